@@ -1,0 +1,71 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+#   make               build/perf-bpf
+#   make test-programs what the tests run, beside it
+#   make lint          clang-format, clang-tidy and shellcheck
+#
+#   O=DIR              build there instead
+#   KERNEL_SRC=PATH    the kernel tarball or tree to take libperf from
+#   WERROR=1           make warnings errors
+#   SANITIZE=1         build with ASan and UBSan
+
+VERSION := 0.1.0
+
+O ?= build
+CFLAGS ?= -O2 -g
+CLANG ?= clang
+PKG_CONFIG ?= pkg-config
+
+PACKAGES := libbpf libelf libdw libtraceevent libtracefs libzstd
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat-security \
+	$(if $(WERROR),-Werror)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+include scripts/libperf.mk
+
+ALL_CPPFLAGS = -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -iquote . $(LIBPERF_CPPFLAGS) \
+	$(PACKAGE_CPPFLAGS) $(CPPFLAGS)
+ALL_CFLAGS = -std=gnu11 -pthread -fno-strict-aliasing $(WARNINGS) $(SANITIZERS) $(CFLAGS)
+PACKAGE_CPPFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(PACKAGES)))
+LIBS := $(shell $(PKG_CONFIG) --silence-errors --libs $(PACKAGES)) -liberty -lm
+
+ifndef V
+Q := @
+say = @printf '  %-7s %s\n' '$(1)' '$@'
+endif
+
+BUILTIN_SRCS := $(wildcard builtin/*.c)
+UTIL_SRCS := $(wildcard util/*/*.c)
+BUILTIN_OBJS := $(BUILTIN_SRCS:%.c=$(O)/%.o)
+UTIL_OBJS := $(UTIL_SRCS:%.c=$(O)/%.o)
+
+.PHONY: all clean libraries
+all: $(O)/perf-bpf
+
+libraries:
+	@$(PKG_CONFIG) --print-errors --short-errors --exists $(PACKAGES) || \
+		{ echo 'hint: scripts/setup installs what the build needs' >&2; exit 1; }
+
+$(O)/%.o: %.c Makefile $(LIBPERF_READY) | libraries
+	$(call say,CC)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(O)/libutil.a: $(UTIL_OBJS) $(LIBPERF_OBJS)
+	$(call say,AR)
+	$(Q)rm -f $@ && $(AR) rcsTP $@ $^
+
+$(O)/perf-bpf: $(BUILTIN_OBJS) $(O)/libutil.a
+	$(call say,LINK)
+	$(Q)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+clean:
+	rm -rf $(O)
+
+include tests/tests.mk
+include scripts/lint.mk
+
+-include $(wildcard $(O)/builtin/*.d $(O)/util/*/*.d $(O)/tests/*/*.d)

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The commands. Each gets its own name as argv[0], and returns the exit status. */
+#ifndef BUILTIN_BUILTIN_H
+#define BUILTIN_BUILTIN_H
+
+/* perf's status for a command line that it cannot use. */
+#define EXIT_USAGE 129
+
+#endif

@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# libperf. Debian and Ubuntu ship it only inside linux-source, so it is built from there.
+# Its own makefile leaves the fdarray functions out of libperf.a, hence the list below.
+
+KERNEL_SRC ?= $(lastword $(shell ls -v /usr/src/linux-source-*.tar.* 2>/dev/null))
+
+# Unpacking takes a while, so builds that differ only in their flags can share one copy.
+LIBPERF_DIR ?= $(O)/libperf-src
+LIBPERF_READY := $(LIBPERF_DIR)/.ready
+LIBPERF_ARCH := $(if $(filter aarch64%,$(shell $(CC) -dumpmachine)),arm64,x86)
+LIBPERF_PARTS := lib/perf lib/api/fd lib/zalloc.c include arch/x86/include arch/arm64/include
+
+# Every file gets the same folders, since struct perf_evsel embeds the kernel's attr.
+LIBPERF_CPPFLAGS := $(addprefix -isystem $(LIBPERF_DIR)/,lib/perf/include lib include \
+	arch/$(LIBPERF_ARCH)/include arch/$(LIBPERF_ARCH)/include/uapi include/uapi)
+LIBPERF_OBJS := $(addprefix $(O)/libperf/,$(addsuffix .o,zalloc api/fd/array \
+	$(addprefix perf/,core cpumap evlist evsel lib mmap threadmap xyarray)))
+
+$(LIBPERF_READY):
+	@test -e '$(KERNEL_SRC)' || { \
+		echo 'libperf is built from the kernel source, and none was found' >&2; \
+		echo 'hint: run scripts/setup, or give KERNEL_SRC=TARBALL-OR-TREE' >&2; exit 1; }
+	$(call say,UNPACK)
+	$(Q)rm -rf $(@D) && mkdir -p $(@D)
+	$(Q)if test -d '$(KERNEL_SRC)'; then \
+		tar -C '$(KERNEL_SRC)/tools' -c $(LIBPERF_PARTS) | tar -C $(@D) -x; \
+	else \
+		tar -C $(@D) -xf '$(KERNEL_SRC)' --strip-components=2 --wildcards \
+			--no-wildcards-match-slash $(LIBPERF_PARTS:%='*/tools/%'); \
+	fi
+	$(Q)touch $@
+
+$(O)/libperf/%.o: $(LIBPERF_READY)
+	$(call say,CC)
+	@mkdir -p $(@D)
+	$(Q)$(CC) -D_GNU_SOURCE $(LIBPERF_CPPFLAGS) $(CPPFLAGS) -std=gnu11 -fno-strict-aliasing \
+		$(CFLAGS) -w -c -o $@ $(LIBPERF_DIR)/lib/$*.c

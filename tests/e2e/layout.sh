@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# Includes run one way. The table is the one in Documentation/architecture.md.
+
+may_include() {
+	case $1 in
+	base | spec | sys | sym | data) echo ;;
+	probe) echo spec sys sym ;;
+	bpf) echo spec sys probe ;;
+	record) echo spec sys sym data probe bpf ;;
+	analyze) echo data sym ;;
+	print) echo analyze data ;;
+	*) fail "util/$1 is not in the table" ;;
+	esac
+}
+
+# stray_includes UTIL_FOLDER
+stray_includes() {
+	local path folder allowed
+	for path in "$1"/*/; do
+		folder=$(basename "$path")
+		allowed=$(may_include "$folder")
+		grep -rHn '^#include "' "$path" |
+			grep -vE "\"util/(base|$folder|${allowed// /|})/[^/]+\"" || true
+	done
+}
+
+test_includes_run_one_way() {
+	stray_includes "$TOP/util" >strays
+	[[ ! -s strays ]] || fail "$(cat strays)"
+}
+
+test_a_stray_include_is_noticed() {
+	mkdir -p util/sym
+	printf '#include "%s"\n' util/base/log.h util/record/evsel.h ../bpf/x.h >util/sym/a.c
+	expect_equal strays "$(stray_includes util | wc -l)" 2
+}

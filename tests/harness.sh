@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# What tests/run and tests/run-vm share: running one function of a test file, and keeping count.
+
+BUILD=$(realpath "${BUILD:-$TOP/build}")
+export TOP BUILD WORKLOADS=$BUILD/tests/workloads OBJECTS=$BUILD/tests/bpf
+export PATH=$BUILD:$PATH LC_ALL=C.UTF-8 PERF_PAGER=cat DEBUGINFOD_URLS=
+unset PERF_BUILDID_DIR XDG_CACHE_HOME
+
+readonly TIME_LIMIT=180
+passed=0 failed=0 skipped=0
+scratch=$(mktemp -d)
+chmod 755 "$scratch"
+trap '[[ -n ${KEEP:-} ]] && echo "kept $scratch" || rm -rf "$scratch"' EXIT
+
+# list_functions FILE PREFIX [REGEX]: their names without the prefix, in the file's order.
+list_functions() {
+	sed -n "s/^$2\([a-z0-9_]*\)() {\$/\1/p" "$1" | grep -E -- "${3:-.}" || true
+}
+
+# run_function FILE FUNCTION FOLDER
+run_function() {
+	mkdir -p "$3/home"
+	HOME=$3/home timeout -k 5 "$TIME_LIMIT" "$TOP/tests/call" "$@" </dev/null
+}
+
+# tally STATUS NAME LOG
+tally() {
+	case $1 in
+	0) passed=$((passed + 1)) && echo "ok    $2" ;;
+	77) skipped=$((skipped + 1)) && echo "skip  $2: $(tail -n 1 "$3")" ;;
+	*)
+		failed=$((failed + 1))
+		echo "FAIL  $2 (status $1)"
+		tail -n 60 "$3" | sed 's/^/      /'
+		;;
+	esac
+}
+
+# scripts/test adds up the lines that its runs leave in $TOTALS.
+finish() {
+	if [[ -n ${TOTALS:-} ]]; then
+		echo "$passed $failed $skipped" >>"$TOTALS"
+	else
+		echo "$passed passed, $failed failed, $skipped skipped"
+	fi
+	((failed == 0))
+}

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "tests/unit/unit.h"
+#include "util/base/text.h"
+
+UNIT_TEST(control_characters_are_escaped)
+{
+	char *text = text__escape("a\n\x1b[2J\xc2\x9b\t\xc3\xa9");
+
+	assert_string_equal(text, "a\\x0a\\x1b[2J\\xc2\\x9b\t\xc3\xa9");
+	free(text);
+}
+
+UNIT_TEST(numbers_are_decimal_or_hex)
+{
+	static const char *const bad[] = {
+		"", "-1", "+1", " 1", "1x", "0x", "18446744073709551616"
+	};
+	u64 value;
+
+	assert_true(text__to_u64("010", &value) && value == 10);
+	assert_true(text__to_u64("0xfF", &value) && value == 255);
+	assert_true(text__to_u64("18446744073709551615", &value) && value == UINT64_MAX);
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
+		assert_false(text__to_u64(bad[i], &value));
+}
+
+UNIT_TEST(sizes_take_units)
+{
+	u64 bytes;
+
+	assert_true(text__to_size("512", &bytes) && bytes == 512);
+	assert_true(text__to_size("512B", &bytes) && bytes == 512);
+	assert_true(text__to_size("3k", &bytes) && bytes == 3072);
+	assert_true(text__to_size("2MB", &bytes) && bytes == 2097152);
+	assert_true(text__to_size("1 GiB", &bytes) && bytes == 1073741824);
+	assert_false(text__to_size("1.5M", &bytes));
+	assert_false(text__to_size("1iB", &bytes));
+	assert_false(text__to_size("99999999999G", &bytes));
+}
+
+UNIT_TEST(a_long_error_keeps_its_subject_and_cause)
+{
+	struct error err;
+
+	assert_int_equal(error__sys(&err, ENOENT, "cannot open %9000s", "x"), -ENOENT);
+	assert_int_equal(error__prefix(&err, "a.o"), -ENOENT);
+	assert_ptr_equal(strstr(err.message, "a.o: cannot open"), err.message);
+	assert_true(text__ends_with(err.message, "x: No such file or directory"));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(control_characters_are_escaped),
+		cmocka_unit_test(numbers_are_decimal_or_hex),
+		cmocka_unit_test(sizes_take_units),
+		cmocka_unit_test(a_long_error_keeps_its_subject_and_cause),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A growing run of bytes, always followed by a NUL. All zeroes is an empty one. Running out of
+ * memory sets @failed for good, so that a series of additions needs one check, at its end.
+ */
+#ifndef UTIL_BASE_BUF_H
+#define UTIL_BASE_BUF_H
+
+#include "util/base/types.h"
+
+struct buf {
+	char *data;
+	size_t len;
+	size_t cap;
+	bool failed;
+};
+
+/* Makes room for @len more bytes, and returns where they go without counting them, or NULL. */
+char *buf__reserve(struct buf *buf, size_t len);
+void buf__add(struct buf *buf, const void *data, size_t len);
+void buf__add_zeroes(struct buf *buf, size_t len);
+/* Adds @text with its NUL. */
+void buf__add_string(struct buf *buf, const char *text);
+void buf__printf(struct buf *buf, const char *fmt, ...) __printf(2, 3);
+void buf__truncate(struct buf *buf, size_t len);
+void buf__exit(struct buf *buf);
+
+static inline void buf__add_u32(struct buf *buf, u32 value)
+{
+	buf__add(buf, &value, sizeof(value));
+}
+
+static inline void buf__add_u64(struct buf *buf, u64 value)
+{
+	buf__add(buf, &value, sizeof(value));
+}
+
+static inline const char *buf__text(const struct buf *buf)
+{
+	return buf->data ?: "";
+}
+
+#endif

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/base/text.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The number of bytes in the control character at @p, or 0. U+0080 to U+009F take two. */
+static int control_length(const unsigned char *p)
+{
+	if (p[0] == 0xc2 && p[1] >= 0x80 && p[1] <= 0x9f)
+		return 2;
+	return (p[0] < ' ' && p[0] != '\t') || p[0] == 0x7f;
+}
+
+char *text__escape(const char *text)
+{
+	char *copy = malloc(4 * strlen(text) + 1), *out = copy;
+	const unsigned char *p = (const unsigned char *)text;
+
+	if (!copy)
+		return NULL;
+	while (*p) {
+		int len = control_length(p);
+
+		if (!len)
+			*out++ = *p++;
+		while (len--)
+			out += sprintf(out, "\\x%02x", *p++);
+	}
+	*out = '\0';
+	return copy;
+}
+
+char *text__printf(const char *fmt, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, fmt);
+	if (vasprintf(&text, fmt, args) < 0)
+		text = NULL;
+	va_end(args);
+	return text;
+}
+
+const char *text__after(const char *text, const char *prefix)
+{
+	size_t len = strlen(prefix);
+
+	return strncmp(text, prefix, len) == 0 ? text + len : NULL;
+}
+
+bool text__ends_with(const char *text, const char *suffix)
+{
+	size_t len = strlen(text), suffix_len = strlen(suffix);
+
+	return len >= suffix_len && strcmp(text + len - suffix_len, suffix) == 0;
+}
+
+char *text__trim(char *text)
+{
+	size_t len = strlen(text);
+
+	while (len && isspace((unsigned char)text[len - 1]))
+		text[--len] = '\0';
+	while (isspace((unsigned char)*text))
+		text++;
+	return text;
+}
+
+/* Unlike strtoull(), takes no sign or space, and does not read 010 as octal. */
+static const char *read_number(const char *text, u64 *value)
+{
+	char *end;
+
+	if (!isdigit((unsigned char)*text))
+		return NULL;
+	errno = 0;
+	*value = strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+	return errno ? NULL : end;
+}
+
+bool text__to_u64(const char *text, u64 *value)
+{
+	const char *end = read_number(text, value);
+
+	return end && !*end;
+}
+
+bool text__to_size(const char *text, u64 *bytes)
+{
+	static const char units[] = "KMG";
+	const char *end = read_number(text, bytes), *unit;
+
+	if (!end)
+		return false;
+	end += strspn(end, " ");
+	unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+	if (unit) {
+		if (__builtin_mul_overflow(*bytes, KiB << (10 * (unit - units)), bytes))
+			return false;
+		end += strcasecmp(end + 1, "iB") == 0 ? 2 : 1;
+	}
+	return !*end || strcasecmp(end, "B") == 0;
+}

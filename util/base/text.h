@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Small jobs on strings. */
+#ifndef UTIL_BASE_TEXT_H
+#define UTIL_BASE_TEXT_H
+
+#include "util/base/types.h"
+
+/*
+ * Returns a copy of @text that is safe to show on a terminal, for the caller to free. Control
+ * characters other than tab become \xNN, the C1 ones too.
+ */
+char *text__escape(const char *text);
+
+/* Returns a formatted string for the caller to free, or NULL. */
+char *text__printf(const char *fmt, ...) __printf(1, 2);
+
+/* Returns what follows @prefix in @text, or NULL if it does not start so. */
+const char *text__after(const char *text, const char *prefix);
+bool text__ends_with(const char *text, const char *suffix);
+
+/* Cuts white space from both ends, in place, and returns the new start. */
+char *text__trim(char *text);
+
+/* Reads all of @text as a decimal number, or a hexadecimal one after 0x. */
+bool text__to_u64(const char *text, u64 *value);
+/* The same with an optional unit: B, or K, M or G with an optional B or iB. Powers of 1024. */
+bool text__to_size(const char *text, u64 *bytes);
+
+#endif

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A growing array of any type. All zeroes is an empty one. Growth moves the items. */
+#ifndef UTIL_BASE_VEC_H
+#define UTIL_BASE_VEC_H
+
+#include <stdlib.h>
+
+#include "util/base/types.h"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): these take a type and a declarator
+#define VEC(type)            \
+	struct {             \
+		type *items; \
+		size_t nr;   \
+		size_t cap;  \
+	}
+
+#define vec__for_each(pos, vec) \
+	for (typeof((vec)->items) pos = (vec)->items; pos && pos < (vec)->items + (vec)->nr; pos++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* Adds a zeroed item and returns it, or NULL when out of memory. */
+#define vec__push(vec)                                                                          \
+	((typeof((vec)->items))vec__push_bytes((void **)&(vec)->items, &(vec)->nr, &(vec)->cap, \
+					       sizeof(*(vec)->items)))
+
+/* Adds a copy of @value. Gives 0 or -ENOMEM. */
+#define vec__append(vec, value)                              \
+	({                                                   \
+		typeof((vec)->items) slot_ = vec__push(vec); \
+		if (slot_)                                   \
+			*slot_ = (value);                    \
+		slot_ ? 0 : -ENOMEM;                         \
+	})
+
+#define vec__sort(vec, compare)                                                         \
+	do {                                                                            \
+		if ((vec)->nr)                                                          \
+			qsort((vec)->items, (vec)->nr, sizeof(*(vec)->items), compare); \
+	} while (0)
+
+#define vec__exit(vec)                      \
+	do {                                \
+		free((vec)->items);         \
+		(vec)->items = NULL;        \
+		(vec)->nr = (vec)->cap = 0; \
+	} while (0)
+
+void *vec__push_bytes(void **items, size_t *nr, size_t *cap, size_t size);
+
+#endif

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The layout of a perf.data file. The records themselves are in libperf's <perf/event.h>.
+ *
+ * A file is a header, the attrs, the records, then an index of feature sections and the sections.
+ * A pipe is the header's first two fields and records, some of which carry attrs and features.
+ */
+#ifndef UTIL_DATA_FORMAT_H
+#define UTIL_DATA_FORMAT_H
+
+#include "util/base/types.h"
+
+#include <linux/perf_event.h>
+#include <perf/event.h>
+
+#define PERF_DATA_MAGIC	  0x32454c4946524550ULL /* "PERFILE2" */
+#define PERF_DATA_DEFAULT "perf.data"
+
+/* Strings in feature sections are padded to a multiple of this. */
+#define PERF_DATA_NAME_ALIGN 64
+
+#define KERNEL_DSO_NAME "[kernel.kallsyms]"
+#define VDSO_NAME	"[vdso]"
+
+struct perf_file_section {
+	u64 offset;
+	u64 size;
+};
+
+struct perf_pipe_header {
+	u64 magic;
+	u64 size;
+};
+
+struct perf_file_header {
+	u64 magic;
+	u64 size;
+	u64 attr_size; /* of one attr and the section of IDs that follows it */
+	struct perf_file_section attrs;
+	struct perf_file_section data;
+	struct perf_file_section event_types; /* unused */
+	u64 features[4];		      /* a bit for each enum perf_feature in the index */
+};
+
+enum perf_feature {
+	HEADER_TRACING_DATA = 1,
+	HEADER_BUILD_ID,
+	HEADER_HOSTNAME,
+	HEADER_OSRELEASE,
+	HEADER_VERSION,
+	HEADER_ARCH,
+	HEADER_NRCPUS,
+	HEADER_CPUDESC,
+	HEADER_CPUID,
+	HEADER_TOTAL_MEM,
+	HEADER_CMDLINE,
+	HEADER_EVENT_DESC,
+	HEADER_CPU_TOPOLOGY,
+	HEADER_NUMA_TOPOLOGY,
+	HEADER_BRANCH_STACK,
+	HEADER_PMU_MAPPINGS,
+	HEADER_GROUP_DESC,
+	HEADER_AUXTRACE,
+	HEADER_STAT,
+	HEADER_CACHE,
+	HEADER_SAMPLE_TIME,
+	HEADER_MEM_TOPOLOGY,
+	HEADER_CLOCKID,
+	HEADER_DIR_FORMAT,
+	HEADER_BPF_PROG_INFO,
+	HEADER_BPF_BTF,
+	HEADER_COMPRESSED,
+	HEADER_CPU_PMU_CAPS,
+	HEADER_CLOCK_DATA,
+	HEADER_HYBRID_TOPOLOGY,
+	HEADER_PMU_CAPS,
+	HEADER_LAST_FEATURE,
+};
+
+#endif

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/sym/elf-file.h"
+
+#include <elfutils/libdwelf.h>
+
+#include "util/base/file.h"
+
+#define VERSYM_HIDDEN 0x8000
+
+int elf_file__open(struct elf_file *file, const char *path, struct error *err)
+{
+	int fd = file__open_regular(path);
+	const void *id;
+	ssize_t size;
+
+	*file = (struct elf_file){ .fd = -1 };
+	if (fd == -ENODEV)
+		return error__set(err, ENODEV, "%s is not a regular file", path);
+	if (fd < 0)
+		return error__sys(err, -fd, "cannot open %s", path);
+	file->fd = fd;
+
+	/* Read, not mapped: a file that is rewritten meanwhile must not bring a SIGBUS. */
+	elf_version(EV_CURRENT);
+	file->elf = elf_begin(fd, ELF_C_READ, NULL);
+	if (!gelf_getehdr(file->elf, &file->ehdr)) {
+		elf_file__close(file);
+		return error__set(err, ENOEXEC, "%s is not an ELF file", path);
+	}
+	size = dwelf_elf_gnu_build_id(file->elf, &id);
+	if (size > 0)
+		build_id__init(&file->build_id, id, size);
+	return 0;
+}
+
+void elf_file__close(struct elf_file *file)
+{
+	elf_end(file->elf);
+	file->elf = NULL;
+	file__close(&file->fd);
+}
+
+Elf_Scn *elf_file__section_by_type(const struct elf_file *file, u32 type, GElf_Shdr *shdr)
+{
+	Elf_Scn *section = NULL;
+
+	while ((section = elf_nextscn(file->elf, section))) {
+		if (gelf_getshdr(section, shdr) && shdr->sh_type == type)
+			break;
+	}
+	return section;
+}
+
+int elf_file__for_each_symbol(const struct elf_file *file, u32 table, elf_symbol_fn fn, void *arg)
+{
+	Elf_Data *symbols, *versions = NULL;
+	struct elf_symbol symbol;
+	GElf_Shdr shdr = {};
+	int ret = 0;
+
+	if (table == SHT_DYNSYM)
+		versions =
+			elf_getdata(elf_file__section_by_type(file, SHT_GNU_versym, &shdr), NULL);
+	symbols = elf_getdata(elf_file__section_by_type(file, table, &shdr), NULL);
+
+	for (int i = 0; !ret && gelf_getsym(symbols, i, &symbol.sym); i++) {
+		GElf_Versym version;
+
+		symbol.name = elf_strptr(file->elf, shdr.sh_link, symbol.sym.st_name);
+		if (!symbol.name || !*symbol.name || symbol.sym.st_shndx == SHN_UNDEF)
+			continue;
+		symbol.old_version =
+			gelf_getversym(versions, i, &version) && (version & VERSYM_HIDDEN);
+		ret = fn(&symbol, arg);
+	}
+	return ret;
+}
+
+bool elf_file__code_offset(const struct elf_file *file, u64 addr, u64 *offset)
+{
+	GElf_Phdr phdr;
+
+	for (int i = 0; gelf_getphdr(file->elf, i, &phdr); i++) {
+		if (phdr.p_type == PT_LOAD && (phdr.p_flags & PF_X) &&
+		    addr - phdr.p_vaddr < phdr.p_filesz) {
+			*offset = addr - phdr.p_vaddr + phdr.p_offset;
+			return true;
+		}
+	}
+	return false;
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* An open ELF file: its build ID, its symbols, and where its addresses lie in it. */
+#ifndef UTIL_SYM_ELF_FILE_H
+#define UTIL_SYM_ELF_FILE_H
+
+#include <gelf.h>
+
+#include "util/base/error.h"
+#include "util/sym/build-id.h"
+
+struct elf_file {
+	int fd;
+	Elf *elf;
+	GElf_Ehdr ehdr;
+	struct build_id build_id;
+};
+
+/* @name lasts as long as the file is open. */
+struct elf_symbol {
+	const char *name;
+	GElf_Sym sym;
+	bool old_version; /* NAME@VERSION, which only programs linked long ago call */
+};
+
+typedef int (*elf_symbol_fn)(const struct elf_symbol *symbol, void *arg);
+
+/* Errors name @path. A file that failed to open needs no closing, but takes no harm from it. */
+int elf_file__open(struct elf_file *file, const char *path, struct error *err);
+void elf_file__close(struct elf_file *file);
+
+/* Returns the first section of @type, with its header, or NULL. */
+Elf_Scn *elf_file__section_by_type(const struct elf_file *file, u32 type, GElf_Shdr *shdr);
+
+/*
+ * Calls @fn for each named symbol defined in @table, SHT_SYMTAB or SHT_DYNSYM, until it returns
+ * non-zero. Returns that, or 0.
+ */
+int elf_file__for_each_symbol(const struct elf_file *file, u32 table, elf_symbol_fn fn, void *arg);
+
+/* Finds where the code at @addr lies in the file. False if no executable segment holds it. */
+bool elf_file__code_offset(const struct elf_file *file, u64 addr, u64 *offset);
+
+#endif

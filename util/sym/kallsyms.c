@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/sym/kallsyms.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* ADDRESS TYPE NAME, then a tab and [MODULE] where there is one. */
+static bool parse_line(char *line, struct kallsym *sym)
+{
+	char *p;
+
+	sym->addr = strtoull(line, &p, 16);
+	if (p == line || p[0] != ' ' || !p[1] || p[2] != ' ')
+		return false;
+	sym->type = p[1];
+	sym->name = p + 3;
+	sym->module = NULL;
+	p += 3 + strcspn(p + 3, "\t\r\n");
+	if (p[0] == '\t' && p[1] == '[') {
+		sym->module = p + 2;
+		p[2 + strcspn(p + 2, "]\r\n")] = '\0';
+	}
+	*p = '\0';
+	return true;
+}
+
+int kallsyms__for_each(const char *path, kallsyms_fn fn, void *arg)
+{
+	FILE *file = fopen(path, "re");
+	struct kallsym sym;
+	char *line = NULL;
+	size_t size = 0;
+	int ret = 0;
+
+	if (!file)
+		return -errno;
+	while (!ret && getline(&line, &size, file) > 0) {
+		if (parse_line(line, &sym))
+			ret = fn(&sym, arg);
+	}
+	if (!ret && ferror(file))
+		ret = -errno;
+	free(line);
+	fclose(file);
+	return ret;
+}
