@@ -16,7 +16,7 @@ CFLAGS ?= -O2 -g
 CLANG ?= clang
 PKG_CONFIG ?= pkg-config
 
-PACKAGES := libbpf libelf libdw libtraceevent libtracefs libzstd
+PACKAGES := libbpf libelf libdw libtraceevent libtracefs libzstd zlib
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat-security \
 	$(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)

@@ -20,6 +20,12 @@ bool build_id__equal(const struct build_id *a, const struct build_id *b)
 	return a->size == b->size && memcmp(a->data, b->data, a->size) == 0;
 }
 
+bool build_id__matches(const struct build_id *recorded, const struct build_id *actual)
+{
+	return actual->size && recorded->size >= actual->size &&
+	       memcmp(recorded->data, actual->data, sizeof(actual->data)) == 0;
+}
+
 const char *build_id__hex(const struct build_id *id, char hex[BUILD_ID_HEX_SIZE])
 {
 	hex[0] = '\0';

@@ -17,6 +17,8 @@ struct build_id {
 /* Keeps the first BUILD_ID_MAX bytes, as perf does. */
 void build_id__init(struct build_id *id, const void *data, size_t size);
 bool build_id__equal(const struct build_id *a, const struct build_id *b);
+/* Also true if @recorded is @actual padded with zeroes, as perf before 5.10 wrote short IDs. */
+bool build_id__matches(const struct build_id *recorded, const struct build_id *actual);
 const char *build_id__hex(const struct build_id *id, char hex[BUILD_ID_HEX_SIZE]);
 
 /* Finds the ID among raw ELF notes: /sys/kernel/notes, or a module's .note.gnu.build-id. */

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/base/arena.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MIN_BLOCK ((size_t)512)
+#define MAX_BLOCK ((size_t)MiB)
+
+struct arena_block {
+	struct arena_block *next;
+	u64 data[];
+};
+
+static bool add_block(struct arena *arena, size_t at_least)
+{
+	size_t size = max(at_least, clamp(arena->size, MIN_BLOCK, MAX_BLOCK));
+	struct arena_block *block = calloc(1, sizeof(*block) + size);
+
+	if (!block)
+		return false;
+	block->next = arena->blocks;
+	arena->blocks = block;
+	arena->next = (char *)block->data;
+	arena->left = size;
+	arena->size += size;
+	return true;
+}
+
+void *arena__alloc(struct arena *arena, size_t size)
+{
+	if (size > SSIZE_MAX)
+		return NULL;
+	size = round_up(size ?: 1, sizeof(u64));
+	if (size > arena->left && !add_block(arena, size))
+		return NULL;
+	arena->left -= size;
+	arena->next += size;
+	return arena->next - size;
+}
+
+void *arena__copy(struct arena *arena, const void *data, size_t size)
+{
+	void *copy = arena__alloc(arena, size + 1);
+
+	return copy && size ? memcpy(copy, data, size) : copy;
+}
+
+char *arena__strdup(struct arena *arena, const char *text)
+{
+	return arena__copy(arena, text, strlen(text));
+}
+
+void arena__exit(struct arena *arena)
+{
+	while (arena->blocks) {
+		struct arena_block *block = arena->blocks;
+
+		arena->blocks = block->next;
+		free(block);
+	}
+	*arena = (struct arena){};
+}
