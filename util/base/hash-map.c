@@ -142,6 +142,13 @@ void *hash_map__findnew(struct hash_map *map, const void *key, size_t len, size_
 	return slot->value;
 }
 
+const char *hash_map__intern(struct hash_map *map, const char *text)
+{
+	const void *value = text ? hash_map__findnew(map, text, strlen(text), 0, NULL) : NULL;
+
+	return value ? hash_map__key(value) : NULL;
+}
+
 void hash_map__exit(struct hash_map *map)
 {
 	free(map->slots);

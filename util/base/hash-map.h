@@ -27,6 +27,9 @@ void *hash_map__find(const struct hash_map *map, const void *key, size_t len);
 void *hash_map__findnew(struct hash_map *map, const void *key, size_t len, size_t value_size,
 			bool *added);
 
+/* For a map used as a set of strings: returns its copy of @text, or NULL. NULL gives NULL. */
+const char *hash_map__intern(struct hash_map *map, const char *text);
+
 /* The map's copy of the key of @value. It is aligned for a u64, and followed by a NUL. */
 const void *hash_map__key(const void *value);
 void *hash_map__next(const void *value);

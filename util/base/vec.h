@@ -15,8 +15,9 @@
 		size_t cap;  \
 	}
 
-#define vec__for_each(pos, vec) \
-	for (typeof((vec)->items) pos = (vec)->items; pos && pos < (vec)->items + (vec)->nr; pos++)
+#define vec__for_each(pos, vec)                                                                \
+	for (typeof(*(vec)->items) *pos = (vec)->items; pos && pos < (vec)->items + (vec)->nr; \
+	     pos++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* Adds a zeroed item and returns it, or NULL when out of memory. */

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Buffered output. Printers add to @buf, and call output__step() now and then. */
+#ifndef UTIL_BASE_OUTPUT_H
+#define UTIL_BASE_OUTPUT_H
+
+#include "util/base/buf.h"
+#include "util/base/error.h"
+
+#define OUTPUT_BATCH (64 * KiB)
+
+struct output {
+	int fd;
+	const char *name; /* for messages */
+	bool colour;
+	struct buf buf;
+};
+
+/* -EPIPE means that the reader has gone, which is nothing to report. */
+int output__flush(struct output *out, struct error *err);
+void output__exit(struct output *out);
+
+static inline int output__step(struct output *out, struct error *err)
+{
+	return out->buf.len >= OUTPUT_BATCH || out->buf.failed ? output__flush(out, err) : 0;
+}
+
+#endif

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/base/progress.h"
+
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "util/base/log.h"
+
+static u64 now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * NSEC_PER_SEC + time.tv_nsec;
+}
+
+void progress__start(struct progress *progress, u64 total)
+{
+	*progress = (struct progress){
+		.enabled = isatty(STDERR_FILENO) && log__enabled(LOG_NORMAL),
+		.total = total,
+		.next_time = now() + NSEC_PER_SEC,
+	};
+}
+
+/* The cursor is left at the start of the line, so that a warning replaces it. */
+void progress__show(struct progress *progress, u64 done)
+{
+	progress->next_check = done + 64 * KiB;
+	if (now() < progress->next_time)
+		return;
+	progress->next_time = now() + 200 * NSEC_PER_MSEC;
+	progress->shown = true;
+	if (progress->total)
+		fprintf(stderr, "Reading: %.0f%%\r", 100.0 * done / progress->total);
+	else
+		fprintf(stderr, "Reading: %llu MiB\r", done / MiB);
+}
+
+void progress__end(struct progress *progress)
+{
+	if (progress->shown)
+		fputs("\033[K", stderr);
+	*progress = (struct progress){};
+}

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/data/feature-read.h"
+
+#include "util/data/tracing-read.h"
+
+#define FEATURE(name, used) [HEADER_##name] = { #name, used }
+
+static const struct {
+	const char *name;
+	bool used;
+} features[HEADER_LAST_FEATURE] = {
+	{ "RESERVED", false },
+	FEATURE(TRACING_DATA, true),
+	FEATURE(BUILD_ID, true),
+	FEATURE(HOSTNAME, true),
+	FEATURE(OSRELEASE, true),
+	FEATURE(VERSION, true),
+	FEATURE(ARCH, true),
+	FEATURE(NRCPUS, true),
+	FEATURE(CPUDESC, true),
+	FEATURE(CPUID, true),
+	FEATURE(TOTAL_MEM, true),
+	FEATURE(CMDLINE, true),
+	FEATURE(EVENT_DESC, true),
+	FEATURE(CPU_TOPOLOGY, false),
+	FEATURE(NUMA_TOPOLOGY, false),
+	FEATURE(BRANCH_STACK, false),
+	FEATURE(PMU_MAPPINGS, true),
+	FEATURE(GROUP_DESC, true),
+	FEATURE(AUXTRACE, false),
+	FEATURE(STAT, false),
+	FEATURE(CACHE, false),
+	FEATURE(SAMPLE_TIME, true),
+	FEATURE(MEM_TOPOLOGY, false),
+	FEATURE(CLOCKID, false),
+	FEATURE(DIR_FORMAT, false),
+	FEATURE(BPF_PROG_INFO, false),
+	FEATURE(BPF_BTF, false),
+	FEATURE(COMPRESSED, true),
+	FEATURE(CPU_PMU_CAPS, false),
+	FEATURE(CLOCK_DATA, false),
+	FEATURE(HYBRID_TOPOLOGY, false),
+	FEATURE(PMU_CAPS, false),
+};
+
+const char *feature__name(enum perf_feature feature)
+{
+	return features[feature].name;
+}
+
+int reader__load_features(struct reader *reader, const u64 bitmap[4], u64 index_offset,
+			  struct error *err)
+{
+	struct perf_file_section entry = { index_offset, sizeof(entry) }, section;
+	struct buf bytes = {};
+	int ret = 0;
+
+	reader->feature_bits = bitmap[0];
+	/* Newer features have higher bits, so their entries come after all of these. */
+	for (int i = 0; !ret && i < HEADER_LAST_FEATURE; i++) {
+		if (!reader__has_feature(reader, i))
+			continue;
+		ret = reader__read_section(reader, entry, &bytes, err);
+		if (!ret) {
+			memcpy(&section, bytes.data, sizeof(section));
+			reader->feature_offsets[i] = section.offset;
+			/* Of a section that we skip, only see that its end is there. */
+			if (!features[i].used)
+				section = (struct perf_file_section){ section.offset + section.size,
+								      0 };
+			ret = reader__read_section(reader, section, &reader->features[i], err);
+		}
+		if (ret == -ERANGE) {
+			reader__damaged(reader, entry.offset,
+					"the %s section lies outside the file", features[i].name);
+			ret = 0;
+		}
+		entry.offset += sizeof(entry);
+	}
+	buf__exit(&bytes);
+	return ret;
+}
+
+static void read_event_names(struct reader *reader, struct cursor *cur)
+{
+	const struct data_events *events = &reader->events;
+	u32 nr = cursor__u32(cur), attr_size = cursor__u32(cur);
+
+	for (u32 i = 0; i < nr; i++) {
+		const struct event_id *id = NULL;
+		const char *name;
+		struct cursor ids;
+		u32 nr_ids;
+
+		cursor__take(cur, attr_size);
+		nr_ids = cursor__u32(cur);
+		name = cursor__string(cur);
+		ids = *cur;
+		cursor__array(cur, nr_ids, sizeof(u64));
+		if (cur->failed)
+			return;
+		if (nr_ids)
+			id = data_events__find_id(events, cursor__u64(&ids));
+		if (id)
+			id->event->name = name;
+		else if (nr == events->list.nr)
+			events->list.items[i]->name = name;
+	}
+}
+
+static void read_groups(struct reader *reader, struct cursor *cur)
+{
+	struct data_event **events = reader->events.list.items;
+	u64 free_from = 0;
+
+	for (u32 left = cursor__u32(cur); left; left--) {
+		const char *name = cursor__string(cur);
+		u64 leader = cursor__u32(cur), nr = cursor__u32(cur);
+
+		if (!nr || leader < free_from || leader + nr > reader->events.list.nr)
+			cur->failed = true;
+		if (cur->failed)
+			return;
+		events[leader]->nr_members = nr;
+		events[leader]->group_name = strcmp(name, "{anon_group}") != 0 ? name : NULL;
+		for (u64 i = 0; i < nr; i++)
+			events[leader + i]->leader = events[leader];
+		free_from = leader + nr;
+	}
+}
+
+static void apply(struct reader *reader, enum perf_feature feature,
+		  void (*read_section)(struct reader *reader, struct cursor *cur))
+{
+	struct cursor cur = reader__feature(reader, feature);
+	size_t size = cur.left;
+
+	if (size)
+		read_section(reader, &cur);
+	if (cur.failed)
+		reader__damaged(reader, reader->feature_offsets[feature],
+				"the %s section makes no sense", features[feature].name);
+}
+
+int reader__apply_features(struct reader *reader, struct error *err)
+{
+	apply(reader, HEADER_EVENT_DESC, read_event_names);
+	apply(reader, HEADER_GROUP_DESC, read_groups);
+	apply(reader, HEADER_TRACING_DATA, reader__read_tracing_data);
+	return data_events__name_rest(&reader->events) ? error__nomem(err) : 0;
+}

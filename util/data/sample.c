@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/data/sample.h"
+
+#include "util/data/cursor.h"
+
+static void parse_counts(struct sample *sample, struct cursor *cur, u64 format)
+{
+	size_t times = !!(format & PERF_FORMAT_TOTAL_TIME_ENABLED) +
+		       !!(format & PERF_FORMAT_TOTAL_TIME_RUNNING);
+	size_t words = 1 + !!(format & PERF_FORMAT_ID) + !!(format & PERF_FORMAT_LOST), id_at = 1;
+	u64 nr = 1;
+
+	if (format & PERF_FORMAT_GROUP) {
+		nr = cursor__u64(cur);
+		cursor__take(cur, times * sizeof(u64));
+	} else {
+		words += times;
+		id_at += times;
+	}
+	sample->counts = cursor__array(cur, nr, words * sizeof(u64));
+	if (!sample->counts || !(format & PERF_FORMAT_ID))
+		return;
+	sample->count_ids = sample->counts + id_at;
+	sample->nr_counts = nr;
+	sample->count_words = words;
+}
+
+static void skip_branches(struct cursor *cur, u64 branch_type)
+{
+	/* PERF_SAMPLE_BRANCH_COUNTERS, from Linux 6.8. */
+	const u64 has_counters = 1 << 19;
+	u64 nr = cursor__u64(cur);
+
+	if (branch_type & PERF_SAMPLE_BRANCH_HW_INDEX)
+		cursor__u64(cur);
+	cursor__array(cur, nr, sizeof(struct perf_branch_entry));
+	if (branch_type & has_counters)
+		cursor__array(cur, nr, sizeof(u64));
+}
+
+static void parse_user_stack(struct sample *sample, struct cursor *cur)
+{
+	u64 room = cursor__u64(cur);
+
+	if (!room)
+		return;
+	sample->stack = cursor__take(cur, room);
+	sample->stack_size = cursor__u64(cur);
+	if (sample->stack_size > room)
+		cur->failed = true;
+}
+
+bool sample__parse(struct sample *sample, const struct data_event *event,
+		   const union perf_event *record)
+{
+	struct cursor cur =
+		cursor__new(&record->header + 1, record->header.size - sizeof(record->header));
+	const struct perf_event_attr *attr = &event->attr;
+	const u64 type = attr->sample_type;
+
+	/* Field by field, since clearing the whole struct would take longer than all the rest. */
+	sample->event = event;
+	sample->cpumode = record->header.misc & PERF_RECORD_MISC_CPUMODE_MASK;
+	if (type & PERF_SAMPLE_IDENTIFIER)
+		cursor__u64(&cur);
+	sample->ip = type & PERF_SAMPLE_IP ? cursor__u64(&cur) : 0;
+	sample->pid = type & PERF_SAMPLE_TID ? (s32)cursor__u32(&cur) : -1;
+	sample->tid = type & PERF_SAMPLE_TID ? (s32)cursor__u32(&cur) : -1;
+	sample->time = type & PERF_SAMPLE_TIME ? cursor__u64(&cur) : 0;
+	sample->addr = type & PERF_SAMPLE_ADDR ? cursor__u64(&cur) : 0;
+	if (type & PERF_SAMPLE_ID)
+		cursor__u64(&cur);
+	if (type & PERF_SAMPLE_STREAM_ID)
+		cursor__u64(&cur);
+	sample->cpu = type & PERF_SAMPLE_CPU ? (s32)cursor__u64(&cur) : -1;
+	sample->period = type & PERF_SAMPLE_PERIOD ? cursor__u64(&cur) : attr->sample_period;
+
+	sample->nr_counts = 0;
+	if (type & PERF_SAMPLE_READ)
+		parse_counts(sample, &cur, attr->read_format);
+
+	sample->callchain = NULL;
+	sample->nr_callchain = 0;
+	if (type & PERF_SAMPLE_CALLCHAIN) {
+		u64 nr = cursor__u64(&cur);
+
+		sample->callchain = cursor__array(&cur, nr, sizeof(u64));
+		sample->nr_callchain = nr;
+	}
+	sample->raw_size = type & PERF_SAMPLE_RAW ? cursor__u32(&cur) : 0;
+	sample->raw = type & PERF_SAMPLE_RAW ? cursor__take(&cur, sample->raw_size) : NULL;
+	if (type & PERF_SAMPLE_BRANCH_STACK)
+		skip_branches(&cur, attr->branch_sample_type);
+
+	sample->regs = NULL;
+	sample->regs_abi = type & PERF_SAMPLE_REGS_USER ? cursor__u64(&cur) : 0;
+	if (sample->regs_abi)
+		sample->regs = cursor__array(&cur, __builtin_popcountll(attr->sample_regs_user),
+					     sizeof(u64));
+	sample->stack = NULL;
+	sample->stack_size = 0;
+	if (type & PERF_SAMPLE_STACK_USER)
+		parse_user_stack(sample, &cur);
+	return !cur.failed;
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The fields of a PERF_RECORD_SAMPLE, as perf_event_open(2) lays them out. */
+#ifndef UTIL_DATA_SAMPLE_H
+#define UTIL_DATA_SAMPLE_H
+
+#include "util/data/events.h"
+
+/* The pointers lead into the record. What an event does not record is 0, or -1 for an ID. */
+struct sample {
+	const struct data_event *event;
+	u8 cpumode;
+	s32 pid;
+	s32 tid;
+	s32 cpu;
+	u64 ip;
+	u64 time;
+	u64 addr;
+	u64 period;
+
+	/* PERF_SAMPLE_READ: @nr_counts of them, @count_words apart. */
+	const u64 *counts;
+	const u64 *count_ids;
+	u32 nr_counts;
+	u32 count_words;
+
+	const u64 *callchain;
+	u32 nr_callchain;
+	u32 raw_size;
+	const u8 *raw;
+
+	u64 regs_abi;
+	const void *regs; /* a u64 for each bit of attr.sample_regs_user */
+	const u8 *stack;
+	u64 stack_size;
+};
+
+/* False if @record is too short for what @event says that it holds. */
+bool sample__parse(struct sample *sample, const struct data_event *event,
+		   const union perf_event *record);
+
+#endif

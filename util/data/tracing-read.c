@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The layout is that of trace.dat.v6(5), up to the printk formats. */
+#include "util/data/tracing-read.h"
+
+#include <event-parse.h>
+
+#define TRACING_MAGIC "\x17\x08\x44tracing"
+
+static void read_formats(struct tep_handle *tep, struct cursor *cur, const char *system)
+{
+	for (u32 left = cursor__u32(cur); left && !cur->failed; left--) {
+		u64 size = cursor__u64(cur);
+		const char *text = cursor__take(cur, size);
+
+		if (text)
+			tep_parse_event(tep, text, size, system);
+	}
+}
+
+/* These are the strings that a tracepoint holds only a pointer to. */
+static void read_printk_formats(struct tep_handle *tep, struct cursor *cur)
+{
+	u32 size = cursor__u32(cur);
+	const char *bytes = cursor__take(cur, size);
+	char *text = bytes ? strndup(bytes, size) : NULL;
+
+	if (text)
+		tep_parse_printk_formats(tep, text);
+	free(text);
+}
+
+static void read_all(struct tep_handle *tep, struct cursor *cur)
+{
+	const char *magic = cursor__take(cur, strlen(TRACING_MAGIC));
+
+	if (!magic || memcmp(magic, TRACING_MAGIC, strlen(TRACING_MAGIC)) != 0) {
+		cur->failed = true;
+		return;
+	}
+	cursor__cstring(cur); /* the version */
+	cursor__take(cur, 1); /* the byte order, which is the file's */
+	tep_set_long_size(tep, cursor__number(cur, 1) == 4 ? 4 : 8);
+	tep_set_page_size(tep, cursor__u32(cur));
+	/* header_page and header_event describe ftrace's ring, which samples never were in. */
+	for (int i = 0; i < 2; i++) {
+		cursor__cstring(cur);
+		cursor__take(cur, cursor__u64(cur));
+	}
+	read_formats(tep, cur, "ftrace");
+	for (u32 left = cursor__u32(cur); left && !cur->failed; left--)
+		read_formats(tep, cur, cursor__cstring(cur));
+	cursor__take(cur, cursor__u32(cur)); /* kallsyms */
+	read_printk_formats(tep, cur);
+}
+
+void reader__read_tracing_data(struct reader *reader, struct cursor *cur)
+{
+	tep_set_loglevel(TEP_LOG_NONE);
+	reader->tep = tep_alloc();
+	if (!reader->tep) {
+		cur->failed = true;
+		return;
+	}
+	tep_set_flag(reader->tep, TEP_NSEC_OUTPUT);
+	read_all(reader->tep, cur);
+	vec__for_each(pos, &reader->events.list) {
+		if ((*pos)->attr.type == PERF_TYPE_TRACEPOINT)
+			(*pos)->format = tep_find_event(reader->tep, (*pos)->attr.config);
+	}
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The TRACING_DATA section: the formats of a recording's tracepoints. */
+#ifndef UTIL_DATA_TRACING_READ_H
+#define UTIL_DATA_TRACING_READ_H
+
+#include "util/data/cursor.h"
+#include "util/data/reader.h"
+
+/* Gives each tracepoint its format, where there is one. Fails @cur if the section is damaged. */
+void reader__read_tracing_data(struct reader *reader, struct cursor *cur);
+
+#endif
