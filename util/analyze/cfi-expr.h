@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Evaluates the DWARF expressions in call frame information, on a sample's registers and stack. */
+#ifndef UTIL_ANALYZE_CFI_EXPR_H
+#define UTIL_ANALYZE_CFI_EXPR_H
+
+#include <elfutils/libdw.h>
+
+#include "util/base/types.h"
+
+#define CFI_MAX_REGS 32
+
+struct cfi_state {
+	u64 regs[CFI_MAX_REGS];
+	u64 known; /* a bit for each of @regs */
+	u64 cfa;
+	const u8 *stack;
+	u64 stack_start;
+	u64 stack_size;
+};
+
+struct cfi_expr {
+	const Dwarf_Op *ops;
+	size_t nr;
+};
+
+/* Each is false if it needs something that the sample does not hold. */
+bool cfi_state__read(const struct cfi_state *state, u64 addr, u64 *value);
+/* For what dwarf_frame_cfa() gives. */
+bool cfi_expr__cfa(const struct cfi_expr *expr, const struct cfi_state *state, u64 *cfa);
+/* For what dwarf_frame_register() gives. */
+bool cfi_expr__register(const struct cfi_expr *expr, const struct cfi_state *state, u64 *value);
+
+#endif

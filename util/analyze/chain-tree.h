@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Merges callchains into a tree, in which a run of frames without a fork is one node. It is built
+ * from the top down, so that no work goes into branches that are too light to be shown.
+ */
+#ifndef UTIL_ANALYZE_CHAIN_TREE_H
+#define UTIL_ANALYZE_CHAIN_TREE_H
+
+#include "util/analyze/profile.h"
+
+/* What is left of a tally's stack, going one way. */
+struct chain {
+	struct frame *const *at;
+	u32 left;
+	s32 step;
+	const struct weight *weight;
+};
+
+typedef VEC(struct chain) chain_list;
+
+struct chain_node {
+	struct chain frames;
+	struct weight self; /* of the chains that end here */
+	struct weight total;
+	const struct chain_node *parent;
+	struct chain_node *children; /* in perf's order for equal weights */
+	size_t nr_children;
+};
+
+/*
+ * Returns a root with no frames, or NULL when out of memory. Nodes with a period below @min_period
+ * are left out. This uses up @chains.
+ */
+struct chain_node *chain_tree__build(struct arena *arena, chain_list *chains, u64 min_period);
+
+static inline struct chain chain__new(const struct tally *tally, bool caller_first)
+{
+	const struct stack *stack = tally->key->stack;
+
+	return (struct chain){
+		.at = caller_first ? stack->frames + stack->depth - 1 : stack->frames,
+		.left = stack->depth,
+		.step = caller_first ? -1 : 1,
+		.weight = &tally->weight,
+	};
+}
+
+static inline const struct function *chain__function(const struct chain *chain)
+{
+	return (*chain->at)->function->original;
+}
+
+static inline void chain__advance(struct chain *chain)
+{
+	chain->at += chain->step;
+	chain->left--;
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Addresses with their names. Each is resolved once, and equal ones are the same pointer. */
+#ifndef UTIL_ANALYZE_FRAMES_H
+#define UTIL_ANALYZE_FRAMES_H
+
+#include "util/analyze/machine.h"
+
+struct function {
+	const char *name; /* demangled; NULL where there is no symbol */
+	struct dso *dso;  /* NULL where nothing is mapped */
+	u64 start;	  /* of its symbol; without one, the address that stands for its name */
+	char level; /* perf's letter: '.' for user space, 'k' for the kernel, 'H' for the rest */
+	bool inlined;
+	/* Itself, or for an inlined function, the first copy of that name that was met. */
+	const struct function *original;
+};
+
+/* Text that a printer has made for something, and keeps with it. */
+struct memo {
+	const char *text;
+	u32 len;
+	u32 style;
+};
+
+struct frame {
+	const struct function *function;
+	u64 mapped; /* an offset in a file, or else an address */
+	u64 offset; /* in the symbol */
+	const char *srcline;
+	struct memo memo;
+
+	bool expanded;
+	u32 nr_inlined; /* frames at @inlined, from the innermost out; or 0 if only this one is here
+			 */
+	struct frame *inlined;
+};
+
+struct frames {
+	struct machine *machine;
+	struct hash_map frames;
+	struct hash_map functions;
+	struct hash_map originals; /* by name */
+	struct hash_map strings;   /* a set */
+	struct arena arena;
+};
+
+/*
+ * As in perf, an address without a symbol goes by its offset in the file where it is a sample's own
+ * (@own), and by its address where it is in a callchain. Returns NULL when out of memory.
+ */
+struct frame *frames__find(struct frames *frames, const struct maps *maps, u8 cpumode, u64 ip,
+			   bool own);
+/* Fills in the functions that were inlined at @frame. Gives 0 or -ENOMEM. */
+int frames__expand(struct frames *frames, struct frame *frame);
+/* Returns FILE:LINE, or what perf shows instead; NULL when out of memory. */
+const char *frames__srcline(struct frames *frames, struct frame *frame);
+void frames__exit(struct frames *frames);
+
+#endif

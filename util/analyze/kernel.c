@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/analyze/kernel.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "util/base/log.h"
+#include "util/sym/debug-file.h"
+#include "util/sym/kallsyms.h"
+
+/* The smallest there is. Modules start on a page. */
+#define PAGE (4 * KiB)
+
+struct load {
+	struct kernel *kernel;
+	u64 anchor; /* its address in what is being loaded */
+};
+
+int kernel__check_conf(const struct symbol_conf *conf, struct error *err)
+{
+	if (conf->kallsyms && access(conf->kallsyms, R_OK))
+		return error__sys(err, errno, "cannot read %s", conf->kallsyms);
+	return 0;
+}
+
+static int add_kallsym(const struct kallsym *sym, void *arg)
+{
+	struct load *load = arg;
+	struct kernel *kernel = load->kernel;
+	struct symtab *symtab = &kernel->text.dso->symtab;
+
+	if (!load->anchor && kernel->anchor_name && strcmp(sym->name, kernel->anchor_name) == 0)
+		load->anchor = sym->addr;
+	if (!sym->addr || sym->name[0] == '$' ||
+	    !(kallsym__is_function(sym) || strchr("dDbB", sym->type)))
+		return 0;
+	if (sym->module)
+		symtab = hash_map__findnew(&kernel->modules, sym->module, strlen(sym->module),
+					   sizeof(*symtab), NULL);
+	if (!symtab)
+		return -ENOMEM;
+	return symtab__add(
+		symtab,
+		(struct symbol){ .start = sym->addr, .name = sym->name, .reach = UINT32_MAX });
+}
+
+static void forget_modules(struct kernel *kernel)
+{
+	hash_map__for_each(struct symtab, symtab, &kernel->modules)
+		symtab__exit(symtab);
+	hash_map__exit(&kernel->modules);
+}
+
+/* Like load_vmlinux(), gives 1 if it has found symbols, 0 if not, or -ENOMEM. */
+static int load_kallsyms(struct kernel *kernel, const char *path)
+{
+	struct dso *dso = kernel->text.dso;
+	struct load load = { .kernel = kernel };
+	int ret = path ? kallsyms__for_each(path, add_kallsym, &load) : -ENOENT;
+
+	if (ret || !dso->symtab.symbols.nr) {
+		symtab__exit(&dso->symtab);
+		forget_modules(kernel);
+		return ret == -ENOMEM ? ret : 0;
+	}
+	dso->bias = load.anchor && kernel->anchor ? load.anchor - kernel->anchor : 0;
+	return 1;
+}
+
+static int find_anchor(const struct elf_symbol *symbol, void *arg)
+{
+	struct load *load = arg;
+
+	load->anchor = symbol->sym.st_value;
+	return strcmp(symbol->name, load->kernel->anchor_name) == 0;
+}
+
+static int load_vmlinux(struct kernel *kernel)
+{
+	struct dso *dso = kernel->text.dso;
+	struct load load = { .kernel = kernel };
+	struct elf_file file;
+	int ret = 0;
+
+	if (!kernel->anchor ||
+	    !(debug_file__open_by_build_id(&file, &dso->build_id, dso->conf->symfs) ||
+	      debug_file__open_cached(&file, &dso->build_id, "elf")))
+		return 0;
+	if (elf_file__for_each_symbol(&file, SHT_SYMTAB, find_anchor, &load)) {
+		dso->bias = load.anchor - kernel->anchor;
+		ret = symtab__add_elf(&dso->symtab, &file, SHT_SYMTAB) ?: 1;
+	}
+	elf_file__close(&file);
+	return ret;
+}
+
+/* Gives 1 if the running kernel has the anchor elsewhere, and 2 if it may have it in the same
+ * place. */
+static int compare_anchor(const struct kallsym *sym, void *arg)
+{
+	const struct kernel *kernel = arg;
+
+	if (strcmp(sym->name, kernel->anchor_name) != 0)
+		return 0;
+	return sym->addr && sym->addr != kernel->anchor ? 1 : 2;
+}
+
+/* By the best evidence that the recording has. */
+static bool is_running(struct kernel *kernel)
+{
+	const struct dso *dso = kernel->text.dso;
+	struct build_id running;
+
+	if (dso->build_id.size && build_id__of_running_kernel(&running))
+		return build_id__matches(&dso->build_id, &running);
+	if (dso->conf->release != RELEASE_UNKNOWN)
+		return dso->conf->release == RELEASE_SAME;
+	return kernel->anchor && kallsyms__for_each(PROC_KALLSYMS, compare_anchor, kernel) == 2;
+}
+
+static int find_symbols(struct kernel *kernel)
+{
+	const struct dso *dso = kernel->text.dso;
+	char *cached = debug_file__cache_path(&dso->build_id, "kallsyms");
+	const char *live = is_running(kernel) ? PROC_KALLSYMS : NULL;
+	int ret = load_kallsyms(kernel, cached);
+
+	free(cached);
+	return ret ?: load_kallsyms(kernel, live) ?: load_vmlinux(kernel);
+}
+
+static int load_kernel(struct kernel *kernel)
+{
+	struct dso *dso = kernel->text.dso;
+	const char *given = dso->conf->kallsyms;
+	int ret = given ? load_kallsyms(kernel, given) : find_symbols(kernel);
+
+	dso->loaded = true;
+	symtab__sort(&dso->symtab);
+	if (ret)
+		return min(ret, 0);
+	if (given)
+		pr_warning("no kernel symbols: %s holds no addresses", given);
+	else if (is_running(kernel))
+		pr_warning(
+			"no kernel symbols: kernel.kptr_restrict or perf_event_paranoid hides them");
+	else
+		pr_warning(
+			"no kernel symbols: the recording is not known to be of this kernel; give --kallsyms");
+	return 0;
+}
+
+/* kallsyms speaks for a module only if it has the module where the recording does. */
+static struct symtab *module_symbols(const struct kernel *kernel, const struct map *map)
+{
+	const char *name = map->dso->short_name;
+	struct symtab *symtab = hash_map__find(&kernel->modules, name + 1, strlen(name) - 2);
+	bool at_start = false;
+
+	if (!symtab)
+		return NULL;
+	vec__for_each(symbol, &symtab->symbols) {
+		at_start |= symbol->start - map->start < PAGE;
+		/* A symbol just below means that the module started earlier. */
+		if (symbol->start < map->start && map->start - symbol->start <= PAGE)
+			return NULL;
+	}
+	return at_start ? symtab : NULL;
+}
+
+static int add_module_kallsym(const struct kallsym *sym, void *arg)
+{
+	return sym->module ? add_kallsym(sym, arg) : 0;
+}
+
+static int load_module(struct kernel *kernel, const struct map *map)
+{
+	struct symtab *symtab = module_symbols(kernel, map);
+	struct dso *dso = map->dso;
+
+	dso->loaded = true;
+	/* The cache's copy may be older than the module. */
+	if (!symtab && !kernel->live_modules && !dso->conf->kallsyms && is_running(kernel)) {
+		kernel->live_modules = true;
+		forget_modules(kernel);
+		if (kallsyms__for_each(PROC_KALLSYMS, add_module_kallsym,
+				       &(struct load){ .kernel = kernel }) == -ENOMEM)
+			return -ENOMEM;
+		symtab = module_symbols(kernel, map);
+	}
+	if (!symtab) {
+		if (kernel->text.dso->symtab.symbols.nr)
+			pr_warning(
+				"no symbols for %s: kallsyms does not have it where it was recorded",
+				dso->short_name);
+		return 0;
+	}
+	dso->symtab = *symtab;
+	*symtab = (struct symtab){};
+	dso->bias = dso->base;
+	symtab__sort(&dso->symtab);
+	return 0;
+}
+
+int kernel__find_map(struct kernel *kernel, u64 ip, const struct map **map)
+{
+	const struct map *text = &kernel->text;
+
+	*map = maps__find(&kernel->maps, ip);
+	if (*map && (*map)->dso->loaded)
+		return 0;
+	if (!text->dso->loaded && load_kernel(kernel))
+		return -ENOMEM;
+	if (*map)
+		return load_module(kernel, *map);
+	if ((ip >= text->start && ip < text->end) ||
+	    symtab__find(&text->dso->symtab, ip + text->dso->bias))
+		*map = text;
+	return 0;
+}
+
+void kernel__exit(struct kernel *kernel)
+{
+	forget_modules(kernel);
+	vec__exit(&kernel->maps.list);
+}

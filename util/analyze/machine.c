@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Threads, and the records that change them. machine-mmap.c has the records that map code. */
+#include "util/analyze/machine.h"
+
+#include <stdio.h>
+#include <sys/utsname.h>
+
+#include "util/analyze/machine-mmap.h"
+#include "util/data/feature-read.h"
+
+static int set_comm(struct machine *machine, struct thread *thread, const char *comm, bool named)
+{
+	thread->comm = hash_map__intern(&machine->names, comm);
+	thread->named = named;
+	return thread->comm ? 0 : -ENOMEM;
+}
+
+/* Starts @thread anew, and takes over @maps. */
+static int reset_thread(struct machine *machine, struct thread *thread, s32 pid, s32 tid,
+			struct maps *maps)
+{
+	char comm[16];
+
+	maps__put(thread->maps);
+	*thread = (struct thread){ .pid = pid, .tid = tid, .maps = maps };
+	snprintf(comm, sizeof(comm), ":%d", tid);
+	return maps ? set_comm(machine, thread, tid ? comm : "swapper", false) : -ENOMEM;
+}
+
+static struct maps *share_maps(const struct thread *thread)
+{
+	if (!thread)
+		return NULL;
+	thread->maps->users++;
+	return thread->maps;
+}
+
+static struct thread *thread_slot(struct machine *machine, s32 tid)
+{
+	return hash_map__findnew(&machine->threads, &tid, sizeof(tid), sizeof(struct thread), NULL);
+}
+
+struct thread *machine__findnew_thread(struct machine *machine, s32 pid, s32 tid)
+{
+	struct thread *thread = machine->recent;
+	struct maps *maps;
+
+	if (!thread || thread->tid != tid)
+		thread = thread_slot(machine, tid);
+	if (!thread)
+		return NULL;
+	/* A thread that is nearly gone has the pid -1. Any other pid means that we missed a fork.
+	 */
+	if (!thread->maps || (thread->pid != pid && pid != -1)) {
+		if (pid == tid || pid == -1)
+			maps = maps__new(NULL);
+		else
+			maps = share_maps(machine__findnew_thread(machine, pid, pid));
+		if (reset_thread(machine, thread, pid, tid, maps))
+			return NULL;
+	}
+	machine->recent = thread;
+	return thread;
+}
+
+static int process_comm(struct machine *machine, struct cursor *cur)
+{
+	s32 pid = cursor__u32(cur), tid = cursor__u32(cur);
+	const char *comm = cursor__cstring(cur);
+	struct thread *thread;
+
+	if (cur->failed)
+		return 0;
+	/* The maps outlive an exec, since samples from within execve() still show its caller. */
+	thread = machine__findnew_thread(machine, pid, tid);
+	if (!thread)
+		return -ENOMEM;
+	/* A thread that calls exec takes the tid of the first one, which has been reported gone. */
+	thread->exited = false;
+	return set_comm(machine, thread, comm, true);
+}
+
+static int process_fork(struct machine *machine, struct cursor *cur, u16 misc)
+{
+	s32 pid = cursor__u32(cur), ppid = cursor__u32(cur), tid = cursor__u32(cur),
+	    ptid = cursor__u32(cur);
+	struct thread *child, *found, parent;
+	struct maps *maps;
+
+	if (cur->failed)
+		return 0;
+	found = machine__findnew_thread(machine, ppid, ptid);
+	child = thread_slot(machine, tid);
+	if (!found || !child)
+		return -ENOMEM;
+	parent = *found;
+	if (pid == ppid)
+		maps = share_maps(&parent);
+	else if (pid != tid)
+		maps = share_maps(machine__findnew_thread(machine, pid, pid));
+	else /* The flag marks a process that was running already, whose own maps follow. */
+		maps = maps__new(misc & PERF_RECORD_MISC_FORK_EXEC ? NULL : parent.maps);
+	if (reset_thread(machine, child, pid, tid, maps))
+		return -ENOMEM;
+	return parent.named ? set_comm(machine, child, parent.comm, true) : 0;
+}
+
+/* Samples go on for a moment after the EXIT record, so a thread keeps its maps for a while. */
+static int process_exit(struct machine *machine, struct cursor *cur)
+{
+	struct thread **slot = &machine->exited[machine->nr_exited++ % MACHINE_LATE_THREADS];
+	struct thread *oldest = *slot;
+	s32 tid;
+
+	cursor__u64(cur);
+	tid = cursor__u32(cur);
+	*slot = hash_map__find(&machine->threads, &tid, sizeof(tid));
+	if (*slot)
+		(*slot)->exited = true;
+	if (oldest && oldest->exited && oldest->maps && oldest->maps->users == 1) {
+		maps__put(oldest->maps);
+		oldest->maps = NULL;
+	}
+	return 0;
+}
+
+int machine__process(struct machine *machine, struct reader *reader, const struct record *record)
+{
+	const struct perf_event_header *header = &record->data->header;
+	struct cursor cur = cursor__new(header + 1, header->size - sizeof(*header));
+	int ret = 0;
+
+	switch (header->type) {
+	case PERF_RECORD_MMAP:
+	case PERF_RECORD_MMAP2:
+		ret = machine__process_mmap(machine, header, &cur);
+		break;
+	case PERF_RECORD_KSYMBOL:
+		ret = machine__process_ksymbol(machine, &cur);
+		break;
+	case PERF_RECORD_HEADER_BUILD_ID:
+		ret = machine__process_build_id(machine, header->misc, &cur);
+		break;
+	case PERF_RECORD_COMM:
+		ret = process_comm(machine, &cur);
+		break;
+	case PERF_RECORD_FORK:
+		ret = process_fork(machine, &cur, header->misc);
+		break;
+	case PERF_RECORD_EXIT:
+		ret = process_exit(machine, &cur);
+		break;
+	}
+	if (cur.failed)
+		reader__damaged(reader, record->offset, "a record of type %u is too short",
+				header->type);
+	return ret;
+}
+
+/* The section is a series of BUILD_ID records. */
+static int read_build_ids(struct machine *machine, struct reader *reader)
+{
+	struct cursor cur = reader__feature(reader, HEADER_BUILD_ID);
+	int ret = 0;
+
+	while (!ret && cur.left) {
+		u16 misc, size;
+		struct cursor entry;
+
+		cursor__u32(&cur);
+		misc = cursor__number(&cur, sizeof(misc));
+		size = cursor__number(&cur, sizeof(size)) - sizeof(struct perf_event_header);
+		entry = cursor__new(cursor__take(&cur, size), size);
+		ret = machine__process_build_id(machine, misc, &entry);
+		if (entry.failed)
+			reader__damaged(reader, reader->feature_offsets[HEADER_BUILD_ID],
+					"the BUILD_ID section makes no sense");
+	}
+	return ret;
+}
+
+int machine__init(struct machine *machine, const struct symbol_conf *conf, struct reader *reader)
+{
+	const char *release = reader__feature_string(reader, HEADER_OSRELEASE);
+	struct utsname here;
+
+	machine->conf = *conf;
+	machine->conf.recorded = reader->file_size ? reader->modified : 0;
+	if (*release && !uname(&here))
+		machine->conf.release =
+			strcmp(release, here.release) == 0 ? RELEASE_SAME : RELEASE_OTHER;
+	return machine__add_kernel(machine) ?: read_build_ids(machine, reader);
+}
+
+void machine__exit(struct machine *machine)
+{
+	hash_map__for_each(struct thread, thread, &machine->threads)
+		maps__put(thread->maps);
+	hash_map__for_each(struct dso, dso, &machine->dsos)
+		dso__exit(dso);
+	kernel__exit(&machine->kernel);
+	hash_map__exit(&machine->threads);
+	hash_map__exit(&machine->names);
+	hash_map__exit(&machine->dsos);
+	hash_map__exit(&machine->build_ids);
+	arena__exit(&machine->arena);
+}

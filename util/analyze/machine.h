@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The recorded machine's threads and address spaces, as they stood at the last record given to it.
+ */
+#ifndef UTIL_ANALYZE_MACHINE_H
+#define UTIL_ANALYZE_MACHINE_H
+
+#include "util/analyze/kernel.h"
+#include "util/data/reader.h"
+
+/* How many threads may exit before the first of them gives up its maps. */
+#define MACHINE_LATE_THREADS 4096
+
+struct thread {
+	s32 pid;
+	s32 tid;
+	const char *comm; /* equal names are the same pointer, which lasts as long as the machine */
+	bool named;	  /* @comm is a real name, and not ":TID" */
+	bool exited;
+	struct maps *maps; /* its process's */
+};
+
+struct machine {
+	struct symbol_conf conf;
+	struct kernel kernel;
+	struct hash_map threads;   /* by tid; one that is reused keeps its struct */
+	struct hash_map names;	   /* of threads and dsos */
+	struct hash_map dsos;	   /* by kind, build ID and path */
+	struct hash_map build_ids; /* by path */
+	struct arena arena;
+	u64 last_version;
+
+	struct thread *recent;
+	struct thread *exited[MACHINE_LATE_THREADS];
+	size_t nr_exited;
+};
+
+/* @machine must be zeroes. Both give 0 or -ENOMEM, and tell @reader of any damage. */
+int machine__init(struct machine *machine, const struct symbol_conf *conf, struct reader *reader);
+/* Follows an mmap, fork or the like, and ignores other records. */
+int machine__process(struct machine *machine, struct reader *reader, const struct record *record);
+void machine__exit(struct machine *machine);
+
+/* Returns NULL when out of memory. */
+struct thread *machine__findnew_thread(struct machine *machine, s32 pid, s32 tid);
+
+static inline const struct thread *machine__find_thread(const struct machine *machine, s32 tid)
+{
+	return hash_map__find(&machine->threads, &tid, sizeof(tid));
+}
+
+#endif

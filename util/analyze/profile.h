@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A recording's samples, added up. Those that agree in their stack and in all that is sorted by
+ * share one tally, so that whatever follows takes time and memory by the tally.
+ */
+#ifndef UTIL_ANALYZE_PROFILE_H
+#define UTIL_ANALYZE_PROFILE_H
+
+#include "util/analyze/sort.h"
+
+struct weight {
+	u64 period;
+	u64 count;
+};
+
+/* What is not sorted by is 0. */
+struct tally_key {
+	const struct data_event *event;
+	const char *comm;
+	const struct stack *stack;
+	const struct frame *probed; /* the function that a return probe is on, or NULL */
+	s32 tid;
+	s32 cpu;
+	const struct sort_value *values[MAX_SORT_KEYS]; /* by key; only there if a key needs one */
+};
+
+struct tally {
+	const struct tally_key *key;
+	struct weight weight;
+	s32 first_tid;
+};
+
+struct profile {
+	struct session *session;
+	struct sort_keys *keys;
+	struct hash_map tallies;
+	struct weight *totals; /* by event, with the threads that were filtered out */
+	const struct tep_format_field **probed_fields; /* by event */
+};
+
+/* Reads the rest of @session. @profile must be zeroes, and needs profile__exit() even on failure.
+ */
+int profile__read(struct profile *profile, struct session *session, struct sort_keys *keys,
+		  struct error *err);
+void profile__exit(struct profile *profile);
+
+static inline void weight__add(struct weight *sum, struct weight more)
+{
+	sum->period += more.period;
+	sum->count += more.count;
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* One pass over a recording: its samples in time order, each with the machine as it then stood. */
+#ifndef UTIL_ANALYZE_SESSION_H
+#define UTIL_ANALYZE_SESSION_H
+
+#include "util/analyze/filter.h"
+#include "util/analyze/stacks.h"
+#include "util/base/progress.h"
+#include "util/data/order.h"
+#include "util/data/payload-text.h"
+
+struct session_conf {
+	struct symbol_conf symbols;
+	struct stack_conf stacks;
+	struct filter filter;
+	bool progress;
+};
+
+struct session {
+	struct reader *reader;
+	const struct filter *filter;
+	struct order order;
+	struct machine machine;
+	struct stacks stacks;
+	struct payload_text payload_text;
+	struct progress progress;
+	bool lacks_formats;
+
+	/* What session__next() has found. */
+	struct sample sample;
+	struct thread *thread;
+	u64 offset;
+	u32 next_count;
+
+	u64 lost_records; /* by the rings' own account, of any type */
+	u64 lost_samples; /* by the events' */
+	u64 *lost_by_event;
+};
+
+/* @reader and @conf must outlast the session. */
+int session__new(struct session **session, struct reader *reader, struct session_conf *conf,
+		 struct error *err);
+void session__free(struct session *session);
+
+/* Gives 1 and the next sample that filter__keeps_sample(), or 0 at the end. */
+int session__next(struct session *session, struct error *err);
+
+/* The stack of that sample, or NULL when out of memory. */
+static inline struct stack *session__stack(struct session *session)
+{
+	return stacks__find(&session->stacks, session->thread, &session->sample);
+}
+
+/* Whether that sample has fields that can be shown. What stands in the way is reported later. */
+bool session__has_fields(struct session *session);
+/* Adds them to @out, as their tracepoint prints them and unescaped. */
+void session__add_trace(struct session *session, struct buf *out);
+
+/* Warns of what the recording lacks, or holds that cannot be shown. For when it has been read. */
+void session__warn(const struct session *session);
+
+#endif

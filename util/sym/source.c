@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * dwarf_addrdie() needs .debug_aranges, which clang leaves out, and dwarf_getscopes() walks a
+ * whole unit for each address. Hence the two indexes.
+ */
+#include "util/sym/source.h"
+
+#include <dwarf.h>
+
+#define MAX_DIE_DEPTH 128
+
+static int add_ranges(code_ranges *ranges, Dwarf_Die *die)
+{
+	Dwarf_Addr base, start, end;
+	ptrdiff_t at = 0;
+
+	while ((at = dwarf_ranges(die, at, &base, &start, &end)) > 0) {
+		/* The linker gives code that it has dropped the address 0. */
+		if (start && start < end &&
+		    vec__append(ranges, ((struct code_range){ start, end, *die })))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int compare_ranges(const void *left, const void *right)
+{
+	const struct code_range *a = left, *b = right;
+
+	return (a->start > b->start) - (a->start < b->start);
+}
+
+static int locate_address(const void *key, const void *item)
+{
+	const struct code_range *range = item;
+	u64 addr = *(const u64 *)key;
+
+	return (addr >= range->end) - (addr < range->start);
+}
+
+static Dwarf_Die *find_range(const code_ranges *ranges, u64 addr)
+{
+	struct code_range *range = ranges->nr ? bsearch(&addr, ranges->items, ranges->nr,
+							sizeof(*range), locate_address) :
+						NULL;
+
+	return range ? &range->die : NULL;
+}
+
+static int index_units(struct source *source)
+{
+	Dwarf_CU *unit = NULL;
+	Dwarf_Die die;
+
+	source->indexed = true;
+	while (dwarf_get_units(source->dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0) {
+		if (die.addr && add_ranges(&source->units, &die))
+			return -ENOMEM;
+	}
+	vec__sort(&source->units, compare_ranges);
+	return 0;
+}
+
+static int index_functions(code_ranges *functions, Dwarf_Die *parent, int depth)
+{
+	Dwarf_Die die;
+
+	if (depth > MAX_DIE_DEPTH || dwarf_child(parent, &die) != 0)
+		return 0;
+	do {
+		int tag = dwarf_tag(&die);
+
+		if (tag == DW_TAG_subprogram && add_ranges(functions, &die))
+			return -ENOMEM;
+		if (tag != DW_TAG_inlined_subroutine && index_functions(functions, &die, depth + 1))
+			return -ENOMEM;
+	} while (dwarf_siblingof(&die, &die) == 0);
+	return 0;
+}
+
+static const code_ranges *functions_of(struct source *source, Dwarf_Die *unit)
+{
+	Dwarf_Off offset = dwarf_dieoffset(unit);
+	bool added;
+	code_ranges *functions = hash_map__findnew(&source->functions, &offset, sizeof(offset),
+						   sizeof(*functions), &added);
+
+	if (added) {
+		if (index_functions(functions, unit, 0))
+			return NULL;
+		vec__sort(functions, compare_ranges);
+	}
+	return functions;
+}
+
+/* Moves @scope to the block or inlined call inside it that holds @addr. */
+static bool enter_scope(Dwarf_Die *scope, u64 addr)
+{
+	for (int end = dwarf_child(scope, scope); !end; end = dwarf_siblingof(scope, scope)) {
+		int tag = dwarf_tag(scope);
+
+		if ((tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block) &&
+		    dwarf_haspc(scope, addr) > 0)
+			return true;
+	}
+	return false;
+}
+
+static const char *function_name(Dwarf_Die *die)
+{
+	Dwarf_Attribute attr;
+
+	return dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attr)) ?:
+		       dwarf_formstring(dwarf_attr_integrate(die, DW_AT_MIPS_linkage_name, &attr)) ?:
+		       dwarf_diename(die) ?:
+					    "??";
+}
+
+static void find_call_site(Dwarf_Die *unit, Dwarf_Die *call, struct source_frame *caller)
+{
+	Dwarf_Word file, line;
+	Dwarf_Attribute attr;
+	Dwarf_Files *files;
+
+	if (dwarf_formudata(dwarf_attr(call, DW_AT_call_file, &attr), &file) == 0 &&
+	    dwarf_formudata(dwarf_attr(call, DW_AT_call_line, &attr), &line) == 0 &&
+	    dwarf_getsrcfiles(unit, &files, NULL) == 0) {
+		caller->file = dwarf_filesrc(files, file, NULL, NULL);
+		caller->line = line;
+	}
+}
+
+int source__frames(struct source *source, u64 addr, struct source_frame frames[SOURCE_MAX_FRAMES])
+{
+	struct source_frame found[SOURCE_MAX_FRAMES]; /* from the outermost in */
+	const code_ranges *functions;
+	Dwarf_Die *unit, *function;
+	Dwarf_Line *line;
+	int nr = 1;
+
+	if (!source->indexed && index_units(source))
+		return -ENOMEM;
+	unit = find_range(&source->units, addr);
+	if (!unit)
+		return 0;
+	functions = functions_of(source, unit);
+	if (!functions)
+		return -ENOMEM;
+	found[0] = (struct source_frame){};
+	function = find_range(functions, addr);
+	for (Dwarf_Die scope = *(function ?: unit);
+	     nr < SOURCE_MAX_FRAMES && enter_scope(&scope, addr);) {
+		if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
+			continue;
+		find_call_site(unit, &scope, &found[nr - 1]);
+		found[nr++] = (struct source_frame){ .function = function_name(&scope) };
+	}
+	line = dwarf_getsrc_die(unit, addr);
+	if (line && dwarf_lineno(line, &found[nr - 1].line) == 0)
+		found[nr - 1].file = dwarf_linesrc(line, NULL, NULL);
+	for (int i = 0; i < nr; i++)
+		frames[i] = found[nr - 1 - i];
+	return nr;
+}
+
+void source__exit(struct source *source)
+{
+	hash_map__for_each(code_ranges, functions, &source->functions)
+		vec__exit(functions);
+	hash_map__exit(&source->functions);
+	vec__exit(&source->units);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* From an address to its source line, and to the functions that were inlined there. */
+#ifndef UTIL_SYM_SOURCE_H
+#define UTIL_SYM_SOURCE_H
+
+#include <elfutils/libdw.h>
+
+#include "util/base/hash-map.h"
+#include "util/base/vec.h"
+
+struct code_range {
+	u64 start;
+	u64 end;
+	Dwarf_Die die;
+};
+
+typedef VEC(struct code_range) code_ranges;
+
+/* Set @dwarf and leave the rest zero. Each unit is indexed when it is first needed. */
+struct source {
+	Dwarf *dwarf;
+	bool indexed;
+	code_ranges units;
+	struct hash_map functions; /* from a unit's offset to its code_ranges */
+};
+
+/* The strings last as long as the Dwarf. */
+struct source_frame {
+	const char *function; /* perhaps mangled; NULL in the outermost frame */
+	const char *file;     /* or NULL */
+	int line;
+};
+
+#define SOURCE_MAX_FRAMES 64
+
+/* Fills @frames from the innermost out, and returns how many there are, or -ENOMEM. */
+int source__frames(struct source *source, u64 addr, struct source_frame frames[SOURCE_MAX_FRAMES]);
+/* Leaves @dwarf to its owner. */
+void source__exit(struct source *source);
+
+#endif
