@@ -54,6 +54,8 @@ $(O)/%.o: %.c Makefile $(LIBPERF_READY) | libraries
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
+$(O)/util/print/flame-graph.o: util/print/flame-graph.js
+
 $(O)/libutil.a: $(UTIL_OBJS) $(LIBPERF_OBJS)
 	$(call say,AR)
 	$(Q)rm -f $@ && $(AR) rcsTP $@ $^

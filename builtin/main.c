@@ -18,6 +18,9 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
+	{ "report", cmd_report, "add up a recording, or draw its flame graph" },
+	{ "script", cmd_script, "print each sample of a recording" },
+	{ "evlist", cmd_evlist, "list the events of a recording" },
 	{ "version", cmd_version, "print the version" },
 };
 

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the commands that read a recording share: options, the opening, the output and the ending.
+ */
+#ifndef BUILTIN_READING_H
+#define BUILTIN_READING_H
+
+#include "builtin/options.h"
+#include "util/analyze/session.h"
+#include "util/base/output.h"
+
+enum {
+	OPT_PID = OPT_LONG_ONLY,
+	OPT_TID,
+	OPT_TIME,
+	OPT_MAX_STACK,
+	OPT_INLINE,
+	OPT_NO_INLINE,
+	OPT_KALLSYMS,
+	OPT_SYMFS,
+	OPT_HEADER,
+	OPT_HEADER_ONLY,
+	OPT_NO_PAGER,
+	OPT_READING_END, /* the first ID for a command's own */
+};
+
+// clang-format off
+#define INPUT_OPTIONS \
+	{ 'i', "input", "FILE", "the recording (default: perf.data); - is standard input" }, \
+	{ 'f', "force", NULL, "read files that belong to other users" }
+
+#define SAMPLE_OPTIONS \
+	{ 'c', "comms", "COMM,...", "only samples of these commands" }, \
+	{ OPT_PID, "pid", "PID,...", "only samples of these processes" }, \
+	{ OPT_TID, "tid", "TID,...", "only samples of these threads" }, \
+	{ 'C', "cpu", "CPU,...", "only samples on these CPUs, such as 0,2-3" }, \
+	{ OPT_TIME, "time", "START,STOP", "only samples in this time; also 10%-20% or 10%/2" }, \
+	{ OPT_MAX_STACK, "max-stack", "N", "the most frames to take from a callchain (default: 127)" }, \
+	{ OPT_INLINE, "inline", NULL, "show inlined functions in DWARF stacks (default)" }, \
+	{ OPT_NO_INLINE, "no-inline", NULL, "leave them out" }, \
+	{ OPT_KALLSYMS, "kallsyms", "FILE", "take kernel symbols from this copy of /proc/kallsyms" }, \
+	{ OPT_SYMFS, "symfs", "DIR", "look for binaries and debug files below this folder" }, \
+	{ OPT_HEADER, "header", NULL, "first show what the recording says of itself" }, \
+	{ OPT_HEADER_ONLY, "header-only", NULL, "show only that" }, \
+	{ OPT_NO_PAGER, "no-pager", NULL, "write straight to the terminal" }
+// clang-format on
+
+struct reading {
+	const char *input;
+	bool header;
+	bool header_only;
+	bool no_pager;
+	struct session_conf conf;
+
+	struct reader *reader;
+	struct session *session;
+	struct output out;
+	pid_t pager;
+};
+
+/*
+ * Runs a command: reads its options, opens the recording, and calls @print with @state. Then it
+ * reports what went wrong or is missing, and returns the exit status. @reading must be zeroes.
+ */
+int reading__run(struct reading *reading, const struct command_line *cmd, int argc, char **argv,
+		 int (*print)(void *state, struct error *err), void *state);
+
+/* Takes one of INPUT_OPTIONS or SAMPLE_OPTIONS. */
+int reading__take(struct reading *reading, int id, const char *value, struct error *err);
+
+int reading__start_session(struct reading *reading, struct error *err);
+/* Starts the pager, and adds the header if it is wanted. */
+void reading__start_output(struct reading *reading);
+
+#endif

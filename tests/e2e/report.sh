@@ -1,0 +1,141 @@
+# shellcheck shell=bash
+# perf bpf report: its tables against stock perf's, folded stacks and flame graphs.
+
+# shellcheck source=tests/reading.sh
+. "$TOP/tests/reading.sh"
+
+# Rows or branches of equal weight have no fixed order in perf, and so neither have the lines that
+# lead to them. This gives each line of a graph its row and its path, and sorts.
+in_any_order() {
+	awk '/^ +[0-9.]+%  / { row = $0; top = 0; print; next }
+		!/^            / { print row, $0; next }
+		{
+			match($0, /^[ |]*(---|--[0-9.%]+--)?/)
+			name = substr($0, RLENGTH + 1)
+			if (name == "") next
+			value = substr($0, 1, RLENGTH)
+			gsub(/[ |]/, "", value)
+			column = RLENGTH - length(value) + (value == "" ? -1 : 0)
+			while (value != "" && top && columns[top] >= column) top--
+			if (value != "") { top++; columns[top] = column; paths[top] = paths[top - 1] value }
+			paths[top] = paths[top] name ";"
+			print row, paths[top]
+		}' | as_printed | LC_ALL=C sort
+}
+
+test_tables_and_graphs() {
+	local options
+	stock_record -g -e "$GETPRIORITY" -- "$WORKLOADS/call-tree" 200 12
+	for options in '' --no-children '-g callee' '--no-child -g caller' '-g graph,5' '-g none -n' \
+		'-g flat,callee --no-children' '-g folded,count --no-children' '--percent-limit 9' \
+		'--max-stack 4 --no-children' '--comms child' '--time 0%-100%'; do
+		# shellcheck disable=SC2086
+		expect_same in_any_order report --stdio -s comm,dso,sym $options
+	done
+	ours report >default
+	ours report -s comm,dso,sym | cmp - default
+}
+
+test_layout_to_the_line() {
+	record_tree -g
+	expect_same as_printed report --stdio --no-children -s comm,dso,sym --percent-limit 1
+	expect_match '^ {15}\|--[0-9.]+%--step[0-7]{2}$' ours.raw
+}
+
+test_sort_keys() {
+	local keys
+	record_tree
+	for keys in comm pid dso,sym sym,comm cpu,comm trace; do
+		expect_same as_printed report --stdio -n -s "$keys"
+	done
+	expect_equal threads "$(ours report -q -n -s tid | awk 'NF { print $2 }' | xargs)" '200 200 200'
+	expect_error "'size' is neither a key nor a field" perf-bpf report -i perf.data -s comm,size
+	expect_match 'the fields are .*which, who' err
+}
+
+test_sort_by_field() {
+	record_tree
+	ours script -F trace | awk '{ sub(/,/, ""); n[$2]++ } END { for (v in n) print n[v], v }' | sort >wanted
+	ours report -q -n -s sys_enter_getpriority.which | awk 'NF { print $2, $3 }' | sort | diff wanted -
+	stock_record -e sched:sched_process_exec,task:task_rename -- sh -c '/bin/true; /bin/true; /bin/echo'
+	ours report -n -s filename >table
+	expect_match '^ +50\.00% +2 +/bin/true$' table
+}
+
+test_sort_by_source_line() {
+	local line
+	line=$(grep -n $'\treach_kernel(route);' "$TOP/tests/workloads/call-tree.c")
+	record_tree --call-graph dwarf
+	ours report -q -g none -s srcline,sym >table
+	ours report -q -g none -s srcline >lines
+	expect_match "^ +100\.00% +0\.00% +call-tree\.c:${line%%:*}\$" lines
+	expect_match " call-tree\.c:${line%%:*} +\[\.\] take_step \(inlined\)\$" table
+}
+
+# Stubs in a PLT have other names, and perf cuts a comm short and guesses the level of an address
+# that is not mapped.
+comparable_rows() {
+	grep -vE '@plt$|\] (0x)?[0-9a-f]{16}$|^# (\.|Children|Overhead)' | sed -E 's/ +/ /g' | LC_ALL=C sort
+}
+
+test_compiler_run() {
+	record_compiler -g
+	expect_same comparable_rows report --stdio -n -g none -s dso,sym
+	expect_match '\[k\] ' ours.txt
+	expect_same comparable_rows report --stdio -n --no-children -g none -s dso
+}
+
+test_groups_and_several_events() {
+	stock_record -e '{cpu-clock,page-faults}' -e "$GETPRIORITY" -- "$WORKLOADS/call-tree" 3000
+	expect_same comparable_rows report --stdio -n -s dso
+	expect_match "of events 'anon group \{ cpu-clock, page-faults \}'" ours.raw
+	expect_same as_printed report --stats
+	ours report --folded >folded
+	expect_equal roots "$(cut -d';' -f1 folded | uniq | xargs)" "cpu-clock page-faults $GETPRIORITY"
+}
+
+test_folded_stacks_are_the_scripts_stacks() {
+	record_tree -g
+	stock script -i perf.data -F comm,ip,sym | awk '
+		/^\t/ { stack = ";" $2 stack; next }
+		NF { comm = $1; stack = ""; next }
+		{ n[comm stack]++ }
+		END { for (s in n) print s, n[s] }' | LC_ALL=C sort >wanted
+	ours report --folded | sed -E 's/\[[^];]*\]/[unknown]/g' | LC_ALL=C sort | diff wanted -
+}
+
+test_flame_graph_is_weighted_by_period() {
+	needs xmllint
+	stock_record -g -e cpu-clock -- "$WORKLOADS/call-tree" 100000
+	ours report --flamegraph graph.svg
+	ours report --folded >folded
+	expect_equal 'width of the thread' \
+		"$(xmllint --xpath "string(//*[starts-with(text(), 'thread (')]/../*[2]/@width)" graph.svg)" \
+		"$(awk '{ all += $NF } /^thread;/ { own += $NF } END { printf "%.6f%%", 100 * own / all }' folded)"
+	expect_match '<title>[a-z_0-9]+ \(kernel, .* fill="hsl\((19|2[0-2])[0-9],' graph.svg
+	expect_match '<title>step[0-7]+ \([0-9].* fill="hsl\([0-9]{1,2},' graph.svg
+
+	cp perf.data copy.data
+	expect_error 'would be overwritten' perf-bpf report -i perf.data --flamegraph perf.data
+	cmp perf.data copy.data
+}
+
+test_pager_and_colour_on_a_terminal_only() {
+	needs script
+	record_tree
+	export TERM=xterm PERF_PAGER='sed s/^/paged:/'
+	script -qec 'perf-bpf report -i perf.data' /dev/null </dev/null >terminal
+	expect_match $'^paged: +\e\\[31m +33\\.33%' terminal
+	NO_COLOR=1 script -qec 'perf-bpf report -i perf.data --no-pager' /dev/null </dev/null >plain
+	expect_no_match $'paged|\e' plain
+	ours report >file
+	expect_no_match $'paged|\e' file
+}
+
+test_bad_options() {
+	expect_error "cannot use 'sideways'" perf-bpf report -g sideways
+	expect_error 'not a number from 0 to 100' perf-bpf report --percent-limit 5,5
+	expect_error 'only one of' perf-bpf report --folded --stats
+	expect_error "unexpected argument 'x.data'" perf-bpf report x.data
+	expect_error 'cannot open perf.data' perf-bpf report </dev/null
+}

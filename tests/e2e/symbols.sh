@@ -1,0 +1,129 @@
+# shellcheck shell=bash
+# Where the readers find names, and that names stay text.
+
+# shellcheck source=tests/reading.sh
+. "$TOP/tests/reading.sh"
+
+# named_frames [OPTION]...: how many frames have one of call-tree's names.
+named_frames() {
+	perf-bpf script -i perf.data -F ip,sym "$@" 2>err | grep -c ' step[0-7][0-7]$' || true
+}
+
+record_copy() {
+	stock_record --buildid-all -g -e "$GETPRIORITY" -- ./program 10
+}
+
+test_a_replaced_binary_gives_the_cached_names_or_none() {
+	local wanted
+	cp "$WORKLOADS/call-tree" program
+	record_copy
+	wanted=$(named_frames)
+	((wanted >= 120))
+	rm program
+	cp "$WORKLOADS/odd-names" program
+	expect_equal 'from the cache' "$(named_frames)" "$wanted"
+	expect_equal warnings "$(cat err)" ''
+
+	rm -r "$HOME/.debug"
+	perf-bpf script -i perf.data >out 2>err
+	expect_match 'warning: .*/program is not the file that was recorded' err
+	expect_no_match '\+0x[0-9a-f]+ \(.*/program\)' out
+
+	mkdir -p "root$PWD"
+	cp "$WORKLOADS/call-tree" "root$PWD/program"
+	expect_equal 'from --symfs' "$(named_frames --symfs root)" "$wanted"
+}
+
+test_a_newer_binary_without_a_recorded_build_id_gives_a_warning() {
+	cp "$WORKLOADS/call-tree" program
+	stock_record --no-buildid -g -e "$GETPRIORITY" -- ./program 10
+	ours script >out
+	touch -d tomorrow program
+	perf-bpf script -i perf.data 2>err | cmp - out
+	expect_match 'warning: .*/program has changed since' err
+}
+
+test_debug_files_by_link_and_by_build_id() {
+	local wanted id
+	cp "$WORKLOADS/call-tree" program
+	objcopy --only-keep-debug program program.dbg
+	objcopy --strip-all --add-gnu-debuglink=program.dbg program
+	stock_record -N --buildid-all -g -e "$GETPRIORITY" -- ./program 10
+	wanted=$(named_frames)
+	((wanted >= 120))
+
+	id=$(readelf -n program | awk '/Build ID/ { print $3 }')
+	mkdir -p "root/usr/lib/debug/.build-id/${id:0:2}" "root$PWD"
+	mv program.dbg "root/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug"
+	cp program "root$PWD"
+	expect_equal 'by build ID' "$(named_frames --symfs root)" "$wanted"
+
+	objcopy --only-keep-debug "$WORKLOADS/odd-names" program.dbg
+	ours script -F ip,sym,dso >out
+	expect_equal "with another build's debug file" "$(awk '/program\)$/ { print $2 }' out | sort -u)" '[unknown]'
+}
+
+test_a_link_without_a_build_id_is_checked_by_its_crc() {
+	cc -D_GNU_SOURCE -O1 -fno-omit-frame-pointer -pthread -Wl,--build-id=none -o program \
+		"$TOP/tests/workloads/call-tree.c"
+	objcopy --only-keep-debug program program.dbg
+	objcopy --strip-all --add-gnu-debuglink=program.dbg program
+	record_copy
+	(($(named_frames) >= 120))
+	echo >>program.dbg
+	expect_equal 'with a changed debug file' "$(named_frames)" 0
+}
+
+test_kallsyms_from_another_boot() {
+	stock_record -g -e sched:sched_process_exec -- true
+	ours script >wanted
+	expect_match 'execve.*\(\[kernel.kallsyms\]\)' wanted
+	sed 's/^ffff/fffe/' /proc/kallsyms >moved
+	ours script --kallsyms moved | cmp - wanted
+	sed -E 's/^[0-9a-f]+/0000000000000000/' /proc/kallsyms >hidden
+	perf-bpf script -i perf.data --kallsyms hidden >out 2>err
+	expect_match 'no kernel symbols: hidden holds no addresses' err
+	expect_no_match 'execve' out
+	expect_error 'cannot read absent' perf-bpf script -i perf.data --kallsyms absent
+}
+
+test_vdso_and_plt() {
+	cat >program.c <<-'EOF'
+		#include <time.h>
+		int main(void) { for (int i = 0; i < 20000000; i++) time(0); }
+	EOF
+	cc -O1 -o program program.c
+	stock_record -N -e cpu-clock:u -F 10000 -- ./program
+	ours report -q -s dso,sym >table
+	expect_match ' program +\[\.\] time@plt$' table
+	[[ $(uname -m) != x86_64 ]] || expect_match '\[vdso\] +\[\.\] (__vdso_)?time$' table
+}
+
+test_names_stay_text() {
+	local shown='a;<b&"\\\\x1b\[2J'
+	needs jq xmllint
+	export LC_ALL=C
+	mkdir tmp
+	stock_record -g -e "$GETPRIORITY,task:task_rename" -- "$WORKLOADS/odd-names" .
+
+	ours script --symfs . >script.txt
+	expect_match "^$shown.\\\\x0a +[0-9]+ .*$GETPRIORITY" script.txt
+	expect_match "newcomm=$shown.\\\\x0a oom_score_adj" script.txt
+	expect_match " jit $shown.\+0x[0-9a-f]+ \(/tmp/perf-[0-9]+\.map\)\$" script.txt
+	ours report --symfs . -s comm,pid,sym,newcomm,trace >report.txt
+	expect_match "\[\.\] jit $shown" report.txt
+
+	ours report --symfs . --folded >folded.txt
+	expect_no_match 'a;<' folded.txt
+	expect_match ';jit a\\x3b<b.*\\xff;.* 1$' folded.txt
+
+	ours script --symfs . --json >samples.json
+	expect_equal 'comm in JSON' "$(jq -ac 'select(.fields.which == 0) | .comm' samples.json)" \
+		'"a;<b&\"\\\u001b[2J\ufffd\n"'
+	ours report --symfs . --flamegraph graph.svg
+	xmllint --xpath "string(//*[starts-with(text(), 'jit ')])" graph.svg >title.txt
+	expect_match "^jit $shown\\\\xff \(1 sample" title.txt
+
+	cat script.txt report.txt folded.txt samples.json graph.svg >all
+	expect_no_match $'[\e\r]' all
+}

@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# For the tests of script, report and evlist, which compare their output with stock perf's.
+
+readonly GETPRIORITY=syscalls:sys_enter_getpriority
+
+# stock_record ARG...: a recording by stock perf, with rings large enough to lose nothing.
+stock_record() {
+	needs root perf
+	"${PERF:-perf}" record -q -m 2048 --no-bpf-event "$@" </dev/null 2>record.err ||
+		fail "perf record $*: $(cat record.err)"
+}
+
+# record_tree [OPTION]...: 600 samples, a third from each of call-tree, child and thread.
+record_tree() {
+	stock_record -e "$GETPRIORITY" "$@" -- "$WORKLOADS/call-tree" 200
+}
+
+# A real compiler run, sampled by time.
+record_compiler() {
+	needs g++
+	stock_record -e cpu-clock "$@" -- g++ -O2 -o templates "$TOP/tests/workloads/templates.cc"
+}
+
+# ours ARG...: perf-bpf, which must succeed and have nothing to warn of.
+ours() {
+	perf-bpf "$@" </dev/null 2>ours.err || fail "perf-bpf $* failed: $(cat ours.err)"
+	[[ ! -s ours.err ]] || fail "perf-bpf $* warned: $(cat ours.err)"
+}
+
+# Later perfs widen some columns, so spaces count only against perf 6.1.
+as_printed() {
+	if [[ $("${PERF:-perf}" version) == 'perf version 6.1.'* ]]; then
+		cat
+	else
+		sed -E 's/ +/ /g; s/^ | $//g; s/\.{3,}/.../g'
+	fi
+}
+
+# expect_same FILTER ARG...: both readers print the same, once that has passed through FILTER.
+expect_same() {
+	local filter=$1
+	shift
+	stock "$@" </dev/null >theirs.raw
+	ours "$@" >ours.raw
+	# perf ends a report with a tip between two empty comments.
+	[[ $1 != report ]] || sed -i -z -E 's/#\n# \([^\n]*\)\n#\n$//' theirs.raw
+	"$filter" <theirs.raw >theirs.txt
+	"$filter" <ours.raw >ours.txt
+	[[ -s ours.txt ]] || fail "$*: there is nothing to compare"
+	diff theirs.txt ours.txt >differences || fail "$*:"$'\n'"$(head -n 20 differences)"
+}

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* --header: what a recording says of itself and of its machine, as lines that start with "#". */
+#ifndef UTIL_PRINT_HEADER_H
+#define UTIL_PRINT_HEADER_H
+
+#include "util/data/reader.h"
+
+void header__add(const struct reader *reader, struct buf *out);
+
+#endif

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/print/report-columns.h"
+
+#include "util/base/put.h"
+#include "util/print/escape.h"
+
+/* perf's least width for the dso, once a row has no symbol. */
+#define NAMELESS_DSO_WIDTH 16
+
+static void add_symbol(const struct function *function, struct buf *out)
+{
+	const char level[] = { '[', function->level, ']', ' ' };
+
+	put__bytes(out, level, sizeof(level));
+	if (function->name) {
+		escape__terminal(out, function->name);
+	} else {
+		put__text(out, function->start ? "0x" : "");
+		put__hex(out, function->start, 16, '0');
+	}
+}
+
+static void add_text(const struct column *column, const struct hist_entry *entry, struct buf *out)
+{
+	const struct function *function = entry->frame->function;
+	const struct tally_key *tally = entry->tally->key;
+
+	switch (column->key->kind) {
+	case SORT_COMM:
+		escape__terminal(out, tally->comm);
+		break;
+	case SORT_THREAD:
+		put__signed(out, tally->tid, 7, ' ');
+		put__text(out, ":");
+		escape__terminal(out, machine__find_thread(&entry->hist->profile->session->machine,
+							   tally->tid)
+					      ->comm);
+		break;
+	case SORT_CPU:
+		put__signed(out, tally->cpu, 3, '0');
+		break;
+	case SORT_DSO:
+		escape__terminal(out, function->dso ? function->dso->short_name : "[unknown]");
+		break;
+	case SORT_SYM:
+		add_symbol(function, out);
+		break;
+	case SORT_SRCLINE:
+		escape__terminal(out, entry->frame->srcline);
+		break;
+	case SORT_TRACE:
+	case SORT_FIELD:
+		escape__terminal(out, tally->values[column->index]->text);
+		break;
+	}
+}
+
+void column__measure(struct column *column, const struct hist *hist, struct buf *scratch)
+{
+	const struct sort_key *key = column->key;
+
+	column->width = strlen(key->title);
+	if (key->kind == SORT_FIELD) {
+		const struct tep_format_field *field = key->fields[hist->leader->index];
+		size_t size = (u8)field->size;
+
+		/* Room for any value in hex. */
+		column->width = max(column->width, field__is_string(field) ? size : 2 * size + 2);
+	}
+	vec__for_each(entry, &hist->entries) {
+		buf__truncate(scratch, 0);
+		add_text(column, *entry, scratch);
+		column->width = max(column->width, scratch->len);
+		if (key->kind == SORT_DSO && !(*entry)->frame->function->name)
+			column->width = max_t(size_t, column->width, NAMELESS_DSO_WIDTH);
+	}
+}
+
+void column__add_title(const struct column *column, struct buf *out)
+{
+	long room = column->width - strlen(column->key->title);
+	bool right = column->key->kind == SORT_FIELD;
+
+	put__repeat(out, ' ', right ? room : 0);
+	escape__terminal(out, column->key->title);
+	put__repeat(out, ' ', right ? 0 : room);
+}
+
+void column__add_cell(const struct column *column, const struct hist_entry *entry, bool last,
+		      struct buf *out)
+{
+	enum sort_kind kind = column->key->kind;
+	size_t start = out->len;
+
+	add_text(column, entry, out);
+	if (kind == SORT_FIELD) {
+		long room = column->width - (out->len - start);
+
+		buf__truncate(out, start);
+		put__repeat(out, ' ', room);
+		add_text(column, entry, out);
+	}
+	if (kind == SORT_SYM && entry->frame->function->inlined)
+		put__text(out, " (inlined)");
+	if (!last || kind == SORT_COMM || kind == SORT_THREAD || kind == SORT_DSO)
+		put__repeat(out, ' ', column->width - (out->len - start));
+}

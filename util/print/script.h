@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Prints each sample of a session. */
+#ifndef UTIL_PRINT_SCRIPT_H
+#define UTIL_PRINT_SCRIPT_H
+
+#include "util/analyze/session.h"
+#include "util/base/output.h"
+#include "util/print/script-fields.h"
+
+struct script_conf {
+	struct script_fields fields;
+	bool nanoseconds;
+	bool json;
+};
+
+int script__print(struct session *session, const struct script_conf *conf, struct output *out,
+		  struct error *err);
+
+#endif
