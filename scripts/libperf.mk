@@ -13,7 +13,7 @@ LIBPERF_PARTS := lib/perf lib/api/fd lib/zalloc.c include arch/x86/include arch/
 
 # Every file gets the same folders, since struct perf_evsel embeds the kernel's attr.
 LIBPERF_CPPFLAGS := $(addprefix -isystem $(LIBPERF_DIR)/,lib/perf/include lib include \
-	arch/$(LIBPERF_ARCH)/include arch/$(LIBPERF_ARCH)/include/uapi include/uapi)
+	arch/$(LIBPERF_ARCH)/include include/uapi)
 LIBPERF_OBJS := $(addprefix $(O)/libperf/,$(addsuffix .o,zalloc api/fd/array \
 	$(addprefix perf/,core cpumap evlist evsel lib mmap threadmap xyarray)))
 

@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A path may hold commas, slashes and colons, which also separate events, terms and modifiers.
+ * So each event is first read as an ordinary one. Only if it is none is it taken for a path,
+ * which runs to the first .o, .obj or .c that the end, a comma or terms follow.
+ */
+#include "util/spec/event-spec.h"
+
+#include <linux/hw_breakpoint.h>
+#include <string.h>
+
+#include "util/base/text.h"
+#include "util/spec/event-names.h"
+#include "util/spec/words.h"
+
+#define SPACES " \t\r\n"
+
+/* Moves *@text past a run of @accept, and returns a copy of it. */
+static char *take_span(const char **text, const char *accept)
+{
+	size_t len = strspn(*text, accept);
+
+	*text += len;
+	return strndup(*text - len, len);
+}
+
+static bool at_event_end(const char *text)
+{
+	text += strspn(text, SPACES);
+	return !*text || *text == ',';
+}
+
+/* Returns what follows /TERMS/ at @text, or NULL if they are not there. */
+static const char *skip_terms(const char *text)
+{
+	const char *end = *text == '/' ? strchr(text + 1, '/') : NULL;
+
+	return end ? end + 1 : NULL;
+}
+
+/* Whether @text can follow an event's name: [/TERMS/][:][MODIFIERS], then the end or a comma. */
+static bool is_tail(const char *text)
+{
+	const char *rest = skip_terms(text);
+
+	if (!rest && *text != ':')
+		return at_event_end(text);
+	text = rest ?: text;
+	text += *text == ':';
+	return at_event_end(text + strspn(text, LETTERS));
+}
+
+static int parse_modifier(struct event_modifiers *mods, char letter, struct error *err)
+{
+	if (letter == 'u') {
+		mods->user = true;
+	} else if (letter == 'k') {
+		mods->kernel = true;
+	} else if (letter == 'h') {
+		mods->hypervisor = true;
+	} else if (letter == 'p' && mods->precise < 3) {
+		mods->precise++;
+	} else {
+		error__set(err, EINVAL, "cannot use the modifier '%c'", letter);
+		return error__hint(err, "the modifiers are u, k, h, and p up to three times");
+	}
+	return 0;
+}
+
+static int parse_tail(struct event_spec *spec, const char **text, struct error *err)
+{
+	const char *p = *text, *rest = skip_terms(p);
+	int ret = 0;
+
+	if (rest) {
+		ret = terms__parse(&spec->terms, p + 1, rest - p - 2, err);
+		p = rest;
+	}
+	for (p += *p == ':'; !ret && !at_event_end(p); p++)
+		ret = parse_modifier(&spec->modifiers, *p, err);
+	*text = p;
+	return ret;
+}
+
+static bool take_number(const char **text, u64 *value)
+{
+	char *word = take_span(text, WORD_CHARS);
+	bool ok = word && text__to_u64(word, value);
+
+	free(word);
+	return ok;
+}
+
+static int parse_breakpoint(struct event_spec *spec, const char **text, struct error *err)
+{
+	typeof(spec->breakpoint) *bp = &spec->breakpoint;
+	const char *p = *text + strlen("mem:");
+	bool ok = take_number(&p, &bp->addr);
+
+	if (ok && p[0] == '/' && strspn(p + 1, DIGITS)) {
+		p++;
+		ok = take_number(&p, &bp->len) && bp->len && bp->len <= 8 &&
+		     !(bp->len & (bp->len - 1));
+	}
+	if (ok && p[0] == ':' && strspn(p + 1, "rwx")) {
+		for (p++; strspn(p, "rwx"); p++)
+			bp->access |= *p == 'r' ? HW_BREAKPOINT_R :
+				      *p == 'w' ? HW_BREAKPOINT_W :
+						  HW_BREAKPOINT_X;
+	}
+	if (!ok || !is_tail(p)) {
+		error__set(err, EINVAL, "not a breakpoint");
+		return error__hint(err,
+				   "write mem:ADDRESS[/1|2|4|8][:rwx], as in mem:0x404028/4:w");
+	}
+	bp->access = bp->access ?: HW_BREAKPOINT_RW;
+	bp->len = bp->len ?: bp->access == HW_BREAKPOINT_X ? sizeof(long) : HW_BREAKPOINT_LEN_4;
+	spec->kind = EVENT_BREAKPOINT;
+	*text = p;
+	return 0;
+}
+
+/* Reads the name of a counter, tracepoint or PMU. Returns 1 if there is one. */
+static int parse_named(struct event_spec *spec, const char **text, struct error *err)
+{
+	size_t len = words__tracepoint_length(*text);
+	const char *p = *text;
+	char *name = take_span(&p, WORD_CHARS "-");
+
+	if (name && event_name__lookup(name, &spec->type, &spec->config) && is_tail(p)) {
+		spec->kind = EVENT_COUNTER;
+	} else if (name && *name && skip_terms(p) && is_tail(p)) {
+		spec->kind = EVENT_PMU;
+	} else if (len && is_tail(*text + len)) {
+		free(name);
+		name = strndup(*text, len);
+		p = *text + len;
+		spec->kind = EVENT_TRACEPOINT;
+	} else if (name) {
+		free(name);
+		return 0;
+	}
+	spec->name = name;
+	*text = p;
+	return name ? 1 : error__nomem(err);
+}
+
+static const char *find_path_end(const char *text)
+{
+	static const char *const suffixes[] = { ".o", ".obj", ".c" };
+
+	for (const char *dot = strchr(text, '.'); dot; dot = strchr(dot + 1, '.')) {
+		for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++) {
+			const char *end = text__after(dot, suffixes[i]);
+
+			if (end && is_tail(end))
+				return end;
+		}
+	}
+	return NULL;
+}
+
+static int parse_object(struct event_spec *spec, const char **text, struct error *err)
+{
+	const char *end = find_path_end(*text);
+
+	if (!end && **text == '{') {
+		error__set(err, EINVAL, "event groups are not supported");
+		return error__hint(err, "leave out the braces");
+	}
+	if (!end) {
+		error__set(err, EINVAL, "unknown event \"%.*s\"", (int)strcspn(*text, ","), *text);
+		return error__hint(
+			err,
+			"give a BPF object (FILE.o or FILE.o/TERMS/), SYS:EVENT, PMU/TERMS/, mem:ADDRESS, or a counter such as cpu-clock");
+	}
+	spec->kind = EVENT_OBJECT;
+	spec->name = strndup(*text, end - *text);
+	*text = end;
+	return spec->name ? 0 : error__nomem(err);
+}
+
+static int parse_event(struct event_spec *spec, const char **text, struct error *err)
+{
+	const char *start = *text;
+	int ret;
+
+	if (text__after(start, "mem:"))
+		ret = parse_breakpoint(spec, text, err);
+	else
+		ret = parse_named(spec, text, err) ?: parse_object(spec, text, err);
+	if (ret >= 0)
+		ret = parse_tail(spec, text, err);
+	if (ret)
+		return ret;
+	spec->text = strndup(start, *text - start);
+	return spec->text ? 0 : error__nomem(err);
+}
+
+int event_specs__parse(event_specs_t *specs, const char *text, struct error *err)
+{
+	const char *p = text + strspn(text, SPACES ",");
+
+	if (!*p)
+		return error__set(err, EINVAL, "no event given");
+	for (; *p; p += strspn(p, SPACES ",")) {
+		struct event_spec *spec = vec__push(specs);
+
+		if (!spec)
+			return error__nomem(err);
+		if (parse_event(spec, &p, err))
+			return strstr(err->message, text) ? error__code(err) :
+							    error__prefix(err, "%s", text);
+	}
+	return 0;
+}
+
+int event_specs__add_filter(event_specs_t *specs, const char *filter, struct error *err)
+{
+	struct event_spec *last = specs->nr ? &specs->items[specs->nr - 1] : NULL;
+	char *joined;
+
+	if (!last || (last->kind != EVENT_TRACEPOINT && last->kind != EVENT_OBJECT))
+		return error__set(err, EINVAL,
+				  "must follow the -e of a tracepoint or a BPF object");
+	joined = last->filter ? text__printf("(%s) && (%s)", last->filter, filter) : strdup(filter);
+	if (!joined)
+		return error__nomem(err);
+	free(last->filter);
+	last->filter = joined;
+	return 0;
+}
+
+void event_specs__exit(event_specs_t *specs)
+{
+	vec__for_each(spec, specs) {
+		free(spec->text);
+		free(spec->name);
+		free(spec->filter);
+		terms__exit(&spec->terms);
+	}
+	vec__exit(specs);
+}

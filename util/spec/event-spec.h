@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What -e takes: BPF objects and perf's ordinary events, joined by commas. */
+#ifndef UTIL_SPEC_EVENT_SPEC_H
+#define UTIL_SPEC_EVENT_SPEC_H
+
+#include "util/spec/term.h"
+
+enum event_kind {
+	EVENT_OBJECT,	  /* PATH[/TERMS/] */
+	EVENT_COUNTER,	  /* cpu-clock, cycles, r1a8 */
+	EVENT_PMU,	  /* PMU/TERMS/ */
+	EVENT_BREAKPOINT, /* mem:ADDR[/LEN][:ACCESS] */
+	EVENT_TRACEPOINT, /* SYS:EVENT */
+};
+
+/* With none of the first three, an event counts everywhere. */
+struct event_modifiers {
+	bool user;
+	bool kernel;
+	bool hypervisor;
+	u8 precise;
+};
+
+struct event_spec {
+	enum event_kind kind;
+	char *text; /* as typed */
+	char *name; /* the path, the counter, the PMU or SYS:EVENT */
+	u32 type;   /* of a counter, with its config */
+	u64 config;
+	struct {
+		u64 addr;
+		u64 len;
+		u32 access; /* HW_BREAKPOINT_* */
+	} breakpoint;
+	terms_t terms;
+	struct event_modifiers modifiers;
+	char *filter; /* from --filter */
+};
+
+typedef VEC(struct event_spec) event_specs_t;
+
+/* Adds the events of one -e. */
+int event_specs__parse(event_specs_t *specs, const char *text, struct error *err);
+/* Gives the last event a tracepoint filter. Several must all hold. */
+int event_specs__add_filter(event_specs_t *specs, const char *filter, struct error *err);
+void event_specs__exit(event_specs_t *specs);
+
+#endif

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* How often events sample and what a sample holds: set by options, and by each event's terms. */
+#ifndef UTIL_SPEC_SAMPLING_H
+#define UTIL_SPEC_SAMPLING_H
+
+#include "util/spec/term.h"
+
+#define FREQUENCY_MAX UINT64_MAX /* -F max */
+
+enum call_graph {
+	CALL_GRAPH_NONE,
+	CALL_GRAPH_FP,
+	CALL_GRAPH_DWARF,
+};
+
+/* Zero means the default. */
+struct sampling {
+	u64 frequency;
+	u64 period;
+	enum call_graph call_graph;
+	u32 stack_size; /* bytes of user stack that dwarf copies */
+	u16 max_stack;	/* frames in a callchain */
+	bool no_inherit;
+	bool addresses;
+	bool use_clockid;
+	s32 clockid;
+};
+
+/* "fp[,FRAMES]", "dwarf[,BYTES]" or "no". */
+int sampling__parse_call_graph(struct sampling *sampling, const char *text, struct error *err);
+int sampling__parse_frequency(struct sampling *sampling, const char *text, struct error *err);
+int sampling__parse_period(struct sampling *sampling, const char *text, struct error *err);
+int sampling__parse_clock(struct sampling *sampling, const char *text, struct error *err);
+
+/* Returns 1 if it took @term, 0 if that is about something else, or a negative errno. */
+int sampling__apply_term(struct sampling *sampling, const struct term *term, struct error *err);
+
+#endif
