@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/sys/arch.h"
+
+#include <asm/perf_regs.h>
+#include <elf.h>
+
+#define REG(name) (1ULL << PERF_REG_##name)
+
+#if defined(__x86_64__)
+const struct arch host_arch = {
+	.elf_machine = EM_X86_64,
+	/* The kernel refuses to sample these four segment registers. */
+	.unwind_regs =
+		(REG(X86_64_MAX) - 1) & ~(REG(X86_DS) | REG(X86_ES) | REG(X86_FS) | REG(X86_GS)),
+	.iomem_has_text = true,
+};
+#elif defined(__aarch64__)
+const struct arch host_arch = {
+	.elf_machine = EM_AARCH64,
+	.unwind_regs = (REG(ARM64_PC) << 1) - 1,
+	/* A leaf function leaves its caller in the link register alone. */
+	.fp_regs = REG(ARM64_LR),
+};
+#else
+#error "perf-bpf supports x86-64 and arm64"
+#endif

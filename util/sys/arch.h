@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What depends on the architecture that this program is built for. */
+#ifndef UTIL_SYS_ARCH_H
+#define UTIL_SYS_ARCH_H
+
+#include "util/base/types.h"
+
+struct arch {
+	u16 elf_machine;
+	u64 unwind_regs;     /* sample_regs_user for unwinding by DWARF */
+	u64 fp_regs;	     /* sample_regs_user that readers need beside frame pointers */
+	bool iomem_has_text; /* "Kernel code" in /proc/iomem is exactly _text to _etext */
+};
+
+extern const struct arch host_arch;
+
+#endif

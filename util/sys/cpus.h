@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Sets of online CPUs. The caller frees them with perf_cpu_map__put(). */
+#ifndef UTIL_SYS_CPUS_H
+#define UTIL_SYS_CPUS_H
+
+#include "util/base/error.h"
+
+#include <perf/cpumap.h>
+
+/* The CPUs in a list such as "0,2-3", or with a NULL @list all. Offline ones are left out. */
+int cpus__online(struct perf_cpu_map **cpus, const char *list, struct error *err);
+
+#endif

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Running tasks, as /proc shows them. Any may be gone by the time it is read: that is -ENOENT. */
+#ifndef UTIL_SYS_PROCFS_H
+#define UTIL_SYS_PROCFS_H
+
+#include "util/base/vec.h"
+
+typedef VEC(pid_t) pids_t;
+
+struct proc_task {
+	pid_t pid; /* of its process */
+	pid_t ppid;
+	char comm[16];
+};
+
+struct proc_map {
+	u64 start, end, offset, inode;
+	u32 major, minor;
+	u32 prot; /* PROT_* */
+	bool shared;
+	const char *path; /* "" if it is anonymous; lasts until the callback returns */
+};
+
+typedef int (*proc_map_fn)(const struct proc_map *map, void *arg);
+
+/* Each adds to the list, and returns 0 or a negative errno. */
+int pids__add_once(pids_t *pids, pid_t pid);
+int procfs__processes(pids_t *pids);
+int procfs__threads(pid_t pid, pids_t *tids);
+
+int procfs__task(pid_t tid, struct proc_task *task);
+/* Stops at, and returns, a negative result of @fn. Otherwise returns the number of maps. */
+int procfs__for_each_map(pid_t tid, proc_map_fn fn, void *arg);
+
+/* Whether the numbers in /proc are those of this process's PID namespace. */
+bool procfs__is_ours(void);
+
+#endif

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Files in tracefs, named from its top. It is mounted first if it has to be. */
+#ifndef UTIL_SYS_TRACEFS_H
+#define UTIL_SYS_TRACEFS_H
+
+#include "util/base/buf.h"
+#include "util/base/error.h"
+
+/* Fails, with what is missing, unless this user can use tracefs. Call it before the rest. */
+int tracefs__check(struct error *err);
+
+/* These return a negative errno on failure. */
+int tracefs__open(const char *file, int flags);
+int tracefs__read(struct buf *buf, const char *file);
+int tracefs__read_event_file(struct buf *buf, const char *sys, const char *event, const char *file);
+/* Adds one line to a file of commands, such as kprobe_events. */
+int tracefs__append(const char *file, const char *line);
+bool tracefs__has(const char *file);
+
+typedef int (*tracefs_event_fn)(const char *sys, const char *event, void *arg, struct error *err);
+
+/* Calls @fn for each event that the glob SYS:EVENT matches, by name. No match is an error. */
+int tracefs__for_each_event(const char *pattern, tracefs_event_fn fn, void *arg, struct error *err);
+
+#endif
