@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/bpf/libbpf-log.h"
+
+#include <bpf/libbpf.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/base/buf.h"
+#include "util/base/log.h"
+#include "util/base/text.h"
+
+#define LOG_BEGIN "-- BEGIN PROG LOAD LOG --\n"
+#define LOG_END	  "-- END PROG LOAD LOG --"
+
+/* libbpf's callback takes no argument of ours. */
+static struct buf warnings;
+
+static __printf(2, 0) int take_message(enum libbpf_print_level level, const char *fmt, va_list args)
+{
+	enum log_level shown = level == LIBBPF_WARN ? LOG_VERBOSE : LOG_DEBUG;
+	char *text;
+
+	if ((level != LIBBPF_WARN && !log__enabled(shown)) || vasprintf(&text, fmt, args) < 0)
+		return 0;
+	log__lines(shown, text);
+	if (level == LIBBPF_WARN)
+		buf__printf(&warnings, "%s", text__after(text, "libbpf: ") ?: text);
+	free(text);
+	return 0;
+}
+
+void libbpf_log__start(void)
+{
+	buf__exit(&warnings);
+	libbpf_set_print(take_message);
+}
+
+/* The reason is the last line before the totals. The source lines start with "; ". */
+static int explain_rejection(struct error *err, int code, const char *log)
+{
+	const char *reason = "no reason given", *source = NULL;
+
+	for (const char *line = log; *line && !text__after(line, LOG_END);) {
+		if (text__after(line, "; "))
+			source = line + 2;
+		else if (*line != '\n' && !text__after(line, "processed "))
+			reason = line;
+		line = strchrnul(line, '\n');
+		line += *line == '\n';
+	}
+	error__set(err, code, "the verifier rejects the program: %.*s", (int)strcspn(reason, "\n"),
+		   reason);
+	if (source)
+		error__detail(err, "    %.*s", (int)strcspn(source, "\n"), source);
+	return error__hint(err, "-v shows the verifier's whole log");
+}
+
+int libbpf_log__explain(struct error *err, int code)
+{
+	const char *text = buf__text(&warnings), *log = strstr(text, LOG_BEGIN);
+	char reason[128];
+
+	if (log)
+		return explain_rejection(err, code, log + strlen(LOG_BEGIN));
+	libbpf_strerror(code, reason, sizeof(reason));
+	if (!*text)
+		return error__set(err, code, "%s", reason);
+	error__set(err, code, "%.*s", (int)strcspn(text, "\n"), text);
+	return error__hint(err, "-v shows all that libbpf said");
+}
+
+bool libbpf_log__blames(const char *program)
+{
+	char *phrase = text__printf("prog '%s': failed to ", program);
+	bool found = phrase && strstr(buf__text(&warnings), phrase);
+
+	free(phrase);
+	return found;
+}

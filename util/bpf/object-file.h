@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Reads a BPF object into memory, and says what is wrong with a file that is none. */
+#ifndef UTIL_BPF_OBJECT_FILE_H
+#define UTIL_BPF_OBJECT_FILE_H
+
+#include "util/base/buf.h"
+#include "util/base/error.h"
+
+#define OBJECT_SIZE_MAX (256 * MiB)
+
+/* Errors leave naming the file to the caller. */
+int object_file__read(const char *path, struct buf *image, struct error *err);
+int object_file__check(const struct buf *image, struct error *err);
+
+#endif

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A probe_trace_event is one event in tracefs that a program can run on and an evsel can record. */
+#ifndef UTIL_PROBE_PROBE_EVENT_H
+#define UTIL_PROBE_PROBE_EVENT_H
+
+#include "util/base/buf.h"
+#include "util/base/vec.h"
+#include "util/spec/section.h"
+
+struct probe_set;
+
+/* One place in code. */
+struct probe_trace_point {
+	char *where; /* a uprobe's file; a kprobe's [MODULE:]SYMBOL, or its address */
+	u64 offset;  /* into that */
+};
+
+/* What the kernel has counted of an event, before any program or filter. */
+struct probe_counts {
+	bool known;
+	u64 hits;
+	u64 missed;
+};
+
+struct probe_trace_event {
+	const struct probe_ops *ops;
+	char *group, *event;		     /* as perf.data names it */
+	char *tracefs_group, *tracefs_event; /* as tracefs does */
+	VEC(struct probe_trace_point) sites; /* none for a tracepoint */
+	bool retprobe;
+	bool created;	   /* by this run, which must remove it */
+	u64 id;		   /* the attr's config */
+	struct buf format; /* the text that describes its fields, under its perf.data name */
+	struct probe_counts counts;
+};
+
+typedef VEC(struct probe_trace_event *) tevs_t;
+
+/* A kind of attach point. */
+struct probe_ops {
+	const char *name;
+	/* Finds the events that @spec means and adds them to @tevs. Creates nothing in the kernel.
+	 */
+	int (*find)(struct probe_set *set, const struct section_spec *spec, tevs_t *tevs,
+		    struct error *err);
+
+	/* Programs run only in the processes that some evsel of the event targets. */
+	bool per_process;
+	/* Other tools use the same event, and a program that drops a hit hides it from them too. */
+	bool shared;
+
+	/* The rest is for the kinds that are created for the run. */
+	const char *events_file;
+	const char *profile_file; /* a line for each site: ... EVENT HITS [MISSED] */
+	/* Adds @site to the event, whose GROUP/EVENT in tracefs is @name. */
+	int (*create_site)(const struct probe_trace_event *tev,
+			   const struct probe_trace_point *site, const char *name,
+			   struct error *err);
+};
+
+extern const struct probe_ops kprobe_ops, uprobe_ops, tracepoint_ops;
+
+const struct probe_ops *probe_ops__of(const struct section_spec *spec);
+
+/* Adds a site, unless it is there already. */
+int probe_trace_event__add_site(struct probe_trace_event *tev, const char *where, u64 offset,
+				struct error *err);
+/* Fills in the ID and the format from tracefs. */
+int probe_trace_event__describe(struct probe_trace_event *tev, struct error *err);
+void probe_trace_event__delete(struct probe_trace_event *tev);
+
+#endif

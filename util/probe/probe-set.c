@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/probe/probe-set.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "util/base/log.h"
+#include "util/base/text.h"
+#include "util/sys/tracefs.h"
+
+/* With a number and the token, this stays below the kernel's 64 bytes for a name. */
+#define TRACEFS_NAME_PART 40
+
+#define REMOVE_TRIES	100
+#define REMOVE_PAUSE_US 20000
+
+/* Takes over @event. */
+static struct probe_trace_event *add_tev(struct probe_set *set, const struct probe_ops *ops,
+					 const char *group, char *event, tevs_t *tevs)
+{
+	struct probe_trace_event *tev = calloc(1, sizeof(*tev));
+
+	if (!tev) {
+		free(event);
+		return NULL;
+	}
+	*tev = (struct probe_trace_event){ .ops = ops, .group = strdup(group), .event = event };
+	if (!tev->group || !tev->event || vec__append(&set->tevs, tev)) {
+		probe_trace_event__delete(tev);
+		return NULL;
+	}
+	return vec__append(tevs, tev) ? NULL : tev;
+}
+
+static bool name_is_taken(const struct probe_set *set, const char *name)
+{
+	vec__for_each(tev, &set->tevs) {
+		if (!(*tev)->ops->shared && strcmp((*tev)->event, name) == 0)
+			return true;
+	}
+	return false;
+}
+
+struct probe_trace_event *probe_set__new_probe(struct probe_set *set,
+					       const struct section_spec *spec, tevs_t *tevs)
+{
+	const char *suffix = spec->point.retprobe ? "__return" : "";
+	char *name = text__printf("%s%s", spec->name, suffix);
+	struct probe_trace_event *tev;
+	int number = 0;
+
+	while (name && name_is_taken(set, name)) {
+		free(name);
+		name = text__printf("%s%s_%d", spec->name, suffix, ++number);
+	}
+	if (name && number)
+		pr_notice("the name %s%s is used twice, so the probe on %s is " PERF_BPF_PROBE_GROUP
+			  ":%s",
+			  spec->name, suffix, spec->point.function, name);
+	tev = add_tev(set, probe_ops__of(spec), PERF_BPF_PROBE_GROUP, name, tevs);
+	if (tev)
+		tev->retprobe = spec->point.retprobe;
+	return tev;
+}
+
+struct probe_trace_event *probe_set__new_tracepoint(struct probe_set *set, const char *sys,
+						    const char *event, tevs_t *tevs)
+{
+	struct probe_trace_event *tev = add_tev(set, &tracepoint_ops, sys, strdup(event), tevs);
+
+	if (!tev)
+		return NULL;
+	tev->tracefs_group = strdup(sys);
+	tev->tracefs_event = strdup(event);
+	return tev->tracefs_group && tev->tracefs_event ? tev : NULL;
+}
+
+int probe_set__find(struct probe_set *set, const struct section_spec *spec, tevs_t *tevs,
+		    struct error *err)
+{
+	if (!set->tevs.nr && tracefs__check(err))
+		return error__code(err);
+	return probe_ops__of(spec)->find(set, spec, tevs, err);
+}
+
+/* The token is in the event's name as well, since the profiles leave the group out. */
+static int name_in_tracefs(struct probe_set *set, struct probe_trace_event *tev, struct error *err)
+{
+	const char *token = set->token.text;
+	size_t index = 0;
+
+	tev->tracefs_group = text__printf(TOKEN_GROUP_PREFIX "%s", token);
+	if (strlen(tev->event) <= TRACEFS_NAME_PART) {
+		tev->tracefs_event = text__printf("%s_%s", tev->event, token);
+	} else {
+		while (set->tevs.items[index] != tev)
+			index++;
+		tev->tracefs_event =
+			text__printf("%.*s_%zu_%s", TRACEFS_NAME_PART, tev->event, index, token);
+	}
+	return tev->tracefs_group && tev->tracefs_event ? 0 : error__nomem(err);
+}
+
+static int create_probe(struct probe_set *set, struct probe_trace_event *tev, struct error *err)
+{
+	char name[160];
+
+	if (!set->token.held && probe_token__claim(&set->token, err))
+		return error__code(err);
+	if (name_in_tracefs(set, tev, err))
+		return error__code(err);
+	snprintf(name, sizeof(name), "%s/%s", tev->tracefs_group, tev->tracefs_event);
+	vec__for_each(site, &tev->sites) {
+		pr_verbose("%s:%s is the %s %s at %s+%#" PRIx64, tev->group, tev->event,
+			   tev->ops->name, name, site->where, site->offset);
+		if (tev->ops->create_site(tev, site, name, err))
+			return error__code(err);
+		tev->created = true;
+	}
+	return 0;
+}
+
+int probe_set__create(struct probe_set *set, struct probe_trace_event *tev, struct error *err)
+{
+	if (tev->ops->create_site && create_probe(set, tev, err))
+		return error__code(err);
+	return probe_trace_event__describe(tev, err);
+}
+
+void probe_set__remove(struct probe_trace_event *tev)
+{
+	char line[160];
+	int ret;
+
+	if (!tev->created)
+		return;
+	snprintf(line, sizeof(line), "-:%s/%s", tev->tracefs_group, tev->tracefs_event);
+	/* An exiting task may hold its inherited copy of an event a little longer. */
+	for (int tries = 1;; tries++) {
+		ret = tracefs__append(tev->ops->events_file, line);
+		if (ret != -EBUSY || tries == REMOVE_TRIES)
+			break;
+		usleep(REMOVE_PAUSE_US);
+	}
+	if (ret && ret != -ENOENT)
+		pr_warning("cannot remove the probe %s, which is left to the next run: %s",
+			   line + 2, strerror(-ret));
+	tev->created = false;
+}
+
+static void add_counts(struct probe_trace_event *tev, const char *profile)
+{
+	char name[80];
+	int len = snprintf(name, sizeof(name), " %s ", tev->tracefs_event);
+
+	tev->counts = (struct probe_counts){};
+	for (const char *at = profile; (at = strstr(at, name)); at += len) {
+		char *end;
+
+		tev->counts.known = true;
+		tev->counts.hits += strtoull(at + len, &end, 10);
+		if (*end == ' ')
+			tev->counts.missed += strtoull(end, NULL, 10);
+	}
+}
+
+void probe_set__read_counts(struct probe_set *set)
+{
+	const char *loaded = NULL;
+	struct buf profile = {};
+
+	vec__for_each(slot, &set->tevs) {
+		struct probe_trace_event *tev = *slot;
+
+		if (!tev->created)
+			continue;
+		if (loaded != tev->ops->profile_file) {
+			loaded = tev->ops->profile_file;
+			tracefs__read(&profile, loaded);
+		}
+		add_counts(tev, buf__text(&profile));
+	}
+	buf__exit(&profile);
+}
+
+void probe_set__exit(struct probe_set *set)
+{
+	vec__for_each(tev, &set->tevs) {
+		probe_set__remove(*tev);
+		probe_trace_event__delete(*tev);
+	}
+	vec__exit(&set->tevs);
+	kernel_symbols__exit(&set->kernel);
+	probe_token__release(&set->token);
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* All of one run's probe_trace_events: their names, and their life in tracefs. */
+#ifndef UTIL_PROBE_PROBE_SET_H
+#define UTIL_PROBE_PROBE_SET_H
+
+#include "util/probe/kernel-symbols.h"
+#include "util/probe/probe-event.h"
+#include "util/probe/token.h"
+
+/* All zeroes is an empty set. */
+struct probe_set {
+	tevs_t tevs;		      /* which it owns */
+	struct probe_token token;     /* claimed with the first probe */
+	struct kernel_symbols kernel; /* read for the first kprobe */
+};
+
+/* Adds to @tevs the events that @spec means. They belong to the set. */
+int probe_set__find(struct probe_set *set, const struct section_spec *spec, tevs_t *tevs,
+		    struct error *err);
+/* Makes @tev exist in tracefs, if it is a probe, and reads its ID and format. */
+int probe_set__create(struct probe_set *set, struct probe_trace_event *tev, struct error *err);
+/* Takes @tev out of tracefs again. Every perf event on it must have been closed. */
+void probe_set__remove(struct probe_trace_event *tev);
+/* Removes what is left, and frees the events. */
+void probe_set__exit(struct probe_set *set);
+
+/* Fills in the counts of each event whose hits the kernel counts. */
+void probe_set__read_counts(struct probe_set *set);
+
+/* For the kinds' find(). Each adds a new event to the set and to @tevs, or returns NULL. */
+struct probe_trace_event *probe_set__new_probe(struct probe_set *set,
+					       const struct section_spec *spec, tevs_t *tevs);
+struct probe_trace_event *probe_set__new_tracepoint(struct probe_set *set, const char *sys,
+						    const char *event, tevs_t *tevs);
+
+#endif

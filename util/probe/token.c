@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/probe/token.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "util/base/log.h"
+#include "util/base/text.h"
+#include "util/probe/probe-event.h"
+#include "util/sys/privilege.h"
+#include "util/sys/tracefs.h"
+
+static struct flock lock_of(u64 value, short type)
+{
+	return (struct flock){ .l_type = type, .l_whence = SEEK_SET, .l_start = value, .l_len = 1 };
+}
+
+/* @name is GROUP/EVENT. Ours have the token at the end of both. */
+static bool belongs_to_dead_run(int fd, const char *name)
+{
+	const char *token = text__after(name, TOKEN_GROUP_PREFIX);
+	struct flock lock;
+
+	if (!token || strspn(token, "0123456789abcdef") != TOKEN_DIGITS ||
+	    token[TOKEN_DIGITS] != '/' ||
+	    strncmp(name + strlen(name) - TOKEN_DIGITS, token, TOKEN_DIGITS) != 0)
+		return false;
+	lock = lock_of(strtoull(token, NULL, 16), F_WRLCK);
+	return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type == F_UNLCK;
+}
+
+static void sweep(const char *events_file, const struct probe_token *own)
+{
+	struct buf list = {};
+
+	tracefs__read(&list, events_file);
+	for (char *rest = list.data; rest;) {
+		char line[160] = "-:", *name = line + 2;
+
+		/* Each line starts with p: or r[MAXACTIVE]: and the name. */
+		if (sscanf(strsep(&rest, "\n"), "%*[^:]:%150s", name) == 1 &&
+		    belongs_to_dead_run(own->fd, name) && !tracefs__append(events_file, line))
+			pr_verbose("removed %s, which a killed run left behind", name);
+	}
+	buf__exit(&list);
+}
+
+int probe_token__claim(struct probe_token *token, struct error *err)
+{
+	struct flock lock;
+	u64 value;
+
+	if (getrandom(&value, sizeof(value), 0) < 0)
+		return error__sys(err, errno, "cannot get a random number");
+	value >>= 64 - 4 * TOKEN_DIGITS;
+	snprintf(token->text, sizeof(token->text), "%0*" PRIx64, TOKEN_DIGITS, value);
+
+	token->fd = tracefs__open("README", O_RDONLY);
+	if (token->fd < 0) {
+		error__sys(err, -token->fd, "cannot open README in tracefs");
+		return privilege__explain(err, PRIVILEGE_TRACEFS);
+	}
+	token->held = true;
+	lock = lock_of(value, F_RDLCK);
+	if (fcntl(token->fd, F_OFD_SETLK, &lock))
+		return error__sys(err, errno, "cannot lock README in tracefs");
+	sweep(kprobe_ops.events_file, token);
+	sweep(uprobe_ops.events_file, token);
+	return 0;
+}
+
+void probe_token__release(struct probe_token *token)
+{
+	if (token->held)
+		close(token->fd);
+	token->held = false;
+}
