@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/data/compress.h"
+
+#include <string.h>
+#include <zstd.h>
+
+#include "util/data/format.h"
+
+/* Each piece becomes one record, which holds under 64 KiB even if nothing was saved. */
+#define PIECE_SIZE (63 * KiB)
+/* A record's header, zstd's frame header, and its block headers, with room to spare. */
+#define PIECE_OVERHEAD 512
+
+#define FEATURE_VERSION 1
+#define FEATURE_ZSTD	1
+
+struct ZSTD_CCtx_s *compressor__new(int level)
+{
+	ZSTD_CCtx *compressor = ZSTD_createCCtx();
+
+	if (compressor)
+		ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, level);
+	return compressor;
+}
+
+void compressor__delete(struct ZSTD_CCtx_s *compressor)
+{
+	ZSTD_freeCCtx(compressor);
+}
+
+void compressor__pack(struct ZSTD_CCtx_s *compressor, const void *data, size_t len, struct buf *out)
+{
+	for (size_t done = 0; done < len; done += PIECE_SIZE) {
+		struct perf_event_header header = { .type = PERF_RECORD_COMPRESSED };
+		ZSTD_inBuffer piece = { (const char *)data + done,
+					min(len - done, (size_t)PIECE_SIZE), 0 };
+		ZSTD_outBuffer record = { .size = piece.size + PIECE_OVERHEAD,
+					  .pos = sizeof(header) };
+
+		record.dst = buf__reserve(out, record.size);
+		if (!record.dst ||
+		    ZSTD_compressStream2(compressor, &record, &piece, ZSTD_e_flush)) {
+			out->failed = true;
+			return;
+		}
+		header.size = record.pos;
+		memcpy(record.dst, &header, sizeof(header));
+		buf__truncate(out, out->len + record.pos);
+	}
+}
+
+size_t compressor__bound(size_t len)
+{
+	return len + (len / PIECE_SIZE + 1) * PIECE_OVERHEAD;
+}
+
+void compressor__describe(struct buf *section, int level, u32 ratio)
+{
+	buf__add_u32(section, FEATURE_VERSION);
+	buf__add_u32(section, FEATURE_ZSTD);
+	buf__add_u32(section, level);
+	buf__add_u32(section, ratio);
+	buf__add_u32(section, 2 * PIECE_SIZE); /* the buffer that perf unpacks one record into */
+}

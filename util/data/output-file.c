@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/data/output-file.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/magic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "util/base/text.h"
+
+#define LINKS_MAX 16
+
+static bool is_trusted(const struct stat *st)
+{
+	return st->st_uid == geteuid() || st->st_uid == 0;
+}
+
+static int refuse_planted(const char *path, const char *what, struct error *err)
+{
+	error__set(err, EPERM, "%s is a %s that belongs to another user", path, what);
+	return error__hint(err, "remove it, or name another file with -o");
+}
+
+/* The length of @path up to and with its last slash. */
+static int dir_length(const char *path)
+{
+	return basename(path) - path;
+}
+
+static int follow_link(struct output_file *out, int link_fd, struct error *err)
+{
+	char text[PATH_MAX], *next;
+	ssize_t len = readlinkat(link_fd, "", text, sizeof(text));
+
+	if (len < 0)
+		return error__sys(err, errno, "cannot follow %s", out->target);
+	next = text__printf("%.*s%.*s", text[0] == '/' ? 0 : dir_length(out->target), out->target,
+			    (int)len, text);
+	if (!next)
+		return error__nomem(err);
+	free(out->target);
+	out->target = next;
+	return 0;
+}
+
+/* A link in /proc to a pipe or socket, which is what /dev/stdout and >(COMMAND) lead to. */
+static bool is_fd_link(const char *path, int link_fd, struct stat *st)
+{
+	struct statfs fs;
+	struct stat behind;
+
+	if (fstatfs(link_fd, &fs) || fs.f_type != PROC_SUPER_MAGIC || stat(path, &behind) ||
+	    S_ISREG(behind.st_mode))
+		return false;
+	*st = behind;
+	st->st_uid = geteuid();
+	return true;
+}
+
+/* Sets @st to what is at the end of the links. Its mode is 0 if nothing is. */
+static int resolve(struct output_file *out, struct stat *st, struct error *err)
+{
+	for (int links = 0; links < LINKS_MAX; links++) {
+		int fd = open(out->target, O_PATH | O_NOFOLLOW | O_CLOEXEC), ret;
+
+		st->st_mode = 0;
+		if (fd < 0)
+			return errno == ENOENT ?
+				       0 :
+				       error__sys(err, errno, "cannot write %s", out->path);
+		if (fstat(fd, st))
+			ret = error__sys(err, errno, "cannot write %s", out->path);
+		else if (!S_ISLNK(st->st_mode) || is_fd_link(out->target, fd, st))
+			ret = 1;
+		else if (!is_trusted(st))
+			ret = refuse_planted(out->target, "symbolic link", err);
+		else
+			ret = follow_link(out, fd, err);
+		close(fd);
+		if (ret)
+			return min(ret, 0);
+	}
+	return error__sys(err, ELOOP, "cannot write %s", out->path);
+}
+
+static int start_stream(struct output_file *out, int fd, struct error *err)
+{
+	out->stream = true;
+	out->fd = fd;
+	if (fd < 0)
+		return error__sys(err, errno, "cannot write %s", out->path);
+	if (!isatty(fd))
+		return 0;
+	error__set(err, EINVAL, "a recording is binary, and will not be written to a terminal");
+	return error__hint(err, "pipe it on, as in: | perf script -i -");
+}
+
+static int open_special(struct output_file *out, const struct stat *seen, struct error *err)
+{
+	struct stat st;
+
+	if (!S_ISFIFO(seen->st_mode) && !S_ISCHR(seen->st_mode))
+		return error__set(err, EINVAL, "cannot write %s: it is %s", out->path,
+				  S_ISDIR(seen->st_mode) ? "a directory" :
+							   "neither a file nor a pipe");
+	if (!is_trusted(seen))
+		return refuse_planted(out->target, "FIFO or device", err);
+	if (start_stream(out, open(out->target, O_WRONLY | O_CLOEXEC | O_NOCTTY), err))
+		return error__code(err);
+	if (fstat(out->fd, &st) || st.st_dev != seen->st_dev || st.st_ino != seen->st_ino)
+		return error__set(err, EAGAIN, "%s was replaced while it was being opened",
+				  out->path);
+	return 0;
+}
+
+/* Finds out now, before the workload starts, what would make the commit fail. */
+static int check_old(const struct output_file *out, struct error *err)
+{
+	char *old = text__printf("%s.old", out->target);
+	struct stat st;
+	int code;
+
+	if (!old)
+		return error__nomem(err);
+	code = lstat(old, &st) ? errno : S_ISDIR(st.st_mode) ? EISDIR : ENOENT;
+	free(old);
+	if (code == ENOENT)
+		return 0;
+	return error__sys(err, code, "cannot keep the earlier recording as %s.old", out->target);
+}
+
+bool output_file__is_stdout(const char *path)
+{
+	return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+int output_file__open(struct output_file *out, const char *path, struct error *err)
+{
+	struct stat st;
+	char *temp;
+
+	*out = (struct output_file){ .path = path, .fd = -1 };
+	if (output_file__is_stdout(path))
+		return start_stream(out, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), err);
+	out->target = strdup(path);
+	if (!out->target)
+		return error__nomem(err);
+	if (resolve(out, &st, err))
+		return error__code(err);
+	if (st.st_mode && !S_ISREG(st.st_mode))
+		return open_special(out, &st, err);
+	if (st.st_mode && check_old(out, err))
+		return error__code(err);
+
+	temp = text__printf("%.*s.perf-bpf.XXXXXX", dir_length(out->target), out->target);
+	if (!temp)
+		return error__nomem(err);
+	out->fd = mkostemp(temp, O_CLOEXEC);
+	if (out->fd < 0) {
+		error__sys(err, errno, "cannot write %s", path);
+		free(temp);
+		return error__hint(err, "name a place that can be written with -o");
+	}
+	out->temp = temp;
+	return 0;
+}
+
+int output_file__commit(struct output_file *out, struct error *err)
+{
+	struct stat st;
+	char *old;
+	int ret = 0;
+
+	if (!out->temp)
+		return 0;
+	old = text__printf("%s.old", out->target);
+	if (!old)
+		ret = error__nomem(err);
+	/* ENOENT: another run in this folder has just moved it. */
+	else if (!lstat(out->target, &st) && st.st_size && rename(out->target, old) &&
+		 errno != ENOENT)
+		ret = error__sys(err, errno, "cannot keep the earlier recording as %s", old);
+	else if (rename(out->temp, out->target))
+		ret = error__sys(err, errno, "cannot create %s", out->path);
+	if (ret)
+		error__hint(err, "what was recorded is in %s", out->temp);
+	free(old);
+	free(out->temp);
+	out->temp = NULL;
+	return ret;
+}
+
+int output_file__close(struct output_file *out)
+{
+	int ret = out->fd >= 0 && close(out->fd) ? -errno : 0;
+
+	if (out->temp)
+		unlink(out->temp);
+	free(out->temp);
+	free(out->target);
+	*out = (struct output_file){ .path = out->path, .fd = -1, .stream = out->stream };
+	return ret;
+}

@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/data/writer.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "util/base/file.h"
+#include "util/data/compress.h"
+#include "util/data/preamble.h"
+
+#define GATHER_SIZE  (64 * KiB)
+#define RESERVE_STEP (4 * MiB)
+/* For the counts of lost samples, the index, and the build IDs of some hundreds of files. */
+#define TRAILER_ROOM (64 * KiB)
+
+int writer__open(struct writer *writer, const struct writer_opts *opts, struct error *err)
+{
+	*writer = (struct writer){ .opts = *opts };
+	if (output_file__open(&writer->out, opts->path, err))
+		return error__code(err);
+	if (opts->compression)
+		writer->compressor = compressor__new(opts->compression);
+	return opts->compression && !writer->compressor ? error__nomem(err) : 0;
+}
+
+static void write_out(struct writer *writer, const void *data, size_t len)
+{
+	if (writer->failed)
+		return;
+	writer->failed = -file__write_all(writer->out.fd, data, len);
+	if (!writer->failed)
+		writer->size += len;
+}
+
+static void write_records(struct writer *writer, const void *records, size_t len)
+{
+	writer->raw_size += len;
+	if (!writer->compressor) {
+		write_out(writer, records, len);
+		return;
+	}
+	buf__truncate(&writer->packed, 0);
+	compressor__pack(writer->compressor, records, len, &writer->packed);
+	if (writer->packed.failed)
+		writer->failed = ENOMEM;
+	write_out(writer, writer->packed.data, writer->packed.len);
+}
+
+static void flush(struct writer *writer)
+{
+	if (writer->pending.failed)
+		writer->failed = ENOMEM;
+	write_records(writer, writer->pending.data, writer->pending.len);
+	buf__truncate(&writer->pending, 0);
+}
+
+/* Has the disk promise @size bytes if it can, and as near to that as it can if not. */
+static void reserve(struct writer *writer, u64 size)
+{
+	u64 step = RESERVE_STEP;
+	struct rlimit limit;
+
+	if (size <= writer->reserved || getrlimit(RLIMIT_FSIZE, &limit))
+		return;
+	while (writer->reserved < size && step >= 4 * KiB) {
+		int code = writer->reserved + step > limit.rlim_cur ? EFBIG : 0;
+
+		if (!code && fallocate(writer->out.fd, FALLOC_FL_KEEP_SIZE, writer->reserved, step))
+			code = errno;
+		/* A file system that cannot promise space is simply written to. */
+		if (code == ENOSPC || code == EDQUOT || code == EFBIG) {
+			writer->full = code;
+			step /= 2;
+		} else {
+			writer->reserved += step;
+		}
+	}
+	if (writer->reserved >= size)
+		writer->full = 0;
+}
+
+static u64 size_after(const struct writer *writer, size_t len)
+{
+	len += writer->pending.len;
+	return writer->size + (writer->compressor ? compressor__bound(len) : len) +
+	       sizeof(struct perf_event_header);
+}
+
+size_t writer__room(struct writer *writer, size_t len)
+{
+	u64 size = size_after(writer, len), limit = UINT64_MAX;
+
+	if (writer->failed)
+		return 0;
+	if (!writer->out.stream) {
+		reserve(writer, size + TRAILER_ROOM);
+		limit = writer->reserved - min(writer->reserved, (u64)TRAILER_ROOM);
+	}
+	if (writer->opts.max_size && writer->opts.max_size < min(size, limit)) {
+		limit = writer->opts.max_size;
+		writer->full = EFBIG;
+		writer->at_max_size = true;
+	}
+	return size <= limit ? len : len - min((u64)len, size - limit);
+}
+
+int writer__begin(struct writer *writer, const written_events_t *events,
+		  struct feature_sections *sections, struct error *err)
+{
+	struct buf preamble = {};
+	int ret = 0;
+
+	if (writer->compressor)
+		compressor__describe(&sections->of[HEADER_COMPRESSED], writer->opts.compression, 0);
+	if (writer->out.stream)
+		ret = preamble__for_pipe(&preamble, events, sections);
+	else
+		preamble__for_file(&preamble, events, sections, writer->places);
+
+	if (ret) {
+		error__set(err, E2BIG, "too many threads and CPUs for perf's pipe format");
+		error__hint(err, "record to a file");
+	} else if (preamble.failed || feature_sections__failed(sections)) {
+		ret = error__nomem(err);
+	} else if (writer__room(writer, preamble.len) < preamble.len) {
+		ret = error__sys(err, writer->full,
+				 "no room in %s even for its header, of %zu bytes",
+				 writer->opts.path, preamble.len);
+	} else {
+		if (!writer->out.stream)
+			memcpy(&writer->header, preamble.data, sizeof(writer->header));
+		write_out(writer, preamble.data, preamble.len);
+		if (writer->failed)
+			ret = error__sys(err, writer->failed, "cannot write %s", writer->opts.path);
+	}
+	buf__exit(&preamble);
+	return ret;
+}
+
+void writer__add(struct writer *writer, const void *records, size_t len)
+{
+	writer->in_round |= len;
+	if (writer->pending.len + len > GATHER_SIZE)
+		flush(writer);
+	if (len > GATHER_SIZE)
+		write_records(writer, records, len);
+	else
+		buf__add(&writer->pending, records, len);
+}
+
+void writer__end_round(struct writer *writer)
+{
+	const struct perf_event_header mark = { PERF_RECORD_FINISHED_ROUND, 0, sizeof(mark) };
+
+	if (!writer->in_round)
+		return;
+	writer->in_round = false;
+	if (writer->compressor) {
+		flush(writer);
+		write_out(writer, &mark, sizeof(mark));
+	} else {
+		buf__add(&writer->pending, &mark, sizeof(mark));
+		flush(writer);
+	}
+}
+
+static int write_at(int fd, u64 offset, const void *data, size_t len)
+{
+	return lseek(fd, offset, SEEK_SET) < 0 ? -errno : file__write_all(fd, data, len);
+}
+
+/* The index, the late sections, and then the header that makes them count. */
+static int write_trailer(struct writer *writer, const struct feature_sections *late)
+{
+	struct perf_file_section places[HEADER_LAST_FEATURE];
+	u64 offset = writer->size;
+	struct buf trailer = {};
+	int ret;
+
+	memcpy(places, writer->places, sizeof(places));
+	for (int id = 0; id < HEADER_LAST_FEATURE; id++)
+		offset += places[id].size || late->of[id].len ? sizeof(*places) : 0;
+	for (int id = 0; id < HEADER_LAST_FEATURE; id++) {
+		if (late->of[id].len)
+			places[id] = (struct perf_file_section){ offset, late->of[id].len };
+		offset += late->of[id].len;
+	}
+	writer->header.features[0] = feature_index__add(&trailer, places);
+	writer->header.data.size = writer->size - writer->header.data.offset;
+	for (int id = 0; id < HEADER_LAST_FEATURE; id++)
+		buf__add(&trailer, late->of[id].data, late->of[id].len);
+
+	ret = trailer.failed || feature_sections__failed(late) ? -ENOMEM : 0;
+	ret = ret ?: write_at(writer->out.fd, writer->size, trailer.data, trailer.len);
+	/* Cuts what a failed write left, and gives back the reserved space. */
+	ret = ret ?: ftruncate(writer->out.fd, offset) ? -errno : 0;
+	ret = ret ?: write_at(writer->out.fd, 0, &writer->header, sizeof(writer->header));
+	if (!ret)
+		writer->size = offset;
+	buf__exit(&trailer);
+	return ret;
+}
+
+int writer__finish(struct writer *writer, struct feature_sections *sections, struct error *err)
+{
+	int ret = 0;
+
+	writer__end_round(writer);
+	if (!writer->out.stream) {
+		u64 packed = max(writer->size - writer->header.data.offset, (u64)1);
+
+		if (writer->compressor)
+			compressor__describe(&sections->of[HEADER_COMPRESSED],
+					     writer->opts.compression,
+					     (writer->raw_size + packed / 2) / packed);
+		ret = write_trailer(writer, sections);
+		if (ret) {
+			/* The records matter more, and they hold the same build IDs. */
+			buf__exit(&sections->of[HEADER_BUILD_ID]);
+			ret = write_trailer(writer, sections);
+		}
+	}
+	if (ret) {
+		error__sys(err, -ret, "cannot finish %s", writer->opts.path);
+		return error__hint(err, "'perf bpf repair' can finish it once that is mended");
+	}
+	ret = -output_file__close(&writer->out);
+	ret = writer->failed ?: ret;
+	return ret ? error__sys(err, ret, "cannot write %s",
+				strcmp(writer->opts.path, "-") == 0 ? "the pipe" :
+								      writer->opts.path) :
+		     0;
+}
+
+void writer__exit(struct writer *writer)
+{
+	if (writer->opts.path)
+		output_file__close(&writer->out);
+	compressor__delete(writer->compressor);
+	buf__exit(&writer->pending);
+	buf__exit(&writer->packed);
+	*writer = (struct writer){};
+}

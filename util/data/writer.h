@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Writes a recording: open, begin, any number of additions and rounds, finish, exit.
+ *
+ * A full disk is met before it harms the file. Space is reserved ahead of the records, and of the
+ * trailer that makes them readable, and writer__room() says how much may still be added.
+ */
+#ifndef UTIL_DATA_WRITER_H
+#define UTIL_DATA_WRITER_H
+
+#include "util/data/feature-write.h"
+#include "util/data/output-file.h"
+
+struct writer_opts {
+	const char *path;
+	int compression; /* zstd's level, or 0 */
+	u64 max_size;	 /* of all but the trailer, or 0 */
+};
+
+struct writer {
+	struct writer_opts opts;
+	struct output_file out;
+	struct ZSTD_CCtx_s *compressor;
+	struct buf pending; /* small additions, gathered into one write */
+	struct buf packed;
+	struct perf_file_header header;
+	struct perf_file_section places[HEADER_LAST_FEATURE];
+	u64 size;     /* written so far */
+	u64 raw_size; /* of the records before compression */
+	u64 reserved; /* the size that the disk has promised */
+	bool in_round;
+	int full; /* the errno that stopped the disk from promising more; EFBIG for max_size too */
+	bool at_max_size;
+	int failed; /* the errno of a write that failed; nothing is added after it */
+};
+
+/* Call writer__exit() whatever the result. */
+int writer__open(struct writer *writer, const struct writer_opts *opts, struct error *err);
+int writer__begin(struct writer *writer, const written_events_t *events,
+		  struct feature_sections *sections, struct error *err);
+
+/* How many of @len bytes of records there is room for. */
+size_t writer__room(struct writer *writer, size_t len);
+/* Adds whole records. */
+void writer__add(struct writer *writer, const void *records, size_t len);
+/* Tells readers that every ring has been read once, and hands all so far to the kernel. */
+void writer__end_round(struct writer *writer);
+
+/* Adds the features known only now, and closes the file. An earlier failed write is the error. */
+int writer__finish(struct writer *writer, struct feature_sections *sections, struct error *err);
+void writer__exit(struct writer *writer);
+
+#endif
