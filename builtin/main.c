@@ -21,6 +21,7 @@ static const struct command {
 	{ "report", cmd_report, "add up a recording, or draw its flame graph" },
 	{ "script", cmd_script, "print each sample of a recording" },
 	{ "evlist", cmd_evlist, "list the events of a recording" },
+	{ "record", cmd_record, "record the events that BPF programs keep into perf.data" },
 	{ "version", cmd_version, "print the version" },
 };
 

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/record/describe.h"
+
+#include <limits.h>
+#include <string.h>
+#include <sys/sysinfo.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "util/base/file.h"
+#include "util/sys/tracefs.h"
+
+#define CLOCK_DATA_VERSION 1
+
+static void add_tracker_bits(struct perf_event_attr *attr, const struct perf_event_attr *tracker)
+{
+	attr->mmap = tracker->mmap;
+	attr->mmap2 = tracker->mmap2;
+	attr->mmap_data = tracker->mmap_data;
+	attr->build_id = tracker->build_id;
+	attr->comm = tracker->comm;
+	attr->comm_exec = tracker->comm_exec;
+	attr->task = tracker->task;
+}
+
+static int list_events(struct evlist *evlist, written_events_t *events)
+{
+	evlist__for_each(evsel, evlist) {
+		struct written_event event = { .attr = evsel->core.attr, .name = evsel->name };
+
+		if (evsel->tev) {
+			event.system = evsel->tev->group;
+			event.format = evsel->tev->format.data;
+		}
+		if (!events->nr)
+			add_tracker_bits(&event.attr, &evlist->tracker->core.attr);
+		if (vec__append(events, event))
+			return -ENOMEM;
+	}
+	/* The tracker has the index 0, so its IDs go to the first evsel. */
+	vec__for_each(fd, &evlist->fds) {
+		if (!events->items || vec__append(&events->items[fd->evsel->core.idx].ids, fd->id))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int describe_tracing(struct buf *section, const struct probe_set *probes,
+			    const written_events_t *events, struct error *err)
+{
+	struct buf page = {}, event = {}, strings = {};
+	bool any_tracepoint = false;
+	int ret;
+
+	vec__for_each(tev, &probes->tevs)
+		any_tracepoint |= (*tev)->ops->shared;
+	ret = tracefs__read(&page, "events/header_page") ?:
+		      tracefs__read(&event, "events/header_event");
+	if (!ret && any_tracepoint)
+		tracefs__read(&strings, "printk_formats");
+	feature__add_tracing_data(section, events,
+				  &(struct tracing_files){ buf__text(&page), buf__text(&event),
+							   buf__text(&strings) });
+	buf__exit(&page);
+	buf__exit(&event);
+	buf__exit(&strings);
+	return ret ? error__sys(err, -ret, "cannot read the header formats in tracefs") : 0;
+}
+
+/* Only the first CPU's lines: the kernel is slow to make the rest on a big machine. */
+static void describe_cpu(struct buf *section)
+{
+	int fd = file__open_regular("/proc/cpuinfo");
+	char text[512] = "", *name;
+
+	if (fd >= 0 && read(fd, text, sizeof(text) - 1) > 0 &&
+	    (name = strstr(text, "model name\t: "))) {
+		name += strlen("model name\t: ");
+		feature__add_string(section, strsep(&name, "\n"));
+	}
+	file__close(&fd);
+}
+
+static void describe_host(struct feature_sections *sections)
+{
+	struct utsname host = {};
+
+	uname(&host);
+	feature__add_string(&sections->of[HEADER_HOSTNAME], host.nodename);
+	feature__add_string(&sections->of[HEADER_OSRELEASE], host.release);
+	feature__add_string(&sections->of[HEADER_VERSION], "perf-bpf " VERSION);
+	feature__add_string(&sections->of[HEADER_ARCH], host.machine);
+	buf__add_u32(&sections->of[HEADER_NRCPUS], get_nprocs_conf());
+	buf__add_u32(&sections->of[HEADER_NRCPUS], get_nprocs());
+	buf__add_u64(&sections->of[HEADER_TOTAL_MEM], get_phys_pages() * (getpagesize() / KiB));
+	describe_cpu(&sections->of[HEADER_CPUDESC]);
+}
+
+static void describe_cmdline(struct buf *section, const struct record_opts *opts)
+{
+	buf__add_u32(section, opts->nr_cmdline + 1);
+	feature__add_string(section, program_invocation_name);
+	for (int i = 0; i < opts->nr_cmdline; i++)
+		feature__add_string(section, opts->cmdline[i]);
+}
+
+static u64 nanoseconds(int (*ask)(clockid_t, struct timespec *), clockid_t clock)
+{
+	struct timespec time = {};
+
+	ask(clock, &time);
+	return time.tv_sec * NSEC_PER_SEC + time.tv_nsec;
+}
+
+/* With these, perf script can show the time of day. */
+static void describe_clock(struct feature_sections *sections, clockid_t clock)
+{
+	struct buf *data = &sections->of[HEADER_CLOCK_DATA];
+
+	buf__add_u64(&sections->of[HEADER_CLOCKID], nanoseconds(clock_getres, clock));
+	buf__add_u32(data, CLOCK_DATA_VERSION);
+	buf__add_u32(data, clock);
+	buf__add_u64(data, nanoseconds(clock_gettime, CLOCK_REALTIME));
+	buf__add_u64(data, nanoseconds(clock_gettime, clock));
+}
+
+int describe__session(struct session *session, struct writer *writer, struct error *err)
+{
+	const struct record_opts *opts = session->opts;
+	struct feature_sections sections = {};
+	written_events_t events = {};
+	int ret = list_events(&session->evlist, &events) ? error__nomem(err) : 0;
+
+	if (!ret && session->probes.tevs.nr)
+		ret = describe_tracing(&sections.of[HEADER_TRACING_DATA], &session->probes, &events,
+				       err);
+	if (!ret) {
+		feature__add_event_desc(&sections.of[HEADER_EVENT_DESC], &events);
+		describe_host(&sections);
+		describe_cmdline(&sections.of[HEADER_CMDLINE], opts);
+		if (opts->sampling.use_clockid)
+			describe_clock(&sections, opts->sampling.clockid);
+		ret = writer__begin(writer, &events, &sections, err);
+	}
+	vec__for_each(event, &events)
+		vec__exit(&event->ids);
+	vec__exit(&events);
+	feature_sections__exit(&sections);
+	return ret;
+}

@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/record/evlist.h"
+
+#include <perf/evlist.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+
+#include "util/base/file.h"
+#include "util/sys/perf-event.h"
+
+/* For the objects' maps and programs, the binaries held for the cache, and the like. */
+#define SPARE_FDS 128
+/* How often to look again for threads that were started while the others were being opened. */
+#define RESCANS 16
+
+void evlist__init(struct evlist *evlist)
+{
+	*evlist = (struct evlist){};
+	perf_evlist__init(&evlist->core);
+}
+
+void evlist__add(struct evlist *evlist, struct evsel *evsel)
+{
+	perf_evlist__add(&evlist->core, &evsel->core);
+}
+
+struct evsel *evlist__next(struct evlist *evlist, struct evsel *prev)
+{
+	struct perf_evsel *next = perf_evlist__next(&evlist->core, prev ? &prev->core : NULL);
+
+	return next ? container_of(next, struct evsel, core) : NULL;
+}
+
+static int add_tracker(struct evlist *evlist, struct error *err)
+{
+	const struct perf_event_attr *first = &evlist__next(evlist, NULL)->core.attr;
+	struct perf_event_attr attr = perf_event__dummy_attr();
+
+	/* Its records end in the same fields as the first evsel's, and so pass for those. */
+	attr.sample_type = first->sample_type & (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_TID |
+						 PERF_SAMPLE_TIME | PERF_SAMPLE_CPU);
+	attr.sample_id_all = 1;
+	attr.read_format = first->read_format;
+	attr.enable_on_exec = first->enable_on_exec;
+	attr.use_clockid = first->use_clockid;
+	attr.clockid = first->clockid;
+	attr.mmap = attr.mmap2 = attr.build_id = attr.comm = attr.comm_exec = attr.task = 1;
+	attr.mmap_data = !!(first->sample_type & PERF_SAMPLE_ADDR);
+	evlist__for_each(evsel, evlist)
+		attr.inherit |= evsel->core.attr.inherit;
+
+	evlist->tracker = malloc(sizeof(*evlist->tracker));
+	if (!evlist->tracker)
+		return error__nomem(err);
+	*evlist->tracker = (struct evsel){
+		.name = strdup("the event that tracks tasks"),
+		.prog_fd = -1,
+		.carrier_fd = -1,
+	};
+	perf_evsel__init(&evlist->tracker->core, &attr, 0);
+	return evlist->tracker->name ? 0 : error__nomem(err);
+}
+
+static int check_fd_limit(const struct evlist *evlist, const struct target *target,
+			  struct error *err)
+{
+	u64 events = evlist->core.nr_entries, cpus = perf_cpu_map__nr(target->cpus);
+	u64 needed = ((events + 1) * cpus + !!evlist->pins.evlist) * target->tids.nr + 2 * events +
+		     2 * cpus + SPARE_FDS;
+	struct rlimit limit = {};
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) || needed <= limit.rlim_cur ||
+	    !setrlimit(RLIMIT_NOFILE, &(struct rlimit){ needed, max(needed, (u64)limit.rlim_max) }))
+		return 0;
+	error__set(err, EMFILE,
+		   "%" PRIu64 " events on %zu threads and %" PRIu64 " CPUs need %" PRIu64
+		   " open files, and the limit is %" PRIu64,
+		   events, target->tids.nr, cpus, needed, (u64)limit.rlim_max);
+	return error__hint(
+		err,
+		"raise it with ulimit -n, or record with -a, which needs none for each thread");
+}
+
+static int open_one(struct evlist *evlist, struct evsel *evsel, pid_t tid, int cpu_index,
+		    struct perf_cpu cpu, struct error *err)
+{
+	struct event_fd event = { .cpu_index = cpu_index, .evsel = evsel };
+
+	if (evsel->pmu_cpus && !perf_cpu_map__has(evsel->pmu_cpus, cpu))
+		return 0;
+	event.fd = evsel__open(evsel, tid, cpu.cpu, err);
+	if (event.fd < 0)
+		return event.fd;
+	if (ioctl(event.fd, PERF_EVENT_IOC_ID, &event.id)) {
+		error__sys(err, errno, "%s: cannot read its ID", evsel->name);
+	} else if (evsel->filter && ioctl(event.fd, PERF_EVENT_IOC_SET_FILTER, evsel->filter)) {
+		error__sys(err, errno, "%s: the kernel refuses the filter \"%s\"", evsel->name,
+			   evsel->filter);
+		error__hint(
+			err,
+			"a filter compares the event's fields, which its format file in tracefs lists");
+	} else if (vec__append(&evlist->fds, event)) {
+		error__nomem(err);
+	} else {
+		return 0;
+	}
+	close(event.fd);
+	return error__code(err);
+}
+
+/* A thread that has gone is no error. */
+static int open_thread(struct evlist *evlist, const struct target *target, pid_t tid,
+		       struct error *err)
+{
+	struct perf_cpu cpu;
+	int index, ret = 0;
+
+	pins__add_target(&evlist->pins, tid);
+	perf_cpu_map__for_each_cpu(cpu, index, target->cpus) {
+		evlist__for_each(evsel, evlist)
+			ret = ret ?: open_one(evlist, evsel, tid, index, cpu, err);
+		ret = ret ?: open_one(evlist, evlist->tracker, tid, index, cpu, err);
+	}
+	return ret == -ESRCH ? 0 : ret;
+}
+
+/*
+ * A thread started meanwhile has inherited all, some or none of the events, and nothing tells
+ * which. Opening them on it too misses no hit, and the drain drops what then comes twice.
+ */
+static int open_threads(struct evlist *evlist, struct target *target, struct error *err)
+{
+	size_t done = 0, opened = 0;
+
+	for (int scan = 0; scan <= RESCANS && done < target->tids.nr; scan++) {
+		if (check_fd_limit(evlist, target, err))
+			return error__code(err);
+		while (done < target->tids.nr) {
+			if (open_thread(evlist, target, target->tids.items[done++], err))
+				return error__code(err);
+		}
+		evlist->may_overlap |= scan && evlist->fds.nr > opened;
+		opened = evlist->fds.nr;
+		if (scan < RESCANS && target__add_new_threads(target, err))
+			return error__code(err);
+	}
+	return 0;
+}
+
+int evlist__open(struct evlist *evlist, struct target *target, struct error *err)
+{
+	evlist__for_each(evsel, evlist) {
+		if (evlist->core.nr_entries > 1 || target->kind == TARGET_TASKS)
+			evsel->core.attr.sample_type |= PERF_SAMPLE_IDENTIFIER;
+	}
+	if (add_tracker(evlist, err))
+		return error__code(err);
+	pins__init(&evlist->pins, evlist, target);
+	if (open_threads(evlist, target, err))
+		return error__code(err);
+	evlist__for_each(evsel, evlist) {
+		if (evlist__first_fd(evlist, evsel))
+			continue;
+		if (evsel->pmu_cpus)
+			return error__set(err, ENODEV, "%s counts on none of the target's CPUs",
+					  evsel->name);
+		return error__set(err, ESRCH, "the target has exited");
+	}
+	return 0;
+}
+
+int evlist__enable(struct evlist *evlist, bool tracker, struct error *err)
+{
+	/* Twice, since a task forked during the first can inherit the state from before it. */
+	for (int pass = 0; pass < 2; pass++) {
+		vec__for_each(event, &evlist->fds) {
+			if ((event->evsel == evlist->tracker) == tracker &&
+			    ioctl(event->fd, PERF_EVENT_IOC_ENABLE, 0))
+				return error__sys(err, errno, "%s: cannot enable it",
+						  event->evsel->name);
+		}
+	}
+	return 0;
+}
+
+void evlist__disable(struct evlist *evlist)
+{
+	/* The tracker last, so that no sample comes after the last news of its task. */
+	for (int tracker = 0; tracker < 2; tracker++) {
+		vec__for_each(event, &evlist->fds) {
+			if (event->fd >= 0 && (event->evsel == evlist->tracker) == tracker)
+				ioctl(event->fd, PERF_EVENT_IOC_DISABLE, 0);
+		}
+	}
+}
+
+int evlist__read_totals(struct evlist *evlist, struct error *err)
+{
+	vec__for_each(event, &evlist->fds) {
+		struct {
+			u64 count, id, lost;
+		} values;
+
+		if (event->fd < 0)
+			continue;
+		if (read(event->fd, &values, sizeof(values)) != sizeof(values))
+			return error__sys(err, errno ?: EIO,
+					  "%s: cannot read how many samples were lost",
+					  event->evsel->name);
+		event->evsel->totals.count += values.count;
+		event->evsel->totals.lost += values.lost;
+	}
+	return 0;
+}
+
+static int compare_id(const void *id, const void *event)
+{
+	u64 a = *(const u64 *)id, b = ((const struct event_fd *)event)->id;
+
+	return (a > b) - (a < b);
+}
+
+struct event_fd *evlist__fd_by_id(const struct evlist *evlist, u64 id)
+{
+	return bsearch(&id, evlist->fds.items, evlist->fds.nr, sizeof(struct event_fd), compare_id);
+}
+
+const struct event_fd *evlist__first_fd(const struct evlist *evlist, const struct evsel *evsel)
+{
+	vec__for_each(event, &evlist->fds) {
+		if (event->evsel == evsel)
+			return event;
+	}
+	return NULL;
+}
+
+void evlist__exit(struct evlist *evlist)
+{
+	struct evsel *evsel;
+
+	pins__exit(&evlist->pins);
+	vec__for_each(event, &evlist->fds)
+		file__close(&event->fd);
+	vec__exit(&evlist->fds);
+	while ((evsel = evlist__next(evlist, NULL))) {
+		perf_evlist__remove(&evlist->core, &evsel->core);
+		evsel__delete(evsel);
+	}
+	evsel__delete(evlist->tracker);
+	perf_evlist__exit(&evlist->core);
+}

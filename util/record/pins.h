@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Keeps uprobes planted in the target's descendants.
+ *
+ * When a task and a child that inherited all of its events follow each other on a CPU, the kernel
+ * saves time by swapping their events. But a uprobe stays in a process only while an event made
+ * for that process exists. So when the child exits holding its parent's events, the parent's
+ * uprobes are taken out, and it is never hit again.
+ *
+ * From Linux 6.12, an inherited event with PERF_SAMPLE_READ forbids the swap, and the tracker is
+ * made one. Before that, each task is pinned as its FORK record arrives, with an event that is not
+ * inherited: it and its children then have different events, which are not swapped. A task that
+ * forked before it was pinned may have been swapped already, so it and that child also get events
+ * of their own on each uprobe. If one of them exits even before that, the run says so.
+ */
+#ifndef UTIL_RECORD_PINS_H
+#define UTIL_RECORD_PINS_H
+
+#include "util/data/format.h"
+#include "util/record/target.h"
+
+struct evlist;
+struct pinned_task;
+
+/* All zeroes is a set that is not in use. */
+struct pins {
+	struct evlist *evlist; /* NULL unless pins are in use */
+	void *tasks;	       /* a tsearch() tree, by tid */
+	VEC(struct pinned_task *) unsettled;
+	VEC(struct perf_record_fork) news; /* this round's forks and exits */
+	u64 doubts; /* times that a task may have lost its uprobes for a moment */
+};
+
+/* Call before the tracker is opened. Changes its attr if that is enough. */
+void pins__init(struct pins *pins, struct evlist *evlist, const struct target *target);
+/* Pins a thread of the target, before any other event is opened on it. */
+void pins__add_target(struct pins *pins, pid_t tid);
+/* Takes a FORK or EXIT record. */
+void pins__note(struct pins *pins, const struct perf_record_fork *record);
+/* Acts on the records of a round. While any task is unsettled, the next should follow at once. */
+void pins__end_round(struct pins *pins);
+void pins__exit(struct pins *pins);
+
+#endif

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the user asked of a run. */
+#ifndef UTIL_RECORD_RECORD_OPTS_H
+#define UTIL_RECORD_RECORD_OPTS_H
+
+#include "util/data/writer.h"
+#include "util/record/target.h"
+#include "util/spec/event-spec.h"
+#include "util/spec/sampling.h"
+
+struct record_opts {
+	event_specs_t events;
+	struct sampling sampling;
+	struct target_opts target;
+	struct writer_opts output;
+	u64 ring_size; /* bytes for each CPU, a power of two; 0 for the default */
+	bool no_buildid_cache;
+	char **workload; /* its argv, or NULL */
+	char **cmdline;	 /* all of ours after the program's name, for the file's header */
+	int nr_cmdline;
+};
+
+#endif

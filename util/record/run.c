@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/record/run.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "util/base/file.h"
+#include "util/record/channel.h"
+#include "util/record/worker.h"
+#include "util/record/workload.h"
+
+struct run {
+	struct workload workload;
+	bool has_workload;
+	pid_t worker;
+	int channel;
+	int signals;
+	int signal; /* the first that asked for the end */
+};
+
+/* With one of the three closed, the first file opened would get the messages. */
+static int fill_standard_fds(struct error *err)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+		if (fcntl(fd, F_GETFD) < 0 && errno == EBADF && open("/dev/null", O_RDONLY) < 0)
+			return error__sys(err, errno, "cannot open /dev/null");
+	}
+	return 0;
+}
+
+static int catch_signals(struct run *run, struct inherited_signals *before, struct error *err)
+{
+	struct sigaction hangup = {};
+	sigset_t set;
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGINT);
+	sigaddset(&set, SIGTERM);
+	sigaddset(&set, SIGCHLD);
+	/* Scripts stop background jobs with a SIGINT that those ignore. But nohup means it. */
+	sigaction(SIGHUP, NULL, &hangup);
+	if (hangup.sa_handler != SIG_IGN)
+		sigaddset(&set, SIGHUP);
+	if (sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = SIG_DFL }, &before->child) ||
+	    sigprocmask(SIG_BLOCK, &set, &before->mask) ||
+	    (run->signals = signalfd(-1, &set, SFD_CLOEXEC)) < 0)
+		return error__sys(err, errno, "cannot catch signals");
+	return 0;
+}
+
+/* Waits for a signal, and returns whether it asks for the end. */
+static bool take_signal(struct run *run)
+{
+	struct signalfd_siginfo info;
+
+	if (read(run->signals, &info, sizeof(info)) != sizeof(info) || info.ssi_signo == SIGCHLD)
+		return false;
+	run->signal = run->signal ?: (int)info.ssi_signo;
+	return true;
+}
+
+/* Returns false if a signal or the workload's end comes before the worker's next message. */
+static bool wait_for_worker(struct run *run)
+{
+	struct pollfd fds[] = { { run->signals, POLLIN, 0 }, { run->channel, POLLIN, 0 } };
+
+	for (;;) {
+		if (poll(fds, ARRAY_SIZE(fds), -1) < 0)
+			continue;
+		if (!fds[0].revents)
+			return true;
+		if (take_signal(run) || (run->has_workload && workload__reap(&run->workload)))
+			return false;
+	}
+}
+
+/* Tells the worker to end, unless it has, and returns its last word. */
+static enum message stop_worker(struct run *run, enum message message)
+{
+	shutdown(run->channel, SHUT_WR);
+	while (message == MESSAGE_READY)
+		message = channel__receive(run->channel);
+	return message;
+}
+
+/* As perf does, ends a workload that outlives its recording. Another signal stops the waiting. */
+static bool end_workload(struct run *run)
+{
+	if (workload__reap(&run->workload))
+		return false;
+	kill(run->workload.pid, SIGTERM);
+	while (!workload__reap(&run->workload) && !take_signal(run))
+		;
+	return true;
+}
+
+static int explain_lost_worker(const struct record_opts *opts, int status, bool started,
+			       struct error *err)
+{
+	error__set(err, ECHILD, "the recording process ended before its time: %s",
+		   WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) :
+					 "it lost touch with this one");
+	if (!started)
+		return error__code(err);
+	return error__hint(err, "'perf bpf repair -i %s' saves what it wrote", opts->output.path);
+}
+
+static int supervise(struct run *run, const struct record_opts *opts, struct run_result *result,
+		     struct error *err)
+{
+	enum message message = MESSAGE_READY;
+	bool started = false;
+	int ret = 0, status = 0;
+
+	if (wait_for_worker(run) && (message = channel__receive(run->channel)) == MESSAGE_READY) {
+		ret = run->has_workload ? workload__start(&run->workload, err) : 0;
+		started = !ret;
+	}
+	if (started && channel__send(run->channel, MESSAGE_STARTED))
+		wait_for_worker(run);
+	message = stop_worker(run, message);
+
+	if (!started)
+		workload__cancel(&run->workload);
+	else if (end_workload(run) && run->workload.status == 128 + SIGTERM)
+		run->workload.status = EXIT_SUCCESS;
+	/* A failed start leaves nothing behind. And the end of PID 1 would kill the worker. */
+	if (!started || message == MESSAGE_CLOSED || getpid() == 1)
+		waitpid(run->worker, &status, 0);
+
+	result->signal = run->signal;
+	result->status = message == MESSAGE_DONE ? run->workload.status : EXIT_FAILURE;
+	return ret				 ?:
+		       message == MESSAGE_CLOSED ? explain_lost_worker(opts, status, started, err) :
+						   0;
+}
+
+static int fork_and_supervise(struct run *run, const struct record_opts *opts,
+			      struct run_result *result, struct error *err)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
+		return error__sys(err, errno, "cannot start the recording process");
+	run->worker = fork();
+	if (run->worker < 0)
+		error__sys(err, errno, "cannot start the recording process");
+	run->channel = ends[run->worker == 0];
+	close(ends[run->worker != 0]);
+	if (run->worker < 0)
+		return error__code(err);
+	if (run->worker)
+		return supervise(run, opts, result, err);
+
+	file__close(&run->workload.channel);
+	worker__run(opts, run->workload.pid, run->channel, run->signals);
+	result->status = EXIT_SUCCESS;
+	return 0;
+}
+
+int record__run(const struct record_opts *opts, struct run_result *result, struct error *err)
+{
+	struct run run = {
+		.workload.channel = -1, .has_workload = opts->workload, .channel = -1, .signals = -1
+	};
+	struct inherited_signals before;
+	int ret;
+
+	*result = (struct run_result){ .status = EXIT_FAILURE };
+	ret = fill_standard_fds(err) ?: catch_signals(&run, &before, err);
+	if (!ret && opts->workload)
+		ret = workload__prepare(&run.workload, opts->workload,
+					output_file__is_stdout(opts->output.path), &before, err);
+	ret = ret ?: fork_and_supervise(&run, opts, result, err);
+	if (run.workload.channel >= 0)
+		workload__cancel(&run.workload);
+	file__close(&run.channel);
+	file__close(&run.signals);
+	return ret;
+}

@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/record/session.h"
+
+#include <sys/resource.h>
+
+#include "util/base/file.h"
+#include "util/base/log.h"
+#include "util/record/carrier.h"
+#include "util/record/event-attr.h"
+#include "util/sys/perf-event.h"
+
+/* One event of the command line, while its evsels are added. */
+struct adding {
+	struct session *session;
+	const struct event_spec *spec;
+};
+
+static int add_evsel(const struct probe_trace_event *tev, int prog_fd, void *arg, struct error *err)
+{
+	const struct adding *adding = arg;
+	struct session *session = adding->session;
+	struct evsel *evsel =
+		evsel__new(adding->spec, tev, &session->opts->sampling, &session->target, err);
+
+	if (!evsel)
+		return error__code(err);
+	evsel->prog_fd = prog_fd;
+	evlist__add(&session->evlist, evsel);
+	return 0;
+}
+
+static int add_object(struct adding *adding, struct error *err)
+{
+	struct session *session = adding->session;
+	struct bpf_file *file = bpf__prepare_load(adding->spec->name, err);
+
+	if (!file)
+		return error__code(err);
+	if (vec__append(&session->objects, file)) {
+		bpf__close(file);
+		return error__nomem(err);
+	}
+	return bpf__probe(file, &session->probes, err) ?:
+		       bpf__load(file, err)	       ?:
+		       bpf__foreach_tev(file, add_evsel, adding, err);
+}
+
+static int add_tracepoints(struct adding *adding, struct error *err)
+{
+	const struct section_spec where = { .kind = SECTION_TRACEPOINT,
+					    .name = adding->spec->name };
+	struct probe_set *probes = &adding->session->probes;
+	tevs_t tevs = {};
+	int ret = probe_set__find(probes, &where, &tevs, err);
+
+	vec__for_each(tev, &tevs)
+		ret = ret					   ?:
+			      probe_set__create(probes, *tev, err) ?:
+								     add_evsel(*tev, -1, adding, err);
+	vec__exit(&tevs);
+	return ret;
+}
+
+static int add_event(struct session *session, const struct event_spec *spec, struct error *err)
+{
+	struct adding adding = { session, spec };
+
+	if (spec->kind == EVENT_OBJECT)
+		return add_object(&adding, err);
+	if (spec->kind == EVENT_TRACEPOINT)
+		return add_tracepoints(&adding, err);
+	return add_evsel(NULL, -1, &adding, err);
+}
+
+/* With no -e, perf samples cycles, or cpu-clock where there is no such counter. */
+static int add_default_event(struct session *session, struct error *err)
+{
+	struct perf_event_attr attr = perf_event__dummy_attr();
+	event_specs_t specs = {};
+	int fd, ret;
+
+	attr.type = PERF_TYPE_HARDWARE;
+	attr.config = PERF_COUNT_HW_CPU_CYCLES;
+	attr.sample_period = GiB;
+	fd = perf_event__open(&attr, 0, -1);
+	ret = event_specs__parse(&specs, fd < 0 ? "cpu-clock" : "cycles", err) ?:
+		      add_event(session, specs.items, err);
+	file__close(&fd);
+	event_specs__exit(&specs);
+	return ret;
+}
+
+/* -F and -c reach every event, as in perf, though they are seldom meant for a program's. */
+static void warn_of_rates(struct session *session)
+{
+	const struct sampling *asked = &session->opts->sampling;
+
+	if (asked->frequency && asked->frequency != FREQUENCY_MAX &&
+	    asked->frequency > event_attr__max_frequency())
+		pr_warning("-F is cut to %" PRIu64
+			   ", the value of kernel.perf_event_max_sample_rate",
+			   event_attr__max_frequency());
+	evlist__for_each(evsel, &session->evlist) {
+		const struct perf_event_attr *attr = &evsel->core.attr;
+
+		if (evsel->prog_fd >= 0 && (asked->frequency || asked->period) &&
+		    (attr->freq || attr->sample_period > 1)) {
+			pr_warning(
+				"%s applies to %s too, so only some of the hits that its program keeps are recorded",
+				asked->frequency ? "-F" : "-c", evsel->name);
+			pr_hint("for all of them, write FILE.o/period=1/");
+			return;
+		}
+	}
+}
+
+/* The workload was forked before this, and keeps the user's limit. */
+static void raise_fd_limit(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit))
+		return;
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+int session__open(struct session *session, const struct record_opts *opts, pid_t workload,
+		  struct error *err)
+{
+	*session = (struct session){ .opts = opts };
+	evlist__init(&session->evlist);
+	raise_fd_limit();
+	if (target__init(&session->target, &opts->target, workload, err))
+		return error__code(err);
+	vec__for_each(spec, &opts->events) {
+		if (add_event(session, spec, err))
+			return error__code(err);
+	}
+	if (!opts->events.nr && add_default_event(session, err))
+		return error__code(err);
+	if (evlist__open(&session->evlist, &session->target, err) ||
+	    carriers__attach(&session->evlist, &session->target, err))
+		return error__code(err);
+	warn_of_rates(session);
+	return 0;
+}
+
+void session__exit(struct session *session)
+{
+	evlist__exit(&session->evlist);
+	vec__for_each(file, &session->objects) {
+		bpf__unprobe(*file);
+		bpf__close(*file);
+	}
+	vec__exit(&session->objects);
+	probe_set__exit(&session->probes);
+	target__exit(&session->target);
+}

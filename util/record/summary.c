@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/record/summary.h"
+
+#include <bpf/bpf.h>
+
+#include "util/base/log.h"
+
+#define PREFIX "[ perf bpf record: "
+
+static const char *plural(u64 count)
+{
+	return count == 1 ? "" : "s";
+}
+
+/* Hits on which the kernel ran neither the program nor the event. */
+static u64 missed_hits(const struct evsel *evsel)
+{
+	struct bpf_prog_info info = {};
+	u32 len = sizeof(info);
+
+	if (evsel->prog_fd >= 0)
+		bpf_obj_get_info_by_fd(evsel->prog_fd, &info, &len);
+	return info.recursion_misses + (evsel->tev ? evsel->tev->counts.missed : 0);
+}
+
+static const char *why_no_samples(const struct evsel *evsel, bool others_hit_too)
+{
+	const struct perf_event_attr *attr = &evsel->core.attr;
+	bool filtered =
+		evsel->prog_fd >= 0 || evsel->filter || attr->exclude_user || attr->exclude_kernel;
+
+	if (evsel->totals.count)
+		return "it counted less than one period";
+	if (!evsel->tev || !evsel->tev->counts.known)
+		return evsel->tev && filtered ?
+			       "never hit, or filtered out; the kernel does not count a tracepoint's hits" :
+			       "never hit";
+	if (!evsel->tev->counts.hits)
+		return "never hit";
+	return others_hit_too ? "filtered out, or hit only outside the target" :
+				"hit, and filtered out";
+}
+
+static void print_event(const struct session *session, const struct evsel *evsel)
+{
+	const struct evsel_totals *totals = &evsel->totals;
+	const struct probe_trace_event *tev = evsel->tev;
+	bool whole_machine = session->target.kind == TARGET_CPUS && !session->opts->target.cpu_list;
+	bool machine_wide = tev && (!tev->ops->per_process || session->target.kind == TARGET_CPUS);
+	u64 missed = missed_hits(evsel);
+	struct buf line = {};
+
+	buf__printf(&line, "%s: %" PRIu64 " sample%s kept, %" PRIu64 " lost", evsel->name,
+		    totals->kept, plural(totals->kept), totals->lost);
+	if (tev && tev->counts.known) {
+		/* Older kernels count a uprobe's hits without a lock, and drop some. */
+		u64 hits = max(tev->counts.hits, totals->kept + totals->lost);
+
+		buf__printf(&line, ", %" PRIu64 " hit%s%s", hits, plural(hits),
+			    machine_wide ? " machine-wide" : "");
+	}
+	if (missed)
+		buf__printf(&line, ", %" PRIu64 " missed machine-wide", missed);
+	if (totals->throttled)
+		buf__printf(&line, ", throttled %" PRIu64 " time%s", totals->throttled,
+			    plural(totals->throttled));
+	if (!totals->kept && !totals->lost && !missed)
+		buf__printf(&line, " (%s)", why_no_samples(evsel, machine_wide && !whole_machine));
+	log__line(LOG_NORMAL, PREFIX, "%s ]", buf__text(&line));
+	buf__exit(&line);
+}
+
+static void warn_of_new_cpus(const struct session *session)
+{
+	struct perf_cpu_map *online;
+	struct perf_cpu cpu;
+	struct error err;
+	int index;
+
+	if ((session->target.kind == TARGET_CPUS && session->opts->target.cpu_list) ||
+	    cpus__online(&online, NULL, &err))
+		return;
+	perf_cpu_map__for_each_cpu(cpu, index, online) {
+		if (!perf_cpu_map__has(session->target.cpus, cpu))
+			pr_warning(
+				"CPU %d came online during the run, and nothing on it was recorded",
+				cpu.cpu);
+	}
+	perf_cpu_map__put(online);
+}
+
+void summary__print(struct session *session, const struct writer *writer)
+{
+	u64 kept = 0, lost = 0, untracked = session->evlist.tracker->totals.lost;
+
+	evlist__for_each(evsel, &session->evlist) {
+		print_event(session, evsel);
+		kept += evsel->totals.kept;
+		lost += evsel->totals.lost;
+	}
+	log__line(LOG_NORMAL, PREFIX, "Captured and wrote %.3f MB %s (%" PRIu64 " sample%s) ]",
+		  (double)writer->size / MiB, writer->opts.path, kept, plural(kept));
+	if (lost && !writer->full) {
+		pr_warning("%" PRIu64 " sample%s came faster than they could be written", lost,
+			   plural(lost));
+		pr_hint("give a larger -m, or keep fewer in the program");
+	}
+	if (untracked)
+		pr_warning(
+			"%" PRIu64
+			" records of forks, names and maps were lost, so some samples may lack names or have old ones",
+			untracked);
+	if (session->evlist.pins.doubts) {
+		pr_warning("uprobe hits may be missing: %" PRIu64
+			   " time%s, a new task forked and exited faster than it could be followed",
+			   session->evlist.pins.doubts, plural(session->evlist.pins.doubts));
+		pr_hint("this cannot happen with -a, or from Linux 6.12 on");
+	}
+	warn_of_new_cpus(session);
+}

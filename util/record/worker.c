@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/record/worker.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "util/base/log.h"
+#include "util/base/text.h"
+#include "util/record/carrier.h"
+#include "util/record/channel.h"
+#include "util/record/recording.h"
+
+/* Rings wake the worker as they fill. This is how long a quiet one's records wait at most. */
+#define DRAIN_INTERVAL_MS 100
+
+enum {
+	POLL_CHANNEL,
+	POLL_SIGNALS,
+	POLL_TARGET,
+	POLL_RINGS
+};
+
+struct worker {
+	int channel, signals;
+	struct session session;
+	struct recording recording;
+	size_t watched; /* in the evlist's fds: the first tracker whose tasks may still be alive */
+	VEC(int) inherited; /* fds that came from whoever started the command */
+};
+
+/* A tracker's fd hangs up when its thread and all that inherited from it have exited. */
+static int watched_fd(struct worker *worker)
+{
+	const struct evlist *evlist = &worker->session.evlist;
+
+	for (; worker->watched < evlist->fds.nr; worker->watched++) {
+		const struct event_fd *event = &evlist->fds.items[worker->watched];
+		struct pollfd check = { .fd = event->fd };
+
+		if (event->evsel == evlist->tracker && event->cpu_index == 0 &&
+		    poll(&check, 1, 0) <= 0)
+			return event->fd;
+	}
+	return -1;
+}
+
+static int record_until_told(struct worker *worker, struct error *err)
+{
+	const struct rings *rings = &worker->recording.rings;
+	const size_t nr = POLL_RINGS + rings->all.nr;
+	struct pollfd fds[nr];
+	bool ends_with_target = worker->session.target.kind == TARGET_TASKS;
+
+	for (size_t i = 0; i < nr; i++)
+		fds[i] = (struct pollfd){ i < POLL_RINGS ? -1 : rings->all.items[i - POLL_RINGS].fd,
+					  POLLIN, 0 };
+	fds[POLL_CHANNEL].fd = worker->channel;
+	fds[POLL_SIGNALS].fd = worker->signals;
+	do {
+		if (ends_with_target &&
+		    (fds[POLL_TARGET].fd < 0 || fds[POLL_TARGET].revents & POLLHUP)) {
+			fds[POLL_TARGET].fd = watched_fd(worker);
+			if (fds[POLL_TARGET].fd < 0)
+				return 0;
+		}
+		if (poll(fds, nr, DRAIN_INTERVAL_MS) < 0 && errno != EINTR)
+			return error__sys(err, errno, "stopped early: cannot wait for samples");
+	} while (!fds[POLL_CHANNEL].revents && !fds[POLL_SIGNALS].revents &&
+		 recording__drain(&worker->recording));
+	return 0;
+}
+
+static int record(struct worker *worker, const struct record_opts *opts, pid_t workload,
+		  struct error *err)
+{
+	struct error later;
+	int ret;
+
+	if (session__open(&worker->session, opts, workload, err) ||
+	    recording__start(&worker->recording, &worker->session, err))
+		return error__code(err);
+	if (!channel__send(worker->channel, MESSAGE_READY) ||
+	    channel__receive(worker->channel) != MESSAGE_STARTED)
+		return 0;
+	ret = recording__commit(&worker->recording, err) ?: record_until_told(worker, err);
+	return recording__finish(&worker->recording, ret ? &later : err) ?: ret;
+}
+
+/* All of our own fds have close-on-exec, and none that came through an exec can have. */
+static void note_inherited_fds(struct worker *worker)
+{
+	DIR *dir = opendir("/proc/self/fd");
+	u64 fd;
+
+	for (struct dirent *entry; dir && (entry = readdir(dir));) {
+		if (text__to_u64(entry->d_name, &fd) && fd > STDERR_FILENO &&
+		    fcntl(fd, F_GETFD) == 0)
+			vec__append(&worker->inherited, fd);
+	}
+	if (dir)
+		closedir(dir);
+}
+
+/* Whoever reads the command's output, or wants to unmount its folder, must not wait for us. */
+static void let_go(struct worker *worker)
+{
+	int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+		if (dup2(null, fd) < 0)
+			close(fd);
+	}
+	close(null);
+	vec__for_each(fd, &worker->inherited)
+		close(*fd);
+	vec__exit(&worker->inherited);
+	if (chdir("/"))
+		pr_verbose("cannot leave the working directory");
+}
+
+void worker__run(const struct record_opts *opts, pid_t workload, int channel, int signals)
+{
+	struct worker worker = { .channel = channel, .signals = signals };
+	struct error err;
+	int ret;
+
+	/* A session of its own spares it a kill of the process group, and the terminal's signals.
+	 */
+	setsid();
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+	note_inherited_fds(&worker);
+
+	ret = record(&worker, opts, workload, &err);
+	carriers__detach_shared(&worker.session.evlist);
+	writer__exit(&worker.recording.writer);
+	if (ret)
+		error__print(&err);
+	let_go(&worker);
+	channel__send(channel, ret ? MESSAGE_FAILED : MESSAGE_DONE);
+
+	recording__exit(&worker.recording);
+	session__exit(&worker.session);
+}
