@@ -30,8 +30,10 @@ int probe_trace_event__add_site(struct probe_trace_event *tev, const char *where
 	added = vec__push(&tev->sites);
 	if (!added)
 		return error__nomem(err);
-	*added = (struct probe_trace_point){ .where = strdup(where), .offset = offset };
-	return added->where ? 0 : error__nomem(err);
+	*added = (struct probe_trace_point){ .where = strdup(where),
+					     .offset = offset,
+					     .label = strdup(where) };
+	return added->where && added->label ? 0 : error__nomem(err);
 }
 
 int probe_trace_event__describe(struct probe_trace_event *tev, struct error *err)
@@ -55,8 +57,12 @@ void probe_trace_event__delete(struct probe_trace_event *tev)
 {
 	if (!tev)
 		return;
-	vec__for_each(site, &tev->sites)
+	vec__for_each(site, &tev->sites) {
 		free(site->where);
+		free(site->label);
+		free(site->fetches);
+	}
+	vec__exit(&tev->args);
 	vec__exit(&tev->sites);
 	buf__exit(&tev->format);
 	free(tev->group);

@@ -5,6 +5,7 @@
 
 #include "util/base/buf.h"
 #include "util/base/vec.h"
+#include "util/probe/fetch.h"
 #include "util/spec/section.h"
 
 struct probe_set;
@@ -13,6 +14,8 @@ struct probe_set;
 struct probe_trace_point {
 	char *where; /* a uprobe's file; a kprobe's [MODULE:]SYMBOL, or its address */
 	u64 offset;  /* into that */
+	char *label; /* for people: "parse+0x1c", "parse, inlined at main+0x40" */
+	struct probe_fetch *fetches; /* one for each of the event's arguments */
 };
 
 /* What the kernel has counted of an event, before any program or filter. */
@@ -27,6 +30,7 @@ struct probe_trace_event {
 	char *group, *event;		     /* as perf.data names it */
 	char *tracefs_group, *tracefs_event; /* as tracefs does */
 	VEC(struct probe_trace_point) sites; /* none for a tracepoint */
+	VEC(struct probe_trace_arg) args;
 	bool retprobe;
 	bool created;	   /* by this run, which must remove it */
 	u64 id;		   /* the attr's config */

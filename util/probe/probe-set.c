@@ -79,6 +79,10 @@ struct probe_trace_event *probe_set__new_tracepoint(struct probe_set *set, const
 int probe_set__find(struct probe_set *set, const struct section_spec *spec, tevs_t *tevs,
 		    struct error *err)
 {
+	if (spec->point.text &&
+	    (!spec->point.function || spec->point.file || spec->point.line || spec->point.args.nr))
+		return error__set(err, EOPNOTSUPP,
+				  "lines, addresses and arguments are not supported");
 	if (!set->tevs.nr && tracefs__check(err))
 		return error__code(err);
 	return probe_ops__of(spec)->find(set, spec, tevs, err);

@@ -12,6 +12,10 @@ struct probe_set {
 	tevs_t tevs;		      /* which it owns */
 	struct probe_token token;     /* claimed with the first probe */
 	struct kernel_symbols kernel; /* read for the first kprobe */
+
+	/* The caller may set these before the first search. */
+	const char *vmlinux; /* --vmlinux */
+	pid_t task;	     /* a running target, under whose root exec= is looked for */
 };
 
 /* Adds to @tevs the events that @spec means. They belong to the set. */

@@ -7,22 +7,48 @@
 #include "util/base/text.h"
 #include "util/spec/words.h"
 
+/* Takes the words that perf takes. */
+static int parse_switch(const char *key, const char *value, bool *on, struct error *err)
+{
+	static const char *const words[] = { "no",   "yes", "n",  "y", "false",
+					     "true", "off", "on", "0", "1" };
+
+	for (size_t i = 0; value && i < ARRAY_SIZE(words); i++) {
+		if (strcasecmp(value, words[i]) == 0) {
+			*on = i % 2;
+			return 0;
+		}
+	}
+	return error__set(err, EINVAL, "%s= takes yes or no", key);
+}
+
 static int parse_setting(struct section_spec *spec, char *text, struct error *err)
 {
 	char *value = text, *key = text__trim(strsep(&value, "="));
 	const char **slot;
+	bool on = false;
 
+	value = value ? text__trim(value) : NULL;
+	if (strcmp(key, "force") == 0)
+		return parse_switch(key, value, &spec->point.force, err);
+	if (strcmp(key, "inlines") == 0) {
+		if (parse_switch(key, value, &on, err))
+			return error__code(err);
+		spec->point.inlines = on ? PROBE_INLINES_YES : PROBE_INLINES_NO;
+		return 0;
+	}
 	if (strcmp(key, "exec") == 0) {
 		slot = &spec->exec;
 	} else if (strcmp(key, "module") == 0) {
 		slot = &spec->module;
 	} else {
 		error__set(err, EINVAL, "unknown setting \"%s\"", key);
-		return error__hint(err, "exec=PATH or module=NAME may stand before the \";\"");
+		return error__hint(err,
+				   "exec=, module=, inlines= and force= may stand before a \";\"");
 	}
 	if (*slot)
 		return error__set(err, EINVAL, "%s= is given twice", key);
-	*slot = value ? text__trim(value) : "";
+	*slot = value ?: "";
 	return **slot ? 0 : error__set(err, EINVAL, "%s= has no value", key);
 }
 
@@ -41,23 +67,6 @@ static int parse_name(struct section_spec *spec, const char *text, struct error 
 	return 0;
 }
 
-static int parse_point(struct perf_probe_point *point, char *text, struct error *err)
-{
-	char *suffix = text, *offset = strsep(&suffix, "%");
-
-	point->function = strsep(&offset, "+");
-	point->retprobe = suffix;
-	if (!*point->function || point->function[strspn(point->function, WORD_CHARS ".$")] ||
-	    (suffix && strcmp(suffix, "return") != 0) ||
-	    (offset && !text__to_u64(offset, &point->offset))) {
-		error__set(err, EINVAL, "cannot read the probe point");
-		return error__hint(err, "write FUNCTION, FUNCTION+OFFSET or FUNCTION%%return");
-	}
-	if (point->retprobe && point->offset)
-		return error__set(err, EINVAL, "a return probe takes no offset");
-	return 0;
-}
-
 static int parse_main(struct section_spec *spec, char *text, struct error *err)
 {
 	char *point = strchr(text, '=');
@@ -68,7 +77,7 @@ static int parse_main(struct section_spec *spec, char *text, struct error *err)
 			return error__set(err, EINVAL, "exec= and module= exclude each other");
 		spec->kind = spec->exec ? SECTION_UPROBE : SECTION_KPROBE;
 		return parse_name(spec, text__trim(text), err) ?:
-			       parse_point(&spec->point, text__trim(point), err);
+			       perf_probe_point__parse(&spec->point, point, err);
 	}
 	if (!*text || text[words__tracepoint_length(text)]) {
 		error__set(err, EINVAL, "does not say where the program runs");
@@ -103,6 +112,7 @@ int section_spec__parse(struct section_spec *spec, const char *section, struct e
 
 void section_spec__exit(struct section_spec *spec)
 {
+	perf_probe_point__exit(&spec->point);
 	free(spec->storage);
 	*spec = (struct section_spec){};
 }

@@ -3,7 +3,7 @@
 #ifndef UTIL_SPEC_SECTION_H
 #define UTIL_SPEC_SECTION_H
 
-#include "util/base/error.h"
+#include "util/spec/probe-point.h"
 
 #define PERF_BPF_PROBE_GROUP "perf_bpf_probe"
 #define PROBE_NAME_MAX	     200
@@ -12,12 +12,6 @@ enum section_kind {
 	SECTION_KPROBE,	    /* [module=NAME;]NAME=POINT */
 	SECTION_UPROBE,	    /* exec=PATH;NAME=POINT */
 	SECTION_TRACEPOINT, /* SYS:EVENT */
-};
-
-struct perf_probe_point {
-	const char *function;
-	u64 offset;
-	bool retprobe;
 };
 
 struct section_spec {

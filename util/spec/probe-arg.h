@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* An ARG of a probe: [NAME=]EXPR[:TYPE][@user]. */
+#ifndef UTIL_SPEC_PROBE_ARG_H
+#define UTIL_SPEC_PROBE_ARG_H
+
+#include "util/base/arena.h"
+#include "util/base/error.h"
+#include "util/base/vec.h"
+
+#define PROBE_ARGS_MAX	    32
+#define PROBE_ARG_STEPS_MAX 8
+#define PROBE_ARG_NAME_MAX  32 /* the kernel's limit */
+
+enum probe_arg_kind {
+	PROBE_ARG_VARIABLE,
+	PROBE_ARG_REGISTER, /* %REG */
+	PROBE_ARG_RETVAL,   /* $retval */
+	PROBE_ARG_PARAMS,   /* $params */
+	PROBE_ARG_VARS,	    /* $vars */
+};
+
+/* ->MEMBER, .MEMBER or [INDEX] */
+struct probe_arg_step {
+	const char *member; /* NULL for an index */
+	bool arrow;
+	s32 index;
+};
+
+/* How a value is recorded. Whichever is 0 is taken from the variable's own type. */
+struct probe_arg_type {
+	char format; /* 'u', 's', 'x' or PROBE_FORMAT_STRING */
+	u8 size;     /* in bytes */
+};
+
+#define PROBE_FORMAT_STRING '"'
+
+struct perf_probe_arg {
+	const char *text; /* as it was written */
+	const char *name; /* NULL without NAME= */
+	enum probe_arg_kind kind;
+	const char *var; /* the variable or the register, without its $ or % */
+	struct probe_arg_step steps[PROBE_ARG_STEPS_MAX];
+	u32 nr_steps;
+	struct probe_arg_type type;
+	bool user;
+};
+
+/* The strings of @arg go into @arena. */
+int perf_probe_arg__parse(struct perf_probe_arg *arg, const char *text, struct arena *arena,
+			  struct error *err);
+
+#endif

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What follows NAME= in a section name: POINT [ARG...]. */
+#ifndef UTIL_SPEC_PROBE_POINT_H
+#define UTIL_SPEC_PROBE_POINT_H
+
+#include "util/spec/probe-arg.h"
+
+enum probe_inlines {
+	PROBE_INLINES_DEFAULT, /* yes, except where that alone would open a separate debug file */
+	PROBE_INLINES_YES,
+	PROBE_INLINES_NO,
+};
+
+/* All zeroes but for @function is that function's entry. */
+struct perf_probe_point {
+	const char *text;     /* the POINT as it was written; NULL if it was not parsed */
+	const char *function; /* may be a glob, or end in @VERSION; NULL for SRC:LINE, 0xADDRESS */
+	const char *file;
+	u32 line;   /* counted from the function's first, if there is a function */
+	u64 offset; /* into the function; with neither function nor file, the address */
+	bool retprobe;
+	VEC(struct perf_probe_arg) args;
+
+	/* The parser leaves these three alone. */
+	enum probe_inlines inlines;
+	bool force;
+	/* The program reads PT_REGS_PARMn by itself, so inlined copies are of no use to it. */
+	bool entry_only;
+
+	struct arena arena;
+};
+
+/* Call perf_probe_point__exit() whatever the result. */
+int perf_probe_point__parse(struct perf_probe_point *point, const char *text, struct error *err);
+void perf_probe_point__exit(struct perf_probe_point *point);
+
+/* For messages. */
+static inline const char *perf_probe_point__name(const struct perf_probe_point *point)
+{
+	return point->text ?: point->function ?: "the address";
+}
+
+#endif
