@@ -56,6 +56,10 @@ $(O)/%.o: %.c Makefile $(LIBPERF_READY) | libraries
 
 $(O)/util/print/flame-graph.o: util/print/flame-graph.js
 
+$(O)/util/bpf/headers.o: include/perf-bpf.h
+$(O)/util/bpf/headers.o $(O)/tidy/util/bpf/headers.ok: ALL_CPPFLAGS += \
+	-DLIBBPF_INCLUDEDIR='"$(shell $(PKG_CONFIG) --variable=includedir libbpf)"'
+
 $(O)/libutil.a: $(UTIL_OBJS) $(LIBPERF_OBJS)
 	$(call say,AR)
 	$(Q)rm -f $@ && $(AR) rcsTP $@ $^

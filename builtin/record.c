@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "builtin/builtin.h"
-#include "builtin/options.h"
+#include "builtin/event-options.h"
 #include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/data/compress.h"
@@ -14,15 +14,13 @@
 #define RING_SIZE_MAX GiB
 
 enum {
-	OPT_FILTER = OPT_LONG_ONLY,
-	OPT_CALL_GRAPH,
+	OPT_CALL_GRAPH = OPT_AFTER_EVENT_OPTIONS,
 	OPT_MAX_SIZE,
 	OPT_INHERIT
 };
 
 static const struct option_def options[] = {
-	{ 'e', "event", "EVENT", "a BPF object or an ordinary event; several with commas or -e" },
-	{ OPT_FILTER, "filter", "FILTER", "a tracepoint filter for the -e before it" },
+	EVENT_OPTIONS,
 	{ 'p', "pid", "PIDS", "record these processes" },
 	{ 't', "tid", "TIDS", "record these threads" },
 	{ 'a', "all-cpus", NULL, "record every task" },
@@ -85,10 +83,6 @@ static int take_option(int id, const char *value, void *state, struct error *err
 	struct record_opts *opts = &args->opts;
 
 	switch (id) {
-	case 'e':
-		return event_specs__parse(&opts->events, value, err);
-	case OPT_FILTER:
-		return event_specs__add_filter(&opts->events, value, err);
 	case 'p':
 		return target_opts__add_ids(&opts->target.pids, value, err);
 	case 't':
@@ -139,9 +133,11 @@ static int take_option(int id, const char *value, void *state, struct error *err
 	case 'q':
 		log__set_level(LOG_ERROR);
 		return 0;
-	default:
+	case 'v':
 		log__more_verbose();
 		return 0;
+	default:
+		return event_options__take(id, value, &opts->events, &opts->compile, err);
 	}
 }
 
@@ -179,6 +175,7 @@ int cmd_record(int argc, char **argv)
 			error__print(&err);
 	}
 	event_specs__exit(&opts->events);
+	compile_opts__exit(&opts->compile);
 	vec__exit(&opts->target.pids);
 	vec__exit(&opts->target.tids);
 	return result.signal ? die_of(result.signal) : result.status;

@@ -106,3 +106,16 @@ bool text__to_size(const char *text, u64 *bytes)
 	}
 	return !*end || strcasecmp(end, "B") == 0;
 }
+
+bool text__to_bool(const char *text, bool *value)
+{
+	static const char *const words[] = { "false", "true", "no", "yes", "off", "on", "0", "1" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
+		if (strcasecmp(text, words[i]) == 0) {
+			*value = i % 2;
+			return true;
+		}
+	}
+	return false;
+}

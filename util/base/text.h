@@ -25,5 +25,7 @@ char *text__trim(char *text);
 bool text__to_u64(const char *text, u64 *value);
 /* The same with an optional unit: B, or K, M or G with an optional B or iB. Powers of 1024. */
 bool text__to_size(const char *text, u64 *bytes);
+/* Reads true, yes, on or 1, or their opposites, in any case. */
+bool text__to_bool(const char *text, bool *value);
 
 #endif

@@ -4,6 +4,7 @@
 #include <bpf/libbpf.h>
 #include <string.h>
 
+#include "util/base/text.h"
 #include "util/bpf/libbpf-log.h"
 #include "util/bpf/object-file.h"
 #include "util/sys/privilege.h"
@@ -15,7 +16,8 @@ struct program {
 };
 
 struct bpf_file {
-	char *path;
+	const struct event_spec *spec;
+	const char *path;
 	struct buf image; /* libbpf reads it until the object is loaded */
 	struct bpf_object *object;
 	VEC(struct program) programs;
@@ -38,6 +40,8 @@ static int add_program(struct bpf_file *file, struct bpf_program *prog, struct e
 	if (!program)
 		return error__nomem(err);
 	program->prog = prog;
+	if (bpf_program__type(prog) == BPF_PROG_TYPE_PERF_EVENT)
+		return 0;
 	if (section_spec__parse(&program->spec, bpf_program__section_name(prog), err))
 		return in_section(file, program, err);
 	bpf_program__set_type(prog, program->spec.kind == SECTION_TRACEPOINT ?
@@ -46,12 +50,14 @@ static int add_program(struct bpf_file *file, struct bpf_program *prog, struct e
 	return 0;
 }
 
-static int open_object(struct bpf_file *file, struct error *err)
+static int open_object(struct bpf_file *file, const struct compile_opts *compile, struct error *err)
 {
 	LIBBPF_OPTS(bpf_object_open_opts, opts, .object_name = basename(file->path));
 	struct bpf_program *prog;
 
-	if (object_file__read(file->path, &file->image, err))
+	if (text__ends_with(file->path, ".c") ?
+		    compile__source(file->path, compile, &file->image, err) :
+		    object_file__read(file->path, &file->image, err))
 		return error__prefix(err, "%s", file->path);
 	libbpf_log__start();
 	file->object = bpf_object__open_mem(file->image.data, file->image.len, &opts);
@@ -66,15 +72,17 @@ static int open_object(struct bpf_file *file, struct error *err)
 	return 0;
 }
 
-struct bpf_file *bpf__prepare_load(const char *path, struct error *err)
+struct bpf_file *bpf__prepare_load(const struct event_spec *spec,
+				   const struct compile_opts *compile, struct error *err)
 {
-	struct bpf_file *file = calloc(1, sizeof(*file));
+	struct bpf_file *file = malloc(sizeof(*file));
 
-	if (file)
-		file->path = strdup(path);
-	if (!file || !file->path)
+	if (!file) {
 		error__nomem(err);
-	else if (!open_object(file, err))
+		return NULL;
+	}
+	*file = (struct bpf_file){ .spec = spec, .path = spec->name };
+	if (!open_object(file, compile, err))
 		return file;
 	bpf__close(file);
 	return NULL;
@@ -83,7 +91,8 @@ struct bpf_file *bpf__prepare_load(const char *path, struct error *err)
 int bpf__probe(struct bpf_file *file, struct probe_set *set, struct error *err)
 {
 	vec__for_each(program, &file->programs) {
-		if (probe_set__find(set, &program->spec, &program->tevs, err))
+		if (program->spec.storage &&
+		    probe_set__find(set, &program->spec, &program->tevs, err))
 			return in_section(file, program, err);
 	}
 	vec__for_each(program, &file->programs) {
@@ -149,6 +158,26 @@ void bpf__close(struct bpf_file *file)
 	vec__exit(&file->programs);
 	bpf_object__close(file->object);
 	buf__exit(&file->image);
-	free(file->path);
 	free(file);
+}
+
+struct bpf_object *bpf__object(const struct bpf_file *file)
+{
+	return file->object;
+}
+
+const char *bpf__path(const struct bpf_file *file)
+{
+	return file->path;
+}
+
+const char *bpf__attach_target(const struct bpf_file *file, const struct bpf_program *prog)
+{
+	const char *target = NULL;
+
+	vec__for_each(edit, &file->spec->edits[EDIT_ATTACH]) {
+		if (strcmp(edit->key, bpf_program__name(prog)) == 0)
+			target = edit->value;
+	}
+	return target;
 }

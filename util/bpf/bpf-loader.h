@@ -2,7 +2,7 @@
 /*
  * From a BPF object to events with programs, in the steps of perf's own loader:
  *
- *	bpf__prepare_load()	opens the object and reads its section names
+ *	bpf__prepare_load()	compiles or opens the object, and reads its section names
  *	bpf__probe()		turns them into probe_trace_events, and creates those
  *	bpf__load()		loads the programs
  *	bpf__foreach_tev()	hands out each event with its program
@@ -13,17 +13,22 @@
 #ifndef UTIL_BPF_BPF_LOADER_H
 #define UTIL_BPF_BPF_LOADER_H
 
+#include "util/bpf/compile.h"
 #include "util/probe/probe-set.h"
+#include "util/spec/event-spec.h"
 
 #define BPF_PROGRAMS_MAX 4096
 
 struct bpf_file;
+struct bpf_object;
+struct bpf_program;
 
 typedef int (*bpf_tev_fn)(const struct probe_trace_event *tev, int prog_fd, void *arg,
 			  struct error *err);
 
-/* Returns NULL on failure. */
-struct bpf_file *bpf__prepare_load(const char *path, struct error *err);
+/* @spec must outlive the result, which is NULL on failure. */
+struct bpf_file *bpf__prepare_load(const struct event_spec *spec,
+				   const struct compile_opts *compile, struct error *err);
 /* The events belong to @set, which must outlive @file. */
 int bpf__probe(struct bpf_file *file, struct probe_set *set, struct error *err);
 int bpf__load(struct bpf_file *file, struct error *err);
@@ -33,5 +38,11 @@ int bpf__foreach_tev(const struct bpf_file *file, bpf_tev_fn fn, void *arg, stru
 void bpf__unprobe(struct bpf_file *file);
 /* Accepts NULL. */
 void bpf__close(struct bpf_file *file);
+
+/* Programs that are skipped, or of a kind that is never loaded, have autoload off in it. */
+struct bpf_object *bpf__object(const struct bpf_file *file);
+const char *bpf__path(const struct bpf_file *file);
+/* The TARGET of the last --attach that names @prog, or NULL. */
+const char *bpf__attach_target(const struct bpf_file *file, const struct bpf_program *prog);
 
 #endif

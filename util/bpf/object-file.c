@@ -96,17 +96,25 @@ int object_file__check(const struct buf *image, struct error *err)
 	return ret;
 }
 
+int object_file__open(const char *path, struct error *err)
+{
+	int fd = file__open_regular(path);
+
+	if (fd == -ENODEV)
+		return error__set(err, ENODEV, "not a regular file");
+	return fd < 0 ? error__sys(err, -fd, "cannot read it") : fd;
+}
+
 int object_file__read(const char *path, struct buf *image, struct error *err)
 {
-	int fd = file__open_regular(path), ret = min(fd, 0);
+	int fd = object_file__open(path, err), ret = -EFBIG;
 	struct stat st;
 
-	if (!ret && !fstat(fd, &st) && (u64)st.st_size > OBJECT_SIZE_MAX)
-		ret = -EFBIG;
-	ret = ret ?: file__read_fd(fd, OBJECT_SIZE_MAX, image);
-	file__close(&fd);
-	if (ret == -ENODEV)
-		return error__set(err, ENODEV, "not a regular file");
+	if (fd < 0)
+		return fd;
+	if (fstat(fd, &st) || (u64)st.st_size <= OBJECT_SIZE_MAX)
+		ret = file__read_fd(fd, OBJECT_SIZE_MAX, image);
+	close(fd);
 	if (ret == -EFBIG)
 		return error__set(err, EFBIG, "larger than the limit of %llu MiB for an object",
 				  OBJECT_SIZE_MAX / MiB);

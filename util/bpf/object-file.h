@@ -9,6 +9,9 @@
 #define OBJECT_SIZE_MAX (256 * MiB)
 
 /* Errors leave naming the file to the caller. */
+
+/* Returns the fd of an object or a source file. */
+int object_file__open(const char *path, struct error *err);
 int object_file__read(const char *path, struct buf *image, struct error *err);
 int object_file__check(const struct buf *image, struct error *err);
 

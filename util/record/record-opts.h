@@ -3,6 +3,7 @@
 #ifndef UTIL_RECORD_RECORD_OPTS_H
 #define UTIL_RECORD_RECORD_OPTS_H
 
+#include "util/bpf/compile.h"
 #include "util/data/writer.h"
 #include "util/record/target.h"
 #include "util/spec/event-spec.h"
@@ -10,6 +11,7 @@
 
 struct record_opts {
 	event_specs_t events;
+	struct compile_opts compile;
 	struct sampling sampling;
 	struct target_opts target;
 	struct writer_opts output;

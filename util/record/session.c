@@ -32,7 +32,7 @@ static int add_evsel(const struct probe_trace_event *tev, int prog_fd, void *arg
 static int add_object(struct adding *adding, struct error *err)
 {
 	struct session *session = adding->session;
-	struct bpf_file *file = bpf__prepare_load(adding->spec->name, err);
+	struct bpf_file *file = bpf__prepare_load(adding->spec, &session->opts->compile, err);
 
 	if (!file)
 		return error__code(err);

@@ -191,6 +191,8 @@ static int parse_event(struct event_spec *spec, const char **text, struct error 
 		ret = parse_named(spec, text, err) ?: parse_object(spec, text, err);
 	if (ret >= 0)
 		ret = parse_tail(spec, text, err);
+	if (!ret && spec->kind == EVENT_OBJECT)
+		ret = map_terms__take(&spec->map_terms, &spec->terms, err);
 	if (ret)
 		return ret;
 	spec->text = strndup(start, *text - start);
@@ -231,6 +233,35 @@ int event_specs__add_filter(event_specs_t *specs, const char *filter, struct err
 	return 0;
 }
 
+int event_specs__add_edit(event_specs_t *specs, enum object_edit edit, const char *text,
+			  struct error *err)
+{
+	struct event_spec *last = specs->nr ? &specs->items[specs->nr - 1] : NULL;
+	const char *value = strchr(text, '=');
+	struct term *term;
+
+	if (!last || last->kind != EVENT_OBJECT)
+		return error__set(err, EINVAL, "must follow the -e of a BPF object");
+	if (edit == EDIT_SKIP) {
+		if (value || !text[strspn(text, SPACES ",")])
+			return error__set(err, EINVAL, "\"%s\" is not the name of a program", text);
+		return terms__parse(&last->edits[edit], text, strlen(text), err);
+	}
+	if (!value || value == text + strspn(text, SPACES))
+		return error__set(err, EINVAL, "\"%s\" is not %s", text,
+				  edit == EDIT_SET ? "NAME=VALUE" : "PROGRAM=TARGET");
+	term = vec__push(&last->edits[edit]);
+	if (!term)
+		return error__nomem(err);
+	/* The value stays as it is, since it may be text. */
+	text += strspn(text, SPACES);
+	*term = (struct term){ strndup(text, value - text), strdup(value + 1) };
+	if (!term->key || !term->value)
+		return error__nomem(err);
+	text__trim(term->key);
+	return 0;
+}
+
 void event_specs__exit(event_specs_t *specs)
 {
 	vec__for_each(spec, specs) {
@@ -238,6 +269,9 @@ void event_specs__exit(event_specs_t *specs)
 		free(spec->name);
 		free(spec->filter);
 		terms__exit(&spec->terms);
+		map_terms__exit(&spec->map_terms);
+		for (int i = 0; i < NR_OBJECT_EDITS; i++)
+			terms__exit(&spec->edits[i]);
 	}
 	vec__exit(specs);
 }

@@ -3,6 +3,7 @@
 #ifndef UTIL_SPEC_EVENT_SPEC_H
 #define UTIL_SPEC_EVENT_SPEC_H
 
+#include "util/spec/map-term.h"
 #include "util/spec/term.h"
 
 enum event_kind {
@@ -21,6 +22,14 @@ struct event_modifiers {
 	u8 precise;
 };
 
+/* The options that change the object of the -e before them. */
+enum object_edit {
+	EDIT_SET,    /* GLOBAL=VALUE */
+	EDIT_ATTACH, /* PROGRAM=TARGET */
+	EDIT_SKIP,   /* PROGRAM */
+	NR_OBJECT_EDITS
+};
+
 struct event_spec {
 	enum event_kind kind;
 	char *text; /* as typed */
@@ -32,9 +41,11 @@ struct event_spec {
 		u64 len;
 		u32 access; /* HW_BREAKPOINT_* */
 	} breakpoint;
-	terms_t terms;
+	terms_t terms; /* without an object's map: terms */
+	map_terms_t map_terms;
 	struct event_modifiers modifiers;
 	char *filter; /* from --filter */
+	terms_t edits[NR_OBJECT_EDITS];
 };
 
 typedef VEC(struct event_spec) event_specs_t;
@@ -43,6 +54,8 @@ typedef VEC(struct event_spec) event_specs_t;
 int event_specs__parse(event_specs_t *specs, const char *text, struct error *err);
 /* Gives the last event a tracepoint filter. Several must all hold. */
 int event_specs__add_filter(event_specs_t *specs, const char *filter, struct error *err);
+int event_specs__add_edit(event_specs_t *specs, enum object_edit edit, const char *text,
+			  struct error *err);
 void event_specs__exit(event_specs_t *specs);
 
 #endif

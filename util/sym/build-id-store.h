@@ -2,9 +2,6 @@
 /*
  * Puts files into perf's build-ID cache, as TOP/NAME/ID/LEAF with a link from
  * TOP/.build-id/ID[0:2]/ID[2:]. They are copied, since a link would change with the original.
- *
- * root's $HOME may be another user's under sudo, so nothing is written in a folder of anyone
- * else's, and no symbolic link below the top is followed in writing.
  */
 #ifndef UTIL_SYM_BUILD_ID_STORE_H
 #define UTIL_SYM_BUILD_ID_STORE_H

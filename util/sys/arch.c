@@ -8,6 +8,8 @@
 
 #if defined(__x86_64__)
 const struct arch host_arch = {
+	.name = "x86_64",
+	.kernel_name = "x86",
 	.elf_machine = EM_X86_64,
 	/* The kernel refuses to sample these four segment registers. */
 	.unwind_regs =
@@ -16,6 +18,8 @@ const struct arch host_arch = {
 };
 #elif defined(__aarch64__)
 const struct arch host_arch = {
+	.name = "aarch64",
+	.kernel_name = "arm64",
 	.elf_machine = EM_AARCH64,
 	.unwind_regs = (REG(ARM64_PC) << 1) - 1,
 	/* A leaf function leaves its caller in the link register alone. */

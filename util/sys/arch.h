@@ -6,6 +6,8 @@
 #include "util/base/types.h"
 
 struct arch {
+	const char *name;	 /* as uname, compilers and multiarch folders spell it */
+	const char *kernel_name; /* as the kernel's source and libbpf do */
 	u16 elf_machine;
 	u64 unwind_regs;     /* sample_regs_user for unwinding by DWARF */
 	u64 fp_regs;	     /* sample_regs_user that readers need beside frame pointers */

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The options of every command that takes events: -e, what changes one, and how C is compiled. */
+#ifndef BUILTIN_EVENT_OPTIONS_H
+#define BUILTIN_EVENT_OPTIONS_H
+
+#include "builtin/options.h"
+#include "util/bpf/compile.h"
+#include "util/spec/event-spec.h"
+
+enum {
+	OPT_FILTER = OPT_LONG_ONLY,
+	OPT_SET,
+	OPT_ATTACH,
+	OPT_SKIP,
+	OPT_CLANG_PATH,
+	OPT_CLANG_OPT,
+	OPT_AFTER_EVENT_OPTIONS /* the first ID for a command's own */
+};
+
+/* Rows for a command's table of options. */
+// clang-format off
+#define EVENT_OPTIONS \
+	{ 'e', "event", "EVENT", "a BPF object, its C source or an ordinary event; may be repeated" }, \
+	{ OPT_FILTER, "filter", "FILTER", "a tracepoint filter for the -e before it" }, \
+	{ OPT_SET, "set", "NAME=VALUE", "set a global of the object before it" }, \
+	{ OPT_ATTACH, "attach", "PROGRAM=TARGET", "run a program of that object there instead" }, \
+	{ OPT_SKIP, "skip", "PROGRAM", "leave out a program of that object" }, \
+	{ OPT_CLANG_PATH, "clang-path", "PATH", "compile C source with this clang" }, \
+	{ OPT_CLANG_OPT, "clang-opt", "OPTIONS", "give clang these options too" }
+// clang-format on
+
+/* Takes any of those. */
+int event_options__take(int id, const char *value, event_specs_t *events,
+			struct compile_opts *compile, struct error *err);
+
+#endif
