@@ -1,74 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/bpf/bpf-loader.h"
 
+#include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 #include <string.h>
 
+#include "util/base/log.h"
 #include "util/base/text.h"
+#include "util/bpf/bpf-file.h"
+#include "util/bpf/legacy-maps.h"
 #include "util/bpf/libbpf-log.h"
+#include "util/bpf/line-info.h"
+#include "util/bpf/links.h"
+#include "util/bpf/map-values.h"
 #include "util/bpf/object-file.h"
 #include "util/sys/privilege.h"
 
-struct program {
-	struct bpf_program *prog;
-	struct section_spec spec;
-	tevs_t tevs;
-};
-
-struct bpf_file {
-	const struct event_spec *spec;
-	const char *path;
-	struct buf image; /* libbpf reads it until the object is loaded */
-	struct bpf_object *object;
-	VEC(struct program) programs;
-};
-
-static int in_section(const struct bpf_file *file, const struct program *program, struct error *err)
+static int read_image(struct bpf_file *file, const struct compile_opts *compile, struct error *err)
 {
-	return error__prefix(err, "%s: section \"%s\"", file->path,
-			     bpf_program__section_name(program->prog));
-}
+	int ret = text__ends_with(file->path, ".c") ?
+			  compile__source(file->path, compile, &file->image, err) :
+			  object_file__read(file->path, &file->image, err);
 
-static int add_program(struct bpf_file *file, struct bpf_program *prog, struct error *err)
-{
-	struct program *program;
-
-	if (file->programs.nr == BPF_PROGRAMS_MAX)
-		return error__set(err, E2BIG, "%s: more than %d programs", file->path,
-				  BPF_PROGRAMS_MAX);
-	program = vec__push(&file->programs);
-	if (!program)
-		return error__nomem(err);
-	program->prog = prog;
-	if (bpf_program__type(prog) == BPF_PROG_TYPE_PERF_EVENT)
-		return 0;
-	if (section_spec__parse(&program->spec, bpf_program__section_name(prog), err))
-		return in_section(file, program, err);
-	bpf_program__set_type(prog, program->spec.kind == SECTION_TRACEPOINT ?
-					    BPF_PROG_TYPE_TRACEPOINT :
-					    BPF_PROG_TYPE_KPROBE);
-	return 0;
-}
-
-static int open_object(struct bpf_file *file, const struct compile_opts *compile, struct error *err)
-{
-	LIBBPF_OPTS(bpf_object_open_opts, opts, .object_name = basename(file->path));
-	struct bpf_program *prog;
-
-	if (text__ends_with(file->path, ".c") ?
-		    compile__source(file->path, compile, &file->image, err) :
-		    object_file__read(file->path, &file->image, err))
-		return error__prefix(err, "%s", file->path);
 	libbpf_log__start();
-	file->object = bpf_object__open_mem(file->image.data, file->image.len, &opts);
-	if (!file->object) {
-		libbpf_log__explain(err, errno);
-		return error__prefix(err, "%s: libbpf cannot open it", file->path);
-	}
-	bpf_object__for_each_program(prog, file->object) {
-		if (add_program(file, prog, err))
-			return error__code(err);
-	}
+	if (ret || legacy_maps__rewrite(&file->image, err) ||
+	    line_info__add_places(&file->image, err))
+		return error__prefix(err, "%s", file->path);
 	return 0;
 }
 
@@ -82,7 +39,7 @@ struct bpf_file *bpf__prepare_load(const struct event_spec *spec,
 		return NULL;
 	}
 	*file = (struct bpf_file){ .spec = spec, .path = spec->name };
-	if (!open_object(file, compile, err))
+	if (!read_image(file, compile, err) && !bpf_file__open(file, err))
 		return file;
 	bpf__close(file);
 	return NULL;
@@ -91,27 +48,25 @@ struct bpf_file *bpf__prepare_load(const struct event_spec *spec,
 int bpf__probe(struct bpf_file *file, struct probe_set *set, struct error *err)
 {
 	vec__for_each(program, &file->programs) {
-		if (program->spec.storage &&
-		    probe_set__find(set, &program->spec, &program->tevs, err))
-			return in_section(file, program, err);
+		if (program__find(program, set, err))
+			return program__blame(file, program, err);
 	}
 	vec__for_each(program, &file->programs) {
-		vec__for_each(tev, &program->tevs) {
-			if (probe_set__create(set, *tev, err))
-				return in_section(file, program, err);
-		}
+		if (program__create(program, set, err))
+			return program__blame(file, program, err);
 	}
 	return 0;
 }
 
 int bpf__load(struct bpf_file *file, struct error *err)
 {
+	const struct program *rejected;
 	int ret;
 
 	libbpf_log__start();
 	ret = bpf_object__load(file->object);
 	if (!ret)
-		return 0;
+		return map_values__apply(file, err);
 	if (!privilege__can_load_bpf()) {
 		error__set(err, EPERM, "%s: this user may not load BPF programs", file->path);
 		return privilege__explain(err, PRIVILEGE_BPF);
@@ -121,18 +76,70 @@ int bpf__load(struct bpf_file *file, struct error *err)
 		err->code = EPERM;
 		privilege__explain(err, PRIVILEGE_BPF);
 	}
-	vec__for_each(program, &file->programs) {
-		if (libbpf_log__blames(bpf_program__name(program->prog)))
-			return in_section(file, program, err);
+	rejected = bpf_file__rejected(file);
+	return rejected ? program__blame(file, rejected, err) :
+			  error__prefix(err, "%s", file->path);
+}
+
+static bool holds_program(const struct bpf_map *map, u32 id)
+{
+	for (u32 index = 0, value; index < bpf_map__max_entries(map); index++) {
+		if (!bpf_map_lookup_elem(bpf_map__fd(map), &index, &value) && value == id)
+			return true;
 	}
-	return error__prefix(err, "%s", file->path);
+	return false;
+}
+
+static bool is_tail_called(const struct bpf_file *file, const struct program *program)
+{
+	struct bpf_prog_info info = {};
+	u32 len = sizeof(info);
+	struct bpf_map *map;
+
+	bpf_obj_get_info_by_fd(bpf_program__fd(program->prog), &info, &len);
+	bpf_object__for_each_map(map, file->object) {
+		if (bpf_map__type(map) == BPF_MAP_TYPE_PROG_ARRAY && holds_program(map, info.id))
+			return true;
+	}
+	return false;
+}
+
+static void tell_of(const struct bpf_file *file, const struct program *program)
+{
+	const char *name = bpf_program__name(program->prog);
+	const char *section = bpf_program__section_name(program->prog);
+
+	if (program->left_out && !program->skipped)
+		pr_warning("%s: %s (%s) is not loaded: %s", file->path, name, section,
+			   program->left_out);
+	else if (links__handles(program))
+		pr_notice("%s: %s (%s) runs for every task, and its result keeps no sample",
+			  file->path, name, section);
+	else if (!program->left_out && program->spec.unattached && !is_tail_called(file, program))
+		pr_warning(
+			"%s: %s (%s) never runs: no --attach gives it a target, and no array of programs holds it",
+			file->path, name, section);
+}
+
+int bpf__attach_links(struct bpf_file *file, struct error *err)
+{
+	if (bpf_file__check_use(file, err))
+		return error__code(err);
+	vec__for_each(program, &file->programs) {
+		if (links__attach(program, err))
+			return program__blame(file, program, err);
+	}
+	vec__for_each(program, &file->programs)
+		tell_of(file, program);
+	return 0;
 }
 
 int bpf__foreach_tev(const struct bpf_file *file, bpf_tev_fn fn, void *arg, struct error *err)
 {
 	vec__for_each(program, &file->programs) {
 		vec__for_each(tev, &program->tevs) {
-			if (fn(*tev, bpf_program__fd(program->prog), arg, err))
+			if (program__has_evsels(program) &&
+			    fn(*tev, bpf_program__fd(program->prog), arg, err))
 				return error__code(err);
 		}
 	}
@@ -152,6 +159,7 @@ void bpf__close(struct bpf_file *file)
 	if (!file)
 		return;
 	vec__for_each(program, &file->programs) {
+		links__detach(program);
 		section_spec__exit(&program->spec);
 		vec__exit(&program->tevs);
 	}

@@ -6,6 +6,7 @@
  *	bpf__probe()		turns them into probe_trace_events, and creates those
  *	bpf__load()		loads the programs
  *	bpf__foreach_tev()	hands out each event with its program
+ *	bpf__attach_links()	attaches the programs that have no event, such as fentry
  *	bpf__unprobe()		removes the probes
  *
  * Errors name the object, and the section where there is one.
@@ -34,6 +35,8 @@ int bpf__probe(struct bpf_file *file, struct probe_set *set, struct error *err);
 int bpf__load(struct bpf_file *file, struct error *err);
 /* Stops at the first failure of @fn. The fds belong to @file. */
 int bpf__foreach_tev(const struct bpf_file *file, bpf_tev_fn fn, void *arg, struct error *err);
+/* Also tells the user of each program that does not run. */
+int bpf__attach_links(struct bpf_file *file, struct error *err);
 /* Every perf event on the probes must have been closed. */
 void bpf__unprobe(struct bpf_file *file);
 /* Accepts NULL. */

@@ -9,6 +9,7 @@
 #include "util/base/buf.h"
 #include "util/base/log.h"
 #include "util/base/text.h"
+#include "util/bpf/verifier-log.h"
 
 #define LOG_BEGIN "-- BEGIN PROG LOAD LOG --\n"
 #define LOG_END	  "-- END PROG LOAD LOG --"
@@ -36,24 +37,17 @@ void libbpf_log__start(void)
 	libbpf_set_print(take_message);
 }
 
-/* The reason is the last line before the totals. The source lines start with "; ". */
-static int explain_rejection(struct error *err, int code, const char *log)
+/* The log comes as: prog 'NAME': -- BEGIN PROG LOAD LOG -- */
+static int explain_rejection(struct error *err, int code, const char *text, const char *log)
 {
-	const char *reason = "no reason given", *source = NULL;
+	const char *line = memrchr(text, '\n', log - text);
+	const char *name = text__after(line ? line + 1 : text, "prog '") ?: "";
+	const char *end = strstr(log, LOG_END) ?: strchr(log, '\0');
+	char program[128];
 
-	for (const char *line = log; *line && !text__after(line, LOG_END);) {
-		if (text__after(line, "; "))
-			source = line + 2;
-		else if (*line != '\n' && !text__after(line, "processed "))
-			reason = line;
-		line = strchrnul(line, '\n');
-		line += *line == '\n';
-	}
-	error__set(err, code, "the verifier rejects the program: %.*s", (int)strcspn(reason, "\n"),
-		   reason);
-	if (source)
-		error__detail(err, "    %.*s", (int)strcspn(source, "\n"), source);
-	return error__hint(err, "-v shows the verifier's whole log");
+	snprintf(program, sizeof(program), "%.*s", (int)strcspn(name, "'"), name);
+	log += strlen(LOG_BEGIN);
+	return verifier_log__explain(log, end - log, program, code, err);
 }
 
 int libbpf_log__explain(struct error *err, int code)
@@ -62,7 +56,7 @@ int libbpf_log__explain(struct error *err, int code)
 	char reason[128];
 
 	if (log)
-		return explain_rejection(err, code, log + strlen(LOG_BEGIN));
+		return explain_rejection(err, code, text, log);
 	libbpf_strerror(code, reason, sizeof(reason));
 	if (!*text)
 		return error__set(err, code, "%s", reason);

@@ -2,78 +2,51 @@
 #include "util/bpf/object-file.h"
 
 #include <elfutils/libdwelf.h>
-#include <gelf.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/bpf/elf-image.h"
 
 #define COMPILE_HINT "compile with: clang -target bpf -O2 -g -c filter.c"
-
-static bool lies_within(u64 offset, u64 size, const struct buf *image)
-{
-	return offset <= image->len && size <= image->len - offset;
-}
-
-static int cut_short(const struct buf *image, struct error *err)
-{
-	error__set(err, ENOEXEC, "the object is cut short at %zu bytes", image->len);
-	return error__hint(err, "copy or compile it again");
-}
 
 static int check_header(const struct buf *image, struct error *err)
 {
 	const Elf64_Ehdr *ehdr = (const Elf64_Ehdr *)image->data;
+	const bool whole = image->len >= sizeof(*ehdr);
 
 	if (!image->len) {
 		error__set(err, ENOEXEC, "the file is empty");
 	} else if (memcmp(image->data, ELFMAG, min(image->len, (size_t)SELFMAG)) != 0) {
 		error__set(err, ENOEXEC, "not an ELF object");
-	} else if (image->len < sizeof(*ehdr)) {
-		return cut_short(image, err);
-	} else if (ehdr->e_ident[EI_DATA] != ELFDATA2LSB) {
+	} else if (whole && ehdr->e_ident[EI_DATA] != ELFDATA2LSB) {
 		error__set(err, ENOEXEC, "compiled for the other byte order (big-endian)");
-	} else if (ehdr->e_machine != EM_BPF || ehdr->e_ident[EI_CLASS] != ELFCLASS64) {
+	} else if (whole && (ehdr->e_machine != EM_BPF || ehdr->e_ident[EI_CLASS] != ELFCLASS64)) {
 		error__set(err, ENOEXEC, "compiled for %s, not for BPF",
 			   dwelf_elf_e_machine_string(ehdr->e_machine) ?: "another machine");
 	} else {
-		return lies_within(ehdr->e_shoff, ehdr->e_shnum * sizeof(Elf64_Shdr), image) ?
-			       0 :
-			       cut_short(image, err);
+		return 0;
 	}
 	return error__hint(err, COMPILE_HINT);
 }
 
-static int check_sections(Elf *elf, const struct buf *image, struct error *err)
+static int check_sections(const struct elf_image *elf, struct error *err)
 {
-	bool has_program = false, has_license = false;
-	Elf_Scn *section = NULL;
-	GElf_Shdr shdr;
-	size_t names;
+	bool has_program = false;
 
-	if (elf_getshdrstrndx(elf, &names))
-		return error__set(err, ENOEXEC, "the object is damaged: %s", elf_errmsg(-1));
-	while ((section = elf_nextscn(elf, section))) {
-		const char *name =
-			gelf_getshdr(section, &shdr) ? elf_strptr(elf, names, shdr.sh_name) : NULL;
-
-		if (!name)
-			return error__set(err, ENOEXEC, "the object is damaged: %s",
-					  elf_errmsg(-1));
-		if (shdr.sh_type != SHT_NOBITS && !lies_within(shdr.sh_offset, shdr.sh_size, image))
-			return cut_short(image, err);
-		has_license |= strcmp(name, "license") == 0;
+	vec__for_each(shdr, &elf->sections) {
 		/* .text has only the functions that programs call. */
-		has_program |= (shdr.sh_flags & SHF_EXECINSTR) && shdr.sh_size &&
-			       strcmp(name, ".text") != 0;
+		has_program |=
+			(shdr->sh_flags & SHF_EXECINSTR) && shdr->sh_size &&
+			strcmp(elf_image__string(elf, elf->names, shdr->sh_name), ".text") != 0;
 	}
 	if (!has_program) {
 		error__set(err, ENOEXEC, "the object has no programs");
 		return error__hint(err,
 				   "put a function in a section, as in SEC(\"fork=kernel_clone\")");
 	}
-	if (!has_license) {
+	if (!elf_image__find(elf, "license")) {
 		error__set(err, ENOEXEC, "the object declares no licence");
 		return error__hint(
 			err,
@@ -82,17 +55,15 @@ static int check_sections(Elf *elf, const struct buf *image, struct error *err)
 	return 0;
 }
 
-int object_file__check(const struct buf *image, struct error *err)
+int object_file__check(struct buf *image, struct error *err)
 {
-	Elf *elf;
+	struct elf_image elf;
 	int ret;
 
 	if (check_header(image, err))
 		return error__code(err);
-	elf_version(EV_CURRENT);
-	elf = elf_memory(image->data, image->len);
-	ret = check_sections(elf, image, err);
-	elf_end(elf);
+	ret = elf_image__open(&elf, image, err) ?: check_sections(&elf, err);
+	elf_image__close(&elf);
 	return ret;
 }
 

@@ -13,6 +13,6 @@
 /* Returns the fd of an object or a source file. */
 int object_file__open(const char *path, struct error *err);
 int object_file__read(const char *path, struct buf *image, struct error *err);
-int object_file__check(const struct buf *image, struct error *err);
+int object_file__check(struct buf *image, struct error *err);
 
 #endif

@@ -45,7 +45,7 @@ static bool name_is_taken(const struct probe_set *set, const char *name)
 struct probe_trace_event *probe_set__new_probe(struct probe_set *set,
 					       const struct section_spec *spec, tevs_t *tevs)
 {
-	const char *suffix = spec->point.retprobe ? "__return" : "";
+	const char *suffix = spec->point.retprobe && !spec->prefix ? "__return" : "";
 	char *name = text__printf("%s%s", spec->name, suffix);
 	struct probe_trace_event *tev;
 	int number = 0;

@@ -103,11 +103,15 @@ static bool admit(struct drain *drain, const struct perf_event_header *record, b
 	if (drain->latest &&
 	    is_duplicate(drain, event, ((const struct sample_start *)(fields + 1))->tid))
 		return false;
+	if (evsel__is_full(event->evsel))
+		return false;
 	if (!fits) {
 		event->evsel->totals.lost++;
 		return false;
 	}
 	event->evsel->totals.kept++;
+	if (evsel__is_full(event->evsel))
+		evlist__disable_evsel(drain->evlist, event->evsel);
 	note_sample(drain, event->evsel, fields);
 	return true;
 }

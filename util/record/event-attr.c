@@ -68,7 +68,7 @@ static int apply_term(struct perf_event_attr *attr, struct sampling *sampling,
 	error__set(err, EINVAL, "unknown term \"%s\"", term->key);
 	return error__hint(
 		err,
-		"the terms are period, freq, call-graph, stack-size, max-stack, inherit and no-inherit");
+		"the terms are period, freq, call-graph, stack-size, max-stack, nr, inherit and no-inherit");
 }
 
 static int set_type(struct perf_event_attr *attr, const struct event_spec *spec,

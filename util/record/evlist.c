@@ -184,6 +184,14 @@ int evlist__enable(struct evlist *evlist, bool tracker, struct error *err)
 	return 0;
 }
 
+void evlist__disable_evsel(struct evlist *evlist, const struct evsel *evsel)
+{
+	vec__for_each(event, &evlist->fds) {
+		if (event->fd >= 0 && event->evsel == evsel)
+			ioctl(event->fd, PERF_EVENT_IOC_DISABLE, 0);
+	}
+}
+
 void evlist__disable(struct evlist *evlist)
 {
 	/* The tracker last, so that no sample comes after the last news of its task. */

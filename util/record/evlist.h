@@ -42,6 +42,7 @@ struct evsel *evlist__next(struct evlist *evlist, struct evsel *prev);
 int evlist__open(struct evlist *evlist, struct target *target, struct error *err);
 /* Enables the tracker, or else the rest. */
 int evlist__enable(struct evlist *evlist, bool tracker, struct error *err);
+void evlist__disable_evsel(struct evlist *evlist, const struct evsel *evsel);
 void evlist__disable(struct evlist *evlist);
 /* Adds the kernel's counts, of the event and of lost samples, to each evsel's totals. */
 int evlist__read_totals(struct evlist *evlist, struct error *err);

@@ -46,6 +46,7 @@ struct evsel *evsel__new(const struct event_spec *spec, const struct probe_trace
 		.name = choose_name(spec, tev),
 		.filter = spec->filter,
 		.tev = tev,
+		.max_samples = sampling__max_samples(&spec->terms),
 		.prog_fd = -1,
 		.carrier_fd = -1,
 	};

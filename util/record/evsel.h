@@ -25,6 +25,7 @@ struct evsel {
 	struct perf_cpu_map *pmu_cpus;	     /* NULL if it counts on all */
 	int prog_fd;			     /* not its own; -1 without a program */
 	int carrier_fd;			     /* holds the program on the event: see carrier.h */
+	u64 max_samples;		     /* nr=, or 0 */
 	struct evsel_totals totals;
 };
 
@@ -38,5 +39,10 @@ struct evsel *evsel__new(const struct event_spec *spec, const struct probe_trace
 /* Returns the fd or a negative errno, with the reason in @err unless the task has gone (-ESRCH). */
 int evsel__open(struct evsel *evsel, pid_t tid, int cpu, struct error *err);
 void evsel__delete(struct evsel *evsel);
+
+static inline bool evsel__is_full(const struct evsel *evsel)
+{
+	return evsel->max_samples && evsel->totals.kept >= evsel->max_samples;
+}
 
 #endif

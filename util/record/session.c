@@ -72,21 +72,27 @@ static int add_event(struct session *session, const struct event_spec *spec, str
 	return add_evsel(NULL, -1, &adding, err);
 }
 
+static int add_named_event(struct session *session, const char *name, struct error *err)
+{
+	event_specs_t specs = {};
+	int ret = event_specs__parse(&specs, name, err) ?: add_event(session, specs.items, err);
+
+	event_specs__exit(&specs);
+	return ret;
+}
+
 /* With no -e, perf samples cycles, or cpu-clock where there is no such counter. */
 static int add_default_event(struct session *session, struct error *err)
 {
 	struct perf_event_attr attr = perf_event__dummy_attr();
-	event_specs_t specs = {};
 	int fd, ret;
 
 	attr.type = PERF_TYPE_HARDWARE;
 	attr.config = PERF_COUNT_HW_CPU_CYCLES;
 	attr.sample_period = GiB;
 	fd = perf_event__open(&attr, 0, -1);
-	ret = event_specs__parse(&specs, fd < 0 ? "cpu-clock" : "cycles", err) ?:
-		      add_event(session, specs.items, err);
+	ret = add_named_event(session, fd < 0 ? "cpu-clock" : "cycles", err);
 	file__close(&fd);
-	event_specs__exit(&specs);
 	return ret;
 }
 
@@ -139,6 +145,13 @@ int session__open(struct session *session, const struct record_opts *opts, pid_t
 	}
 	if (!opts->events.nr && add_default_event(session, err))
 		return error__code(err);
+	/* Programs without an evsel still need a run that follows the target. */
+	if (!session->evlist.core.nr_entries && add_named_event(session, "dummy:u", err))
+		return error__code(err);
+	vec__for_each(file, &session->objects) {
+		if (bpf__attach_links(*file, err))
+			return error__code(err);
+	}
 	if (evlist__open(&session->evlist, &session->target, err) ||
 	    carriers__attach(&session->evlist, &session->target, err))
 		return error__code(err);

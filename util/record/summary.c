@@ -64,6 +64,8 @@ static void print_event(const struct session *session, const struct evsel *evsel
 	if (totals->throttled)
 		buf__printf(&line, ", throttled %" PRIu64 " time%s", totals->throttled,
 			    plural(totals->throttled));
+	if (evsel__is_full(evsel))
+		buf__printf(&line, " (the limit of nr=)");
 	if (!totals->kept && !totals->lost && !missed)
 		buf__printf(&line, " (%s)", why_no_samples(evsel, machine_wide && !whole_machine));
 	log__line(LOG_NORMAL, PREFIX, "%s ]", buf__text(&line));
@@ -94,7 +96,10 @@ void summary__print(struct session *session, const struct writer *writer)
 	u64 kept = 0, lost = 0, untracked = session->evlist.tracker->totals.lost;
 
 	evlist__for_each(evsel, &session->evlist) {
-		print_event(session, evsel);
+		const struct perf_event_attr *attr = &evsel->core.attr;
+
+		if (attr->type != PERF_TYPE_SOFTWARE || attr->config != PERF_COUNT_SW_DUMMY)
+			print_event(session, evsel);
 		kept += evsel->totals.kept;
 		lost += evsel->totals.lost;
 	}

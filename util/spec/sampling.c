@@ -112,6 +112,8 @@ static int apply_term(struct sampling *sampling, const char *key, const char *va
 		return parse_stack_size(sampling, value, err) ?: 1;
 	if (strcmp(key, "max-stack") == 0)
 		return parse_max_stack(sampling, value, err) ?: 1;
+	if (strcmp(key, "nr") == 0)
+		return parse_range(value, INT64_MAX, &sampling->max_samples, err) ?: 1;
 	if (strcmp(key, "inherit") == 0 || strcmp(key, "no-inherit") == 0) {
 		sampling->no_inherit = (strcmp(key, "inherit") == 0) == (strcmp(value, "0") == 0);
 		return 1;
@@ -127,4 +129,14 @@ int sampling__apply_term(struct sampling *sampling, const struct term *term, str
 	int ret = apply_term(sampling, term->key, term->value ?: "", err);
 
 	return ret < 0 ? error__prefix(err, "term %s", term->key) : ret;
+}
+
+u64 sampling__max_samples(const terms_t *terms)
+{
+	struct sampling sampling = {};
+	struct error unused;
+
+	vec__for_each(term, terms)
+		sampling__apply_term(&sampling, term, &unused);
+	return sampling.max_samples;
 }

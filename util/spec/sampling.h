@@ -17,6 +17,7 @@ enum call_graph {
 struct sampling {
 	u64 frequency;
 	u64 period;
+	u64 max_samples; /* of each evsel */
 	enum call_graph call_graph;
 	u32 stack_size; /* bytes of user stack that dwarf copies */
 	u16 max_stack;	/* frames in a callchain */
@@ -34,5 +35,7 @@ int sampling__parse_clock(struct sampling *sampling, const char *text, struct er
 
 /* Returns 1 if it took @term, 0 if that is about something else, or a negative errno. */
 int sampling__apply_term(struct sampling *sampling, const struct term *term, struct error *err);
+/* The value of the last nr term, or 0. */
+u64 sampling__max_samples(const terms_t *terms);
 
 #endif

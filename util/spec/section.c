@@ -5,20 +5,16 @@
 #include <string.h>
 
 #include "util/base/text.h"
+#include "util/spec/section-target.h"
 #include "util/spec/words.h"
 
 /* Takes the words that perf takes. */
 static int parse_switch(const char *key, const char *value, bool *on, struct error *err)
 {
-	static const char *const words[] = { "no",   "yes", "n",  "y", "false",
-					     "true", "off", "on", "0", "1" };
-
-	for (size_t i = 0; value && i < ARRAY_SIZE(words); i++) {
-		if (strcasecmp(value, words[i]) == 0) {
-			*on = i % 2;
-			return 0;
-		}
-	}
+	if (value && strcasecmp(value, "y") == 0)
+		value = "yes";
+	if (value && text__to_bool(strcasecmp(value, "n") == 0 ? "no" : value, on))
+		return 0;
 	return error__set(err, EINVAL, "%s= takes yes or no", key);
 }
 
@@ -79,10 +75,13 @@ static int parse_main(struct section_spec *spec, char *text, struct error *err)
 		return parse_name(spec, text__trim(text), err) ?:
 			       perf_probe_point__parse(&spec->point, point, err);
 	}
+	spec->unattached = *text == '!';
+	text += spec->unattached;
 	if (!*text || text[words__tracepoint_length(text)]) {
 		error__set(err, EINVAL, "does not say where the program runs");
-		return error__hint(err,
-				   "write NAME=FUNCTION, exec=PATH;NAME=FUNCTION or SYS:EVENT");
+		return error__hint(
+			err,
+			"write NAME=FUNCTION, exec=PATH;NAME=FUNCTION or SYS:EVENT, or as for libbpf, such as kprobe/FUNCTION");
 	}
 	if (spec->exec || spec->module)
 		return error__set(err, EINVAL, "a tracepoint takes neither exec= nor module=");
@@ -91,14 +90,9 @@ static int parse_main(struct section_spec *spec, char *text, struct error *err)
 	return 0;
 }
 
-int section_spec__parse(struct section_spec *spec, const char *section, struct error *err)
+static int parse_perf_section(struct section_spec *spec, char *rest, struct error *err)
 {
-	char *rest;
-
-	*spec = (struct section_spec){ .storage = strdup(section) };
-	if (!spec->storage)
-		return error__nomem(err);
-	for (rest = spec->storage; strchr(rest, ';');) {
+	while (strchr(rest, ';')) {
 		char *setting = strsep(&rest, ";");
 
 		rest = text__trim(rest);
@@ -110,9 +104,33 @@ int section_spec__parse(struct section_spec *spec, const char *section, struct e
 	return parse_main(spec, text__trim(rest), err);
 }
 
+int section_spec__parse(struct section_spec *spec, const char *section, const char *program,
+			const char *target, struct error *err)
+{
+	char *text;
+
+	*spec = (struct section_spec){};
+	text = arena__strdup(&spec->strings, section);
+	spec->name = arena__strdup(&spec->strings, program);
+	if (!text || !spec->name)
+		return error__nomem(err);
+	if (section_spec__take_prefix(spec, text)) {
+		spec->unattached = !spec->target && spec->kind != SECTION_SAMPLED;
+		if (spec->kind <= SECTION_UPROBE && parse_name(spec, spec->name, err))
+			return error__code(err);
+	} else if (parse_perf_section(spec, text, err)) {
+		return error__code(err);
+	}
+	if (target) {
+		spec->target = target;
+		spec->unattached = false;
+	}
+	return spec->target ? section_spec__aim(spec, err) : 0;
+}
+
 void section_spec__exit(struct section_spec *spec)
 {
 	perf_probe_point__exit(&spec->point);
-	free(spec->storage);
+	arena__exit(&spec->strings);
 	*spec = (struct section_spec){};
 }

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/spec/section-target.h"
+
+#include "util/base/buf.h"
+#include "util/base/text.h"
+#include "util/spec/words.h"
+
+static const struct {
+	const char *prefix;
+	enum section_kind kind;
+	bool retprobe;
+} tracing[] = {
+	{ "kprobe", SECTION_KPROBE, false },
+	{ "kretprobe", SECTION_KPROBE, true },
+	{ "ksyscall", SECTION_KPROBE, false },
+	{ "kretsyscall", SECTION_KPROBE, true },
+	{ "uprobe", SECTION_UPROBE, false },
+	{ "uprobe.s", SECTION_UPROBE, false },
+	{ "uretprobe", SECTION_UPROBE, true },
+	{ "uretprobe.s", SECTION_UPROBE, true },
+	{ "tp", SECTION_TRACEPOINT, false },
+	{ "tracepoint", SECTION_TRACEPOINT, false },
+	{ "raw_tp", SECTION_RAW_TRACEPOINT, false },
+	{ "raw_tracepoint", SECTION_RAW_TRACEPOINT, false },
+	{ "tp_btf", SECTION_BTF, false },
+	{ "fentry", SECTION_BTF, false },
+	{ "fentry.s", SECTION_BTF, false },
+	{ "fexit", SECTION_BTF, false },
+	{ "fexit.s", SECTION_BTF, false },
+	{ "usdt", SECTION_USDT, false },
+	{ "usdt.s", SECTION_USDT, false },
+	{ "kprobe.multi", SECTION_KPROBE_MULTI, false },
+	{ "kretprobe.multi", SECTION_KPROBE_MULTI, true },
+	{ "uprobe.multi", SECTION_UPROBE_MULTI, false },
+	{ "uprobe.multi.s", SECTION_UPROBE_MULTI, false },
+	{ "uretprobe.multi", SECTION_UPROBE_MULTI, true },
+	{ "uretprobe.multi.s", SECTION_UPROBE_MULTI, true },
+	{ "perf_event", SECTION_SAMPLED, false },
+};
+
+/* By how they start, since libbpf once took any ending, as in xdp_drop and socket1. */
+static const struct {
+	const char *starts[18];
+	const char *why;
+} foreign[] = {
+	{ { "action", "cgroup", "classifier", "flow_dissector", "fmod_ret", "freplace",
+	    "lirc_mode2", "lsm", "lwt_", "net", "raw_tp.w", "raw_tracepoint.w", "sk_", "sock",
+	    "struct_ops", "tc", "xdp" },
+	  "its kind can change what the machine does" },
+	{ { "iter", "syscall" }, "its kind runs on no event" },
+	{ { "kprobe.session", "uprobe.session" }, "session probes are not supported" },
+};
+
+bool section_spec__take_prefix(struct section_spec *spec, const char *section)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(tracing); i++) {
+		const char *rest = text__after(section, tracing[i].prefix);
+
+		if (rest && (!*rest || *rest == '/')) {
+			spec->kind = tracing[i].kind;
+			spec->prefix = tracing[i].prefix;
+			spec->point.retprobe = tracing[i].retprobe;
+			spec->point.entry_only = true;
+			spec->target = *rest && rest[1] ? rest + 1 : NULL;
+			return true;
+		}
+	}
+	/* sock:inet_sock_set_state and tcp=tcp_sendmsg are perf's. */
+	if (strchr(section, '=') || section[strcspn(section, ":/")] == ':')
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(foreign); i++) {
+		for (const char *const *start = foreign[i].starts; *start; start++) {
+			const char *rest = text__after(section, *start);
+
+			/* syscalls/sys_enter_read is a mistake, and no SEC("syscall"). */
+			if (rest && !text__after(rest, "s/")) {
+				spec->kind = SECTION_FOREIGN;
+				spec->why_foreign = foreign[i].why;
+				return true;
+			}
+		}
+	}
+	return false;
+}
+
+static int bad_target(const struct section_spec *spec, const char *form, struct error *err)
+{
+	return error__set(err, EINVAL, "the target \"%s\" is not %s", spec->target, form);
+}
+
+/* Cuts FILE: or MODULE: from the start of *@text. The colons of a::b and of f:12 are not that. */
+static const char *take_container(char **text)
+{
+	char *start = *text, *colon = strchr(start, ':');
+
+	if (!colon || colon == start || colon[1] == ':' ||
+	    (colon[1] && !colon[1 + strspn(colon + 1, DIGITS)]))
+		return NULL;
+	*colon = '\0';
+	*text = colon + 1;
+	return start;
+}
+
+static int replace_point(struct section_spec *spec, const char *place, struct error *err)
+{
+	struct perf_probe_point old = spec->point;
+	struct buf text = {};
+	int ret;
+
+	if (spec->prefix && text__ends_with(spec->prefix, "syscall"))
+		buf__printf(&text, "sys_");
+	buf__printf(&text, "%s", place);
+	if (old.retprobe && !strstr(place, "%return"))
+		buf__printf(&text, "%%return");
+	vec__for_each(arg, &old.args)
+		buf__printf(&text, " %s", arg->text);
+	spec->point = (struct perf_probe_point){ .inlines = old.inlines,
+						 .force = old.force,
+						 .entry_only = old.entry_only };
+	ret = text.failed ? error__nomem(err) :
+			    perf_probe_point__parse(&spec->point, text.data, err);
+	if (!ret && spec->point.args.nr != old.args.nr)
+		ret = error__set(err, EINVAL, "the target \"%s\" has a space in its function",
+				 spec->target);
+	perf_probe_point__exit(&old);
+	buf__exit(&text);
+	return ret;
+}
+
+static int aim_probe(struct section_spec *spec, char *text, struct error *err)
+{
+	const char *container = take_container(&text);
+
+	/* One type of program serves both kinds of probe. No module has such a name. */
+	if (spec->kind == SECTION_KPROBE && container && strpbrk(container, "/.") &&
+	    !text__ends_with(container, ".ko"))
+		spec->kind = SECTION_UPROBE;
+	if (spec->kind == SECTION_KPROBE) {
+		spec->module = container;
+	} else {
+		spec->module = NULL;
+		spec->exec = container ?: spec->exec;
+		if (!spec->exec || !*text)
+			return bad_target(spec, "FILE:FUNCTION", err);
+	}
+	return replace_point(spec, text, err);
+}
+
+static int aim_tracepoint(struct section_spec *spec, char *text, struct error *err)
+{
+	char *slash = strchr(text, '/');
+
+	if (slash)
+		*slash = ':';
+	spec->name = text;
+	return text[words__tracepoint_length(text)] ? bad_target(spec, "SYS/EVENT", err) : 0;
+}
+
+static int aim_usdt(struct section_spec *spec, char *text, struct error *err)
+{
+	const char **parts[] = { &spec->marker, &spec->provider };
+
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
+		char *colon = strrchr(text, ':');
+
+		if (!colon || colon == text || !colon[1])
+			return bad_target(spec, "FILE:PROVIDER:NAME", err);
+		*colon = '\0';
+		*parts[i] = colon + 1;
+	}
+	spec->exec = text;
+	return 0;
+}
+
+int section_spec__aim(struct section_spec *spec, struct error *err)
+{
+	char *text = arena__strdup(&spec->strings, spec->target);
+
+	if (!text)
+		return error__nomem(err);
+	spec->target = arena__strdup(&spec->strings, text = text__trim(text));
+	if (!spec->target)
+		return error__nomem(err);
+	if (!*text)
+		return error__set(err, EINVAL, "the target is empty");
+	switch (spec->kind) {
+	case SECTION_KPROBE:
+	case SECTION_UPROBE:
+	case SECTION_UPROBE_MULTI:
+		return aim_probe(spec, text, err);
+	case SECTION_TRACEPOINT:
+		return aim_tracepoint(spec, text, err);
+	case SECTION_USDT:
+		return aim_usdt(spec, text, err);
+	case SECTION_FOREIGN:
+		return error__set(err, EINVAL, "cannot be attached: %s", spec->why_foreign);
+	default:
+		return 0;
+	}
+}
