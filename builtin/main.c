@@ -18,10 +18,11 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
+	{ "record", cmd_record, "record the events that BPF programs keep into perf.data" },
 	{ "report", cmd_report, "add up a recording, or draw its flame graph" },
 	{ "script", cmd_script, "print each sample of a recording" },
 	{ "evlist", cmd_evlist, "list the events of a recording" },
-	{ "record", cmd_record, "record the events that BPF programs keep into perf.data" },
+	{ "repair", cmd_repair, "finish a recording whose recorder was killed" },
 	{ "version", cmd_version, "print the version" },
 };
 

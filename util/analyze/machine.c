@@ -173,7 +173,7 @@ static int read_build_ids(struct machine *machine, struct reader *reader)
 		entry = cursor__new(cursor__take(&cur, size), size);
 		ret = machine__process_build_id(machine, misc, &entry);
 		if (entry.failed)
-			reader__damaged(reader, reader->feature_offsets[HEADER_BUILD_ID],
+			reader__damaged(reader, reader->feature_places[HEADER_BUILD_ID].offset,
 					"the BUILD_ID section makes no sense");
 	}
 	return ret;

@@ -188,7 +188,7 @@ void session__warn(const struct session *session)
 
 	if (reader->unfinished && !reader->damage.code)
 		pr_warning("%s was not finished by its recorder: read up to the last whole record, "
-			   "which ends at offset %" PRIu64,
+			   "which ends at offset %" PRIu64 "; 'perf bpf repair' finishes it",
 			   reader->name, reader->stream.record_offset);
 	if (reader->nr_records[PERF_RECORD_AUXTRACE] ||
 	    reader__has_feature(reader, HEADER_AUXTRACE))

@@ -63,7 +63,7 @@ int reader__load_features(struct reader *reader, const u64 bitmap[4], u64 index_
 		ret = reader__read_section(reader, entry, &bytes, err);
 		if (!ret) {
 			memcpy(&section, bytes.data, sizeof(section));
-			reader->feature_offsets[i] = section.offset;
+			reader->feature_places[i] = section;
 			/* Of a section that we skip, only see that its end is there. */
 			if (!features[i].used)
 				section = (struct perf_file_section){ section.offset + section.size,
@@ -138,7 +138,7 @@ static void apply(struct reader *reader, enum perf_feature feature,
 	if (size)
 		read_section(reader, &cur);
 	if (cur.failed)
-		reader__damaged(reader, reader->feature_offsets[feature],
+		reader__damaged(reader, reader->feature_places[feature].offset,
 				"the %s section makes no sense", features[feature].name);
 }
 

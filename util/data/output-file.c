@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -167,6 +168,8 @@ int output_file__open(struct output_file *out, const char *path, struct error *e
 		return error__hint(err, "name a place that can be written with -o");
 	}
 	out->temp = temp;
+	/* Tells repair that the file is in use. */
+	flock(out->fd, LOCK_EX | LOCK_NB);
 	return 0;
 }
 

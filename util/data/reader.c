@@ -13,6 +13,7 @@
 #include "util/base/file.h"
 #include "util/data/cursor.h"
 #include "util/data/feature-read.h"
+#include "util/data/preamble.h"
 
 #define PERF_DATA_MAGIC_V1 0x454c494646524550ULL /* "PERFFILE" */
 
@@ -123,6 +124,19 @@ static int read_attrs(struct reader *reader, struct error *err)
 	return ret;
 }
 
+/* A recorder of ours that was killed has left an index of the features that it knew first. */
+static int load_early_features(struct reader *reader, struct error *err)
+{
+	const u64 offset = sizeof(reader->header);
+	struct early_index index;
+
+	if (pread(reader->fd, &index, sizeof(index), offset) != sizeof(index) ||
+	    index.magic != EARLY_INDEX_MAGIC)
+		return 0;
+	return reader__load_features(reader, (u64[4]){ index.features }, offset + sizeof(index),
+				     err);
+}
+
 static int open_file(struct reader *reader, struct error *err)
 {
 	struct perf_file_header *header = &reader->header;
@@ -152,6 +166,8 @@ static int open_file(struct reader *reader, struct error *err)
 	if (data->size && data->size <= reader->file_size - data->offset)
 		ret = reader__load_features(reader, header->features, data->offset + data->size,
 					    err);
+	else
+		ret = load_early_features(reader, err);
 	if (ret)
 		return ret;
 	if (lseek(reader->fd, data->offset, SEEK_SET) < 0)
@@ -193,7 +209,7 @@ static int take_user_record(struct reader *reader, const union perf_event *recor
 		feature = cursor__u64(&cur);
 		if (in_header && feature < HEADER_LAST_FEATURE) {
 			reader->feature_bits |= 1ULL << feature;
-			reader->feature_offsets[feature] = offset;
+			reader->feature_places[feature].offset = offset;
 			buf__truncate(&reader->features[feature], 0);
 			buf__add(&reader->features[feature], cur.at, cur.left);
 			if (reader->features[feature].failed)
@@ -201,7 +217,7 @@ static int take_user_record(struct reader *reader, const union perf_event *recor
 		}
 		return 0;
 	case PERF_RECORD_HEADER_TRACING_DATA:
-		reader->feature_offsets[HEADER_TRACING_DATA] = offset;
+		reader->feature_places[HEADER_TRACING_DATA].offset = offset;
 		return stream__take(&reader->stream, round_up((u64)cursor__u32(&cur), sizeof(u64)),
 				    in_header ? &reader->features[HEADER_TRACING_DATA] : NULL, err);
 	case PERF_RECORD_AUXTRACE:

@@ -20,7 +20,7 @@ struct reader {
 
 	struct data_events events; /* at least one, and all of them once the reader is open */
 	struct buf features[HEADER_LAST_FEATURE]; /* the sections that something here uses */
-	u64 feature_offsets[HEADER_LAST_FEATURE];
+	struct perf_file_section feature_places[HEADER_LAST_FEATURE];
 	u64 feature_bits; /* all that the file has, up to bit 63 */
 	struct tep_handle *tep;
 

@@ -88,7 +88,7 @@ static u64 size_after(const struct writer *writer, size_t len)
 	       sizeof(struct perf_event_header);
 }
 
-size_t writer__room(struct writer *writer, size_t len)
+static size_t room_now(struct writer *writer, size_t len)
 {
 	u64 size = size_after(writer, len), limit = UINT64_MAX;
 
@@ -98,12 +98,23 @@ size_t writer__room(struct writer *writer, size_t len)
 		reserve(writer, size + TRAILER_ROOM);
 		limit = writer->reserved - min(writer->reserved, (u64)TRAILER_ROOM);
 	}
-	if (writer->opts.max_size && writer->opts.max_size < min(size, limit)) {
+	writer->at_max_size = writer->opts.max_size && writer->opts.max_size < min(size, limit);
+	if (writer->at_max_size) {
 		limit = writer->opts.max_size;
 		writer->full = EFBIG;
-		writer->at_max_size = true;
 	}
 	return size <= limit ? len : len - min((u64)len, size - limit);
+}
+
+size_t writer__room(struct writer *writer, size_t len)
+{
+	size_t room = room_now(writer, len);
+
+	if (room == len || !writer->compressor || !writer->pending.len)
+		return room;
+	/* What is pending was counted at its full size. */
+	flush(writer);
+	return room_now(writer, len);
 }
 
 int writer__begin(struct writer *writer, const written_events_t *events,
@@ -117,7 +128,7 @@ int writer__begin(struct writer *writer, const written_events_t *events,
 	if (writer->out.stream)
 		ret = preamble__for_pipe(&preamble, events, sections);
 	else
-		preamble__for_file(&preamble, events, sections, writer->places);
+		preamble__for_file(&preamble, events, sections, writer->file.early);
 
 	if (ret) {
 		error__set(err, E2BIG, "too many threads and CPUs for perf's pipe format");
@@ -130,7 +141,7 @@ int writer__begin(struct writer *writer, const written_events_t *events,
 				 writer->opts.path, preamble.len);
 	} else {
 		if (!writer->out.stream)
-			memcpy(&writer->header, preamble.data, sizeof(writer->header));
+			memcpy(&writer->file.header, preamble.data, sizeof(writer->file.header));
 		write_out(writer, preamble.data, preamble.len);
 		if (writer->failed)
 			ret = error__sys(err, writer->failed, "cannot write %s", writer->opts.path);
@@ -166,41 +177,14 @@ void writer__end_round(struct writer *writer)
 	}
 }
 
-static int write_at(int fd, u64 offset, const void *data, size_t len)
-{
-	return lseek(fd, offset, SEEK_SET) < 0 ? -errno : file__write_all(fd, data, len);
-}
-
-/* The index, the late sections, and then the header that makes them count. */
 static int write_trailer(struct writer *writer, const struct feature_sections *late)
 {
-	struct perf_file_section places[HEADER_LAST_FEATURE];
-	u64 offset = writer->size;
-	struct buf trailer = {};
-	int ret;
+	s64 size = trailer__write(writer->out.fd, &writer->file, writer->size, late);
 
-	memcpy(places, writer->places, sizeof(places));
-	for (int id = 0; id < HEADER_LAST_FEATURE; id++)
-		offset += places[id].size || late->of[id].len ? sizeof(*places) : 0;
-	for (int id = 0; id < HEADER_LAST_FEATURE; id++) {
-		if (late->of[id].len)
-			places[id] = (struct perf_file_section){ offset, late->of[id].len };
-		offset += late->of[id].len;
-	}
-	writer->header.features[0] = feature_index__add(&trailer, places);
-	writer->header.data.size = writer->size - writer->header.data.offset;
-	for (int id = 0; id < HEADER_LAST_FEATURE; id++)
-		buf__add(&trailer, late->of[id].data, late->of[id].len);
-
-	ret = trailer.failed || feature_sections__failed(late) ? -ENOMEM : 0;
-	ret = ret ?: write_at(writer->out.fd, writer->size, trailer.data, trailer.len);
-	/* Cuts what a failed write left, and gives back the reserved space. */
-	ret = ret ?: ftruncate(writer->out.fd, offset) ? -errno : 0;
-	ret = ret ?: write_at(writer->out.fd, 0, &writer->header, sizeof(writer->header));
-	if (!ret)
-		writer->size = offset;
-	buf__exit(&trailer);
-	return ret;
+	if (size < 0)
+		return size;
+	writer->size = size;
+	return 0;
 }
 
 int writer__finish(struct writer *writer, struct feature_sections *sections, struct error *err)
@@ -209,7 +193,7 @@ int writer__finish(struct writer *writer, struct feature_sections *sections, str
 
 	writer__end_round(writer);
 	if (!writer->out.stream) {
-		u64 packed = max(writer->size - writer->header.data.offset, (u64)1);
+		u64 packed = max(writer->size - writer->file.header.data.offset, (u64)1);
 
 		if (writer->compressor)
 			compressor__describe(&sections->of[HEADER_COMPRESSED],

@@ -8,8 +8,8 @@
 #ifndef UTIL_DATA_WRITER_H
 #define UTIL_DATA_WRITER_H
 
-#include "util/data/feature-write.h"
 #include "util/data/output-file.h"
+#include "util/data/trailer.h"
 
 struct writer_opts {
 	const char *path;
@@ -23,8 +23,7 @@ struct writer {
 	struct ZSTD_CCtx_s *compressor;
 	struct buf pending; /* small additions, gathered into one write */
 	struct buf packed;
-	struct perf_file_header header;
-	struct perf_file_section places[HEADER_LAST_FEATURE];
+	struct unfinished_file file;
 	u64 size;     /* written so far */
 	u64 raw_size; /* of the records before compression */
 	u64 reserved; /* the size that the disk has promised */

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Finishes, in place, a recording whose recorder was killed. */
+#ifndef UTIL_DATA_REPAIR_H
+#define UTIL_DATA_REPAIR_H
+
+#include "util/base/error.h"
+
+struct repair_result {
+	bool was_whole; /* and so is unchanged */
+	u64 samples;
+	u64 cut; /* the bytes of a last, partly written record */
+};
+
+/* @force is for another user's file, as in reader__open(). */
+int repair__file(const char *path, bool force, struct repair_result *result, struct error *err);
+
+#endif

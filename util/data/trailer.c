@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/data/trailer.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "util/base/file.h"
+#include "util/data/preamble.h"
+
+static int write_at(int fd, u64 offset, const void *data, size_t len)
+{
+	return lseek(fd, offset, SEEK_SET) < 0 ? -errno : file__write_all(fd, data, len);
+}
+
+s64 trailer__write(int fd, const struct unfinished_file *file, u64 end,
+		   const struct feature_sections *late)
+{
+	struct perf_file_section places[HEADER_LAST_FEATURE];
+	struct perf_file_header header = file->header;
+	struct buf trailer = {};
+	u64 size = end;
+	int ret;
+
+	memcpy(places, file->early, sizeof(places));
+	for (int id = 0; id < HEADER_LAST_FEATURE; id++)
+		size += places[id].size || late->of[id].len ? sizeof(*places) : 0;
+	for (int id = 0; id < HEADER_LAST_FEATURE; id++) {
+		if (late->of[id].len)
+			places[id] = (struct perf_file_section){ size, late->of[id].len };
+		size += late->of[id].len;
+	}
+	memset(header.features, 0, sizeof(header.features));
+	header.features[0] = feature_index__add(&trailer, places);
+	header.data.size = end - header.data.offset;
+	for (int id = 0; id < HEADER_LAST_FEATURE; id++)
+		buf__add(&trailer, late->of[id].data, late->of[id].len);
+
+	ret = trailer.failed || feature_sections__failed(late) ? -ENOMEM : 0;
+	ret = ret ?: write_at(fd, end, trailer.data, trailer.len);
+	/* Cuts what a failed write left, and gives back the reserved space. */
+	if (!ret && ftruncate(fd, size))
+		ret = -errno;
+	/* The header last, since it is what makes the rest count. */
+	ret = ret ?: write_at(fd, 0, &header, sizeof(header));
+	if (ret && ftruncate(fd, end))
+		ret = -errno;
+	buf__exit(&trailer);
+	return ret ?: (s64)size;
+}
