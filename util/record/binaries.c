@@ -159,13 +159,14 @@ static struct binary *find_by_inode(struct binaries *binaries, const struct perf
 const struct binary *binaries__note_map(struct binaries *binaries,
 					const struct perf_record_mmap2 *map)
 {
-	const size_t known = binaries->all.nr;
+	const bool has_id = map->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID;
+	const bool code = map->prot & PROT_EXEC;
 	struct binary *binary;
 	struct build_id id;
 
-	if (!(map->prot & PROT_EXEC) || map->filename[0] != '/' || map->filename[1] == '/')
+	if ((!code && !has_id) || map->filename[0] != '/' || map->filename[1] == '/')
 		return NULL;
-	if (map->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID) {
+	if (has_id) {
 		build_id__init(&id, map->build_id, map->build_id_size);
 		binary = find_or_add(binaries, map->filename, &id);
 	} else {
@@ -174,14 +175,15 @@ const struct binary *binaries__note_map(struct binaries *binaries,
 	binaries->failed |= !binary;
 	if (!binary || !binary->id.size)
 		return NULL;
-	if (binaries->store < 0)
+	if (binaries->store < 0 || !code)
 		return binary;
 	binaries->failed |=
 		vec__append(&binaries->mapped, ((struct pid_binary){ map->pid, binary }));
-	if (binaries->all.nr > known &&
+	if (!binary->looked_for &&
 	    !build_id_store__has(binaries->store,
 				 &(struct cache_entry){ .id = &binary->id, .leaf = "elf" }, 0))
 		binary->fd = open_mapped_file(map, &binary->id);
+	binary->looked_for = true;
 	return binary;
 }
 

@@ -19,6 +19,7 @@ struct binary {
 	struct build_id id;
 	u64 device, inode; /* where known, to spare reading the ID again */
 	int fd;		   /* opened when first seen, in case the file is replaced; or -1 */
+	bool looked_for;
 	bool kernel;
 	bool needed;
 	struct binary *next_build;

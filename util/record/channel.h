@@ -5,7 +5,7 @@
  *	worker:  READY, or FAILED
  *	command: STARTED once the workload runs
  *	command: shuts its end down, or dies, to end the recording
- *	worker:  DONE or FAILED once the file is closed, which may come unasked
+ *	worker:  DONE, CANCELLED or FAILED once the file is closed, which may come unasked
  */
 #ifndef UTIL_RECORD_CHANNEL_H
 #define UTIL_RECORD_CHANNEL_H
@@ -19,7 +19,8 @@ enum message {
 	MESSAGE_READY,
 	MESSAGE_STARTED,
 	MESSAGE_DONE,
-	MESSAGE_FAILED, /* the worker has said why, since it may be the only one left to */
+	MESSAGE_CANCELLED, /* it ended without STARTED, and so there is no file */
+	MESSAGE_FAILED,	   /* the worker has said why, since it may be the only one left to */
 };
 
 /* Returns false if nobody is listening. */

@@ -8,9 +8,6 @@
 	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | \
 	 PERF_SAMPLE_ADDR | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD)
 
-/* How often a round returns to the trackers, before it sees to the samples. */
-#define PIN_PASSES 8
-
 /* What every sample starts with, after its ID if it has one. */
 struct sample_start {
 	u64 ip;
@@ -156,8 +153,8 @@ static size_t take_tracking(struct drain *drain, const char *piece, size_t len)
 	     at += record->size) {
 		if (record->type == PERF_RECORD_FORK)
 			binaries__note_fork(emitter->binaries, (const void *)record);
-		if (record->type == PERF_RECORD_FORK || record->type == PERF_RECORD_EXIT)
-			pins__note(&drain->evlist->pins, (const void *)record);
+		if (record->type == PERF_RECORD_FORK && drain->forked)
+			vec__append(drain->forked, ((const struct perf_record_fork *)record)->tid);
 		if (record->type == PERF_RECORD_MMAP2)
 			emit__task_map(emitter, (const void *)record,
 				       piece + at + record->size - emitter->id_size);
@@ -167,39 +164,19 @@ static size_t take_tracking(struct drain *drain, const char *piece, size_t len)
 	return at;
 }
 
-static void empty_rings(struct drain *drain, bool trackers)
+void drain__round(struct drain *drain)
 {
+	struct rings *rings = drain->rings;
 	const char *piece;
 	size_t len;
 
-	vec__for_each(ring, &drain->rings->all) {
-		while (ring->tracker == trackers &&
-		       (piece = ring__peek(ring, drain->rings->scratch, &len)))
-			ring__consume(ring,
-				      (trackers ? take_tracking : take_samples)(drain, piece, len));
-	}
-}
-
-static void snapshot_rings(struct drain *drain, bool trackers)
-{
-	vec__for_each(ring, &drain->rings->all) {
-		if (ring->tracker == trackers)
-			ring__snapshot(ring);
-	}
-}
-
-void drain__round(struct drain *drain)
-{
-	struct pins *pins = &drain->evlist->pins;
-	int passes = 0;
-
 	/* The trackers' are noted last and written first, so no sample is ahead of its maps. */
-	snapshot_rings(drain, false);
-	do {
-		snapshot_rings(drain, true);
-		empty_rings(drain, true);
-		pins__end_round(pins);
-	} while (pins->unsettled.nr && ++passes < PIN_PASSES);
-	empty_rings(drain, false);
+	for (size_t i = rings->all.nr; i--;)
+		ring__snapshot(&rings->all.items[i]);
+	vec__for_each(ring, &rings->all) {
+		while ((piece = ring__peek(ring, rings->scratch, &len)))
+			ring__consume(ring, (ring->tracker ? take_tracking :
+							     take_samples)(drain, piece, len));
+	}
 	writer__end_round(drain->emitter->writer);
 }

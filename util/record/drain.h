@@ -20,6 +20,7 @@ struct drain {
 	bool identified;	      /* samples start with their event's ID */
 	struct event_fd *recent;      /* that of the last sample */
 	struct latest_sample *latest; /* by CPU and evsel, if events may overlap */
+	pids_t *forked;		      /* if not NULL, collects the tids in FORK records */
 	u64 first_time, last_time;
 };
 

@@ -135,7 +135,7 @@ static void set_modifiers(struct perf_event_attr *attr, const struct event_modif
 	attr->exclude_hv = chosen && !mods->hypervisor;
 	attr->precise_ip = mods->precise;
 	/* perf's default. PMUs outside the CPU refuse any exclusion. */
-	attr->exclude_guest = attr->type < PERF_TYPE_MAX || mods->precise;
+	attr->exclude_guest = (attr->type < PERF_TYPE_MAX && !attr->exclude_user) || mods->precise;
 }
 
 int event_attr__build(struct perf_event_attr *attr, const struct event_spec *spec,
@@ -163,7 +163,8 @@ int event_attr__build(struct perf_event_attr *attr, const struct event_spec *spe
 	attr->inherit = !sampling.no_inherit;
 	if (target == TARGET_CPUS)
 		attr->sample_type |= PERF_SAMPLE_CPU;
-	if (sampling.addresses)
+	/* perf's unwinder reads the program's data too, and so needs those maps. */
+	if (sampling.addresses || sampling.call_graph == CALL_GRAPH_DWARF)
 		attr->sample_type |= PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC;
 	set_rate(attr, &sampling);
 	set_call_graph(attr, &sampling);

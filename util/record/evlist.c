@@ -12,7 +12,9 @@
 /* For the objects' maps and programs, the binaries held for the cache, and the like. */
 #define SPARE_FDS 128
 /* How often to look again for threads that were started while the others were being opened. */
-#define RESCANS 16
+#define RESCANS 64
+/* A listing skips threads when others exit during it, so one that finds none is not enough. */
+#define QUIET_SCANS 3
 
 void evlist__init(struct evlist *evlist)
 {
@@ -46,9 +48,10 @@ static int add_tracker(struct evlist *evlist, struct error *err)
 	attr.use_clockid = first->use_clockid;
 	attr.clockid = first->clockid;
 	attr.mmap = attr.mmap2 = attr.build_id = attr.comm = attr.comm_exec = attr.task = 1;
-	attr.mmap_data = !!(first->sample_type & PERF_SAMPLE_ADDR);
-	evlist__for_each(evsel, evlist)
+	evlist__for_each(evsel, evlist) {
 		attr.inherit |= evsel->core.attr.inherit;
+		attr.mmap_data |= !!(evsel->core.attr.sample_type & PERF_SAMPLE_ADDR);
+	}
 
 	evlist->tracker = malloc(sizeof(*evlist->tracker));
 	if (!evlist->tracker)
@@ -63,11 +66,11 @@ static int add_tracker(struct evlist *evlist, struct error *err)
 }
 
 static int check_fd_limit(const struct evlist *evlist, const struct target *target,
-			  struct error *err)
+			  size_t new_threads, struct error *err)
 {
 	u64 events = evlist->core.nr_entries, cpus = perf_cpu_map__nr(target->cpus);
-	u64 needed = ((events + 1) * cpus + !!evlist->pins.evlist) * target->tids.nr + 2 * events +
-		     2 * cpus + SPARE_FDS;
+	u64 needed = ((events + 1) * cpus + (evlist->pins.evlist ? cpus + 1 : 0)) * new_threads +
+		     evlist->fds.nr + 2 * events + 2 * cpus + SPARE_FDS;
 	struct rlimit limit = {};
 
 	if (getrlimit(RLIMIT_NOFILE, &limit) || needed <= limit.rlim_cur ||
@@ -120,8 +123,10 @@ static int open_thread(struct evlist *evlist, const struct target *target, pid_t
 	perf_cpu_map__for_each_cpu(cpu, index, target->cpus) {
 		evlist__for_each(evsel, evlist)
 			ret = ret ?: open_one(evlist, evsel, tid, index, cpu, err);
-		ret = ret ?: open_one(evlist, evlist->tracker, tid, index, cpu, err);
 	}
+	/* Last, so that a thread which has inherited a tracker has inherited all the rest. */
+	perf_cpu_map__for_each_cpu(cpu, index, target->cpus)
+		ret = ret ?: open_one(evlist, evlist->tracker, tid, index, cpu, err);
 	return ret == -ESRCH ? 0 : ret;
 }
 
@@ -131,18 +136,25 @@ static int open_thread(struct evlist *evlist, const struct target *target, pid_t
  */
 static int open_threads(struct evlist *evlist, struct target *target, struct error *err)
 {
-	size_t done = 0, opened = 0;
+	size_t done = 0;
 
-	for (int scan = 0; scan <= RESCANS && done < target->tids.nr; scan++) {
-		if (check_fd_limit(evlist, target, err))
+	for (int scan = 0, quiet = 0; quiet < QUIET_SCANS; scan++) {
+		size_t opened = evlist->fds.nr;
+
+		if (check_fd_limit(evlist, target, target->tids.nr - done, err))
 			return error__code(err);
-		while (done < target->tids.nr) {
-			if (open_thread(evlist, target, target->tids.items[done++], err))
+		quiet = done == target->tids.nr ? quiet + 1 : 0;
+		/* The youngest first, since they are the likeliest to be about to leave. */
+		for (size_t i = target->tids.nr; i > done; i--) {
+			if (open_thread(evlist, target, target->tids.items[i - 1], err))
 				return error__code(err);
 		}
+		done = target->tids.nr;
 		evlist->may_overlap |= scan && evlist->fds.nr > opened;
-		opened = evlist->fds.nr;
-		if (scan < RESCANS && target__add_new_threads(target, err))
+		evlist->may_miss |= scan && !quiet;
+		if (scan == RESCANS)
+			break;
+		if (target__add_new_threads(target, err))
 			return error__code(err);
 	}
 	return 0;
@@ -156,8 +168,7 @@ int evlist__open(struct evlist *evlist, struct target *target, struct error *err
 	}
 	if (add_tracker(evlist, err))
 		return error__code(err);
-	pins__init(&evlist->pins, evlist, target);
-	if (open_threads(evlist, target, err))
+	if (pins__init(&evlist->pins, evlist, target, err) || open_threads(evlist, target, err))
 		return error__code(err);
 	evlist__for_each(evsel, evlist) {
 		if (evlist__first_fd(evlist, evsel))
@@ -201,6 +212,7 @@ void evlist__disable(struct evlist *evlist)
 				ioctl(event->fd, PERF_EVENT_IOC_DISABLE, 0);
 		}
 	}
+	pins__stop(&evlist->pins);
 }
 
 int evlist__read_totals(struct evlist *evlist, struct error *err)

@@ -25,6 +25,7 @@ struct evlist {
 	struct evsel *tracker;
 	VEC(struct event_fd) fds; /* by rising ID */
 	struct pins pins;
+	bool may_miss;	  /* threads were started meanwhile: see strays.h */
 	bool may_overlap; /* a thread may have an evsel twice: inherited, and opened on it */
 };
 

@@ -2,6 +2,7 @@
 #include "util/record/evsel.h"
 
 #include <string.h>
+#include <time.h>
 
 #include "util/base/file.h"
 #include "util/base/log.h"
@@ -102,6 +103,10 @@ static int explain_open_failure(const struct evsel *evsel, int code, struct erro
 		return error__hint(
 			err,
 			"the address must be a multiple of the length, and x86 cannot watch reads alone");
+	if (attr->use_clockid && attr->clockid != CLOCK_MONOTONIC &&
+	    attr->clockid != CLOCK_MONOTONIC_RAW)
+		return error__hint(err,
+				   "for -k, most events take only monotonic and monotonic_raw");
 	if (attr->precise_ip)
 		return error__hint(err, "try it with fewer p modifiers");
 	return error__hint(err,

@@ -2,13 +2,10 @@
 #include "util/record/pins.h"
 
 #include <search.h>
-#include <sys/resource.h>
 
 #include "util/record/evlist.h"
 #include "util/sys/perf-event.h"
-
-/* Each pin races with the task's first fork. */
-#define PINNING_NICE (-15)
+#include "util/sys/privilege.h"
 
 enum pin_state {
 	PIN_WANTED,
@@ -28,27 +25,6 @@ struct pinned_task {
 static bool is_inherited_uprobe(const struct evsel *evsel)
 {
 	return evsel->tev && evsel->tev->ops->per_process && evsel->core.attr.inherit;
-}
-
-void pins__init(struct pins *pins, struct evlist *evlist, const struct target *target)
-{
-	struct perf_event_attr attr = evlist->tracker->core.attr;
-	bool needed = false;
-	int fd;
-
-	evlist__for_each(evsel, evlist)
-		needed |= is_inherited_uprobe(evsel);
-	if (!needed || target->kind == TARGET_CPUS)
-		return;
-	attr.sample_type |= PERF_SAMPLE_READ;
-	fd = perf_event__open(&attr, 0, -1);
-	if (fd >= 0) {
-		close(fd);
-		evlist->tracker->core.attr = attr;
-		return;
-	}
-	pins->evlist = evlist;
-	setpriority(PRIO_PROCESS, 0, PINNING_NICE);
 }
 
 static int compare_tids(const void *a, const void *b)
@@ -117,22 +93,6 @@ static void pin(struct pins *pins, struct pinned_task *task)
 	task->state = PIN_OPENED;
 }
 
-void pins__add_target(struct pins *pins, pid_t tid)
-{
-	struct pinned_task *task = pins->evlist ? find_or_add_task(pins, tid) : NULL;
-
-	if (!task)
-		return;
-	pin(pins, task);
-	task->state = PIN_SETTLED;
-}
-
-void pins__note(struct pins *pins, const struct perf_record_fork *record)
-{
-	if (pins->evlist && vec__append(&pins->news, *record))
-		pins->doubts++;
-}
-
 static void join_family(struct pinned_task *task, pid_t family)
 {
 	if (!task->family)
@@ -175,22 +135,13 @@ static void take_fork(struct pins *pins, const struct perf_record_fork *record)
 	join_family(child, parent->family);
 }
 
-static int by_time(const void *a, const void *b)
+static bool take_news(const task_news_t *news, void *arg)
 {
-	const struct perf_record_fork *x = a, *y = b;
-
-	return (x->time > y->time) - (x->time < y->time);
-}
-
-void pins__end_round(struct pins *pins)
-{
+	struct pins *pins = arg;
 	size_t kept = 0;
 
-	vec__sort(&pins->news, by_time);
-	vec__for_each(record, &pins->news)
+	vec__for_each(record, news)
 		(record->header.type == PERF_RECORD_FORK ? take_fork : take_exit)(pins, record);
-	pins->news.nr = 0;
-
 	vec__for_each(task, &pins->unsettled) {
 		if ((*task)->state == PIN_WANTED) {
 			pin(pins, *task);
@@ -200,11 +151,61 @@ void pins__end_round(struct pins *pins)
 		}
 	}
 	pins->unsettled.nr = kept;
+	return kept;
+}
+
+int pins__init(struct pins *pins, struct evlist *evlist, const struct target *target,
+	       struct error *err)
+{
+	struct perf_event_attr attr = evlist->tracker->core.attr;
+	bool needed = false;
+	int ret;
+
+	evlist__for_each(evsel, evlist)
+		needed |= is_inherited_uprobe(evsel);
+	if (!needed || target->kind == TARGET_CPUS)
+		return 0;
+	attr.sample_type |= PERF_SAMPLE_READ;
+	ret = perf_event__open(&attr, 0, -1);
+	if (ret >= 0) {
+		close(ret);
+		evlist->tracker->core.attr = attr;
+		return 0;
+	}
+	pins->evlist = evlist;
+	ret = fork_watch__start(&pins->watch, target->cpus, take_news, pins);
+	if (!ret)
+		return 0;
+	error__sys(err, -ret, "cannot follow the target's forks");
+	return privilege__explain(err, PRIVILEGE_PERF_EVENT);
+}
+
+void pins__add_target(struct pins *pins, pid_t tid)
+{
+	struct pinned_task *task;
+
+	if (!pins->evlist)
+		return;
+	pthread_mutex_lock(&pins->watch.lock);
+	task = find_or_add_task(pins, tid);
+	if (task && task->state == PIN_WANTED) {
+		pin(pins, task);
+		task->state = PIN_SETTLED;
+	}
+	fork_watch__add(&pins->watch, tid);
+	pthread_mutex_unlock(&pins->watch.lock);
+}
+
+void pins__stop(struct pins *pins)
+{
+	if (pins->evlist)
+		pins->doubts += fork_watch__stop(&pins->watch);
+	pins->evlist = NULL;
 }
 
 void pins__exit(struct pins *pins)
 {
+	pins__stop(pins);
 	tdestroy(pins->tasks, free_task);
 	vec__exit(&pins->unsettled);
-	vec__exit(&pins->news);
 }

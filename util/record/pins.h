@@ -16,29 +16,27 @@
 #ifndef UTIL_RECORD_PINS_H
 #define UTIL_RECORD_PINS_H
 
-#include "util/data/format.h"
-#include "util/record/target.h"
+#include "util/record/fork-watch.h"
 
 struct evlist;
 struct pinned_task;
 
 /* All zeroes is a set that is not in use. */
 struct pins {
-	struct evlist *evlist; /* NULL unless pins are in use */
-	void *tasks;	       /* a tsearch() tree, by tid */
+	struct evlist *evlist;	 /* NULL unless pins are in use */
+	struct fork_watch watch; /* whose lock guards the rest */
+	void *tasks;		 /* a tsearch() tree, by tid */
 	VEC(struct pinned_task *) unsettled;
-	VEC(struct perf_record_fork) news; /* this round's forks and exits */
 	u64 doubts; /* times that a task may have lost its uprobes for a moment */
 };
 
 /* Call before the tracker is opened. Changes its attr if that is enough. */
-void pins__init(struct pins *pins, struct evlist *evlist, const struct target *target);
+int pins__init(struct pins *pins, struct evlist *evlist, const struct target *target,
+	       struct error *err);
 /* Pins a thread of the target, before any other event is opened on it. */
 void pins__add_target(struct pins *pins, pid_t tid);
-/* Takes a FORK or EXIT record. */
-void pins__note(struct pins *pins, const struct perf_record_fork *record);
-/* Acts on the records of a round. While any task is unsettled, the next should follow at once. */
-void pins__end_round(struct pins *pins);
+/* Pins no more tasks, which makes the count of doubts final. */
+void pins__stop(struct pins *pins);
 void pins__exit(struct pins *pins);
 
 #endif

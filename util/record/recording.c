@@ -5,6 +5,7 @@
 #include "util/base/log.h"
 #include "util/record/cache.h"
 #include "util/record/describe.h"
+#include "util/record/strays.h"
 #include "util/record/summary.h"
 #include "util/record/synth-tasks.h"
 #include "util/sym/build-id-store.h"
@@ -41,7 +42,8 @@ static int record_initial_state(struct recording *rec, struct error *err)
 
 	if ((running && evlist__enable(evlist, true, err)) ||
 	    (samples_kernel(evlist) && kernel_maps__emit(&rec->kernel, &rec->emitter, err)) ||
-	    synth__tasks(&rec->emitter, &session->target, session->opts->sampling.addresses, err))
+	    synth__tasks(&rec->emitter, &session->target, evlist->tracker->core.attr.mmap_data,
+			 err))
 		return error__code(err);
 	emit__record(&rec->emitter, &done);
 	writer__end_round(&rec->writer);
@@ -51,6 +53,12 @@ static int record_initial_state(struct recording *rec, struct error *err)
 	if (rec->emitter.full)
 		return error__sys(err, rec->writer.full, "no room in %s for any sample",
 				  rec->writer.opts.path);
+	if (evlist->may_miss && evlist->tracker->core.attr.inherit &&
+	    strays__exist(&rec->drain, &session->target)) {
+		pr_warning(
+			"some of the target's threads start others and exit too fast to be attached to, and are not recorded");
+		pr_hint("record with -a, or start the program under perf bpf record");
+	}
 	return running ? evlist__enable(evlist, false, err) : 0;
 }
 

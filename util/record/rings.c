@@ -1,16 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/record/rings.h"
 
-#include <internal/mmap.h>
-#include <perf/core.h>
-#include <perf/mmap.h>
-#include <string.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 
-#include "util/base/file.h"
 #include "util/base/log.h"
-#include "util/sys/perf-event.h"
 #include "util/sys/privilege.h"
 
 /* The default for each CPU, as long as all CPUs together stay within the total. */
@@ -20,47 +13,25 @@
 #define RING_SIZE_LEAST	 (128 * KiB)
 #define TRACKER_SIZE	 (512 * KiB)
 
-/* Small enough that the kernel gets room back while a full ring is being written out. */
-#define PIECE_SIZE (512 * KiB)
-
 static void close_all(struct rings *rings)
 {
-	vec__for_each(ring, &rings->all) {
-		perf_mmap__munmap(ring->map);
-		free(ring->map);
-		file__close(&ring->fd);
-	}
+	vec__for_each(ring, &rings->all)
+		ring__close(ring);
 	vec__exit(&rings->all);
 }
 
 static int add_ring(struct rings *rings, const struct evlist *evlist, struct perf_cpu cpu, u64 size,
 		    bool tracker)
 {
-	const struct perf_event_attr *like = &evlist->tracker->core.attr;
-	struct perf_mmap_param param = { .prot = PROT_READ | PROT_WRITE, .mask = size - 1 };
-	struct perf_event_attr attr = perf_event__dummy_attr();
 	struct ring *ring = vec__push(&rings->all);
+	int ret;
 
 	if (!ring)
 		return -ENOMEM;
-	attr.use_clockid = like->use_clockid;
-	attr.clockid = like->clockid;
-	attr.watermark = 1;
-	/* Pins need to hear of each fork at once. */
-	attr.wakeup_watermark = tracker && evlist->pins.evlist ? 1 : min(size / 4, (u64)PIECE_SIZE);
+	ret = ring__open(ring, &evlist->tracker->core.attr, cpu.cpu, size,
+			 min(size / 4, (u64)RING_PIECE_SIZE));
 	ring->tracker = tracker;
-	ring->fd = perf_event__open(&attr, 0, cpu.cpu);
-	if (ring->fd < 0)
-		return ring->fd;
-	ring->map = calloc(1, sizeof(*ring->map));
-	if (!ring->map)
-		return -ENOMEM;
-	perf_mmap__init(ring->map, NULL, false, NULL);
-	if (perf_mmap__mmap(ring->map, &param, ring->fd, cpu))
-		return -errno;
-	/* At 1, libperf takes the ring for finished and unmaps it when it is empty. */
-	refcount_set(&ring->map->refcnt, 2);
-	return 0;
+	return ret;
 }
 
 static int map_all(struct rings *rings, const struct evlist *evlist, const struct target *target,
@@ -126,8 +97,7 @@ int rings__open(struct rings *rings, struct evlist *evlist, const struct target 
 {
 	const size_t nr_cpus = perf_cpu_map__nr(target->cpus);
 
-	libperf_init(NULL);
-	rings->scratch = malloc(PERF_SAMPLE_MAX_SIZE);
+	rings->scratch = malloc(RECORD_SIZE_LIMIT);
 	if (!rings->scratch)
 		return error__nomem(err);
 	if (map_what_fits(rings, evlist, target, size, err))
@@ -147,34 +117,4 @@ void rings__exit(struct rings *rings)
 	close_all(rings);
 	free(rings->scratch);
 	rings->scratch = NULL;
-}
-
-void ring__snapshot(struct ring *ring)
-{
-	if (perf_mmap__read_init(ring->map))
-		ring->map->end = ring->map->prev;
-}
-
-const void *ring__peek(struct ring *ring, void *scratch, size_t *len)
-{
-	const struct perf_mmap *map = ring->map;
-	const size_t size = map->mask + 1UL, offset = map->prev & map->mask;
-	const char *data = (const char *)map->base + getpagesize();
-	/* Records are aligned to 8 bytes, so a header is never split. */
-	const struct perf_event_header *first = (const void *)(data + offset);
-
-	if (map->prev == map->end)
-		return NULL;
-	*len = min(min((size_t)(map->end - map->prev), size - offset), (size_t)PIECE_SIZE);
-	if (first->size <= *len)
-		return first;
-	memcpy(mempcpy(scratch, first, *len), data, first->size - *len);
-	*len = first->size;
-	return scratch;
-}
-
-void ring__consume(struct ring *ring, size_t len)
-{
-	ring->map->prev += len;
-	perf_mmap__consume(ring->map);
 }

@@ -7,15 +7,7 @@
 #define UTIL_RECORD_RINGS_H
 
 #include "util/record/evlist.h"
-
-struct perf_mmap;
-
-struct ring {
-	/* A dummy event on this process owns it, and so it lasts whichever tasks exit. */
-	int fd;
-	struct perf_mmap *map;
-	bool tracker;
-};
+#include "util/record/ring.h"
 
 struct rings {
 	VEC(struct ring) all; /* the trackers' first */
@@ -26,15 +18,5 @@ struct rings {
 int rings__open(struct rings *rings, struct evlist *evlist, const struct target *target, u64 size,
 		struct error *err);
 void rings__exit(struct rings *rings);
-
-/* Takes note of the records that are in @ring now. */
-void ring__snapshot(struct ring *ring);
-/*
- * Returns the next of them in one piece, with its length, or NULL after the last. The piece
- * starts with a whole record, and may end in part of one.
- */
-const void *ring__peek(struct ring *ring, void *scratch, size_t *len);
-/* Gives that many bytes back to the kernel. */
-void ring__consume(struct ring *ring, size_t len);
 
 #endif

@@ -113,7 +113,7 @@ static int supervise(struct run *run, const struct record_opts *opts, struct run
 		     struct error *err)
 {
 	enum message message = MESSAGE_READY;
-	bool started = false;
+	bool started = false, called_off;
 	int ret = 0, status = 0;
 
 	if (wait_for_worker(run) && (message = channel__receive(run->channel)) == MESSAGE_READY) {
@@ -122,6 +122,7 @@ static int supervise(struct run *run, const struct record_opts *opts, struct run
 	}
 	if (started && channel__send(run->channel, MESSAGE_STARTED))
 		wait_for_worker(run);
+	called_off = !started && message == MESSAGE_READY;
 	message = stop_worker(run, message);
 
 	if (!started)
@@ -133,10 +134,13 @@ static int supervise(struct run *run, const struct record_opts *opts, struct run
 		waitpid(run->worker, &status, 0);
 
 	result->signal = run->signal;
-	result->status = message == MESSAGE_DONE ? run->workload.status : EXIT_FAILURE;
-	return ret				 ?:
-		       message == MESSAGE_CLOSED ? explain_lost_worker(opts, status, started, err) :
-						   0;
+	result->status =
+		message == MESSAGE_DONE || called_off ? run->workload.status : EXIT_FAILURE;
+	if (message == MESSAGE_CLOSED || (message == MESSAGE_CANCELLED && !called_off))
+		ret = ret   ?:
+			      explain_lost_worker(opts, status,
+						  started && message == MESSAGE_CLOSED, err);
+	return ret;
 }
 
 static int fork_and_supervise(struct run *run, const struct record_opts *opts,

@@ -25,6 +25,7 @@ enum {
 
 struct worker {
 	int channel, signals;
+	bool started;
 	struct session session;
 	struct recording recording;
 	size_t watched; /* in the evlist's fds: the first tracker whose tasks may still be alive */
@@ -82,8 +83,9 @@ static int record(struct worker *worker, const struct record_opts *opts, pid_t w
 	if (session__open(&worker->session, opts, workload, err) ||
 	    recording__start(&worker->recording, &worker->session, err))
 		return error__code(err);
-	if (!channel__send(worker->channel, MESSAGE_READY) ||
-	    channel__receive(worker->channel) != MESSAGE_STARTED)
+	worker->started = channel__send(worker->channel, MESSAGE_READY) &&
+			  channel__receive(worker->channel) == MESSAGE_STARTED;
+	if (!worker->started)
 		return 0;
 	ret = recording__commit(&worker->recording, err) ?: record_until_told(worker, err);
 	return recording__finish(&worker->recording, ret ? &later : err) ?: ret;
@@ -140,7 +142,9 @@ void worker__run(const struct record_opts *opts, pid_t workload, int channel, in
 	if (ret)
 		error__print(&err);
 	let_go(&worker);
-	channel__send(channel, ret ? MESSAGE_FAILED : MESSAGE_DONE);
+	channel__send(channel, ret	      ? MESSAGE_FAILED :
+			       worker.started ? MESSAGE_DONE :
+						MESSAGE_CANCELLED);
 
 	recording__exit(&worker.recording);
 	session__exit(&worker.session);

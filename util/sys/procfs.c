@@ -10,13 +10,18 @@
 #include "util/base/file.h"
 #include "util/base/text.h"
 
-int pids__add_once(pids_t *pids, pid_t pid)
+bool pids__contain(const pids_t *pids, pid_t pid)
 {
 	vec__for_each(known, pids) {
 		if (*known == pid)
-			return 0;
+			return true;
 	}
-	return vec__append(pids, pid);
+	return false;
+}
+
+int pids__add_once(pids_t *pids, pid_t pid)
+{
+	return pids__contain(pids, pid) ? 0 : vec__append(pids, pid);
 }
 
 static int list_numbers(const char *path, pids_t *pids)

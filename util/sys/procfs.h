@@ -23,6 +23,8 @@ struct proc_map {
 
 typedef int (*proc_map_fn)(const struct proc_map *map, void *arg);
 
+bool pids__contain(const pids_t *pids, pid_t pid);
+
 /* Each adds to the list, and returns 0 or a negative errno. */
 int pids__add_once(pids_t *pids, pid_t pid);
 int procfs__processes(pids_t *pids);

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/record/strays.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "util/base/file.h"
+
+#define LOOKS	 20
+#define PAUSE_US 500
+/* A thread is in /proc a moment before its record is written. */
+#define LAST_PAUSE_US 20000
+
+/* The last field of /proc/loadavg. */
+static pid_t newest_tid(void)
+{
+	struct buf text = {};
+	const char *field;
+	pid_t tid;
+
+	file__read(&text, "/proc/loadavg");
+	field = strrchr(buf__text(&text), ' ');
+	tid = field ? atoi(field) : INT32_MAX;
+	buf__exit(&text);
+	return tid;
+}
+
+bool strays__exist(struct drain *drain, const struct target *target)
+{
+	const pid_t newest = newest_tid();
+	pids_t seen = {}, forked = {};
+	bool found = false;
+
+	drain->forked = &forked;
+	for (int look = 1; look <= LOOKS; look++) {
+		vec__for_each(pid, &target->pids)
+			procfs__threads(*pid, &seen);
+		usleep(look < LOOKS ? PAUSE_US : LAST_PAUSE_US);
+		drain__round(drain);
+	}
+	drain->forked = NULL;
+	vec__for_each(tid, &seen)
+		found |= *tid > newest && !pids__contain(&forked, *tid);
+	vec__exit(&seen);
+	vec__exit(&forked);
+	return found;
+}
