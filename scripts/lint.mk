@@ -23,6 +23,7 @@ lint-shell:
 lint-tidy: $(patsubst %.c,$(O)/tidy/%.ok,$(HOST_FILES) $(BPF_FILES))
 
 $(O)/tidy/%.ok: TIDY_FLAGS = $(ALL_CPPFLAGS) -std=gnu11 $(WARNINGS)
+$(O)/tidy/tests/workloads/%.ok: TIDY_FLAGS = -D_GNU_SOURCE -std=gnu11 $(WARNINGS)
 $(O)/tidy/%.bpf.ok: TIDY_FLAGS = $(BPF_CFLAGS)
 $(O)/tidy/%.ok: %.c .clang-tidy $(LIBPERF_READY)
 	$(call say,TIDY)

@@ -11,6 +11,7 @@
  *	-f FILE	seek in FILE instead of /dev/null
  *	-w FILE	create FILE once the threads exist, and start when it is removed
  *	-s FILE	create FILE after the calls, and stay until it is removed
+ *	-n N	sleep N milliseconds in each call
  *	-l	let the first thread exit before the others start
  *	-x N	exit with the status N
  */
@@ -33,7 +34,7 @@ volatile long watched;
 
 static pthread_barrier_t start;
 static pthread_t threads[THREADS_MAX];
-static long calls, nr_threads, kids;
+static long calls, nr_threads, kids, nap;
 static const char *wait_gate, *stay_gate;
 static int seek_fd, status;
 
@@ -42,6 +43,8 @@ __attribute__((noinline)) long hit(long number)
 	watched = number;
 	syscall(SYS_sched_get_priority_max, number);
 	lseek(seek_fd, number, SEEK_SET);
+	if (nap)
+		usleep(nap * 1000);
 	return number;
 }
 
@@ -101,12 +104,13 @@ int main(int argc, char **argv)
 	pthread_t leader;
 	long children = 0;
 
-	for (int opt; (opt = getopt(argc, argv, "t:c:k:f:w:s:lx:")) != -1;) {
+	for (int opt; (opt = getopt(argc, argv, "t:c:k:n:f:w:s:lx:")) != -1;) {
 		long number = optarg ? atol(optarg) : 0;
 
 		nr_threads = opt == 't' ? number : nr_threads;
 		children = opt == 'c' ? number : children;
 		kids = opt == 'k' ? number : kids;
+		nap = opt == 'n' ? number : nap;
 		file = opt == 'f' ? optarg : file;
 		wait_gate = opt == 'w' ? optarg : wait_gate;
 		stay_gate = opt == 's' ? optarg : stay_gate;
