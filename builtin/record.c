@@ -16,6 +16,9 @@
 enum {
 	OPT_CALL_GRAPH = OPT_AFTER_EVENT_OPTIONS,
 	OPT_MAX_SIZE,
+	OPT_PAYLOAD,
+	OPT_WEIGHT,
+	OPT_PRINTK,
 	OPT_INHERIT
 };
 
@@ -34,6 +37,9 @@ static const struct option_def options[] = {
 	{ 'c', "count", "N", "sample every Nth event" },
 	{ 'd', "data", NULL, "record data addresses" },
 	{ 'k', "clockid", "CLOCK", "take times from this clock, such as monotonic" },
+	{ OPT_PAYLOAD, "payload", "MAP=STRUCT", "the type of what programs send to MAP" },
+	{ OPT_WEIGHT, "weight", "MAP=FIELD", "make that field of it the sample's period" },
+	{ OPT_PRINTK, "printk", NULL, "show the lines of bpf_printk()" },
 	{ 'o', "output", "FILE", "write there instead of perf.data; - for a pipe" },
 	{ 'z', "compression-level", "[LEVEL]", "compress with zstd, at level 1 or 1 to 22" },
 	{ OPT_MAX_SIZE, "max-size", "SIZE", "stop when the recording has this size, such as 100M" },
@@ -116,6 +122,13 @@ static int take_option(int id, const char *value, void *state, struct error *err
 		return 0;
 	case 'k':
 		return sampling__parse_clock(&opts->sampling, value, err);
+	case OPT_PAYLOAD:
+		return terms__parse_pairs(&opts->payloads, value, "MAP=STRUCT", err);
+	case OPT_WEIGHT:
+		return terms__parse_pairs(&opts->weights, value, "MAP=FIELD", err);
+	case OPT_PRINTK:
+		opts->printk = true;
+		return 0;
 	case 'o':
 		opts->output.path = value;
 		return *value ? 0 : error__set(err, EINVAL, "the name is empty");
@@ -176,6 +189,8 @@ int cmd_record(int argc, char **argv)
 	}
 	event_specs__exit(&opts->events);
 	compile_opts__exit(&opts->compile);
+	terms__exit(&opts->payloads);
+	terms__exit(&opts->weights);
 	vec__exit(&opts->target.pids);
 	vec__exit(&opts->target.tids);
 	return result.signal ? die_of(result.signal) : result.status;

@@ -44,4 +44,98 @@ typedef __s64 s64;
 #include <bpf/bpf_endian.h>
 #include <bpf/bpf_tracing.h>
 
+/*
+ * Output. Each of these stands at file scope, and ends with a semicolon.
+ */
+
+#define PERF_BPF__MARK(kind, map) *perf_bpf__##kind##__##map __attribute__((used))
+
+/* Names the struct that is sent to a perf event array or a ring buffer. */
+#define PERF_BPF_PAYLOAD(map, type) const type PERF_BPF__MARK(payload, map)
+
+/* On the array that ends such a struct: the member that says how many elements it has. */
+#define PERF_BPF_COUNTED_BY(member) __attribute__((btf_decl_tag("perf_bpf:counted_by=" #member)))
+
+/*
+ * How stat shows a map. In a histogram, the key or its last member is a slot: perf_bpf_log2() of a
+ * value, or the value divided by @step.
+ */
+#define PERF_BPF_HIST_LOG2(map)		char PERF_BPF__MARK(log2, map)
+#define PERF_BPF_HIST_LINEAR(map, step) char(PERF_BPF__MARK(linear, map))[step]
+/* For a map or a global that is the programs' own business: it is neither shown nor cleared. */
+#define PERF_BPF_HIDE(name) char PERF_BPF__MARK(hide, name)
+
+/* On a member that holds a result of bpf_get_stackid(): the map that was given to that. */
+#define PERF_BPF_STACK_IN(map) __attribute__((btf_decl_tag("perf_bpf:stack_in=" #map)))
+
+/* Slot 0 is for 0 and 1, and slot N for 2^N to 2^(N+1) - 1. */
+static __always_inline __u32 perf_bpf_log2(__u64 value)
+{
+	__u32 slot = 0;
+
+#pragma unroll
+	for (__u32 bits = 32; bits; bits /= 2) {
+		if (value >> bits) {
+			value >>= bits;
+			slot += bits;
+		}
+	}
+	return slot;
+}
+
+/*
+ * The target. Programs in the kernel run for every task. After PERF_BPF_DECLARE_TARGET(); at file
+ * scope, perf_bpf_is_target() says whether the current task is one that the run is about. Under
+ * another loader, it always is.
+ */
+
+#ifndef PERF_BPF_TASKS_MAX
+#define PERF_BPF_TASKS_MAX 32768 /* of the target's that are alive at once */
+#endif
+
+struct perf_bpf__target {
+	__u32 mode; /* 0 for everybody, 1 for tasks, 2 for CPUs */
+	__u32 overflows;
+	__u64 ns_dev, ns_ino;
+};
+
+/* A key of @tasks is the address of a task, a tid, or a CPU with bit 32 set. */
+static __always_inline int perf_bpf__is_target(void *config, void *tasks)
+{
+	struct bpf_pidns_info ids = {};
+	__u32 zero = 0;
+	const struct perf_bpf__target *target = bpf_map_lookup_elem(config, &zero);
+	__u64 key;
+
+	if (!target || !target->mode)
+		return 1;
+	key = target->mode == 1 ? bpf_get_current_task() : 1ULL << 32 | bpf_get_smp_processor_id();
+	if (bpf_map_lookup_elem(tasks, &key))
+		return 1;
+	if (target->mode != 1)
+		return 0;
+	if (target->ns_ino)
+		bpf_get_ns_current_pid_tgid(target->ns_dev, target->ns_ino, &ids, sizeof(ids));
+	else
+		ids.pid = bpf_get_current_pid_tgid();
+	key = ids.pid;
+	return bpf_map_lookup_elem(tasks, &key) != 0;
+}
+
+#define PERF_BPF_DECLARE_TARGET()                        \
+	struct {                                         \
+		__uint(type, BPF_MAP_TYPE_ARRAY);        \
+		__uint(max_entries, 1);                  \
+		__type(key, __u32);                      \
+		__type(value, struct perf_bpf__target);  \
+	} perf_bpf_target SEC(".maps");                  \
+	struct {                                         \
+		__uint(type, BPF_MAP_TYPE_HASH);         \
+		__uint(max_entries, PERF_BPF_TASKS_MAX); \
+		__type(key, __u64);                      \
+		__type(value, __u8);                     \
+	} perf_bpf_tasks SEC(".maps")
+
+#define perf_bpf_is_target() perf_bpf__is_target(&perf_bpf_target, &perf_bpf_tasks)
+
 #endif

@@ -18,18 +18,41 @@ static struct flock lock_of(u64 value, short type)
 	return (struct flock){ .l_type = type, .l_whence = SEEK_SET, .l_start = value, .l_len = 1 };
 }
 
+static bool is_unlocked(int fd, const char *token)
+{
+	struct flock lock = lock_of(strtoull(token, NULL, 16), F_WRLCK);
+
+	return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type == F_UNLCK;
+}
+
+/* Returns the token that follows our prefix in @name, or NULL. */
+static const char *find_token(const char *name)
+{
+	const char *token = text__after(name, TOKEN_GROUP_PREFIX);
+
+	return token && strspn(token, "0123456789abcdef") == TOKEN_DIGITS ? token : NULL;
+}
+
 /* @name is GROUP/EVENT. Ours have the token at the end of both. */
 static bool belongs_to_dead_run(int fd, const char *name)
 {
-	const char *token = text__after(name, TOKEN_GROUP_PREFIX);
-	struct flock lock;
+	const char *token = find_token(name);
 
-	if (!token || strspn(token, "0123456789abcdef") != TOKEN_DIGITS ||
-	    token[TOKEN_DIGITS] != '/' ||
-	    strncmp(name + strlen(name) - TOKEN_DIGITS, token, TOKEN_DIGITS) != 0)
-		return false;
-	lock = lock_of(strtoull(token, NULL, 16), F_WRLCK);
-	return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type == F_UNLCK;
+	return token && token[TOKEN_DIGITS] == '/' &&
+	       strncmp(name + strlen(name) - TOKEN_DIGITS, token, TOKEN_DIGITS) == 0 &&
+	       is_unlocked(fd, token);
+}
+
+static int sweep_instance(const char *name, void *arg)
+{
+	const struct probe_token *own = arg;
+	const char *token = find_token(name);
+	char folder[64];
+
+	snprintf(folder, sizeof(folder), TOKEN_INSTANCES "/%s", name);
+	if (token && !token[TOKEN_DIGITS] && is_unlocked(own->fd, token) && !tracefs__rmdir(folder))
+		pr_verbose("removed %s, which a killed run left behind", folder);
+	return 0;
 }
 
 static void sweep(const char *events_file, const struct probe_token *own)
@@ -69,6 +92,7 @@ int probe_token__claim(struct probe_token *token, struct error *err)
 		return error__sys(err, errno, "cannot lock README in tracefs");
 	sweep(kprobe_ops.events_file, token);
 	sweep(uprobe_ops.events_file, token);
+	tracefs__for_each_instance(sweep_instance, token);
 	return 0;
 }
 

@@ -13,6 +13,8 @@
 
 #define TOKEN_DIGITS	   12
 #define TOKEN_GROUP_PREFIX PERF_BPF_PROBE_GROUP "_"
+/* A run's trace buffer is in this folder of tracefs, and is named like its group. */
+#define TOKEN_INSTANCES "instances"
 
 struct probe_token {
 	bool held;
@@ -20,7 +22,7 @@ struct probe_token {
 	char text[TOKEN_DIGITS + 1];
 };
 
-/* Takes a new token, and removes the probes of runs that have died. */
+/* Takes a new token, and removes the probes and trace buffers of runs that have died. */
 int probe_token__claim(struct probe_token *token, struct error *err);
 void probe_token__release(struct probe_token *token);
 

@@ -135,7 +135,7 @@ static void warn_of_sharing(struct evlist *evlist)
 int carriers__attach(struct evlist *evlist, const struct target *target, struct error *err)
 {
 	evlist__for_each(evsel, evlist) {
-		if (evsel->prog_fd >= 0 && attach(evsel, target, err))
+		if (evsel->tev && evsel->prog_fd >= 0 && attach(evsel, target, err))
 			return error__code(err);
 	}
 	warn_of_sharing(evlist);

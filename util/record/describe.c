@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/sys/clock.h"
 #include "util/sys/tracefs.h"
 
 #define CLOCK_DATA_VERSION 1
@@ -33,6 +34,12 @@ static int list_events(struct evlist *evlist, written_events_t *events)
 			event.system = evsel->tev->group;
 			event.format = evsel->tev->format.data;
 		}
+		if (evsel->output && evsel->output->typed) {
+			event.attr.type = PERF_TYPE_TRACEPOINT;
+			event.attr.config = evsel->output->format_id;
+			event.system = OUTPUT_SYSTEM;
+			event.format = evsel->output->format.data;
+		}
 		if (!events->nr)
 			add_tracker_bits(&event.attr, &evlist->tracker->core.attr);
 		if (vec__append(events, event))
@@ -50,9 +57,15 @@ static int describe_tracing(struct buf *section, const struct probe_set *probes,
 			    const written_events_t *events, struct error *err)
 {
 	struct buf page = {}, event = {}, strings = {};
-	bool any_tracepoint = false;
+	bool any_format = false, any_tracepoint = false;
 	int ret;
 
+	vec__for_each(written, events)
+		any_format |= !!written->format;
+	if (!any_format)
+		return 0;
+	if (tracefs__check(err))
+		return error__code(err);
 	vec__for_each(tev, &probes->tevs)
 		any_tracepoint |= (*tev)->ops->shared;
 	ret = tracefs__read(&page, "events/header_page") ?:
@@ -105,42 +118,38 @@ static void describe_cmdline(struct buf *section, const struct record_opts *opts
 		feature__add_string(section, opts->cmdline[i]);
 }
 
-static u64 nanoseconds(int (*ask)(clockid_t, struct timespec *), clockid_t clock)
-{
-	struct timespec time = {};
-
-	ask(clock, &time);
-	return time.tv_sec * NSEC_PER_SEC + time.tv_nsec;
-}
-
 /* With these, perf script can show the time of day. */
 static void describe_clock(struct feature_sections *sections, clockid_t clock)
 {
 	struct buf *data = &sections->of[HEADER_CLOCK_DATA];
+	struct timespec resolution = {};
 
-	buf__add_u64(&sections->of[HEADER_CLOCKID], nanoseconds(clock_getres, clock));
+	clock_getres(clock, &resolution);
+	buf__add_u64(&sections->of[HEADER_CLOCKID],
+		     resolution.tv_sec * NSEC_PER_SEC + resolution.tv_nsec);
 	buf__add_u32(data, CLOCK_DATA_VERSION);
 	buf__add_u32(data, clock);
-	buf__add_u64(data, nanoseconds(clock_gettime, CLOCK_REALTIME));
-	buf__add_u64(data, nanoseconds(clock_gettime, clock));
+	buf__add_u64(data, clock__now(CLOCK_REALTIME));
+	buf__add_u64(data, clock__now(clock));
 }
 
 int describe__session(struct session *session, struct writer *writer, struct error *err)
 {
 	const struct record_opts *opts = session->opts;
+	const struct perf_event_attr *tracker = &session->evlist.tracker->core.attr;
 	struct feature_sections sections = {};
 	written_events_t events = {};
 	int ret = list_events(&session->evlist, &events) ? error__nomem(err) : 0;
 
-	if (!ret && session->probes.tevs.nr)
+	if (!ret)
 		ret = describe_tracing(&sections.of[HEADER_TRACING_DATA], &session->probes, &events,
 				       err);
 	if (!ret) {
 		feature__add_event_desc(&sections.of[HEADER_EVENT_DESC], &events);
 		describe_host(&sections);
 		describe_cmdline(&sections.of[HEADER_CMDLINE], opts);
-		if (opts->sampling.use_clockid)
-			describe_clock(&sections, opts->sampling.clockid);
+		if (tracker->use_clockid)
+			describe_clock(&sections, tracker->clockid);
 		ret = writer__begin(writer, &events, &sections, err);
 	}
 	vec__for_each(event, &events)

@@ -2,6 +2,8 @@
 #include "util/record/drain.h"
 
 #include "util/base/file.h"
+#include "util/record/drain-outputs.h"
+#include "util/record/output-sample.h"
 
 /* The fields of one word each that come before the callchain. */
 #define FIXED_FIELDS                                                                    \
@@ -15,10 +17,14 @@ struct sample_start {
 	u64 time;
 };
 
-int drain__init(struct drain *drain, struct evlist *evlist, struct rings *rings,
-		struct emitter *emitter, const struct kernel_maps *kernel)
+int drain__init(struct drain *drain, struct session *session, struct emitter *emitter,
+		const struct kernel_maps *kernel)
 {
+	struct evlist *evlist = &session->evlist;
+	struct rings *rings = &session->rings;
+
 	*drain = (struct drain){
+		.session = session,
 		.evlist = evlist,
 		.rings = rings,
 		.emitter = emitter,
@@ -27,6 +33,11 @@ int drain__init(struct drain *drain, struct evlist *evlist, struct rings *rings,
 		.recent = evlist->fds.items,
 		.first_time = UINT64_MAX,
 	};
+	if (session->outputs.all.nr && emitter) {
+		drain->scratch = malloc(sizeof(*drain->scratch));
+		if (!drain->scratch)
+			return -ENOMEM;
+	}
 	if (!evlist->may_overlap)
 		return 0;
 	drain->latest = calloc(rings->all.nr * evlist->core.nr_entries, sizeof(*drain->latest));
@@ -35,6 +46,7 @@ int drain__init(struct drain *drain, struct evlist *evlist, struct rings *rings,
 
 void drain__exit(struct drain *drain)
 {
+	free(drain->scratch);
 	free(drain->latest);
 }
 
@@ -59,7 +71,7 @@ static bool is_duplicate(struct drain *drain, struct event_fd *event, u32 tid)
 	return true;
 }
 
-static void note_sample(struct drain *drain, const struct evsel *evsel, const u64 *fields)
+void drain__note_sample(struct drain *drain, const struct evsel *evsel, const u64 *fields)
 {
 	const struct sample_start *start = (const void *)(fields + drain->identified);
 	const u64 type = evsel->core.attr.sample_type;
@@ -109,19 +121,12 @@ static bool admit(struct drain *drain, const struct perf_event_header *record, b
 	event->evsel->totals.kept++;
 	if (evsel__is_full(event->evsel))
 		evlist__disable_evsel(drain->evlist, event->evsel);
-	note_sample(drain, event->evsel, fields);
+	if (drain->emitter)
+		drain__note_sample(drain, event->evsel, fields);
 	return true;
 }
 
-/* The record at @offset if all of it lies within @len, or NULL. */
-static const struct perf_event_header *whole_record(const char *piece, size_t offset, size_t len)
-{
-	const struct perf_event_header *record = (const void *)(piece + offset);
-
-	return offset < len && record->size <= len - offset ? record : NULL;
-}
-
-/* Each of these two takes the whole records of a piece, and returns their length. */
+/* Each of these takes the whole records of a piece, and returns their length. */
 static size_t take_samples(struct drain *drain, const char *piece, size_t len)
 {
 	struct emitter *emitter = drain->emitter;
@@ -144,24 +149,53 @@ static size_t take_samples(struct drain *drain, const char *piece, size_t len)
 	return at;
 }
 
+static size_t count_samples(struct drain *drain, const char *piece, size_t len)
+{
+	size_t at = 0;
+
+	for (const struct perf_event_header *record; (record = whole_record(piece, at, len));
+	     at += record->size)
+		admit(drain, record, true);
+	return at;
+}
+
+static void write_tracking(struct emitter *emitter, const struct perf_event_header *record,
+			   const void *sample_id)
+{
+	if (record->type == PERF_RECORD_FORK)
+		binaries__note_fork(emitter->binaries, (const void *)record);
+	if (record->type == PERF_RECORD_MMAP2)
+		emit__task_map(emitter, (const void *)record, sample_id);
+	else
+		emit__record(emitter, record);
+}
+
 static size_t take_tracking(struct drain *drain, const char *piece, size_t len)
 {
-	struct emitter *emitter = drain->emitter;
+	const size_t id_size = emit__id_size(drain->evlist->tracker);
 	size_t at = 0;
 
 	for (const struct perf_event_header *record; (record = whole_record(piece, at, len));
 	     at += record->size) {
-		if (record->type == PERF_RECORD_FORK)
-			binaries__note_fork(emitter->binaries, (const void *)record);
+		/* It starts with a word for the task, and one for the time. */
+		const u64 *sample_id = (const u64 *)(piece + at + record->size - id_size);
+
 		if (record->type == PERF_RECORD_FORK && drain->forked)
 			vec__append(drain->forked, ((const struct perf_record_fork *)record)->tid);
-		if (record->type == PERF_RECORD_MMAP2)
-			emit__task_map(emitter, (const void *)record,
-				       piece + at + record->size - emitter->id_size);
-		else
-			emit__record(emitter, record);
+		session__note_task(drain->session, record, sample_id[1]);
+		if (drain->emitter)
+			write_tracking(drain->emitter, record, sample_id);
 	}
 	return at;
+}
+
+static size_t take(struct drain *drain, enum ring_kind kind, const char *piece, size_t len)
+{
+	if (kind == RING_TRACKER)
+		return take_tracking(drain, piece, len);
+	if (kind == RING_OUTPUT)
+		return drain__take_outputs(drain, piece, len);
+	return drain->emitter ? take_samples(drain, piece, len) : count_samples(drain, piece, len);
 }
 
 void drain__round(struct drain *drain)
@@ -175,8 +209,9 @@ void drain__round(struct drain *drain)
 		ring__snapshot(&rings->all.items[i]);
 	vec__for_each(ring, &rings->all) {
 		while ((piece = ring__peek(ring, rings->scratch, &len)))
-			ring__consume(ring, (ring->tracker ? take_tracking :
-							     take_samples)(drain, piece, len));
+			ring__consume(ring, take(drain, ring->kind, piece, len));
 	}
-	writer__end_round(drain->emitter->writer);
+	drain__take_ringbufs(drain);
+	if (drain->emitter)
+		writer__end_round(drain->emitter->writer);
 }

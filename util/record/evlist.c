@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 
 #include "util/base/file.h"
+#include "util/base/text.h"
 #include "util/sys/perf-event.h"
 
 /* For the objects' maps and programs, the binaries held for the cache, and the like. */
@@ -34,7 +35,23 @@ struct evsel *evlist__next(struct evlist *evlist, struct evsel *prev)
 	return next ? container_of(next, struct evsel, core) : NULL;
 }
 
-static int add_tracker(struct evlist *evlist, struct error *err)
+struct evsel *evlist__find(struct evlist *evlist, const char *name)
+{
+	struct evsel *near = NULL;
+
+	evlist__for_each(evsel, evlist) {
+		const char *rest = text__after(evsel->name, name);
+
+		if (rest && !*rest)
+			return evsel;
+		if (rest && !near && !evsel->tev &&
+		    (*rest == '/' || (*rest == ':' && !evsel->output)))
+			near = evsel;
+	}
+	return near;
+}
+
+static int add_tracker(struct evlist *evlist, const struct target *target, struct error *err)
 {
 	const struct perf_event_attr *first = &evlist__next(evlist, NULL)->core.attr;
 	struct perf_event_attr attr = perf_event__dummy_attr();
@@ -43,8 +60,8 @@ static int add_tracker(struct evlist *evlist, struct error *err)
 	attr.sample_type = first->sample_type & (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_TID |
 						 PERF_SAMPLE_TIME | PERF_SAMPLE_CPU);
 	attr.sample_id_all = 1;
-	attr.read_format = first->read_format;
-	attr.enable_on_exec = first->enable_on_exec;
+	attr.read_format = PERF_FORMAT_ID | PERF_FORMAT_LOST;
+	attr.enable_on_exec = target->kind == TARGET_WORKLOAD;
 	attr.use_clockid = first->use_clockid;
 	attr.clockid = first->clockid;
 	attr.mmap = attr.mmap2 = attr.build_id = attr.comm = attr.comm_exec = attr.task = 1;
@@ -85,14 +102,26 @@ static int check_fd_limit(const struct evlist *evlist, const struct target *targ
 		"raise it with ulimit -n, or record with -a, which needs none for each thread");
 }
 
+static int explain_refused_program(const struct evsel *evsel, int code, struct error *err)
+{
+	error__sys(err, code, "%s: cannot attach the program", evsel->name);
+	if (code != EPROTO)
+		return error__code(err);
+	return error__hint(err, "a program that takes stacks on a precise event needs -g");
+}
+
 static int open_one(struct evlist *evlist, struct evsel *evsel, pid_t tid, int cpu_index,
 		    struct perf_cpu cpu, struct error *err)
 {
 	struct event_fd event = { .cpu_index = cpu_index, .evsel = evsel };
 
-	if (evsel->pmu_cpus && !perf_cpu_map__has(evsel->pmu_cpus, cpu))
+	/* What only counts needs no ring, and so no event for each CPU. */
+	event.cpu = tid != ANY_TASK && evsel != evlist->tracker && !evsel__samples(evsel) ? -1 :
+											    cpu.cpu;
+	if (event.cpu < 0 ? cpu_index > 0 :
+			    evsel->pmu_cpus && !perf_cpu_map__has(evsel->pmu_cpus, cpu))
 		return 0;
-	event.fd = evsel__open(evsel, tid, cpu.cpu, err);
+	event.fd = evsel__open(evsel, tid, event.cpu, err);
 	if (event.fd < 0)
 		return event.fd;
 	if (ioctl(event.fd, PERF_EVENT_IOC_ID, &event.id)) {
@@ -103,6 +132,9 @@ static int open_one(struct evlist *evlist, struct evsel *evsel, pid_t tid, int c
 		error__hint(
 			err,
 			"a filter compares the event's fields, which its format file in tracefs lists");
+	} else if (evsel__is_gated(evsel) &&
+		   ioctl(event.fd, PERF_EVENT_IOC_SET_BPF, evsel->prog_fd)) {
+		explain_refused_program(evsel, errno, err);
 	} else if (vec__append(&evlist->fds, event)) {
 		error__nomem(err);
 	} else {
@@ -121,8 +153,10 @@ static int open_thread(struct evlist *evlist, const struct target *target, pid_t
 
 	pins__add_target(&evlist->pins, tid);
 	perf_cpu_map__for_each_cpu(cpu, index, target->cpus) {
-		evlist__for_each(evsel, evlist)
-			ret = ret ?: open_one(evlist, evsel, tid, index, cpu, err);
+		evlist__for_each(evsel, evlist) {
+			if (!evsel->output)
+				ret = ret ?: open_one(evlist, evsel, tid, index, cpu, err);
+		}
 	}
 	/* Last, so that a thread which has inherited a tracker has inherited all the rest. */
 	perf_cpu_map__for_each_cpu(cpu, index, target->cpus)
@@ -160,16 +194,33 @@ static int open_threads(struct evlist *evlist, struct target *target, struct err
 	return 0;
 }
 
+static int open_outputs(struct evlist *evlist, const struct target *target, struct error *err)
+{
+	struct perf_cpu cpu;
+	int index, ret = 0;
+
+	perf_cpu_map__for_each_cpu(cpu, index, target->cpus) {
+		evlist__for_each(evsel, evlist) {
+			if (evsel->output)
+				ret = ret ?: open_one(evlist, evsel, ANY_TASK, index, cpu, err);
+		}
+	}
+	return ret;
+}
+
 int evlist__open(struct evlist *evlist, struct target *target, struct error *err)
 {
 	evlist__for_each(evsel, evlist) {
-		if (evlist->core.nr_entries > 1 || target->kind == TARGET_TASKS)
+		if (evlist->core.nr_entries > 1 || target->kind == TARGET_TASKS || evsel->output)
 			evsel->core.attr.sample_type |= PERF_SAMPLE_IDENTIFIER;
 	}
-	if (add_tracker(evlist, err))
+	if (add_tracker(evlist, target, err))
 		return error__code(err);
-	if (pins__init(&evlist->pins, evlist, target, err) || open_threads(evlist, target, err))
+	if (pins__init(&evlist->pins, evlist, target, err) || open_outputs(evlist, target, err) ||
+	    open_threads(evlist, target, err))
 		return error__code(err);
+	if (!evlist__first_fd(evlist, evlist->tracker))
+		return error__set(err, ESRCH, "the target has exited");
 	evlist__for_each(evsel, evlist) {
 		if (evlist__first_fd(evlist, evsel))
 			continue;
@@ -187,6 +238,7 @@ int evlist__enable(struct evlist *evlist, bool tracker, struct error *err)
 	for (int pass = 0; pass < 2; pass++) {
 		vec__for_each(event, &evlist->fds) {
 			if ((event->evsel == evlist->tracker) == tracker &&
+			    !event->evsel->core.attr.enable_on_exec &&
 			    ioctl(event->fd, PERF_EVENT_IOC_ENABLE, 0))
 				return error__sys(err, errno, "%s: cannot enable it",
 						  event->evsel->name);
@@ -218,18 +270,21 @@ void evlist__disable(struct evlist *evlist)
 int evlist__read_totals(struct evlist *evlist, struct error *err)
 {
 	vec__for_each(event, &evlist->fds) {
-		struct {
-			u64 count, id, lost;
-		} values;
+		struct evsel_totals *totals = &event->evsel->totals;
+		bool timed = event->evsel->core.attr.read_format & PERF_FORMAT_TOTAL_TIME_ENABLED;
+		u64 values[5]; /* the count, the two times if it is timed, the ID and the losses */
+		ssize_t nr = timed ? 5 : 3;
 
 		if (event->fd < 0)
 			continue;
-		if (read(event->fd, &values, sizeof(values)) != sizeof(values))
+		if (read(event->fd, values, sizeof(values)) != nr * (ssize_t)sizeof(u64))
 			return error__sys(err, errno ?: EIO,
 					  "%s: cannot read how many samples were lost",
 					  event->evsel->name);
-		event->evsel->totals.count += values.count;
-		event->evsel->totals.lost += values.lost;
+		totals->count += values[0];
+		totals->enabled += timed ? values[1] : 0;
+		totals->running += timed ? values[2] : 0;
+		totals->lost += values[nr - 1];
 	}
 	return 0;
 }

@@ -13,6 +13,7 @@ struct event_fd {
 	u64 id;
 	int fd;	       /* -1 once closed */
 	int cpu_index; /* in the target's CPUs */
+	int cpu;       /* -1 for one that counts on all */
 	struct evsel *evsel;
 };
 
@@ -38,10 +39,12 @@ void evlist__init(struct evlist *evlist);
 void evlist__add(struct evlist *evlist, struct evsel *evsel);
 /* The first evsel for a NULL @prev, and NULL after the last. */
 struct evsel *evlist__next(struct evlist *evlist, struct evsel *prev);
+/* The first that is called @name, or that is once its terms and modifiers are left out; or NULL. */
+struct evsel *evlist__find(struct evlist *evlist, const char *name);
 
 /* Opens every evsel and the tracker on the target, disabled. */
 int evlist__open(struct evlist *evlist, struct target *target, struct error *err);
-/* Enables the tracker, or else the rest. */
+/* Enables the tracker, or else the rest, but for what the workload's exec will enable. */
 int evlist__enable(struct evlist *evlist, bool tracker, struct error *err);
 void evlist__disable_evsel(struct evlist *evlist, const struct evsel *evsel);
 void evlist__disable(struct evlist *evlist);

@@ -63,6 +63,33 @@ struct evsel *evsel__new(const struct event_spec *spec, const struct probe_trace
 	return NULL;
 }
 
+struct evsel *evsel__from_text(const char *text, const struct sampling *sampling,
+			       const struct target *target, struct error *err)
+{
+	event_specs_t specs = {};
+	struct evsel *evsel = NULL;
+
+	if (!event_specs__parse(&specs, text, err)) {
+		if (specs.nr == 1 && specs.items->kind != EVENT_OBJECT &&
+		    specs.items->kind != EVENT_TRACEPOINT)
+			evsel = evsel__new(specs.items, NULL, sampling, target, err);
+		else
+			error__set(err, EINVAL, "\"%s\" is not one counter or breakpoint", text);
+	}
+	event_specs__exit(&specs);
+	return evsel;
+}
+
+void evsel__count_only(struct evsel *evsel)
+{
+	struct perf_event_attr *attr = &evsel->core.attr;
+
+	attr->freq = 0;
+	attr->sample_period = 0;
+	attr->precise_ip = 0;
+	attr->read_format |= PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+}
+
 /* Whether the kernel takes even the plainest event with this read format. */
 static bool kernel_counts_lost_samples(void)
 {
@@ -139,9 +166,13 @@ static int open_user_only(struct evsel *evsel, pid_t tid, int cpu)
 
 int evsel__open(struct evsel *evsel, pid_t tid, int cpu, struct error *err)
 {
-	int fd = perf_event__open(&evsel->core.attr, tid, cpu);
+	struct perf_event_attr attr = evsel->core.attr;
+	int fd;
 
-	if (fd == -EACCES)
+	/* No map takes an inherited event. The drain follows an output's tasks instead. */
+	attr.inherit &= !evsel->output;
+	fd = perf_event__open(&attr, tid, cpu);
+	if (fd == -EACCES && !evsel->output)
 		fd = open_user_only(evsel, tid, cpu);
 	return fd >= 0 || fd == -ESRCH ? fd : explain_open_failure(evsel, -fd, err);
 }

@@ -17,6 +17,10 @@ struct record_opts {
 	struct writer_opts output;
 	u64 ring_size; /* bytes for each CPU, a power of two; 0 for the default */
 	bool no_buildid_cache;
+	terms_t payloads; /* MAP=STRUCT */
+	terms_t weights;  /* MAP=FIELD */
+	bool printk;
+	bool counting;	 /* stat, which writes no file */
 	char **workload; /* its argv, or NULL */
 	char **cmdline;	 /* all of ours after the program's name, for the file's header */
 	int nr_cmdline;

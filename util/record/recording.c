@@ -1,14 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/record/recording.h"
+/* Writes a session's events to a perf.data. */
 
 #include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/record/cache.h"
 #include "util/record/describe.h"
+#include "util/record/drain.h"
+#include "util/record/run-mode.h"
 #include "util/record/strays.h"
 #include "util/record/summary.h"
 #include "util/record/synth-tasks.h"
 #include "util/sym/build-id-store.h"
+
+struct recording {
+	struct session *session;
+	struct writer writer;
+	struct binaries binaries;
+	struct kernel_maps kernel;
+	struct emitter emitter;
+	struct drain drain;
+};
 
 static int open_cache(const struct record_opts *opts)
 {
@@ -38,9 +49,8 @@ static int record_initial_state(struct recording *rec, struct error *err)
 	const struct perf_event_header done = { PERF_RECORD_FINISHED_INIT, 0, sizeof(done) };
 	struct session *session = rec->session;
 	struct evlist *evlist = &session->evlist;
-	bool running = session->target.kind != TARGET_WORKLOAD;
 
-	if ((running && evlist__enable(evlist, true, err)) ||
+	if (session__track(session, err) ||
 	    (samples_kernel(evlist) && kernel_maps__emit(&rec->kernel, &rec->emitter, err)) ||
 	    synth__tasks(&rec->emitter, &session->target, evlist->tracker->core.attr.mmap_data,
 			 err))
@@ -59,11 +69,13 @@ static int record_initial_state(struct recording *rec, struct error *err)
 			"some of the target's threads start others and exit too fast to be attached to, and are not recorded");
 		pr_hint("record with -a, or start the program under perf bpf record");
 	}
-	return running ? evlist__enable(evlist, false, err) : 0;
+	return evlist__enable(evlist, false, err);
 }
 
-int recording__start(struct recording *rec, struct session *session, struct error *err)
+/* The file has a temporary name until it is committed, and is deleted if it never is. */
+static int recording__start(void *state, struct session *session, struct error *err)
 {
+	struct recording *rec = state;
 	const struct record_opts *opts = session->opts;
 	struct evlist *evlist = &session->evlist;
 
@@ -74,23 +86,26 @@ int recording__start(struct recording *rec, struct session *session, struct erro
 		.binaries = &rec->binaries,
 		.id_size = emit__id_size(evlist->tracker),
 	};
-	if (rings__open(&rec->rings, evlist, &session->target, opts->ring_size, err) ||
-	    writer__open(&rec->writer, &opts->output, err) ||
+	if (writer__open(&rec->writer, &opts->output, err) ||
 	    describe__session(session, &rec->writer, err))
 		return error__code(err);
 	if (binaries__init(&rec->binaries, open_cache(opts)) ||
-	    drain__init(&rec->drain, evlist, &rec->rings, &rec->emitter, &rec->kernel))
+	    drain__init(&rec->drain, session, &rec->emitter, &rec->kernel))
 		return error__nomem(err);
 	return record_initial_state(rec, err);
 }
 
-int recording__commit(struct recording *rec, struct error *err)
+static int recording__commit(void *state, struct error *err)
 {
+	struct recording *rec = state;
+
 	return output_file__commit(&rec->writer.out, err);
 }
 
-bool recording__drain(struct recording *rec)
+static bool recording__drain(void *state, int *wait_ms __maybe_unused)
 {
+	struct recording *rec = state;
+
 	drain__round(&rec->drain);
 	return !rec->emitter.full && !rec->writer.failed;
 }
@@ -127,14 +142,14 @@ static int explain_early_end(const struct writer *writer, struct error *err)
 	return error__hint(err, "it is whole, and holds the samples up to then");
 }
 
-int recording__finish(struct recording *rec, struct error *err)
+static int recording__finish(void *state, struct error *err)
 {
+	struct recording *rec = state;
 	struct session *session = rec->session;
 	struct error later;
 	int ret;
 
-	evlist__disable(&session->evlist);
-	probe_set__read_counts(&session->probes);
+	session__stop(session);
 	drain__round(&rec->drain);
 	ret = evlist__read_totals(&session->evlist, err);
 	if (finish_file(rec, ret ? &later : err) || ret)
@@ -146,15 +161,31 @@ int recording__finish(struct recording *rec, struct error *err)
 	return rec->emitter.full ? explain_early_end(&rec->writer, err) : 0;
 }
 
-void recording__exit(struct recording *rec)
+static void recording__release(void *state)
 {
+	struct recording *rec = state;
+
+	writer__exit(&rec->writer);
+}
+
+static void recording__exit(void *state)
+{
+	struct recording *rec = state;
+
 	if (!rec->session)
 		return;
-	writer__exit(&rec->writer);
 	drain__exit(&rec->drain);
 	kernel_maps__exit(&rec->kernel);
 	file__close(&rec->binaries.store);
 	binaries__exit(&rec->binaries);
-	rings__exit(&rec->rings);
-	*rec = (struct recording){};
 }
+
+const struct run_mode recording_mode = {
+	.size = sizeof(struct recording),
+	.start = recording__start,
+	.commit = recording__commit,
+	.drain = recording__drain,
+	.finish = recording__finish,
+	.release = recording__release,
+	.exit = recording__exit,
+};

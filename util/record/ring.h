@@ -13,11 +13,17 @@
 
 struct perf_mmap;
 
+enum ring_kind {
+	RING_TRACKER,
+	RING_SAMPLES,
+	RING_OUTPUT,
+};
+
 struct ring {
 	/* A dummy event on this process owns it, and so it lasts whichever tasks exit. */
 	int fd;
 	struct perf_mmap *map;
-	bool tracker;
+	enum ring_kind kind;
 };
 
 /*

@@ -21,7 +21,7 @@ static void close_all(struct rings *rings)
 }
 
 static int add_ring(struct rings *rings, const struct evlist *evlist, struct perf_cpu cpu, u64 size,
-		    bool tracker)
+		    enum ring_kind kind)
 {
 	struct ring *ring = vec__push(&rings->all);
 	int ret;
@@ -30,20 +30,33 @@ static int add_ring(struct rings *rings, const struct evlist *evlist, struct per
 		return -ENOMEM;
 	ret = ring__open(ring, &evlist->tracker->core.attr, cpu.cpu, size,
 			 min(size / 4, (u64)RING_PIECE_SIZE));
-	ring->tracker = tracker;
+	ring->kind = kind;
 	return ret;
 }
 
-static int map_all(struct rings *rings, const struct evlist *evlist, const struct target *target,
+/* An evsel that only counts writes nothing, and so needs no more than the tracker's. */
+static enum ring_kind kind_for(const struct evsel *evsel)
+{
+	if (evsel->output)
+		return RING_OUTPUT;
+	return evsel__samples(evsel) ? RING_SAMPLES : RING_TRACKER;
+}
+
+static int map_all(struct rings *rings, struct evlist *evlist, const struct target *target,
 		   u64 size, u64 tracker_size)
 {
 	struct perf_cpu cpu;
+	enum ring_kind last = RING_TRACKER;
 	int index, ret = 0;
 
-	perf_cpu_map__for_each_cpu(cpu, index, target->cpus)
-		ret = ret ?: add_ring(rings, evlist, cpu, tracker_size, true);
-	perf_cpu_map__for_each_cpu(cpu, index, target->cpus)
-		ret = ret ?: add_ring(rings, evlist, cpu, size, false);
+	evlist__for_each(evsel, evlist)
+		last = max(last, kind_for(evsel));
+	for (enum ring_kind kind = RING_TRACKER; kind <= last; kind++) {
+		perf_cpu_map__for_each_cpu(cpu, index, target->cpus)
+			ret = ret   ?:
+				      add_ring(rings, evlist, cpu,
+					       kind == RING_TRACKER ? tracker_size : size, kind);
+	}
 	if (ret)
 		close_all(rings);
 	return ret;
@@ -103,9 +116,10 @@ int rings__open(struct rings *rings, struct evlist *evlist, const struct target 
 	if (map_what_fits(rings, evlist, target, size, err))
 		return error__code(err);
 	vec__for_each(event, &evlist->fds) {
-		size_t index = event->cpu_index + (event->evsel == evlist->tracker ? 0 : nr_cpus);
+		size_t index = event->cpu_index + kind_for(event->evsel) * nr_cpus;
 
-		if (ioctl(event->fd, PERF_EVENT_IOC_SET_OUTPUT, rings->all.items[index].fd))
+		if (event->cpu >= 0 &&
+		    ioctl(event->fd, PERF_EVENT_IOC_SET_OUTPUT, rings->all.items[index].fd))
 			return error__sys(err, errno, "%s: cannot give it a ring",
 					  event->evsel->name);
 	}

@@ -2,6 +2,7 @@
 /*
  * The buffers that the kernel writes records into. Each CPU has one for samples and one for the
  * tracker, so that a flood of samples cannot cost the names and maps that they are read with.
+ * Programs' output gets a third, since any task may fill that and each sample is rebuilt.
  */
 #ifndef UTIL_RECORD_RINGS_H
 #define UTIL_RECORD_RINGS_H
@@ -10,7 +11,7 @@
 #include "util/record/ring.h"
 
 struct rings {
-	VEC(struct ring) all; /* the trackers' first */
+	VEC(struct ring) all; /* by kind, and then by CPU */
 	void *scratch;	      /* for a record that runs over a ring's end */
 };
 

@@ -10,6 +10,7 @@
 
 #include "util/base/file.h"
 #include "util/record/channel.h"
+#include "util/record/own-code.h"
 #include "util/record/worker.h"
 #include "util/record/workload.h"
 
@@ -166,6 +167,17 @@ static int fork_and_supervise(struct run *run, const struct record_opts *opts,
 	return 0;
 }
 
+static bool may_probe_everybody(const struct record_opts *opts)
+{
+	const struct target_opts *target = &opts->target;
+	bool any_object = false;
+
+	vec__for_each(spec, &opts->events)
+		any_object |= spec->kind == EVENT_OBJECT;
+	return any_object && !target->pids.nr && !target->tids.nr &&
+	       (target->all_cpus || target->cpu_list || !opts->workload);
+}
+
 int record__run(const struct record_opts *opts, struct run_result *result, struct error *err)
 {
 	struct run run = {
@@ -175,6 +187,8 @@ int record__run(const struct record_opts *opts, struct run_result *result, struc
 	int ret;
 
 	*result = (struct run_result){ .status = EXIT_FAILURE };
+	if (may_probe_everybody(opts))
+		own_code__hide_from_uprobes();
 	ret = fill_standard_fds(err) ?: catch_signals(&run, &before, err);
 	if (!ret && opts->workload)
 		ret = workload__prepare(&run.workload, opts->workload,

@@ -6,7 +6,10 @@
 #include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/record/carrier.h"
+#include "util/record/counters.h"
 #include "util/record/event-attr.h"
+#include "util/record/reach.h"
+#include "util/record/sampled.h"
 #include "util/sys/perf-event.h"
 
 /* One event of the command line, while its evsels are added. */
@@ -29,6 +32,23 @@ static int add_evsel(const struct probe_trace_event *tev, int prog_fd, void *arg
 	return 0;
 }
 
+/* All that an object's maps and SEC("perf_event") programs need, once it is loaded. */
+static int wire_object(struct session *session, struct error *err)
+{
+	struct session_object *object = session__newest_object(session);
+
+	if (map_list__read(&object->maps, object->file, err))
+		return error__code(err);
+	if (follower__start(&object->follower, &object->maps, &session->target,
+			    !session->opts->sampling.no_inherit, err))
+		return error__prefix(err, "%s", bpf__path(object->file));
+	if (sampled__add_object(session, err) || counters__add_object(session, err) ||
+	    outputs__add_object(session, err))
+		return error__code(err);
+	reach__explain(session);
+	return 0;
+}
+
 static int add_object(struct adding *adding, struct error *err)
 {
 	struct session *session = adding->session;
@@ -36,13 +56,16 @@ static int add_object(struct adding *adding, struct error *err)
 
 	if (!file)
 		return error__code(err);
-	if (vec__append(&session->objects, file)) {
+	if (vec__append(&session->objects,
+			((struct session_object){ .spec = adding->spec, .file = file }))) {
 		bpf__close(file);
 		return error__nomem(err);
 	}
-	return bpf__probe(file, &session->probes, err) ?:
-		       bpf__load(file, err)	       ?:
-		       bpf__foreach_tev(file, add_evsel, adding, err);
+	map_list__widen_event_arrays(file);
+	return bpf__probe(file, &session->probes, err)		      ?:
+		       bpf__load(file, err)			      ?:
+		       bpf__foreach_tev(file, add_evsel, adding, err) ?:
+									wire_object(session, err);
 }
 
 static int add_tracepoints(struct adding *adding, struct error *err)
@@ -96,6 +119,30 @@ static int add_default_event(struct session *session, struct error *err)
 	return ret;
 }
 
+/* Where a sample has to be taken for a program to run or to send, stat counts the samples. */
+static void stop_sampling(struct evlist *evlist)
+{
+	evlist__for_each(evsel, evlist) {
+		if (!evsel->output && !evsel__is_gated(evsel))
+			evsel__count_only(evsel);
+	}
+}
+
+static int open_events(struct session *session, struct error *err)
+{
+	struct evlist *evlist = &session->evlist;
+
+	if (session->opts->counting)
+		stop_sampling(evlist);
+	if (outputs__finish(session, err) || evlist__open(evlist, &session->target, err) ||
+	    rings__open(&session->rings, evlist, &session->target, session->opts->ring_size, err) ||
+	    outputs__connect(&session->outputs, evlist, err) ||
+	    ringbufs__open(&session->ringbufs, &session->outputs, evlist, err))
+		return error__code(err);
+	return session->opts->printk ? printk__open(&session->printk, &session->probes.token, err) :
+				       0;
+}
+
 /* -F and -c reach every event, as in perf, though they are seldom meant for a program's. */
 static void warn_of_rates(struct session *session)
 {
@@ -109,7 +156,7 @@ static void warn_of_rates(struct session *session)
 	evlist__for_each(evsel, &session->evlist) {
 		const struct perf_event_attr *attr = &evsel->core.attr;
 
-		if (evsel->prog_fd >= 0 && (asked->frequency || asked->period) &&
+		if (evsel->tev && evsel->prog_fd >= 0 && (asked->frequency || asked->period) &&
 		    (attr->freq || attr->sample_period > 1)) {
 			pr_warning(
 				"%s applies to %s too, so only some of the hits that its program keeps are recorded",
@@ -148,23 +195,51 @@ int session__open(struct session *session, const struct record_opts *opts, pid_t
 	/* Programs without an evsel still need a run that follows the target. */
 	if (!session->evlist.core.nr_entries && add_named_event(session, "dummy:u", err))
 		return error__code(err);
-	vec__for_each(file, &session->objects) {
-		if (bpf__attach_links(*file, err))
+	if (open_events(session, err))
+		return error__code(err);
+	vec__for_each(object, &session->objects) {
+		if (bpf__attach_links(object->file, err))
 			return error__code(err);
 	}
-	if (evlist__open(&session->evlist, &session->target, err) ||
-	    carriers__attach(&session->evlist, &session->target, err))
+	if (carriers__attach(&session->evlist, &session->target, err))
 		return error__code(err);
 	warn_of_rates(session);
 	return 0;
 }
 
+int session__track(struct session *session, struct error *err)
+{
+	if (evlist__enable(&session->evlist, true, err))
+		return error__code(err);
+	return session->outputs.wires.nr ? members__init(&session->members, &session->target, err) :
+					   0;
+}
+
+void session__note_task(struct session *session, const struct perf_event_header *record, u64 time)
+{
+	members__note(&session->members, record, time);
+}
+
+void session__stop(struct session *session)
+{
+	evlist__disable(&session->evlist);
+	probe_set__read_counts(&session->probes);
+	printk__finish(&session->printk);
+}
+
 void session__exit(struct session *session)
 {
+	printk__exit(&session->printk);
+	members__exit(&session->members);
+	ringbufs__exit(&session->ringbufs);
+	outputs__exit(&session->outputs);
+	rings__exit(&session->rings);
 	evlist__exit(&session->evlist);
-	vec__for_each(file, &session->objects) {
-		bpf__unprobe(*file);
-		bpf__close(*file);
+	vec__for_each(object, &session->objects) {
+		follower__exit(&object->follower);
+		vec__exit(&object->maps);
+		bpf__unprobe(object->file);
+		bpf__close(object->file);
 	}
 	vec__exit(&session->objects);
 	probe_set__exit(&session->probes);

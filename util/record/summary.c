@@ -12,8 +12,7 @@ static const char *plural(u64 count)
 	return count == 1 ? "" : "s";
 }
 
-/* Hits on which the kernel ran neither the program nor the event. */
-static u64 missed_hits(const struct evsel *evsel)
+u64 summary__missed_hits(const struct evsel *evsel)
 {
 	struct bpf_prog_info info = {};
 	u32 len = sizeof(info);
@@ -29,6 +28,11 @@ static const char *why_no_samples(const struct evsel *evsel, bool others_hit_too
 	bool filtered =
 		evsel->prog_fd >= 0 || evsel->filter || attr->exclude_user || attr->exclude_kernel;
 
+	if (evsel->output)
+		return evsel->output->foreign ? "sent only by tasks outside the target" :
+						"nothing was sent";
+	if (evsel->totals.count && evsel__is_gated(evsel))
+		return "filtered out, or it counted less than one period";
 	if (evsel->totals.count)
 		return "it counted less than one period";
 	if (!evsel->tev || !evsel->tev->counts.known)
@@ -47,11 +51,15 @@ static void print_event(const struct session *session, const struct evsel *evsel
 	const struct probe_trace_event *tev = evsel->tev;
 	bool whole_machine = session->target.kind == TARGET_CPUS && !session->opts->target.cpu_list;
 	bool machine_wide = tev && (!tev->ops->per_process || session->target.kind == TARGET_CPUS);
-	u64 missed = missed_hits(evsel);
+	u64 missed = summary__missed_hits(evsel);
 	struct buf line = {};
 
-	buf__printf(&line, "%s: %" PRIu64 " sample%s kept, %" PRIu64 " lost", evsel->name,
-		    totals->kept, plural(totals->kept), totals->lost);
+	buf__printf(&line, "%s: %" PRIu64 " sample%s kept, ", evsel->name, totals->kept,
+		    plural(totals->kept));
+	if (evsel->output && evsel->output->was_full)
+		buf__printf(&line, "an unknown number lost");
+	else
+		buf__printf(&line, "%" PRIu64 " lost", totals->lost);
 	if (tev && tev->counts.known) {
 		/* Older kernels count a uprobe's hits without a lock, and drop some. */
 		u64 hits = max(tev->counts.hits, totals->kept + totals->lost);
@@ -93,15 +101,13 @@ static void warn_of_new_cpus(const struct session *session)
 
 void summary__print(struct session *session, const struct writer *writer)
 {
-	u64 kept = 0, lost = 0, untracked = session->evlist.tracker->totals.lost;
+	u64 kept = 0, lost = 0;
 
 	evlist__for_each(evsel, &session->evlist) {
-		const struct perf_event_attr *attr = &evsel->core.attr;
-
-		if (attr->type != PERF_TYPE_SOFTWARE || attr->config != PERF_COUNT_SW_DUMMY)
+		if (!evsel__is_software(evsel, PERF_COUNT_SW_DUMMY))
 			print_event(session, evsel);
 		kept += evsel->totals.kept;
-		lost += evsel->totals.lost;
+		lost += evsel->totals.lost - (evsel->output ? evsel->output->oversized : 0);
 	}
 	log__line(LOG_NORMAL, PREFIX, "Captured and wrote %.3f MB %s (%" PRIu64 " sample%s) ]",
 		  (double)writer->size / MiB, writer->opts.path, kept, plural(kept));
@@ -110,6 +116,19 @@ void summary__print(struct session *session, const struct writer *writer)
 			   plural(lost));
 		pr_hint("give a larger -m, or keep fewer in the program");
 	}
+	summary__warn(session);
+}
+
+void summary__warn(struct session *session)
+{
+	u64 untracked = session->evlist.tracker->totals.lost;
+
+	outputs__warn(&session->outputs);
+	vec__for_each(object, &session->objects)
+		follower__warn(&object->follower);
+	if (session->members.in_use && (untracked || session->members.failed))
+		pr_warning(
+			"track was lost of some tasks, so their programs' output may be missing");
 	if (untracked)
 		pr_warning(
 			"%" PRIu64

@@ -7,5 +7,9 @@
 
 /* A line for each event, warnings of all that is missing, and a line for the file. */
 void summary__print(struct session *session, const struct writer *writer);
+/* The warnings alone, of what is missing from any run. */
+void summary__warn(struct session *session);
+/* Hits on which the kernel ran neither the program nor the event, on the whole machine. */
+u64 summary__missed_hits(const struct evsel *evsel);
 
 #endif

@@ -5,13 +5,14 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/record/carrier.h"
 #include "util/record/channel.h"
-#include "util/record/recording.h"
+#include "util/record/run-mode.h"
 
 /* Rings wake the worker as they fill. This is how long a quiet one's records wait at most. */
 #define DRAIN_INTERVAL_MS 100
@@ -27,7 +28,8 @@ struct worker {
 	int channel, signals;
 	bool started;
 	struct session session;
-	struct recording recording;
+	const struct run_mode *mode;
+	void *state;	/* the mode's */
 	size_t watched; /* in the evlist's fds: the first tracker whose tasks may still be alive */
 	VEC(int) inherited; /* fds that came from whoever started the command */
 };
@@ -50,16 +52,20 @@ static int watched_fd(struct worker *worker)
 
 static int record_until_told(struct worker *worker, struct error *err)
 {
-	const struct rings *rings = &worker->recording.rings;
-	const size_t nr = POLL_RINGS + rings->all.nr;
-	struct pollfd fds[nr];
+	const struct rings *rings = &worker->session.rings;
+	const struct ringbufs *ringbufs = &worker->session.ringbufs;
+	struct pollfd fds[POLL_RINGS + rings->all.nr + ringbufs->all.nr];
+	size_t nr = POLL_RINGS;
+	int wait_ms = 0;
 	bool ends_with_target = worker->session.target.kind == TARGET_TASKS;
 
-	for (size_t i = 0; i < nr; i++)
-		fds[i] = (struct pollfd){ i < POLL_RINGS ? -1 : rings->all.items[i - POLL_RINGS].fd,
-					  POLLIN, 0 };
-	fds[POLL_CHANNEL].fd = worker->channel;
-	fds[POLL_SIGNALS].fd = worker->signals;
+	fds[POLL_CHANNEL] = (struct pollfd){ worker->channel, POLLIN, 0 };
+	fds[POLL_SIGNALS] = (struct pollfd){ worker->signals, POLLIN, 0 };
+	fds[POLL_TARGET] = (struct pollfd){ -1, POLLIN, 0 };
+	vec__for_each(ring, &rings->all)
+		fds[nr++] = (struct pollfd){ ring->fd, POLLIN, 0 };
+	vec__for_each(ringbuf, &ringbufs->all)
+		fds[nr++] = (struct pollfd){ ringbuf__poll_fd(*ringbuf), POLLIN, 0 };
 	do {
 		if (ends_with_target &&
 		    (fds[POLL_TARGET].fd < 0 || fds[POLL_TARGET].revents & POLLHUP)) {
@@ -67,10 +73,11 @@ static int record_until_told(struct worker *worker, struct error *err)
 			if (fds[POLL_TARGET].fd < 0)
 				return 0;
 		}
-		if (poll(fds, nr, DRAIN_INTERVAL_MS) < 0 && errno != EINTR)
+		if (poll(fds, nr, wait_ms) < 0 && errno != EINTR)
 			return error__sys(err, errno, "stopped early: cannot wait for samples");
+		wait_ms = printk__drain(&worker->session.printk) ? 0 : DRAIN_INTERVAL_MS;
 	} while (!fds[POLL_CHANNEL].revents && !fds[POLL_SIGNALS].revents &&
-		 recording__drain(&worker->recording));
+		 worker->mode->drain(worker->state, &wait_ms));
 	return 0;
 }
 
@@ -81,14 +88,14 @@ static int record(struct worker *worker, const struct record_opts *opts, pid_t w
 	int ret;
 
 	if (session__open(&worker->session, opts, workload, err) ||
-	    recording__start(&worker->recording, &worker->session, err))
+	    worker->mode->start(worker->state, &worker->session, err))
 		return error__code(err);
 	worker->started = channel__send(worker->channel, MESSAGE_READY) &&
 			  channel__receive(worker->channel) == MESSAGE_STARTED;
 	if (!worker->started)
 		return 0;
-	ret = recording__commit(&worker->recording, err) ?: record_until_told(worker, err);
-	return recording__finish(&worker->recording, ret ? &later : err) ?: ret;
+	ret = worker->mode->commit(worker->state, err) ?: record_until_told(worker, err);
+	return worker->mode->finish(worker->state, ret ? &later : err) ?: ret;
 }
 
 /* All of our own fds have close-on-exec, and none that came through an exec can have. */
@@ -125,7 +132,12 @@ static void let_go(struct worker *worker)
 
 void worker__run(const struct record_opts *opts, pid_t workload, int channel, int signals)
 {
-	struct worker worker = { .channel = channel, .signals = signals };
+	const struct run_mode *mode = &recording_mode;
+	max_align_t state[DIV_ROUND_UP(mode->size, sizeof(max_align_t))];
+	struct worker worker = { .channel = channel,
+				 .signals = signals,
+				 .mode = mode,
+				 .state = memset(state, 0, sizeof(state)) };
 	struct error err;
 	int ret;
 
@@ -138,7 +150,7 @@ void worker__run(const struct record_opts *opts, pid_t workload, int channel, in
 
 	ret = record(&worker, opts, workload, &err);
 	carriers__detach_shared(&worker.session.evlist);
-	writer__exit(&worker.recording.writer);
+	mode->release(state);
 	if (ret)
 		error__print(&err);
 	let_go(&worker);
@@ -146,6 +158,6 @@ void worker__run(const struct record_opts *opts, pid_t workload, int channel, in
 			       worker.started ? MESSAGE_DONE :
 						MESSAGE_CANCELLED);
 
-	recording__exit(&worker.recording);
+	mode->exit(state);
 	session__exit(&worker.session);
 }

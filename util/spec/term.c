@@ -61,6 +61,19 @@ int terms__parse(terms_t *terms, const char *text, size_t len, struct error *err
 	return ret;
 }
 
+int terms__parse_pairs(terms_t *terms, const char *text, const char *form, struct error *err)
+{
+	const size_t before = terms->nr;
+	bool whole;
+
+	if (terms__parse(terms, text, strlen(text), err))
+		return error__code(err);
+	whole = terms->nr > before;
+	vec__for_each(term, terms)
+		whole &= !!term->value;
+	return whole ? 0 : error__set(err, EINVAL, "\"%s\" is not %s", text, form);
+}
+
 void terms__exit(terms_t *terms)
 {
 	vec__for_each(term, terms) {

@@ -3,8 +3,11 @@
 
 #include <fcntl.h>
 #include <glob.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <tracefs.h>
 #include <unistd.h>
 
@@ -59,6 +62,27 @@ int tracefs__append(const char *file, const char *line)
 	ret = file__write_all(fd, line, strlen(line));
 	close(fd);
 	return ret;
+}
+
+int tracefs__mkdir(const char *folder)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/%s", tracefs_tracing_dir(), folder);
+	return mkdir(path, 0750) ? -errno : 0;
+}
+
+int tracefs__rmdir(const char *folder)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/%s", tracefs_tracing_dir(), folder);
+	return rmdir(path) ? -errno : 0;
+}
+
+void tracefs__for_each_instance(int (*fn)(const char *name, void *arg), void *arg)
+{
+	tracefs_instances_walk(fn, arg);
 }
 
 bool tracefs__has(const char *file)

@@ -15,6 +15,11 @@ int tracefs__read(struct buf *buf, const char *file);
 int tracefs__read_event_file(struct buf *buf, const char *sys, const char *event, const char *file);
 /* Adds one line to a file of commands, such as kprobe_events. */
 int tracefs__append(const char *file, const char *line);
+/* A folder under instances/ is a trace buffer of its own. */
+int tracefs__mkdir(const char *folder);
+int tracefs__rmdir(const char *folder);
+/* Calls @fn with the name of each instance, until it returns non-zero. */
+void tracefs__for_each_instance(int (*fn)(const char *name, void *arg), void *arg);
 bool tracefs__has(const char *file);
 
 typedef int (*tracefs_event_fn)(const char *sys, const char *event, void *arg, struct error *err);
