@@ -6,6 +6,7 @@
 /* perf's status for a command line that it cannot use. */
 #define EXIT_USAGE 129
 
+int cmd_check(int argc, char **argv);
 int cmd_evlist(int argc, char **argv);
 int cmd_report(int argc, char **argv);
 int cmd_script(int argc, char **argv);

@@ -8,6 +8,7 @@
 #include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/data/compress.h"
+#include "util/record/dry-run.h"
 #include "util/record/run.h"
 
 /* libperf keeps a ring's size in an int. */
@@ -15,6 +16,7 @@
 
 enum {
 	OPT_CALL_GRAPH = OPT_AFTER_EVENT_OPTIONS,
+	OPT_DRY_RUN,
 	OPT_MAX_SIZE,
 	OPT_PAYLOAD,
 	OPT_WEIGHT,
@@ -45,6 +47,7 @@ static const struct option_def options[] = {
 	{ OPT_MAX_SIZE, "max-size", "SIZE", "stop when the recording has this size, such as 100M" },
 	{ 'm', "mmap-pages", "PAGES", "the size of each CPU's ring, in pages or as in 16M" },
 	{ 'N', "no-buildid-cache", NULL, "copy nothing into the build-ID cache" },
+	{ OPT_DRY_RUN, "dry-run", NULL, "check the events, and neither run nor record anything" },
 	{ 'q', "quiet", NULL, "print only errors" },
 	{ 'v', "verbose", NULL, "say more; twice for all of libbpf's log" },
 };
@@ -143,6 +146,9 @@ static int take_option(int id, const char *value, void *state, struct error *err
 	case 'N':
 		opts->no_buildid_cache = true;
 		return 0;
+	case OPT_DRY_RUN:
+		opts->dry_run = true;
+		return 0;
 	case 'q':
 		log__set_level(LOG_ERROR);
 		return 0;
@@ -184,8 +190,10 @@ int cmd_record(int argc, char **argv)
 		/* As in perf, -t means those threads and no others. */
 		opts->sampling.no_inherit |=
 			opts->target.tids.nr && !opts->target.pids.nr && !args.inherit;
-		if (record__run(opts, &result, &err))
+		if (opts->dry_run ? dry_run(opts, &err) : record__run(opts, &result, &err)) {
 			error__print(&err);
+			result.status = result.status ?: EXIT_FAILURE;
+		}
 	}
 	event_specs__exit(&opts->events);
 	compile_opts__exit(&opts->compile);

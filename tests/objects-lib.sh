@@ -20,18 +20,3 @@ uapi_object() {
 c_source() {
 	{ echo '#include <perf-bpf.h>' && licence && cat; } >"$1"
 }
-
-# Source for counting the runs of programs that keep no samples. They call tally(), which counts
-# in the workload alone, and each return from hit() is kept as a sample of "tallied" for one count.
-tally_source() {
-	cat <<-EOF
-		long tallies;
-		static __always_inline int tally(void) {
-			unsigned long comm[2] = {};
-			bpf_get_current_comm(comm, sizeof(comm));
-			tallies += comm[0] == 0x736c6c6163; /* "calls" */
-			return 0;
-		}
-		SEC("uretprobe/$CALLS:hit") int tallied(void *ctx) { return tallies && tallies--; }
-	EOF
-}

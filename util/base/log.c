@@ -27,20 +27,17 @@ bool log__enabled(enum log_level level)
 
 void log__line(enum log_level level, const char *prefix, const char *fmt, ...)
 {
-	char *text, *escaped;
+	char *escaped;
 	int saved = errno;
 	va_list args;
 
 	if (!log__enabled(level))
 		return;
 	va_start(args, fmt);
-	if (vasprintf(&text, fmt, args) < 0)
-		text = NULL;
+	escaped = text__escape_formatted(fmt, args);
 	va_end(args);
-	escaped = text ? text__escape(text) : NULL;
 	fprintf(stderr, "%s%s\n", prefix, escaped ?: "out of memory");
 	free(escaped);
-	free(text);
 	errno = saved;
 }
 

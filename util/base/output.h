@@ -17,6 +17,8 @@ struct output {
 
 /* -EPIPE means that the reader has gone, which is nothing to report. */
 int output__flush(struct output *out, struct error *err);
+/* Adds one line, with its control characters escaped. */
+void output__line(struct output *out, const char *fmt, ...) __printf(2, 3);
 void output__exit(struct output *out);
 
 static inline int output__step(struct output *out, struct error *err)

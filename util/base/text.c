@@ -34,6 +34,17 @@ char *text__escape(const char *text)
 	return copy;
 }
 
+char *text__escape_formatted(const char *fmt, va_list args)
+{
+	char *text, *escaped;
+
+	if (vasprintf(&text, fmt, args) < 0)
+		return NULL;
+	escaped = text__escape(text);
+	free(text);
+	return escaped;
+}
+
 char *text__printf(const char *fmt, ...)
 {
 	va_list args;

@@ -3,6 +3,8 @@
 #ifndef UTIL_BASE_TEXT_H
 #define UTIL_BASE_TEXT_H
 
+#include <stdarg.h>
+
 #include "util/base/types.h"
 
 /*
@@ -10,6 +12,7 @@
  * characters other than tab become \xNN, the C1 ones too.
  */
 char *text__escape(const char *text);
+char *text__escape_formatted(const char *fmt, va_list args) __printf(1, 0);
 
 /* Returns a formatted string for the caller to free, or NULL. */
 char *text__printf(const char *fmt, ...) __printf(1, 2);

@@ -9,8 +9,9 @@ struct program {
 	struct bpf_program *prog;
 	struct section_spec spec;
 	tevs_t tevs;
-	const char *left_out; /* why it is not loaded, or NULL */
-	bool skipped;	      /* as the user asked */
+	const char *left_out;	 /* why it is not loaded, or NULL */
+	bool skipped;		 /* as the user asked */
+	bool unplaced, rejected; /* failures that a check goes on past */
 	VEC(struct bpf_link *) links;
 };
 

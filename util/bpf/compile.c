@@ -48,6 +48,8 @@ static int spawn(const char *program, char **argv, int out, pid_t *pid)
 	/* The recording process blocks and ignores signals, which an exec would hand on. */
 	sigfillset(&all);
 	sigemptyset(&none);
+	/* Were it ignored, as whoever started us may have left it, there would be no status. */
+	signal(SIGCHLD, SIG_DFL);
 	posix_spawnattr_init(&attr);
 	posix_spawnattr_setsigdefault(&attr, &all);
 	posix_spawnattr_setsigmask(&attr, &none);

@@ -2,10 +2,12 @@
 #include "util/bpf/links.h"
 
 #include <bpf/libbpf.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "util/bpf/libbpf-log.h"
 #include "util/sys/privilege.h"
+#include "util/sys/tracefs.h"
 
 /* A link on one process would miss its children, since nothing inherits it. */
 #define EVERY_PROCESS (-1)
@@ -30,6 +32,28 @@ static int keep(struct program *program, struct bpf_link *link)
 		return 0;
 	bpf_link__destroy(link);
 	return -ENOMEM;
+}
+
+static int ignore_event(const char *sys __maybe_unused, const char *event __maybe_unused,
+			void *arg __maybe_unused, struct error *err __maybe_unused)
+{
+	return 0;
+}
+
+/* A few tracepoints have no event in tracefs, and those of modules are not in vmlinux's BTF. */
+static int raw_tracepoint__find(struct program *program, struct probe_set *set __maybe_unused,
+				struct error *err)
+{
+	const char *name = program->spec.target;
+	char pattern[128];
+
+	snprintf(pattern, sizeof(pattern), "*:%s", name);
+	if (tracefs__check(err))
+		return error__code(err);
+	if (!tracefs__for_each_event(pattern, ignore_event, NULL, err) ||
+	    libbpf_find_vmlinux_btf_id(name, BPF_TRACE_RAW_TP) > 0)
+		return 0;
+	return error__set(err, ENOENT, "this kernel has no tracepoint %s", name);
 }
 
 static int raw_tracepoint__attach(struct program *program)
@@ -109,6 +133,7 @@ static int uprobe_multi__attach(struct program *program)
 
 static const struct link_ops kinds[NR_SECTION_KINDS] = {
 	[SECTION_RAW_TRACEPOINT] = {
+		.find = raw_tracepoint__find,
 		.attach = raw_tracepoint__attach,
 		.missing = "this kernel has no such tracepoint",
 	},

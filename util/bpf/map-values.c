@@ -29,7 +29,7 @@ static int read_program(const struct bpf_file *file, const char *name, u64 *valu
 
 	if (!program)
 		return error__code(err);
-	if (program->left_out)
+	if (program->left_out && !program->rejected)
 		return error__set(err, EINVAL, "%s is not loaded: %s", name, program->left_out);
 	*value = (u32)bpf_program__fd(program->prog);
 	return 0;

@@ -21,6 +21,7 @@ struct record_opts {
 	terms_t weights;  /* MAP=FIELD */
 	bool printk;
 	bool counting;	 /* stat, which writes no file */
+	bool dry_run;	 /* objects are checked and listed, and no event is opened */
 	char **workload; /* its argv, or NULL */
 	char **cmdline;	 /* all of ours after the program's name, for the file's header */
 	int nr_cmdline;

@@ -5,6 +5,7 @@
 
 #include "util/base/file.h"
 #include "util/base/log.h"
+#include "util/bpf/check.h"
 #include "util/record/carrier.h"
 #include "util/record/counters.h"
 #include "util/record/event-attr.h"
@@ -39,13 +40,15 @@ static int wire_object(struct session *session, struct error *err)
 
 	if (map_list__read(&object->maps, object->file, err))
 		return error__code(err);
-	if (follower__start(&object->follower, &object->maps, &session->target,
+	if (!session->opts->dry_run &&
+	    follower__start(&object->follower, &object->maps, &session->target,
 			    !session->opts->sampling.no_inherit, err))
 		return error__prefix(err, "%s", bpf__path(object->file));
 	if (sampled__add_object(session, err) || counters__add_object(session, err) ||
 	    outputs__add_object(session, err))
 		return error__code(err);
-	reach__explain(session);
+	if (!session->opts->dry_run)
+		reach__explain(session);
 	return 0;
 }
 
@@ -62,10 +65,11 @@ static int add_object(struct adding *adding, struct error *err)
 		return error__nomem(err);
 	}
 	map_list__widen_event_arrays(file);
-	return bpf__probe(file, &session->probes, err)		      ?:
-		       bpf__load(file, err)			      ?:
-		       bpf__foreach_tev(file, add_evsel, adding, err) ?:
-									wire_object(session, err);
+	if (session->opts->dry_run ?
+		    bpf__check(file, &session->probes, err) :
+		    bpf__probe(file, &session->probes, err) || bpf__load(file, err))
+		return error__code(err);
+	return bpf__foreach_tev(file, add_evsel, adding, err) ?: wire_object(session, err);
 }
 
 static int add_tracepoints(struct adding *adding, struct error *err)
@@ -192,6 +196,8 @@ int session__open(struct session *session, const struct record_opts *opts, pid_t
 	}
 	if (!opts->events.nr && add_default_event(session, err))
 		return error__code(err);
+	if (opts->dry_run)
+		return outputs__finish(session, err);
 	/* Programs without an evsel still need a run that follows the target. */
 	if (!session->evlist.core.nr_entries && add_named_event(session, "dummy:u", err))
 		return error__code(err);

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/spec/section-target.h"
 
+#include <fnmatch.h>
+#include <stdio.h>
+
 #include "util/base/buf.h"
 #include "util/base/text.h"
 #include "util/spec/words.h"
@@ -38,18 +41,40 @@ static const struct {
 	{ "perf_event", SECTION_SAMPLED, false },
 };
 
-/* By how they start, since libbpf once took any ending, as in xdp_drop and socket1. */
+/* Globs of what comes before the slash. libbpf once took any ending, as in xdp_drop and socket1. */
 static const struct {
-	const char *starts[18];
+	const char *patterns[24];
 	const char *why;
 } foreign[] = {
-	{ { "action", "cgroup", "classifier", "flow_dissector", "fmod_ret", "freplace",
-	    "lirc_mode2", "lsm", "lwt_", "net", "raw_tp.w", "raw_tracepoint.w", "sk_", "sock",
-	    "struct_ops", "tc", "xdp" },
+	{ { "action*",		"cgroup*",     "classifier*",
+	    "flow_dissector*",	"fmod_ret*",   "freplace",
+	    "lirc_mode2",	"lsm*",	       "lwt_*",
+	    "netfilter",	"netkit",      "raw_tp.w",
+	    "raw_tracepoint.w", "sk_*",	       "socket*",
+	    "sockops*",		"struct_ops*", "tc",
+	    "tc[x_]*",		"xdp*" },
 	  "its kind can change what the machine does" },
-	{ { "iter", "syscall" }, "its kind runs on no event" },
-	{ { "kprobe.session", "uprobe.session" }, "session probes are not supported" },
+	{ { "iter", "iter.s", "syscall" }, "its kind runs on no event" },
+	{ { "kprobe.session", "uprobe.session*" }, "session probes are not supported" },
 };
+
+static const char *why_foreign(const char *section)
+{
+	size_t len = strcspn(section, ":/");
+	char prefix[64];
+
+	/* sock:inet_sock_set_state and xdp=do_xdp_generic are perf's. */
+	if (strchr(section, '=') || section[len] == ':')
+		return NULL;
+	snprintf(prefix, sizeof(prefix), "%.*s", (int)len, section);
+	for (size_t i = 0; i < ARRAY_SIZE(foreign); i++) {
+		for (const char *const *pattern = foreign[i].patterns; *pattern; pattern++) {
+			if (fnmatch(*pattern, prefix, 0) == 0)
+				return foreign[i].why;
+		}
+	}
+	return NULL;
+}
 
 bool section_spec__take_prefix(struct section_spec *spec, const char *section)
 {
@@ -65,22 +90,10 @@ bool section_spec__take_prefix(struct section_spec *spec, const char *section)
 			return true;
 		}
 	}
-	/* sock:inet_sock_set_state and tcp=tcp_sendmsg are perf's. */
-	if (strchr(section, '=') || section[strcspn(section, ":/")] == ':')
-		return false;
-	for (size_t i = 0; i < ARRAY_SIZE(foreign); i++) {
-		for (const char *const *start = foreign[i].starts; *start; start++) {
-			const char *rest = text__after(section, *start);
-
-			/* syscalls/sys_enter_read is a mistake, and no SEC("syscall"). */
-			if (rest && !text__after(rest, "s/")) {
-				spec->kind = SECTION_FOREIGN;
-				spec->why_foreign = foreign[i].why;
-				return true;
-			}
-		}
-	}
-	return false;
+	spec->why_foreign = why_foreign(section);
+	if (spec->why_foreign)
+		spec->kind = SECTION_FOREIGN;
+	return spec->why_foreign;
 }
 
 static int bad_target(const struct section_spec *spec, const char *form, struct error *err)

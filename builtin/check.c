@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <getopt.h>
+#include <string.h>
+
+#include "builtin/builtin.h"
+#include "builtin/event-options.h"
+#include "util/base/log.h"
+#include "util/bpf/support.h"
+#include "util/record/dry-run.h"
+
+static const struct option_def options[] = {
+	EVENT_OPTIONS,
+	{ 'p', "pid", "PID", "look for programs and libraries under this process's root" },
+	{ 'q', "quiet", NULL, "print no warnings" },
+	{ 'v', "verbose", NULL, "show the verifier's whole log; twice for all of libbpf's" },
+};
+
+static int take_option(int id, const char *value, void *state, struct error *err)
+{
+	struct record_opts *opts = state;
+
+	if (id == 'p')
+		return target_opts__add_ids(&opts->target.pids, value, err);
+	if (id == 'q')
+		log__set_level(LOG_ERROR);
+	else if (id == 'v')
+		log__more_verbose();
+	else
+		return event_options__take(id, value, &opts->events, &opts->compile, err);
+	return 0;
+}
+
+/* Objects and options come in any order. Returns false if the command should end. */
+static bool parse(int argc, char **argv, struct record_opts *opts, int *status)
+{
+	static const struct command_line cmd = { "check [OPTIONS] [OBJECT [OPTIONS]]...", options,
+						 ARRAY_SIZE(options), take_option };
+	bool only_objects = false;
+	struct error err;
+
+	for (;; optind++) {
+		if (!only_objects && options__parse(&cmd, argc, argv, opts, status) < 0)
+			return false;
+		if (optind >= argc)
+			return true;
+		only_objects |= strcmp(argv[optind - 1], "--") == 0;
+		if (event_specs__parse(&opts->events, argv[optind], &err)) {
+			error__print(&err);
+			*status = EXIT_USAGE;
+			return false;
+		}
+	}
+}
+
+int cmd_check(int argc, char **argv)
+{
+	struct record_opts opts = { .dry_run = true };
+	int status = EXIT_SUCCESS;
+	struct error err;
+
+	if (parse(argc, argv, &opts, &status) &&
+	    (opts.events.nr ? dry_run(&opts, &err) : support__print(&opts.compile, &err))) {
+		error__print(&err);
+		status = EXIT_FAILURE;
+	}
+	event_specs__exit(&opts.events);
+	compile_opts__exit(&opts.compile);
+	vec__exit(&opts.target.pids);
+	return status;
+}

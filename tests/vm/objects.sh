@@ -1,0 +1,88 @@
+# shellcheck shell=bash
+# libbpf's dialect and old objects, where they need kprobes or run for every task.
+# shellcheck source=tests/objects-lib.sh
+. "$TOP/tests/objects-lib.sh"
+
+before_kprobe_sections() {
+	uapi_object a.o <<-EOF
+		#include <bpf/bpf_core_read.h>
+		struct file { unsigned int f_flags; } __attribute__((preserve_access_index));
+		unsigned int SEC("maps") every[4] = { BPF_MAP_TYPE_ARRAY, 4, 4, 1 };
+		SEC("kprobe/null_lseek") int BPF_KPROBE(entered, struct file *file, unsigned long offset) {
+			unsigned int key = 0, *n = bpf_map_lookup_elem(&every, &key);
+			/* The workload opens it read-only, which leaves O_LARGEFILE. */
+			return n && offset % *n == 0 && BPF_CORE_READ(file, f_flags) == 0100000;
+		}
+		SEC("kretprobe") int BPF_KRETPROBE(left, long result) { return result == 0; }
+		SEC("ksyscall/sched_get_priority_max") int BPF_KSYSCALL(called, unsigned int n) { return n % 10 == 0; }
+		SEC("kretsyscall/sched_get_priority_max") int BPF_KRETPROBE(returned, long max) { return max == 99; }
+		SEC("tp/${TRACEPOINT/://}") int point(unsigned long *words) { return words[2] < 5; }
+	EOF
+}
+guest_kprobe_sections() {
+	record -e a.o/map:every.value=7/ --attach left=null_lseek "$CALLS" -c 2 700
+	expect_no_match PT_REGS_PARM err
+}
+check_kprobe_sections() {
+	expect_samples perf_bpf_probe:entered 100
+	expect_samples perf_bpf_probe:left 700
+	expect_samples perf_bpf_probe:called 70
+	# SCHED_FIFO and SCHED_RR
+	expect_samples perf_bpf_probe:returned 2
+	expect_samples "$TRACEPOINT" 5
+}
+
+# These programs keep no samples. So each counts its runs in the workload, up to a limit of its
+# own, and a probe on the return from hit() keeps one sample for each count.
+before_programs_without_an_evsel() {
+	local kind limit=0
+	{
+		echo 'static __always_inline int in_workload(void) {'
+		echo 'char comm[6]; bpf_get_current_comm(comm, 6); return comm[0] == 99 && comm[4] == 115; }'
+		for kind in fentry/null_lseek fexit raw_tp/sys_enter tp_btf/sys_enter 'kprobe.multi/null_lsee?' \
+			kretprobe.multi/null_lseek "uprobe.multi/$CALLS:hit"; do
+			limit=$((limit + 10))
+			cat <<-EOF
+				int runs$limit, kept$limit;
+				SEC("$kind") int count$limit(void *ctx) { runs$limit += runs$limit < $limit && in_workload(); return 0; }
+				SEC("uretprobe/$CALLS:hit") int up_to$limit(void *ctx) { return kept$limit < runs$limit && ++kept$limit; }
+			EOF
+		done
+	} | uapi_object a.o
+	object alone.o fentry/null_lseek 0
+	object absent.o fentry/no_such_function 0
+}
+guest_programs_without_an_evsel() {
+	record -e a.o --attach count20=null_lseek "$CALLS" 100
+	record -o alone.data -e alone.o "$CALLS" 10
+	expect_error "this kernel's BTF has no function no_such_function" perf-bpf record -e absent.o true
+}
+check_programs_without_an_evsel() {
+	local limit
+	for limit in {10..70..10}; do
+		expect_samples "perf_bpf_probe:up_to$limit" "$limit"
+	done
+	expect_equal samples "$(stock script -i alone.data | wc -l)" 0
+}
+
+# The verifier's log differs from kernel to kernel.
+before_check() {
+	cat >bad.c <<-EOF
+		#include <linux/bpf.h>
+		#include <bpf/bpf_helpers.h>
+		SEC("kprobe/null_lseek") int wild(long **ctx) {
+			return **ctx;
+		}
+		SEC("fexit/null_lseek") int fine(void *ctx) { return 0; }
+		$(licence)
+	EOF
+	compile_bpf bad.o -include bad.c </dev/null
+}
+guest_check() {
+	expect_error "the verifier rejects the program: R1 invalid mem access 'scalar'$" perf-bpf check bad.o
+	expect_equal detail "$(sed -n 2,3p err)" $'  bad.c:4: in the program wild\n    return **ctx;'
+	expect_equal verdicts "$(awk '$1 == "verdict" { printf "%s ", $2 }' out)" 'rejected accepted '
+	expect_match '^    site +null_lseek' out
+	expect_status 0 perf-bpf check --clang-path /bin/false
+	expect_equal abilities "$(grep -cE '^(kprobes|uprobes|fentry, fexit|kernel [a-zA-Z]+) +yes$' out)" 6
+}
