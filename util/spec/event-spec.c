@@ -13,7 +13,8 @@
 #include "util/spec/event-names.h"
 #include "util/spec/words.h"
 
-#define SPACES " \t\r\n"
+#define SPACES	  " \t\r\n"
+#define MODIFIERS "ukhp"
 
 /* Moves *@text past a run of @accept, and returns a copy of it. */
 static char *take_span(const char **text, const char *accept)
@@ -39,7 +40,7 @@ static const char *skip_terms(const char *text)
 }
 
 /* Whether @text can follow an event's name: [/TERMS/][:][MODIFIERS], then the end or a comma. */
-static bool is_tail(const char *text)
+static bool is_tail_with(const char *text, const char *modifiers)
 {
 	const char *rest = skip_terms(text);
 
@@ -47,7 +48,35 @@ static bool is_tail(const char *text)
 		return at_event_end(text);
 	text = rest ?: text;
 	text += *text == ':';
-	return at_event_end(text + strspn(text, LETTERS));
+	return at_event_end(text + strspn(text, modifiers));
+}
+
+/* Takes any letter, so that a wrong modifier is reported as one. */
+static bool is_tail(const char *text)
+{
+	return is_tail_with(text, LETTERS);
+}
+
+static const char *find_path_end(const char *text, const char *modifiers)
+{
+	static const char *const suffixes[] = { ".o", ".obj", ".c" };
+
+	for (const char *dot = strchr(text, '.'); dot; dot = strchr(dot + 1, '.')) {
+		for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++) {
+			const char *end = text__after(dot, suffixes[i]);
+
+			if (end && is_tail_with(end, modifiers))
+				return end;
+		}
+	}
+	return NULL;
+}
+
+/* But for its modifier, the path a/b/name,2.o would start with an event of the PMU a. */
+static bool is_pmu_tail(const char *text)
+{
+	return skip_terms(text) &&
+	       is_tail_with(text, find_path_end(text, LETTERS) ? MODIFIERS : LETTERS);
 }
 
 static int parse_modifier(struct event_modifiers *mods, char letter, struct error *err)
@@ -127,9 +156,10 @@ static int parse_named(struct event_spec *spec, const char **text, struct error 
 	const char *p = *text;
 	char *name = take_span(&p, WORD_CHARS "-");
 
-	if (name && event_name__lookup(name, &spec->type, &spec->config) && is_tail(p)) {
+	if (name && event_name__lookup(name, &spec->type, &spec->config) &&
+	    (skip_terms(p) ? is_pmu_tail(p) : is_tail(p))) {
 		spec->kind = EVENT_COUNTER;
-	} else if (name && *name && skip_terms(p) && is_tail(p)) {
+	} else if (name && *name && is_pmu_tail(p)) {
 		spec->kind = EVENT_PMU;
 	} else if (len && is_tail(*text + len)) {
 		free(name);
@@ -145,24 +175,9 @@ static int parse_named(struct event_spec *spec, const char **text, struct error 
 	return name ? 1 : error__nomem(err);
 }
 
-static const char *find_path_end(const char *text)
-{
-	static const char *const suffixes[] = { ".o", ".obj", ".c" };
-
-	for (const char *dot = strchr(text, '.'); dot; dot = strchr(dot + 1, '.')) {
-		for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++) {
-			const char *end = text__after(dot, suffixes[i]);
-
-			if (end && is_tail(end))
-				return end;
-		}
-	}
-	return NULL;
-}
-
 static int parse_object(struct event_spec *spec, const char **text, struct error *err)
 {
-	const char *end = find_path_end(*text);
+	const char *end = find_path_end(*text, MODIFIERS) ?: find_path_end(*text, LETTERS);
 
 	if (!end && **text == '{') {
 		error__set(err, EINVAL, "event groups are not supported");
