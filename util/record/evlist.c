@@ -67,7 +67,10 @@ static int add_tracker(struct evlist *evlist, const struct target *target, struc
 	attr.mmap = attr.mmap2 = attr.build_id = attr.comm = attr.comm_exec = attr.task = 1;
 	evlist__for_each(evsel, evlist) {
 		attr.inherit |= evsel->core.attr.inherit;
-		attr.mmap_data |= !!(evsel->core.attr.sample_type & PERF_SAMPLE_ADDR);
+		/* perf's unwinder reads .eh_frame through the mappings, and that one is not code.
+		 */
+		attr.mmap_data |= !!(evsel->core.attr.sample_type &
+				     (PERF_SAMPLE_ADDR | PERF_SAMPLE_STACK_USER));
 	}
 
 	evlist->tracker = malloc(sizeof(*evlist->tracker));
