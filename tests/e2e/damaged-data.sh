@@ -80,7 +80,7 @@ test_a_killed_recorder() {
 	truncate -s $((at + 20)) bad.data
 	poke 48 8 0
 	expect_status 0 perf-bpf script -i bad.data
-	expect_match "not finished by its recorder: read up to the last whole record, which ends at offset $at\$" err
+	expect_match "not finished by its recorder: read up to the last whole record, which ends at offset $at;" err
 	expect_equal samples "$(grep -c ' tracepoint:' out)" 7
 	expect_match ' step[0-7]{2}\+' out
 }
@@ -95,6 +95,16 @@ test_huge_sizes_are_not_believed() {
 		expect_status 1 perf-bpf script -i bad.data
 		expect_match 'damaged at offset' err
 	done
+}
+
+test_a_format_that_would_crash_libtraceevent() {
+	local at
+	stock_record -e task:task_rename -- "$WORKLOADS/call-tree" 1
+	cp perf.data bad.data
+	at=$(grep -abo 'oldcomm\[16' perf.data | cut -d: -f1)
+	poke $((at + 8)) 1 254
+	perf-bpf script -i bad.data >out 2>err || expect_match 'the TRACING_DATA section makes no sense' err
+	expect_equal samples "$(grep -c task:task_rename out)" "$(ours script | wc -l)"
 }
 
 test_what_cannot_be_read_is_named() {

@@ -110,9 +110,25 @@ UNIT_TEST(data_that_does_not_fit_is_refused)
 	}
 }
 
+UNIT_TEST(what_would_crash_libtraceevent_is_refused)
+{
+	struct fixture f;
+
+	set_up(&f, "\"%s %d\", __print_hex(REC->e, REC->c), 10 / REC->a");
+	f.raw[8] = 5;
+	f.raw[12] = 2;
+	assert_string_equal(print(&f), "00 00 2");
+	f.raw[8] = 0;
+	assert_string_equal(print(&f), "refused");
+	f.raw[8] = f.raw[15] = 5;
+	assert_string_equal(print(&f), "refused");
+	tear_down(&f);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(what_would_crash_libtraceevent_is_refused),
 		cmocka_unit_test(plain_formats_give_libtraceevents_text),
 		cmocka_unit_test(a_narrow_signed_field_keeps_its_sign),
 		cmocka_unit_test(data_that_does_not_fit_is_refused),

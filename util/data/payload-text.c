@@ -6,8 +6,8 @@
 #include "util/base/put.h"
 #include "util/base/text.h"
 
-/* As far as a dynamic field can point, by its 16-bit offset and length. */
-#define PADDED_SIZE (256 * KiB)
+/* Farther than a 16-bit offset and a 16-bit count of words can reach. */
+#define PADDED_SIZE MiB
 #define MAX_WIDTH   64
 
 /* Text, and then one field unless @field is NULL. */
@@ -156,7 +156,7 @@ static bool ask_library(struct payload_text *text, const struct sample *sample, 
 	struct tep_record record = { .size = sample->raw_size, .cpu = sample->cpu };
 	u16 id = format->id;
 
-	if (!payload__is_whole(sample) || sample->raw_size < sizeof(id))
+	if (!payload__is_printable(sample) || sample->raw_size < sizeof(id))
 		return false;
 	if (!text->padded) {
 		text->padded = calloc(1, PADDED_SIZE);

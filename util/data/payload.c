@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/data/payload.h"
 
+#include <stdlib.h>
+
 u64 payload__number(const u8 *data, size_t size, bool is_signed)
 {
 	u64 value = 0, sign = 1ULL << (8 * size - 1);
@@ -50,6 +52,63 @@ bool payload__is_whole(const struct sample *sample)
 			return false;
 	}
 	return true;
+}
+
+/* A constant or a field, as libtraceevent reads it. All else gives 1, which is safe anywhere. */
+static u64 simple_value(const struct sample *sample, const struct tep_print_arg *arg)
+{
+	const struct tep_format_field *field;
+	struct field_bytes bytes;
+
+	while (arg && arg->type == TEP_PRINT_TYPE)
+		arg = arg->typecast.item;
+	if (arg && arg->type == TEP_PRINT_ATOM)
+		return strtoull(arg->atom.atom, NULL, 0);
+	if (!arg || arg->type != TEP_PRINT_FIELD)
+		return 1;
+	field = tep_find_any_field(sample->event->format, arg->field.name);
+	if (!field || !field__is_number(field) || !payload__field(sample, field, &bytes))
+		return 0;
+	return payload__number(bytes.data, bytes.len, false);
+}
+
+static bool is_safe(const struct sample *sample, const struct tep_print_arg *arg)
+{
+	switch (arg ? arg->type : TEP_PRINT_NULL) {
+	case TEP_PRINT_HEX:
+	case TEP_PRINT_HEX_STR:
+		return simple_value(sample, arg->hex.size) <= UINT16_MAX;
+	case TEP_PRINT_INT_ARRAY:
+		return simple_value(sample, arg->int_array.count) <= UINT16_MAX;
+	case TEP_PRINT_TYPE:
+		return is_safe(sample, arg->typecast.item);
+	case TEP_PRINT_FLAGS:
+		return is_safe(sample, arg->flags.field);
+	case TEP_PRINT_SYMBOL:
+		return is_safe(sample, arg->symbol.field);
+	case TEP_PRINT_OP:
+		/* Only one side of a condition is evaluated, often to guard against just this. */
+		if (arg->op.op[0] == '?')
+			return is_safe(sample, arg->op.left);
+		if ((arg->op.op[0] == '/' || arg->op.op[0] == '%') &&
+		    !simple_value(sample, arg->op.right))
+			return false;
+		return is_safe(sample, arg->op.left) && is_safe(sample, arg->op.right);
+	default:
+		return true;
+	}
+}
+
+bool payload__is_printable(const struct sample *sample)
+{
+	const struct tep_event *format = sample->event->format;
+
+	for (const struct tep_print_arg *arg = format->print_fmt.args;
+	     arg && !(format->flags & TEP_EVENT_FL_FAILED); arg = arg->next) {
+		if (!is_safe(sample, arg))
+			return false;
+	}
+	return payload__is_whole(sample);
 }
 
 bool field__is_string(const struct tep_format_field *field)

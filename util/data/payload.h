@@ -20,6 +20,9 @@ bool payload__field(const struct sample *sample, const struct tep_format_field *
 /* Whether every field lies inside. @sample's event must have a format. */
 bool payload__is_whole(const struct sample *sample);
 
+/* And whether libtraceevent can print it, without dividing by 0 or following a wild length. */
+bool payload__is_printable(const struct sample *sample);
+
 /* A little-endian number of 1 to 8 bytes. */
 u64 payload__number(const u8 *data, size_t size, bool is_signed);
 

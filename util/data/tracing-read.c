@@ -2,9 +2,16 @@
 /* The layout is that of trace.dat.v6(5), up to the printk formats. */
 #include "util/data/tracing-read.h"
 
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <event-parse.h>
 
 #define TRACING_MAGIC "\x17\x08\x44tracing"
+
+#define TRIAL_SECONDS 10
 
 static void read_formats(struct tep_handle *tep, struct cursor *cur, const char *system)
 {
@@ -17,15 +24,22 @@ static void read_formats(struct tep_handle *tep, struct cursor *cur, const char 
 	}
 }
 
-/* These are the strings that a tracepoint holds only a pointer to. */
+/*
+ * The strings that a tracepoint holds only a pointer to, as lines of 0xADDRESS : "TEXT".
+ * tep_parse_printk_formats() would read past the end of any other line.
+ */
 static void read_printk_formats(struct tep_handle *tep, struct cursor *cur)
 {
 	u32 size = cursor__u32(cur);
 	const char *bytes = cursor__take(cur, size);
-	char *text = bytes ? strndup(bytes, size) : NULL;
+	char *text = bytes ? strndup(bytes, size) : NULL, *rest = text, *line;
 
-	if (text)
-		tep_parse_printk_formats(tep, text);
+	while ((line = strsep(&rest, "\n"))) {
+		const char *quoted = strchr(line, '"');
+
+		if (quoted && strlen(quoted) >= strlen("\"\\n\""))
+			tep_register_print_string(tep, quoted, strtoull(line, NULL, 16));
+	}
 	free(text);
 }
 
@@ -53,11 +67,37 @@ static void read_all(struct tep_handle *tep, struct cursor *cur)
 	read_printk_formats(tep, cur);
 }
 
+static void end_trial(int signo __maybe_unused)
+{
+	_exit(EXIT_FAILURE);
+}
+
+/* libtraceevent's parser crashes on some damaged formats, so a child process goes first. */
+static bool survives_parsing(struct tep_handle *tep, struct cursor cur)
+{
+	static const int fatal[] = { SIGSEGV, SIGBUS, SIGFPE, SIGABRT, SIGALRM };
+	pid_t child = fork();
+	int status = 0;
+
+	if (child == 0) {
+		for (size_t i = 0; i < ARRAY_SIZE(fatal); i++)
+			signal(fatal[i], end_trial);
+		close(STDERR_FILENO);
+		alarm(TRIAL_SECONDS);
+		read_all(tep, &cur);
+		tep_free(tep);
+		_exit(EXIT_SUCCESS);
+	}
+	if (child > 0)
+		TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+	return status == 0;
+}
+
 void reader__read_tracing_data(struct reader *reader, struct cursor *cur)
 {
 	tep_set_loglevel(TEP_LOG_NONE);
 	reader->tep = tep_alloc();
-	if (!reader->tep) {
+	if (!reader->tep || !survives_parsing(reader->tep, *cur)) {
 		cur->failed = true;
 		return;
 	}
