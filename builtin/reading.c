@@ -107,13 +107,11 @@ static int finish(struct reading *reading, int ret, struct error *err)
 	struct reader *reader = reading->reader;
 
 	ret = ret ?: output__flush(&reading->out, err);
+	if (reading->session && !ret)
+		session__warn(reading->session);
+	session__free(reading->session);
 	if (ret == -EPIPE)
 		return EXIT_SUCCESS;
-	if (reading->session) {
-		progress__end(&reading->session->progress);
-		if (!ret)
-			session__warn(reading->session);
-	}
 	if (ret)
 		error__print(err);
 	if (reader && reader->damage.code) {
@@ -156,7 +154,6 @@ int reading__run(struct reading *reading, const struct command_line *cmd, int ar
 	} else if (next >= 0) {
 		status = refuse_argument(argv[next]);
 	}
-	session__free(reading->session);
 	reader__close(reading->reader);
 	filter__exit(&reading->conf.filter);
 	output__exit(&reading->out);

@@ -45,6 +45,8 @@ struct thread *machine__findnew_thread(struct machine *machine, s32 pid, s32 tid
 
 static inline const struct thread *machine__find_thread(const struct machine *machine, s32 tid)
 {
+	if (machine->recent && machine->recent->tid == tid)
+		return machine->recent;
 	return hash_map__find(&machine->threads, &tid, sizeof(tid));
 }
 

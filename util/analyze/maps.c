@@ -31,10 +31,8 @@ static int splice(struct maps *maps, size_t first, size_t last, const struct map
 {
 	size_t tail = maps->list.nr - last, total = first + nr + tail;
 
-	while (maps->list.nr < total) {
-		if (!vec__push(&maps->list))
-			return -ENOMEM;
-	}
+	if (vec__reserve(&maps->list, nr))
+		return -ENOMEM;
 	if (maps->list.items) {
 		memmove(maps->list.items + first + nr, maps->list.items + last,
 			tail * sizeof(*with));

@@ -11,30 +11,29 @@ static int find_probed(struct profile *profile, struct tally_key *key)
 	struct field_bytes bytes;
 
 	key->probed = NULL;
-	if (!field || !payload__field(&session->sample, field, &bytes))
+	if (!field || !payload__field(session->sample, field, &bytes))
 		return 0;
 	key->probed = frames__find(&session->stacks.frames, session->thread->maps,
-				   session->sample.cpumode,
+				   session->sample->cpumode,
 				   payload__number(bytes.data, bytes.len, false), false);
 	return key->probed ? 0 : -ENOMEM;
 }
 
-/* Returns how many bytes of @key are in use, or -ENOMEM. */
-static ssize_t fill_key(struct profile *profile, struct tally_key *key)
+/* Fills in all but the stack. Returns how many of the values are in use, or -ENOMEM. */
+static int fill_key(struct profile *profile, struct tally_key *key)
 {
 	struct session *session = profile->session;
 	struct sort_keys *keys = profile->keys;
+	int nr = sort_keys__have(keys, SORT_TRACE) || sort_keys__have(keys, SORT_FIELD) ? keys->nr :
+											  0;
 
-	key->event = session->sample.event;
+	key->event = session->sample->event;
 	key->comm = session->thread->comm;
-	key->tid = sort_keys__have(keys, SORT_THREAD) ? session->sample.tid : 0;
-	key->cpu = sort_keys__have(keys, SORT_CPU) ? session->sample.cpu : 0;
-	key->stack = session__stack(session);
-	if (!key->stack || find_probed(profile, key))
+	key->tid = sort_keys__have(keys, SORT_THREAD) ? session->sample->tid : 0;
+	key->cpu = sort_keys__have(keys, SORT_CPU) ? session->sample->cpu : 0;
+	if (find_probed(profile, key))
 		return -ENOMEM;
-	if (!sort_keys__have(keys, SORT_TRACE) && !sort_keys__have(keys, SORT_FIELD))
-		return offsetof(struct tally_key, values);
-	for (int i = 0; i < keys->nr; i++) {
+	for (int i = 0; i < nr; i++) {
 		key->values[i] = NULL;
 		if (keys->keys[i].kind != SORT_TRACE && keys->keys[i].kind != SORT_FIELD)
 			continue;
@@ -42,30 +41,64 @@ static ssize_t fill_key(struct profile *profile, struct tally_key *key)
 		if (!key->values[i])
 			return -ENOMEM;
 	}
-	return offsetof(struct tally_key, values) + keys->nr * sizeof(*key->values);
+	return nr;
+}
+
+/* For a sample whose fingerprint is new. */
+static struct tally *resolve_tally(struct profile *profile, struct tally_key *key, int nr_values)
+{
+	size_t len = offsetof(struct tally_key, values) + nr_values * sizeof(*key->values);
+	struct session *session = profile->session;
+	struct stack stack;
+	struct tally *tally;
+	bool added;
+
+	key->stack = session__stack(session, &stack) ? NULL : stacks__keep(&session->stacks);
+	if (!key->stack)
+		return NULL;
+	tally = hash_map__findnew(&profile->tallies, key, len, sizeof(*tally), &added);
+	if (added) {
+		tally->key = hash_map__key(tally);
+		tally->first_tid = session->sample->tid;
+	}
+	return tally;
+}
+
+static struct tally *findnew_tally(struct profile *profile)
+{
+	struct fingerprint print;
+	struct tally_key key;
+	struct tally *tally;
+	int nr_values = fill_key(profile, &key);
+
+	if (nr_values < 0 || session__fingerprint(profile->session, &print))
+		return NULL;
+	/* Left as it is where it can be, since that is what the session has looked ahead for. */
+	if (key.probed || key.tid || key.cpu)
+		fingerprint__add(&print, (uintptr_t)key.probed, (u64)key.tid << 32 | (u32)key.cpu);
+	for (int i = 0; i < nr_values; i++)
+		fingerprint__add(&print, (uintptr_t)key.values[i], i);
+	tally = fingerprint_cache__find(&profile->by_print, print);
+	if (tally)
+		return tally;
+	tally = resolve_tally(profile, &key, nr_values);
+	if (tally)
+		fingerprint_cache__add(&profile->by_print, print, tally);
+	return tally;
 }
 
 static int add_sample(struct profile *profile)
 {
 	const struct session *session = profile->session;
-	struct weight weight = { session->sample.period, 1 };
-	struct tally_key key;
+	struct weight weight = { session->sample->period, 1 };
 	struct tally *tally;
-	ssize_t len;
-	bool added;
 
-	weight__add(&profile->totals[session->sample.event->index], weight);
+	weight__add(&profile->totals[session->sample->event->index], weight);
 	if (!filter__keeps_thread(session->filter, session->thread))
 		return 0;
-	len = fill_key(profile, &key);
-	tally = len < 0 ? NULL :
-			  hash_map__findnew(&profile->tallies, &key, len, sizeof(*tally), &added);
+	tally = findnew_tally(profile);
 	if (!tally)
 		return -ENOMEM;
-	if (added) {
-		tally->key = hash_map__key(tally);
-		tally->first_tid = session->sample.tid;
-	}
 	weight__add(&tally->weight, weight);
 	return 0;
 }
@@ -78,6 +111,8 @@ int profile__read(struct profile *profile, struct session *session, struct sort_
 
 	profile->session = session;
 	profile->keys = keys;
+	session->lookahead.cache = &profile->by_print;
+	session->lookahead.value_size = sizeof(struct weight);
 	profile->totals = calloc(events->list.nr, sizeof(*profile->totals));
 	profile->probed_fields = calloc(events->list.nr, sizeof(*profile->probed_fields));
 	if (!profile->totals || !profile->probed_fields)
@@ -100,6 +135,7 @@ int profile__read(struct profile *profile, struct session *session, struct sort_
 void profile__exit(struct profile *profile)
 {
 	hash_map__exit(&profile->tallies);
+	fingerprint_cache__exit(&profile->by_print);
 	free(profile->totals);
 	free(profile->probed_fields);
 }

@@ -25,8 +25,8 @@ struct tally_key {
 };
 
 struct tally {
-	const struct tally_key *key;
 	struct weight weight;
+	const struct tally_key *key;
 	s32 first_tid;
 };
 
@@ -34,7 +34,8 @@ struct profile {
 	struct session *session;
 	struct sort_keys *keys;
 	struct hash_map tallies;
-	struct weight *totals; /* by event, with the threads that were filtered out */
+	struct fingerprint_cache by_print; /* of the raw stack and the rest of the key */
+	struct weight *totals;		   /* by event, with the threads that were filtered out */
 	const struct tep_format_field **probed_fields; /* by event */
 };
 

@@ -29,8 +29,11 @@ int session__new(struct session **session, struct reader *reader, struct session
 	new = calloc(1, sizeof(*new));
 	if (!new)
 		return error__nomem(err);
-	new->reader = new->order.reader = reader;
+	new->reader = new->feed.order.reader = reader;
 	new->filter = &conf->filter;
+	new->lookahead.feed = &new->feed;
+	new->lookahead.machine = &new->machine;
+	new->lookahead.callchains = conf->stacks.callchains;
 	new->lost_by_event = calloc(reader->events.list.nr, sizeof(u64));
 	if (conf->progress)
 		progress__start(&new->progress, reader->file_size);
@@ -51,7 +54,7 @@ void session__free(struct session *session)
 		return;
 	progress__end(&session->progress);
 	payload_text__exit(&session->payload_text);
-	order__exit(&session->order);
+	feed__exit(&session->feed);
 	stacks__exit(&session->stacks);
 	machine__exit(&session->machine);
 	free(session->lost_by_event);
@@ -82,24 +85,26 @@ static int take_other_record(struct session *session, const struct timed_record 
 
 static bool take_sample(struct session *session, const struct timed_record *next)
 {
+	struct parsed_sample *parsed = lookahead__take(&session->lookahead, next);
+
 	session->offset = next->record.offset;
 	session->next_count = 0;
-	if (next->event && sample__parse(&session->sample, next->event, next->record.data))
-		return true;
-	session->sample.nr_counts = 0;
-	reader__damaged(session->reader, session->offset,
-			next->event ? "a sample is shorter than its fields" :
-				      "a sample belongs to no event");
-	return false;
+	session->sample = parsed ? &parsed->sample : NULL;
+	session->addresses = parsed ? &parsed->addresses : NULL;
+	if (!parsed)
+		reader__damaged(session->reader, session->offset,
+				next->event ? "a sample is shorter than its fields" :
+					      "a sample belongs to no event");
+	return parsed;
 }
 
 /* A sample that reads counters stands for one sample of each, whose period is what it has gained.
  */
 static bool take_next_count(struct session *session)
 {
-	struct sample *sample = &session->sample;
+	struct sample *sample = session->sample;
 
-	while (session->next_count < sample->nr_counts) {
+	while (sample && session->next_count < sample->nr_counts) {
 		size_t at = (size_t)session->next_count++ * sample->count_words;
 		struct event_id *id =
 			data_events__find_id(&session->reader->events, sample->count_ids[at]);
@@ -118,7 +123,7 @@ static int next_sample(struct session *session, struct error *err)
 {
 	while (!take_next_count(session)) {
 		const struct timed_record *next;
-		int ret = order__next(&session->order, &next, err);
+		int ret = feed__next(&session->feed, &next, err);
 
 		if (ret <= 0) {
 			progress__end(&session->progress);
@@ -128,7 +133,7 @@ static int next_sample(struct session *session, struct error *err)
 		if (next->record.data->header.type != PERF_RECORD_SAMPLE) {
 			if (take_other_record(session, next))
 				return error__nomem(err);
-		} else if (take_sample(session, next) && !session->sample.nr_counts) {
+		} else if (take_sample(session, next) && !session->sample->nr_counts) {
 			break;
 		}
 	}
@@ -137,15 +142,15 @@ static int next_sample(struct session *session, struct error *err)
 
 int session__next(struct session *session, struct error *err)
 {
-	const struct sample *sample = &session->sample;
 	int ret;
 
 	do {
 		ret = next_sample(session, err);
 		if (ret <= 0)
 			return ret;
-	} while (!filter__keeps_sample(session->filter, sample));
-	session->thread = machine__findnew_thread(&session->machine, sample->pid, sample->tid);
+	} while (!filter__keeps_sample(session->filter, session->sample));
+	session->thread = machine__findnew_thread(&session->machine, session->sample->pid,
+						  session->sample->tid);
 	return session->thread ? 1 : error__nomem(err);
 }
 
@@ -157,9 +162,9 @@ static void note_bad_payload(struct session *session)
 
 static bool has_format(struct session *session)
 {
-	const struct data_event *event = session->sample.event;
+	const struct data_event *event = session->sample->event;
 
-	if (event->attr.type != PERF_TYPE_TRACEPOINT || !session->sample.raw)
+	if (event->attr.type != PERF_TYPE_TRACEPOINT || !session->sample->raw)
 		return false;
 	session->lacks_formats |= !event->format;
 	return event->format;
@@ -169,7 +174,7 @@ bool session__has_fields(struct session *session)
 {
 	if (!has_format(session))
 		return false;
-	if (payload__is_whole(&session->sample))
+	if (payload__is_whole(session->sample))
 		return true;
 	note_bad_payload(session);
 	return false;
@@ -177,8 +182,7 @@ bool session__has_fields(struct session *session)
 
 void session__add_trace(struct session *session, struct buf *out)
 {
-	if (has_format(session) &&
-	    !payload_text__add(&session->payload_text, &session->sample, out))
+	if (has_format(session) && !payload_text__add(&session->payload_text, session->sample, out))
 		note_bad_payload(session);
 }
 
@@ -202,7 +206,7 @@ void session__warn(const struct session *session)
 		pr_warning("%" PRIu64 " samples were lost while recording", session->lost_samples);
 	else if (session->lost_records)
 		pr_warning("%" PRIu64 " records were lost while recording", session->lost_records);
-	if (session->order.misordered)
+	if (session->feed.order.misordered)
 		pr_warning(
 			"%s is too large to sort without FINISHED_ROUND records: some samples are out of order",
 			reader->name);

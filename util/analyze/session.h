@@ -4,9 +4,10 @@
 #define UTIL_ANALYZE_SESSION_H
 
 #include "util/analyze/filter.h"
+#include "util/analyze/lookahead.h"
 #include "util/analyze/stacks.h"
 #include "util/base/progress.h"
-#include "util/data/order.h"
+#include "util/data/feed.h"
 #include "util/data/payload-text.h"
 
 struct session_conf {
@@ -19,15 +20,16 @@ struct session_conf {
 struct session {
 	struct reader *reader;
 	const struct filter *filter;
-	struct order order;
 	struct machine machine;
 	struct stacks stacks;
+	struct lookahead lookahead;
 	struct payload_text payload_text;
 	struct progress progress;
 	bool lacks_formats;
 
 	/* What session__next() has found. */
-	struct sample sample;
+	struct sample *sample;
+	const struct fingerprint *addresses;
 	struct thread *thread;
 	u64 offset;
 	u32 next_count;
@@ -35,6 +37,8 @@ struct session {
 	u64 lost_records; /* by the rings' own account, of any type */
 	u64 lost_samples; /* by the events' */
 	u64 *lost_by_event;
+
+	struct feed feed;
 };
 
 /* @reader and @conf must outlast the session. */
@@ -45,10 +49,29 @@ void session__free(struct session *session);
 /* Gives 1 and the next sample that filter__keeps_sample(), or 0 at the end. */
 int session__next(struct session *session, struct error *err);
 
-/* The stack of that sample, or NULL when out of memory. */
-static inline struct stack *session__stack(struct session *session)
+/*
+ * Most samples repeat a stack. Those with the same fingerprint have the same stack, event and comm,
+ * so whatever is made of these can be kept in a cache. Both give 0 or -ENOMEM.
+ */
+static inline int session__fingerprint(struct session *session, struct fingerprint *print)
 {
-	return stacks__find(&session->stacks, session->thread, &session->sample);
+	struct stacks *stacks = &session->stacks;
+
+	*print = fingerprint__in_context(*session->addresses, &session->machine, session->thread,
+					 session->sample->event);
+	stacks->nr_unwound = 0;
+	if (!session->sample->stack_size)
+		return 0;
+	if (stacks__unwind(stacks, session->thread->maps, session->sample))
+		return -ENOMEM;
+	fingerprint__add_words(print, stacks->unwound, stacks->nr_unwound);
+	return 0;
+}
+
+/* For the sample whose fingerprint has just been taken. */
+static inline int session__stack(struct session *session, struct stack *stack)
+{
+	return stacks__resolve(&session->stacks, session->thread->maps, session->sample, stack);
 }
 
 /* Whether that sample has fields that can be shown. What stands in the way is reported later. */

@@ -166,7 +166,7 @@ const struct sort_value *sort_keys__value(struct sort_keys *keys, const struct s
 					  struct session *session)
 {
 	const struct tep_format_field *field =
-		key->fields ? key->fields[session->sample.event->index] : NULL;
+		key->fields ? key->fields[session->sample->event->index] : NULL;
 	struct buf *scratch = &keys->scratch;
 	struct field_bytes bytes;
 	struct sort_value *value;
@@ -177,7 +177,7 @@ const struct sort_value *sort_keys__value(struct sort_keys *keys, const struct s
 	if (key->kind == SORT_TRACE)
 		session__add_trace(session, scratch);
 	else if (field && session__has_fields(session) &&
-		 payload__field(&session->sample, field, &bytes))
+		 payload__field(session->sample, field, &bytes))
 		put__bytes(scratch, bytes.data,
 			   field__is_string(field) ? field_bytes__strlen(&bytes) : bytes.len);
 	if (scratch->failed)

@@ -1,19 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/analyze/stacks.h"
 
-#include <string.h>
-
-#define CACHE_LIMIT (32 * MiB)
 #define MAX_UNWOUND 4096
-
-/* The words of a key. The recorded callchain follows, and then the unwound one. */
-enum {
-	KEY_MAPS,
-	KEY_KERNEL_MAPS,
-	KEY_IP,
-	KEY_CPUMODE_AND_NR,
-	KEY_CHAIN
-};
 
 int stacks__init(struct stacks *stacks, const struct stack_conf *conf, struct machine *machine,
 		 const char *arch)
@@ -21,18 +9,17 @@ int stacks__init(struct stacks *stacks, const struct stack_conf *conf, struct ma
 	stacks->conf = *conf;
 	stacks->frames.machine = machine;
 	unwinder__init(&stacks->unwinder, arch);
-	stacks->key = malloc((KEY_CHAIN + MAX_UNWOUND) * sizeof(u64) + UINT16_MAX);
-	return stacks->key ? 0 : -ENOMEM;
+	stacks->unwound = calloc(MAX_UNWOUND, sizeof(u64));
+	return stacks->unwound ? 0 : -ENOMEM;
 }
 
 void stacks__exit(struct stacks *stacks)
 {
 	frames__exit(&stacks->frames);
 	unwinder__exit(&stacks->unwinder);
-	hash_map__exit(&stacks->by_address);
-	hash_map__exit(&stacks->by_frames);
+	hash_map__exit(&stacks->kept);
 	vec__exit(&stacks->found);
-	free(stacks->key);
+	free(stacks->unwound);
 }
 
 static int add_frame(struct stacks *stacks, struct frame *frame, bool with_inlined)
@@ -85,80 +72,50 @@ static int add_recorded(struct stacks *stacks, const struct maps *maps, const u6
 	return ret;
 }
 
-static struct stack *resolve(struct stacks *stacks, const struct maps *maps,
-			     const struct sample *sample, size_t nr_recorded, size_t nr_unwound)
+int stacks__unwind(struct stacks *stacks, const struct maps *maps, const struct sample *sample)
 {
-	const u64 *unwound = stacks->key + KEY_CHAIN + nr_recorded;
+	int nr = 0;
+
+	if (stacks->conf.callchains && sample->regs && sample->stack_size)
+		nr = unwinder__walk(&stacks->unwinder, maps, sample, stacks->unwound,
+				    min_t(u32, stacks->conf.max_depth, MAX_UNWOUND));
+	stacks->nr_unwound = max(nr, 0);
+	return min(nr, 0);
+}
+
+static struct stack stack_of(struct frame *const *frames, size_t nr)
+{
+	return (struct stack){ .own = frames[0], .frames = frames + 1, .depth = nr - 1 };
+}
+
+int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
+		    struct stack *stack)
+{
 	struct frames *frames = &stacks->frames;
-	struct stack *stack;
-	bool added;
 	int ret;
 
 	stacks->found.nr = 0;
 	ret = add_frame(stacks, frames__find(frames, maps, sample->cpumode, sample->ip, true),
 			false);
-	ret = ret ?: add_recorded(stacks, maps, sample->callchain, nr_recorded);
-	for (size_t i = 0; !ret && i < nr_unwound; i++)
-		ret = add_frame(
-			stacks,
-			frames__find(frames, maps, PERF_RECORD_MISC_USER, unwound[i], false),
-			stacks->conf.inlines);
-	if (ret)
-		return NULL;
-	stack = hash_map__findnew(&stacks->by_frames, stacks->found.items,
-				  stacks->found.nr * sizeof(struct frame *), sizeof(*stack),
-				  &added);
-	if (added) {
-		struct frame *const *kept = hash_map__key(stack);
+	if (!ret && stacks->conf.callchains)
+		ret = add_recorded(stacks, maps, sample->callchain, sample->nr_callchain);
+	for (size_t i = 0; !ret && i < stacks->nr_unwound; i++)
+		ret = add_frame(stacks,
+				frames__find(frames, maps, PERF_RECORD_MISC_USER,
+					     stacks->unwound[i], false),
+				stacks->conf.inlines);
+	if (!ret)
+		*stack = stack_of(stacks->found.items, stacks->found.nr);
+	return ret;
+}
 
-		*stack = (struct stack){ .own = kept[0],
-					 .frames = kept + 1,
-					 .depth = stacks->found.nr - 1 };
-	} else if (stack) {
-		stack->repeated = true;
-	}
+const struct stack *stacks__keep(struct stacks *stacks)
+{
+	struct stack *stack =
+		hash_map__findnew(&stacks->kept, stacks->found.items,
+				  stacks->found.nr * sizeof(struct frame *), sizeof(*stack), NULL);
+
+	if (stack)
+		*stack = stack_of(hash_map__key(stack), stacks->found.nr);
 	return stack;
-}
-
-struct stack *stacks__find(struct stacks *stacks, const struct thread *thread,
-			   const struct sample *sample)
-{
-	size_t nr_recorded = stacks->conf.callchains ? sample->nr_callchain : 0;
-	u64 *key = stacks->key;
-	struct stack **cached;
-	int nr_unwound = 0;
-
-	key[KEY_MAPS] = thread->maps->version;
-	key[KEY_KERNEL_MAPS] = stacks->frames.machine->kernel.maps.version;
-	key[KEY_IP] = sample->ip;
-	key[KEY_CPUMODE_AND_NR] = nr_recorded << 8 | sample->cpumode;
-	if (nr_recorded)
-		memcpy(key + KEY_CHAIN, sample->callchain, nr_recorded * sizeof(u64));
-	if (stacks->conf.callchains && sample->regs && sample->stack_size)
-		nr_unwound = unwinder__walk(&stacks->unwinder, thread->maps, sample,
-					    key + KEY_CHAIN + nr_recorded,
-					    min_t(u32, stacks->conf.max_depth, MAX_UNWOUND));
-	if (nr_unwound < 0)
-		return NULL;
-
-	if (stacks->by_address.arena.size > CACHE_LIMIT)
-		hash_map__exit(&stacks->by_address);
-	cached = hash_map__findnew(&stacks->by_address, key,
-				   (KEY_CHAIN + nr_recorded + nr_unwound) * sizeof(u64),
-				   sizeof(*cached), NULL);
-	if (!cached)
-		return NULL;
-	if (*cached)
-		(*cached)->repeated = true;
-	else
-		*cached = resolve(stacks, thread->maps, sample, nr_recorded, nr_unwound);
-	return *cached;
-}
-
-void stacks__trim(struct stacks *stacks)
-{
-	if (stacks->by_frames.arena.size <= CACHE_LIMIT)
-		return;
-	hash_map__exit(&stacks->by_address);
-	hash_map__exit(&stacks->by_frames);
 }

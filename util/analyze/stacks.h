@@ -1,21 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/*
- * From a sample to its stack. Most samples repeat a stack, and then cost one look-up: by their raw
- * addresses, together with the version of the maps that those are to be read in.
- */
+/* From a sample to the frames of its stack. */
 #ifndef UTIL_ANALYZE_STACKS_H
 #define UTIL_ANALYZE_STACKS_H
 
 #include "util/analyze/frames.h"
 #include "util/analyze/unwind.h"
 
-/* Equal ones are the same pointer. */
 struct stack {
 	struct frame *own;	     /* at the sample's ip */
 	struct frame *const *frames; /* its callchain, from the innermost out */
 	u32 depth;
-	bool repeated; /* more than one sample has had it */
-	struct memo memo;
 };
 
 struct stack_conf {
@@ -28,21 +22,23 @@ struct stacks {
 	struct stack_conf conf;
 	struct frames frames;
 	struct unwinder unwinder;
-	struct hash_map by_address; /* a cache */
-	struct hash_map by_frames;
-	u64 *key;
+	u64 *unwound;
+	size_t nr_unwound;
 	VEC(struct frame *) found;
+	struct hash_map kept;
 };
 
-/* @stacks must be zeroes. Gives 0 or -ENOMEM. */
+/* @stacks must be zeroes. These three give 0 or -ENOMEM. */
 int stacks__init(struct stacks *stacks, const struct stack_conf *conf, struct machine *machine,
 		 const char *arch);
-void stacks__exit(struct stacks *stacks);
+/* Fills @unwound, if the sample has a copy of its user stack. */
+int stacks__unwind(struct stacks *stacks, const struct maps *maps, const struct sample *sample);
+/* For the sample that has just been unwound. @stack lasts until the next call. */
+int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
+		    struct stack *stack);
 
-/* Returns NULL when out of memory. */
-struct stack *stacks__find(struct stacks *stacks, const struct thread *thread,
-			   const struct sample *sample);
-/* Forgets every stack, though no frame, if they take much memory. For callers that keep none. */
-void stacks__trim(struct stacks *stacks);
+/* Returns a lasting copy of the stack last resolved, or NULL. Equal ones are the same pointer. */
+const struct stack *stacks__keep(struct stacks *stacks);
+void stacks__exit(struct stacks *stacks);
 
 #endif

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/base/put.h"
 
-/* A sign and the 20 digits of UINT64_MAX. */
-#define MAX_DIGITS 21
+/* A sign and the 20 digits of UINT64_MAX, rounded up to what is copied fastest. */
+#define MAX_DIGITS 32
 
 void put__repeat(struct buf *buf, char c, long count)
 {
@@ -14,42 +14,72 @@ void put__repeat(struct buf *buf, char c, long count)
 	}
 }
 
-static inline void put_number(struct buf *buf, u64 value, unsigned int base, bool negative,
-			      int width, char fill)
+/* Adds @len bytes of fill, and returns their end, from which the digits are written backwards. */
+static inline char *start_number(struct buf *buf, int len, char fill)
 {
-	char *start = put__room(buf, max(width, MAX_DIGITS)), *p;
-	int len = 1 + negative;
+	char *room = put__room(buf, max(len, MAX_DIGITS));
 
-	if (!start)
-		return;
-	for (u64 rest = value; rest >= base; rest /= base)
-		len++;
-	len = max(len, width);
-	p = start + len;
-	do {
-		*--p = "0123456789abcdef"[value % base];
-		value /= base;
-	} while (value);
-	if (negative && fill == '0')
-		*start++ = '-';
-	else if (negative)
-		*--p = '-';
-	while (p > start)
-		*--p = fill;
+	if (!room)
+		return NULL;
+	if (len <= MAX_DIGITS)
+		memset(room, fill, MAX_DIGITS);
+	else
+		memset(room, fill, len);
 	put__commit(buf, len);
+	return room + len;
+}
+
+static int count_bits(u64 value)
+{
+	return 64 - __builtin_clzll(value | 1);
+}
+
+static int count_digits(u64 value)
+{
+	static const u64 powers[] = { 0,    1e1,  1e2,	1e3,  1e4,  1e5,  1e6,	1e7,  1e8,  1e9,
+				      1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19 };
+	/* 1233 / 4096 is log10(2). */
+	int guess = count_bits(value) * 1233 >> 12;
+
+	return guess + (value >= powers[guess]);
 }
 
 void put__unsigned(struct buf *buf, u64 value, int width, char fill)
 {
-	put_number(buf, value, 10, false, width, fill);
+	char *p = start_number(buf, max(count_digits(value), width), fill);
+
+	if (!p)
+		return;
+	for (; value >= 100; value /= 100) {
+		u8 pair = value % 100;
+
+		*--p = '0' + pair % 10;
+		*--p = '0' + pair / 10;
+	}
+	*--p = '0' + (u8)value % 10;
+	if (value >= 10)
+		*--p = '0' + (u8)value / 10;
 }
 
 void put__signed(struct buf *buf, s64 value, int width, char fill)
 {
-	put_number(buf, value < 0 ? -(u64)value : (u64)value, 10, value < 0, width, fill);
+	u64 size = value < 0 ? -(u64)value : (u64)value;
+
+	if (value < 0) {
+		put__repeat(buf, ' ', fill == ' ' ? width - 1 - count_digits(size) : 0);
+		put__text(buf, "-");
+		width = fill == ' ' ? 0 : width - 1;
+	}
+	put__unsigned(buf, size, width, fill);
 }
 
 void put__hex(struct buf *buf, u64 value, int width, char fill)
 {
-	put_number(buf, value, 16, false, width, fill);
+	char *p = start_number(buf, max((count_bits(value) + 3) / 4, width), fill);
+
+	if (!p)
+		return;
+	do
+		*--p = "0123456789abcdef"[value % 16];
+	while (value /= 16);
 }

@@ -3,16 +3,21 @@
 
 #include <string.h>
 
+int vec__grow(void **items, size_t *cap, size_t at_least, size_t size)
+{
+	size_t new_cap = max(at_least, *cap ? 2 * *cap : 8);
+	void *grown = reallocarray(*items, new_cap, size);
+
+	if (!grown)
+		return -ENOMEM;
+	*items = grown;
+	*cap = new_cap;
+	return 0;
+}
+
 void *vec__push_bytes(void **items, size_t *nr, size_t *cap, size_t size)
 {
-	if (*nr == *cap) {
-		size_t new_cap = *cap ? 2 * *cap : 8;
-		void *grown = reallocarray(*items, new_cap, size);
-
-		if (!grown)
-			return NULL;
-		*items = grown;
-		*cap = new_cap;
-	}
+	if (*nr == *cap && vec__grow(items, cap, *nr + 1, size))
+		return NULL;
 	return memset((char *)*items + (*nr)++ * size, 0, size);
 }

@@ -34,6 +34,12 @@
 		slot_ ? 0 : -ENOMEM;                         \
 	})
 
+/* Makes room for @more items, without counting them. Gives 0 or -ENOMEM. */
+#define vec__reserve(vec, more)                                                            \
+	((vec)->cap - (vec)->nr >= (more) ? 0 :                                            \
+					    vec__grow((void **)&(vec)->items, &(vec)->cap, \
+						      (vec)->nr + (more), sizeof(*(vec)->items)))
+
 #define vec__sort(vec, compare)                                                         \
 	do {                                                                            \
 		if ((vec)->nr)                                                          \
@@ -47,6 +53,7 @@
 		(vec)->nr = (vec)->cap = 0; \
 	} while (0)
 
+int vec__grow(void **items, size_t *cap, size_t at_least, size_t size);
 void *vec__push_bytes(void **items, size_t *nr, size_t *cap, size_t size);
 
 #endif

@@ -6,6 +6,11 @@
 
 #include <event-parse.h>
 
+#define LEADING_FIELDS                                                                  \
+	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | \
+	 PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |  \
+	 PERF_SAMPLE_PERIOD)
+
 int data_events__add(struct data_events *events, const void *attr, size_t attr_size,
 		     const void *ids, size_t nr_ids)
 {
@@ -15,6 +20,7 @@ int data_events__add(struct data_events *events, const void *attr, size_t attr_s
 		return -ENOMEM;
 	memcpy(&event->attr, attr, min(attr_size, sizeof(event->attr)));
 	event->index = events->list.nr;
+	event->nr_leading_words = __builtin_popcountll(event->attr.sample_type & LEADING_FIELDS);
 	event->leader = event;
 	event->nr_members = 1;
 	event->nr_ids = nr_ids;

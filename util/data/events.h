@@ -12,6 +12,7 @@ struct tep_event;
 struct data_event {
 	struct perf_event_attr attr; /* as much as we know of; .size is the file's */
 	unsigned int index;
+	unsigned int nr_leading_words; /* in a sample, before any field whose size varies */
 	const char *name;
 	const u64 *ids;
 	size_t nr_ids;

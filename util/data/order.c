@@ -7,6 +7,9 @@
 /* For a file without rounds. Past this, the older half of what is held is let go. */
 #define MAX_CHUNKS (GiB / CHUNK_SIZE)
 
+/* A batch from a file is worth a change of threads. One from a pipe ends with each round. */
+#define BATCH_CHUNKS 6
+
 /* Holds copies of records, until the latest of them has been returned. */
 struct order_chunk {
 	struct order_chunk *next;
@@ -31,44 +34,43 @@ static bool add_chunk(struct order *order)
 	return true;
 }
 
-static int enqueue(struct order *order, const struct record *record, u64 time,
-		   const struct data_event *event)
+/* Adds a copy of @record to @list. */
+static int add_record(struct order *order, timed_records *list, struct timed_record record)
 {
-	size_t size = record->data->header.size;
+	size_t size = record.record.data->header.size;
 	struct order_chunk *chunk;
-	void *copy;
 
 	if ((!order->chunks || order->chunks->used + size > CHUNK_SIZE) && !add_chunk(order))
 		return -ENOMEM;
+	if (vec__reserve(list, 1))
+		return -ENOMEM;
 	chunk = order->chunks;
-	copy = memcpy((char *)chunk->data + chunk->used, record->data, size);
+	record.record.data = memcpy((char *)chunk->data + chunk->used, record.record.data, size);
 	chunk->used += round_up(size, sizeof(u64));
-	chunk->latest = max(chunk->latest, time);
-	order->latest = max(order->latest, time);
-	order->misordered |= order->overflowed && time < order->released;
-	return vec__append(&order->queue,
-			   ((struct timed_record){ time, { copy, record->offset }, event }));
+	chunk->latest = max(chunk->latest, record.time);
+	list->items[list->nr++] = record;
+	return 0;
 }
 
-static void drop_returned(struct order *order)
+static void move_chunk(struct order_chunk **from, struct order_chunk **to)
 {
-	struct order_chunk **link = &order->chunks;
+	struct order_chunk *chunk = *from;
 
-	order->queue.nr -= order->ready;
-	memmove(order->queue.items, order->queue.items + order->ready,
-		order->queue.nr * sizeof(*order->queue.items));
-	order->next = order->ready = 0;
-	while (*link) {
-		struct order_chunk *chunk = *link;
+	*from = chunk->next;
+	chunk->next = *to;
+	*to = chunk;
+}
 
-		if (chunk->latest > order->released) {
-			link = &chunk->next;
-			continue;
+/* Gives @batch the chunks that the queue has no records in. */
+static void pass_chunks(struct order *order, struct batch *batch)
+{
+	for (struct order_chunk **link = &order->chunks; *link;) {
+		if (order->queue.nr && (*link)->latest >= order->earliest) {
+			link = &(*link)->next;
+		} else {
+			move_chunk(link, &batch->chunks);
+			order->nr_chunks--;
 		}
-		*link = chunk->next;
-		chunk->next = order->spare;
-		order->spare = chunk;
-		order->nr_chunks--;
 	}
 }
 
@@ -101,86 +103,98 @@ static size_t merge_runs(const struct timed_record *from, struct timed_record *t
 /* Each ring's records are in order already, so a few passes of a stable merge do it. */
 static int sort_queue(struct order *order)
 {
-	struct timed_record *from = order->queue.items, *to;
-	size_t nr = order->queue.nr, runs;
+	size_t nr = order->queue.nr, runs = end_of_run(order->queue.items, 0, nr) == nr ? 1 : 2;
 
-	if (end_of_run(from, 0, nr) == nr)
-		return 0;
-	to = reallocarray(NULL, order->queue.cap, sizeof(*to));
-	if (!to)
-		return -ENOMEM;
-	do {
-		runs = merge_runs(from, to, nr);
-		order->queue.items = to;
-		to = from;
-		from = order->queue.items;
-	} while (runs > 1);
-	free(to);
+	while (runs > 1) {
+		timed_records merged = order->sorted;
+
+		merged.nr = 0;
+		if (vec__reserve(&merged, nr))
+			return -ENOMEM;
+		runs = merge_runs(order->queue.items, merged.items, nr);
+		merged.nr = nr;
+		order->sorted = order->queue;
+		order->queue = merged;
+	}
 	return 0;
 }
 
-/* Makes ready the records up to @time, and at least @at_least of them. */
-static int release(struct order *order, u64 time, size_t at_least)
+/* Moves the records up to @time to @batch, and at least @at_least of them. */
+static int release(struct order *order, struct batch *batch, u64 time, size_t at_least)
 {
+	timed_records *queue = &order->queue;
+	size_t nr = at_least;
+
 	if (sort_queue(order))
 		return -ENOMEM;
-	if (at_least)
-		time = max(time, order->queue.items[at_least - 1].time);
-	while (order->ready < order->queue.nr && order->queue.items[order->ready].time <= time)
-		order->ready++;
-	order->released = time;
+	while (nr < queue->nr && queue->items[nr].time <= time)
+		nr++;
+	if (nr) {
+		if (vec__reserve(&batch->records, nr))
+			return -ENOMEM;
+		order->released = queue->items[nr - 1].time;
+		memcpy(batch->records.items + batch->records.nr, queue->items,
+		       nr * sizeof(*queue->items));
+		batch->records.nr += nr;
+		queue->nr -= nr;
+		memmove(queue->items, queue->items + nr, queue->nr * sizeof(*queue->items));
+	}
+	order->earliest = queue->nr ? queue->items->time : UINT64_MAX;
 	return 0;
 }
 
-/* Gives 1 if @record has no time, and so is to be returned at once. */
-static int take_record(struct order *order, const struct record *record)
+static int take_record(struct order *order, struct batch *batch, struct record record)
 {
 	const struct data_events *events = &order->reader->events;
-	const struct data_event *event = NULL;
-	u64 time = 0;
+	struct timed_record timed = { .record = record };
 
-	if (record->data->header.type == PERF_RECORD_FINISHED_ROUND) {
-		time = order->round_latest;
+	if (record.data->header.type == PERF_RECORD_FINISHED_ROUND) {
+		u64 time = order->round_latest;
+
 		order->round_latest = order->latest;
-		return release(order, time, 0);
+		return release(order, batch, time, 0);
 	}
-	if (record->data->header.type < PERF_RECORD_USER_TYPE_START)
-		event = data_events__of_record(events, record->data);
+	if (record.data->header.type < PERF_RECORD_USER_TYPE_START)
+		timed.event = data_events__of_record(events, record.data);
 	/* Where only samples have times, they would be sorted away from their mappings. */
-	if (event && events->list.items[0]->attr.sample_id_all)
-		time = data_event__record_time(event, record->data);
-	if (!time || time == UINT64_MAX) {
-		order->untimed = (struct timed_record){ 0, *record, event };
-		return 1;
+	if (timed.event && events->list.items[0]->attr.sample_id_all)
+		timed.time = data_event__record_time(timed.event, record.data);
+	if (!timed.time || timed.time == UINT64_MAX) {
+		timed.time = 0;
+		return add_record(order, &batch->records, timed);
 	}
-	if (enqueue(order, record, time, event))
+	order->earliest = order->queue.nr ? min(order->earliest, timed.time) : timed.time;
+	order->latest = max(order->latest, timed.time);
+	order->misordered |= order->overflowed && timed.time < order->released;
+	if (add_record(order, &order->queue, timed))
 		return -ENOMEM;
 	if (order->nr_chunks <= MAX_CHUNKS)
 		return 0;
 	order->overflowed = true;
-	return release(order, 0, order->queue.nr / 2);
+	return release(order, batch, 0, (order->queue.nr + 1) / 2);
 }
 
-int order__next(struct order *order, const struct timed_record **next, struct error *err)
+int order__fill(struct order *order, struct batch *batch, struct error *err)
 {
-	if (order->ready && order->next == order->ready)
-		drop_returned(order);
-	while (!order->ready) {
-		struct record record;
-		int ret = reader__next(order->reader, &record, err);
+	size_t enough =
+		min_t(size_t, (order->nr_chunks + (order->reader->file_size ? BATCH_CHUNKS : 0)),
+		      MAX_CHUNKS);
+	int more = 1;
 
-		if (ret < 0 || (!ret && !order->queue.nr))
-			return ret;
-		ret = ret ? take_record(order, &record) : release(order, UINT64_MAX, 0);
-		if (ret < 0)
+	batch->records.nr = 0;
+	while (batch->chunks)
+		move_chunk(&batch->chunks, &order->spare);
+	while (more && (!batch->records.nr || order->nr_chunks < enough)) {
+		struct record record;
+
+		more = reader__next(order->reader, &record, err);
+		if (more < 0)
+			return more;
+		if (more ? take_record(order, batch, record) : release(order, batch, UINT64_MAX, 0))
 			return error__nomem(err);
-		if (ret) {
-			*next = &order->untimed;
-			return 1;
-		}
 	}
-	*next = &order->queue.items[order->next++];
-	return 1;
+	pass_chunks(order, batch);
+	return 0;
 }
 
 static void free_chunks(struct order_chunk *chunk)
@@ -198,4 +212,11 @@ void order__exit(struct order *order)
 	free_chunks(order->chunks);
 	free_chunks(order->spare);
 	vec__exit(&order->queue);
+	vec__exit(&order->sorted);
+}
+
+void batch__exit(struct batch *batch)
+{
+	free_chunks(batch->chunks);
+	vec__exit(&batch->records);
 }

@@ -2,7 +2,7 @@
 /*
  * Puts records in time order. A recorder drains each CPU's ring in turn, then writes a
  * FINISHED_ROUND. Whatever is no later than the latest record of one round has been written by the
- * end of the next, so that no more than two rounds need to be held.
+ * end of the next, so that only a few rounds need to be held.
  */
 #ifndef UTIL_DATA_ORDER_H
 #define UTIL_DATA_ORDER_H
@@ -15,13 +15,21 @@ struct timed_record {
 	const struct data_event *event; /* NULL if it has none, or an unknown one */
 };
 
+typedef VEC(struct timed_record) timed_records;
+
+/* All zeroes is an empty one. */
+struct batch {
+	timed_records records;
+	struct order_chunk *chunks; /* that no later batch has records in */
+};
+
+/* Set @reader, and leave the rest zero. */
 struct order {
 	struct reader *reader;
-	VEC(struct timed_record) queue;
-	size_t next;  /* the first in @queue that has not been returned */
-	size_t ready; /* those before it are in their final order */
-	struct timed_record untimed;
+	timed_records queue;
+	timed_records sorted; /* room to sort in */
 
+	u64 earliest;	  /* in @queue */
 	u64 latest;	  /* of all that has been read */
 	u64 round_latest; /* the same, when the last round ended */
 	u64 released;	  /* the time up to which records have been let go */
@@ -33,8 +41,12 @@ struct order {
 	size_t nr_chunks;
 };
 
-/* Gives 1 and the next record, which lasts until the next call; or 0 at the end. */
-int order__next(struct order *order, const struct timed_record **next, struct error *err);
+/*
+ * Replaces what @batch holds with the next records, of which there are none at the end. The records
+ * of all batches that were filled before it must no longer be needed either.
+ */
+int order__fill(struct order *order, struct batch *batch, struct error *err);
 void order__exit(struct order *order);
+void batch__exit(struct batch *batch);
 
 #endif

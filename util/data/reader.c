@@ -22,13 +22,17 @@ void reader__damaged(struct reader *reader, u64 offset, const char *fmt, ...)
 	char what[512];
 	va_list args;
 
-	if (reader->damage.code)
-		return;
 	va_start(args, fmt);
 	vsnprintf(what, sizeof(what), fmt, args);
 	va_end(args);
-	error__format(&reader->damage, EBADMSG, false,
-		      "damaged at offset %" PRIu64 " (%#" PRIx64 "): %s", offset, offset, what);
+	pthread_mutex_lock(&reader->damage_lock);
+	if (!reader->damage.code || offset < reader->damage_offset) {
+		reader->damage_offset = offset;
+		error__format(&reader->damage, EBADMSG, false,
+			      "damaged at offset %" PRIu64 " (%#" PRIx64 "): %s", offset, offset,
+			      what);
+	}
+	pthread_mutex_unlock(&reader->damage_lock);
 }
 
 /* For damage that leaves nothing to read. */
@@ -351,6 +355,7 @@ int reader__open_fd(struct reader **reader, int fd, const char *name, struct err
 		close(fd);
 		return error__nomem(err);
 	}
+	pthread_mutex_init(&(*reader)->damage_lock, NULL);
 	(*reader)->fd = fd;
 	(*reader)->name = name;
 	if (!start(*reader, err))

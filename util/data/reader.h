@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Reads a perf.data file or pipe. Nothing in it is trusted. Damage that leaves something to read
- * is no error here: the first is kept in @damage, and reading goes on for as long as it can.
+ * is no error here: the first in the file is kept in @damage, and reading goes on for as long as it
+ * can.
  */
 #ifndef UTIL_DATA_READER_H
 #define UTIL_DATA_READER_H
+
+#include <pthread.h>
 
 #include "util/data/events.h"
 #include "util/data/stream.h"
@@ -24,11 +27,15 @@ struct reader {
 	u64 feature_bits; /* all that the file has, up to bit 63 */
 	struct tep_handle *tep;
 
+	struct error damage; /* .code is 0 if there is none */
+	u64 damage_offset;
+	pthread_mutex_t damage_lock;
+
+	/* What reader__next() changes, which may be on a thread of its own. */
 	struct stream stream;
 	const union perf_event *held; /* the first record after a pipe's header */
 	bool ended;
 	u64 nr_records[PERF_RECORD_HEADER_MAX]; /* by type; at 0, of all types */
-	struct error damage;			/* .code is 0 if there is none */
 };
 
 struct record {

@@ -3,7 +3,7 @@
 
 #include "util/data/cursor.h"
 
-static void parse_counts(struct sample *sample, struct cursor *cur, u64 format)
+static inline void parse_counts(struct sample *sample, struct cursor *cur, u64 format)
 {
 	size_t times = !!(format & PERF_FORMAT_TOTAL_TIME_ENABLED) +
 		       !!(format & PERF_FORMAT_TOTAL_TIME_RUNNING);
@@ -55,25 +55,26 @@ bool sample__parse(struct sample *sample, const struct data_event *event,
 {
 	struct cursor cur =
 		cursor__new(&record->header + 1, record->header.size - sizeof(record->header));
+	const u64 *word = cursor__take(&cur, event->nr_leading_words * sizeof(u64));
 	const struct perf_event_attr *attr = &event->attr;
 	const u64 type = attr->sample_type;
+	u64 ids;
 
+	if (!word)
+		return false;
 	/* Field by field, since clearing the whole struct would take longer than all the rest. */
 	sample->event = event;
 	sample->cpumode = record->header.misc & PERF_RECORD_MISC_CPUMODE_MASK;
-	if (type & PERF_SAMPLE_IDENTIFIER)
-		cursor__u64(&cur);
-	sample->ip = type & PERF_SAMPLE_IP ? cursor__u64(&cur) : 0;
-	sample->pid = type & PERF_SAMPLE_TID ? (s32)cursor__u32(&cur) : -1;
-	sample->tid = type & PERF_SAMPLE_TID ? (s32)cursor__u32(&cur) : -1;
-	sample->time = type & PERF_SAMPLE_TIME ? cursor__u64(&cur) : 0;
-	sample->addr = type & PERF_SAMPLE_ADDR ? cursor__u64(&cur) : 0;
-	if (type & PERF_SAMPLE_ID)
-		cursor__u64(&cur);
-	if (type & PERF_SAMPLE_STREAM_ID)
-		cursor__u64(&cur);
-	sample->cpu = type & PERF_SAMPLE_CPU ? (s32)cursor__u64(&cur) : -1;
-	sample->period = type & PERF_SAMPLE_PERIOD ? cursor__u64(&cur) : attr->sample_period;
+	word += !!(type & PERF_SAMPLE_IDENTIFIER);
+	sample->ip = type & PERF_SAMPLE_IP ? *word++ : 0;
+	ids = type & PERF_SAMPLE_TID ? *word++ : UINT64_MAX;
+	sample->pid = ids;
+	sample->tid = ids >> 32;
+	sample->time = type & PERF_SAMPLE_TIME ? *word++ : 0;
+	sample->addr = type & PERF_SAMPLE_ADDR ? *word++ : 0;
+	word += !!(type & PERF_SAMPLE_ID) + !!(type & PERF_SAMPLE_STREAM_ID);
+	sample->cpu = type & PERF_SAMPLE_CPU ? (s32)*word++ : -1;
+	sample->period = type & PERF_SAMPLE_PERIOD ? *word : attr->sample_period;
 
 	sample->nr_counts = 0;
 	if (type & PERF_SAMPLE_READ)

@@ -11,7 +11,7 @@
 
 #include "util/data/cursor.h"
 
-#define WINDOW_SIZE (256 * KiB)
+#define WINDOW_SIZE (128 * KiB)
 #define HEADER_SIZE sizeof(struct perf_event_header)
 
 int stream__init(struct stream *stream, int fd, u64 offset, u64 size, struct error *err)

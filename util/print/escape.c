@@ -8,10 +8,17 @@
 
 static bool is_plain_ascii(const char *text, size_t len)
 {
-	u8 odd = 0;
+	const u64 ones = 0x0101010101010101;
+	u64 odd = 0, word;
 
-	for (size_t i = 0; i < len; i++)
-		odd |= (u8)(text[i] - ' ') > '~' - ' ';
+	/* A top bit is set by a byte below ' ' in the difference, or by one above '~' in the sum.
+	 */
+	for (; len >= sizeof(word); text += sizeof(word), len -= sizeof(word)) {
+		memcpy(&word, text, sizeof(word));
+		odd |= ((word - ' ' * ones) | (word + ones) | word) & 0x80 * ones;
+	}
+	while (len--)
+		odd |= (u8)(*text++ - ' ') > '~' - ' ';
 	return !odd;
 }
 

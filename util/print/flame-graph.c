@@ -19,6 +19,7 @@
 
 extern const char flame_graph_js[];
 asm(".pushsection .rodata\n"
+    ".globl flame_graph_js\n"
     "flame_graph_js: .incbin \"util/print/flame-graph.js\"\n"
     ".byte 0\n"
     ".popsection");

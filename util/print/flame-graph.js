@@ -58,14 +58,18 @@ function zoom(target) {
 	}
 }
 
-// Text matches as it stands, since "operator[]" is a name, and also as a regular expression.
+// Text that is part of a name, such as "operator[]", stands for itself. Other text is a pattern.
 function matcher(text) {
+	const literal = (name) => name.includes(text);
+
+	if (Array.from(frames.values()).some((frame) => literal(frame.name)))
+		return literal;
 	try {
 		const regex = new RegExp(text);
 
-		return (name) => name.includes(text) || regex.test(name);
+		return (name) => regex.test(name);
 	} catch {
-		return (name) => name.includes(text);
+		return literal;
 	}
 }
 

@@ -25,7 +25,8 @@ struct script {
 	struct buf *out;
 	struct script_event *events;
 	struct arena frame_memos;
-	struct arena stack_memos;
+	struct fingerprint_cache places; /* the text of each stack */
+	struct arena place_texts;
 };
 
 /* Each adds to @out. Running out of memory fails that buf. */
@@ -34,16 +35,20 @@ struct script_format {
 	void (*name)(const struct data_event *event, size_t longest, struct buf *out);
 	void (*head)(const struct script *script, const struct script_event *event,
 		     struct buf *out);
-	/* All that follows the head. @stack is NULL without FIELD_IP. */
-	void (*rest)(struct script *script, const struct script_event *event, struct stack *stack);
+	/* All that follows the head. It calls script__add_place(). */
+	void (*rest)(struct script *script, const struct script_event *event);
+	/* Where the sample is. It calls script__add_callchain(). */
+	void (*place)(struct script *script, const struct script_event *event,
+		      const struct stack *stack);
 	/* One frame of a callchain. */
 	void (*frame)(const struct script *script, u32 fields, struct frame *frame);
 };
 
 extern const struct script_format script_text, script_json;
 
-/* Calls the format for each frame, or adds what it gave the last time. */
-void script__add_callchain(struct script *script, u32 fields, struct stack *stack);
+/* These call the format, or add what it gave the last time. */
+void script__add_place(struct script *script, const struct script_event *event);
+void script__add_callchain(struct script *script, u32 fields, const struct stack *stack);
 
 /* Gives "", and fails the output, when out of memory. */
 const char *script__srcline(const struct script *script, struct frame *frame);

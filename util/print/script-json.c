@@ -65,7 +65,7 @@ static void add_name(const struct data_event *event, size_t longest __maybe_unus
 
 static void add_head(const struct script *script, const struct script_event *event, struct buf *out)
 {
-	const struct sample *sample = &script->session->sample;
+	const struct sample *sample = script->session->sample;
 
 	put__text(out, "{");
 	if (event->fields & FIELD_EVENT)
@@ -156,9 +156,20 @@ static void add_fields(struct buf *out, const struct sample *sample)
 	close_with(out, "},");
 }
 
-static void add_rest(struct script *script, const struct script_event *event, struct stack *stack)
+static void add_stack(struct script *script, const struct script_event *event,
+		      const struct stack *stack)
 {
-	const struct sample *sample = &script->session->sample;
+	add_place(script, event->fields, stack->own, script->session->sample->ip);
+	if (!event->callchain)
+		return;
+	put__text(script->out, "\"callchain\":[");
+	script__add_callchain(script, event->fields, stack);
+	close_with(script->out, "],");
+}
+
+static void add_rest(struct script *script, const struct script_event *event)
+{
+	const struct sample *sample = script->session->sample;
 	struct buf *out = script->out;
 	u32 fields = event->fields;
 
@@ -178,13 +189,7 @@ static void add_rest(struct script *script, const struct script_event *event, st
 		add_key(out, "addr");
 		add_address(out, sample->addr);
 	}
-	if (stack)
-		add_place(script, fields, stack->own, sample->ip);
-	if (event->callchain) {
-		put__text(out, "\"callchain\":[");
-		script__add_callchain(script, fields, stack);
-		close_with(out, "],");
-	}
+	script__add_place(script, event);
 	close_with(out, "}\n");
 }
 
@@ -193,5 +198,6 @@ const struct script_format script_json = {
 	.name = add_name,
 	.head = add_head,
 	.rest = add_rest,
+	.place = add_stack,
 	.frame = add_frame,
 };

@@ -18,7 +18,7 @@ static void add_name(const struct data_event *event, size_t longest, struct buf 
 
 static void add_head(const struct script *script, const struct script_event *event, struct buf *out)
 {
-	const struct sample *sample = &script->session->sample;
+	const struct sample *sample = script->session->sample;
 	const char *comm = script->session->thread->comm;
 	u32 ids = event->fields & (FIELD_PID | FIELD_TID);
 
@@ -95,7 +95,7 @@ static void add_frame(const struct script *script, u32 fields, struct frame *fra
 static void add_addr(const struct script *script, u32 fields)
 {
 	struct session *session = script->session;
-	const struct sample *sample = &session->sample;
+	const struct sample *sample = session->sample;
 	const struct frame *frame;
 
 	put__hex(script->out, sample->addr, 16, ' ');
@@ -151,10 +151,26 @@ static void add_hex_dump(struct buf *out, const u8 *data, size_t size)
 		buf__printf(out, "      BPF string: \"%s\"\n", data);
 }
 
-static void add_rest(struct script *script, const struct script_event *event, struct stack *stack)
+static void add_stack(struct script *script, const struct script_event *event,
+		      const struct stack *stack)
+{
+	struct buf *out = script->out;
+
+	if (event->callchain) {
+		put__text(out, "\n");
+		script__add_callchain(script, event->fields, stack);
+		return;
+	}
+	put__text(out, " ");
+	put__hex(out, script->session->sample->ip, 16, ' ');
+	add_place(out, event->fields, stack->own);
+	add_srcline(script, event->fields, stack->own);
+}
+
+static void add_rest(struct script *script, const struct script_event *event)
 {
 	static const char *const cpumodes[] = { "", "K", "U", "KUH", "G", "KGg", "UG", "KUHGg" };
-	const struct sample *sample = &script->session->sample;
+	const struct sample *sample = script->session->sample;
 	struct buf *out = script->out;
 	u32 fields = event->fields;
 
@@ -176,15 +192,7 @@ static void add_rest(struct script *script, const struct script_event *event, st
 	}
 	if (fields & FIELD_ADDR)
 		add_addr(script, fields);
-	if (event->callchain) {
-		put__text(out, "\n");
-		script__add_callchain(script, fields, stack);
-	} else if (stack) {
-		put__text(out, " ");
-		put__hex(out, sample->ip, 16, ' ');
-		add_place(out, fields, stack->own);
-		add_srcline(script, fields, stack->own);
-	}
+	script__add_place(script, event);
 	if (fields & FIELD_BPF_OUTPUT)
 		add_hex_dump(out, sample->raw, sample->raw_size);
 	put__text(out, "\n");
@@ -194,5 +202,6 @@ const struct script_format script_text = {
 	.name = add_name,
 	.head = add_head,
 	.rest = add_rest,
+	.place = add_stack,
 	.frame = add_frame,
 };

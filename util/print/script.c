@@ -2,8 +2,14 @@
 #include "util/base/put.h"
 #include "util/print/script-format.h"
 
-/* For the text of whole stacks. Past this, further stacks are put together frame by frame. */
-#define STACK_MEMO_LIMIT (16 * MiB)
+/* Past this, the texts of all stacks are forgotten. */
+#define PLACE_TEXTS_LIMIT (32 * MiB)
+#define USUAL_PLACE_SIZE  768
+
+struct place_text {
+	size_t len;
+	char text[];
+};
 
 const char *script__srcline(const struct script *script, struct frame *frame)
 {
@@ -13,47 +19,70 @@ const char *script__srcline(const struct script *script, struct frame *frame)
 	return srcline ?: "";
 }
 
-static bool recall(const struct memo *memo, u32 style, struct buf *out)
-{
-	if (!memo->text || memo->style != style)
-		return false;
-	put__bytes(out, memo->text, memo->len);
-	return true;
-}
-
-/* Keeps what @out holds from @start on. */
-static void remember(struct memo *memo, u32 style, struct arena *arena, const struct buf *out,
-		     size_t start)
-{
-	if (!memo->text && !out->failed)
-		*memo = (struct memo){ arena__copy(arena, out->data + start, out->len - start),
-				       out->len - start, style };
-}
-
-void script__add_callchain(struct script *script, u32 fields, struct stack *stack)
+void script__add_callchain(struct script *script, u32 fields, const struct stack *stack)
 {
 	u32 style = fields & (FIELDS_OF_PLACE | FIELD_SRCLINE);
 	struct buf *out = script->out;
-	size_t stack_start = out->len;
 
-	if (recall(&stack->memo, style, out))
-		return;
 	for (u32 i = 0; i < stack->depth; i++) {
-		struct frame *frame = stack->frames[i];
+		struct memo *memo = &stack->frames[i]->memo;
 		size_t start = out->len;
 
-		if (recall(&frame->memo, style, out))
+		if (memo->text && memo->style == style) {
+			put__bytes(out, memo->text, memo->len);
 			continue;
-		script->format->frame(script, fields, frame);
-		remember(&frame->memo, style, &script->frame_memos, out, start);
+		}
+		script->format->frame(script, fields, stack->frames[i]);
+		if (!memo->text && !out->failed)
+			*memo = (struct memo){ arena__copy(&script->frame_memos, out->data + start,
+							   out->len - start),
+					       out->len - start, style };
 	}
-	if (stack->repeated && script->stack_memos.size < STACK_MEMO_LIMIT)
-		remember(&stack->memo, style, &script->stack_memos, out, stack_start);
+}
+
+static void keep_place(struct script *script, struct fingerprint print, const char *text,
+		       size_t len)
+{
+	struct place_text *kept;
+
+	if (script->place_texts.size > PLACE_TEXTS_LIMIT) {
+		fingerprint_cache__exit(&script->places);
+		arena__exit(&script->place_texts);
+	}
+	kept = arena__alloc(&script->place_texts, sizeof(*kept) + len);
+	if (!kept)
+		return;
+	kept->len = len;
+	memcpy(kept->text, text, len);
+	fingerprint_cache__add(&script->places, print, kept);
+}
+
+void script__add_place(struct script *script, const struct script_event *event)
+{
+	struct buf *out = script->out;
+	const struct place_text *kept;
+	struct fingerprint print;
+	size_t start = out->len;
+	struct stack stack;
+
+	if (!(event->fields & FIELD_IP))
+		return;
+	out->failed |= session__fingerprint(script->session, &print) != 0;
+	kept = fingerprint_cache__find(&script->places, print);
+	if (kept) {
+		put__bytes(out, kept->text, kept->len);
+	} else if (session__stack(script->session, &stack)) {
+		out->failed = true;
+	} else {
+		script->format->place(script, event, &stack);
+		if (!out->failed)
+			keep_place(script, print, out->data + start, out->len - start);
+	}
 }
 
 static void add_head(struct script *script, struct script_event *event)
 {
-	const struct sample *sample = &script->session->sample;
+	const struct sample *sample = script->session->sample;
 	const char *comm = script->session->thread->comm;
 
 	if (event->head_of.comm != comm || event->head_of.pid != sample->pid ||
@@ -67,23 +96,15 @@ static void add_head(struct script *script, struct script_event *event)
 	put__bytes(script->out, buf__text(&event->head), event->head.len);
 }
 
-static int add_sample(struct script *script, struct error *err)
+static void add_sample(struct script *script)
 {
 	struct session *session = script->session;
-	struct script_event *event = &script->events[session->sample.event->index];
-	struct stack *stack = NULL;
+	struct script_event *event = &script->events[session->sample->event->index];
 
 	if (!event->fields || !filter__keeps_thread(session->filter, session->thread))
-		return 0;
-	if (event->fields & FIELD_IP) {
-		stacks__trim(&session->stacks);
-		stack = session__stack(session);
-		if (!stack)
-			return error__nomem(err);
-	}
+		return;
 	add_head(script, event);
-	script->format->rest(script, event, stack);
-	return 0;
+	script->format->rest(script, event);
 }
 
 static int prepare_events(struct script *script, struct error *err)
@@ -120,12 +141,10 @@ static int print_samples(struct script *script, struct output *out, struct error
 
 	while ((ret = session__next(session, err)) > 0) {
 		/* A live recorder may take its time over the next round. */
-		bool may_wait =
-			!session->reader->file_size && session->order.next == session->order.ready;
+		bool may_wait = !session->reader->file_size && feed__is_drained(&session->feed);
 
-		ret = add_sample(script, err) ?:
-			      may_wait	      ? output__flush(out, err) :
-						output__step(out, err);
+		add_sample(script);
+		ret = may_wait ? output__flush(out, err) : output__step(out, err);
 		if (ret)
 			break;
 	}
@@ -147,6 +166,8 @@ int script__print(struct session *session, const struct script_conf *conf, struc
 
 	if (!script.events)
 		return error__nomem(err);
+	session->lookahead.cache = &script.places;
+	session->lookahead.value_size = USUAL_PLACE_SIZE;
 	ret = prepare_events(&script, err) ?: print_samples(&script, out, err);
 	for (size_t i = 0; i < nr; i++) {
 		buf__exit(&script.events[i].name);
@@ -154,7 +175,9 @@ int script__print(struct session *session, const struct script_conf *conf, struc
 	}
 	free(script.events);
 	arena__exit(&script.frame_memos);
-	arena__exit(&script.stack_memos);
+	session->lookahead.cache = NULL;
+	fingerprint_cache__exit(&script.places);
+	arena__exit(&script.place_texts);
 	return ret;
 }
 

@@ -61,7 +61,7 @@ int stats__add(struct session *session, struct buf *out, struct error *err)
 	if (!samples)
 		return error__nomem(err);
 	while ((ret = session__next(session, err)) > 0)
-		samples[session->sample.event->index] +=
+		samples[session->sample->event->index] +=
 			filter__keeps_thread(session->filter, session->thread);
 	if (!ret)
 		add_all(session, samples, out);

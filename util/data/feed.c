@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/data/feed.h"
+
+/* A pipe has no size, and is never read ahead: that could block, and keep us from ending. */
+#define READ_AHEAD_FROM (2 * MiB)
+
+static int fill_coming(void *arg, struct error *err)
+{
+	struct feed *feed = arg;
+
+	return order__fill(&feed->order, &feed->coming, err);
+}
+
+int feed__refill(struct feed *feed, struct error *err)
+{
+	struct batch used = feed->batch;
+
+	if (feed->ended)
+		return 0;
+	if (feed->reads_ahead ? worker__wait(&feed->worker, err) : fill_coming(feed, err))
+		return error__code(err);
+	feed->batch = feed->coming;
+	feed->coming = used;
+	feed->next = 0;
+	feed->ended = !feed->batch.records.nr;
+	feed->reads_ahead = !feed->ended && feed->order.reader->file_size >= READ_AHEAD_FROM;
+	if (feed->reads_ahead)
+		worker__start(&feed->worker, fill_coming, feed);
+	return !feed->ended;
+}
+
+void feed__exit(struct feed *feed)
+{
+	worker__exit(&feed->worker);
+	batch__exit(&feed->batch);
+	batch__exit(&feed->coming);
+	order__exit(&feed->order);
+}
