@@ -49,3 +49,22 @@ expect_same() {
 	[[ -s ours.txt ]] || fail "$*: there is nothing to compare"
 	diff theirs.txt ours.txt >differences || fail "$*:"$'\n'"$(head -n 20 differences)"
 }
+
+# Rows or branches of equal weight have no fixed order in perf, and so neither have the lines that
+# lead to them. This gives each line of a graph its row and its path, and sorts.
+in_any_order() {
+	awk '/^ +[0-9.]+%  / { row = $0; top = 0; print; next }
+		!/^            / { print row, $0; next }
+		{
+			match($0, /^[ |]*(---|--[0-9.%]+--)?/)
+			name = substr($0, RLENGTH + 1)
+			if (name == "") next
+			value = substr($0, 1, RLENGTH)
+			gsub(/[ |]/, "", value)
+			column = RLENGTH - length(value) + (value == "" ? -1 : 0)
+			while (value != "" && top && columns[top] >= column) top--
+			if (value != "") { top++; columns[top] = column; paths[top] = paths[top - 1] value }
+			paths[top] = paths[top] name ";"
+			print row, paths[top]
+		}' | as_printed | LC_ALL=C sort
+}

@@ -125,6 +125,16 @@ test_time_order_across_cpus_and_rounds() {
 	expect_match 'FINISHED_ROUND events: +[0-9]{2,} ' stats
 }
 
+# From this size on, a second thread reads ahead.
+test_a_large_file() {
+	stock_record -g -e "$GETPRIORITY" -- "$WORKLOADS/call-tree" 15000 3000
+	(($(stat -c %s perf.data) > 5000000))
+	expect_same as_printed script --ns
+	expect_same as_printed report --stdio -n -g none -s comm,dso
+	perf-bpf script -i perf.data 2>err | head -n 1 >first || true
+	expect_equal messages "$(cat err)" ''
+}
+
 test_json() {
 	needs jq
 	record_tree -g

@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Recordings that perf bpf record has made, as both readers show them.
+
+# shellcheck source=tests/record-lib.sh
+. "$TOP/tests/record-lib.sh"
+# shellcheck source=tests/reading.sh
+. "$TOP/tests/reading.sh"
+
+# expect_same_reading SAMPLES [OPTION]...
+expect_same_reading() {
+	local samples=$1
+	shift
+	expect_same as_printed script "$@"
+	expect_same in_any_order report --stdio -s comm,dso,sym "$@"
+	expect_same in_any_order report --stdio -n -s comm,dso,sym --no-children "$@"
+	expect_equal samples "$(ours script -F event "$@" | wc -l)" "$samples"
+}
+
+test_a_filtered_probe() {
+	needs uprobes perf clang
+	object filter.o "$ON_HIT" "$HIT_1_IN_7"
+	record -g -e filter.o -- "$CALLS" -t 1 -k 1 70
+	expect_same_reading 30
+	record --call-graph dwarf -z -e filter.o -- "$CALLS" 70
+	expect_same_reading 10 --no-inline
+	perf-bpf record -q -e filter.o -o - -- "$CALLS" 70 | perf-bpf report --folded >folded
+	expect_equal 'through a pipe' "$(cat folded)" 'calls;hit 10'
+}
+
+test_a_probe_beside_a_tracepoint_and_a_clock() {
+	needs uprobes perf clang
+	object filter.o "$ON_HIT" "$HIT_1_IN_7"
+	record -e filter.o -e "$GETPRIORITY" -e task:task_newtask -e page-faults -- "$CALLS" -t 2 70
+	expect_same as_printed script
+	expect_same as_printed report --stats
+	expect_equal hits "$(ours script --json | grep -c '"event":"perf_bpf_probe:hit".*"sym":"hit"')" 30
+}
+
+test_a_return_probe_stands_on_its_caller() {
+	needs uprobes perf clang
+	object filter.o "$ON_HIT%return" 1
+	record -g -e filter.o -- "$CALLS" 70
+	expect_same_reading 70
+	ours report --folded >folded
+	expect_match ';outer;inner;hit 70$' folded
+	ours report --flamegraph - >graph.svg
+	expect_match '<title>hit \(70 samples, 100\.00%\)' graph.svg
+}
