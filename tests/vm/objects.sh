@@ -32,35 +32,50 @@ check_kprobe_sections() {
 	expect_samples "$TRACEPOINT" 5
 }
 
-# These programs keep no samples. So each counts its runs in the workload, up to a limit of its
-# own, and a probe on the return from hit() keeps one sample for each count.
+# These programs keep no samples. So each counts its runs in the workload, and a probe of its own
+# keeps the return from hit(n) if that count is n + 1.
 before_programs_without_an_evsel() {
-	local kind limit=0
+	local name section condition
 	{
+		echo '#include <asm/unistd.h>'
 		echo 'static __always_inline int in_workload(void) {'
-		echo 'char comm[6]; bpf_get_current_comm(comm, 6); return comm[0] == 99 && comm[4] == 115; }'
-		for kind in fentry/null_lseek fexit raw_tp/sys_enter tp_btf/sys_enter 'kprobe.multi/null_lsee?' \
-			kretprobe.multi/null_lseek "uprobe.multi/$CALLS:hit"; do
-			limit=$((limit + 10))
+		echo "char comm[6]; bpf_get_current_comm(comm, 6); return comm[0] == 'c' && comm[4] == 's'; }"
+		while read -r name section condition; do
 			cat <<-EOF
-				int runs$limit, kept$limit;
-				SEC("$kind") int count$limit(void *ctx) { runs$limit += runs$limit < $limit && in_workload(); return 0; }
-				SEC("uretprobe/$CALLS:hit") int up_to$limit(void *ctx) { return kept$limit < runs$limit && ++kept$limit; }
+				long ${name}_runs;
+				SEC("$section") int count_$name(long *ctx) { ${name}_runs += ${condition:-1} && in_workload(); return 0; }
+				SEC("uretprobe/$CALLS:hit") int BPF_KRETPROBE($name, long n) { return ${name}_runs == n + 1; }
 			EOF
-		done
+		done <<-EOF
+			entered fentry/null_lseek
+			exited fexit
+			raw raw_tp/sys_enter ctx[1] == __NR_sched_get_priority_max
+			typed tp_btf/sys_enter ctx[1] == __NR_sched_get_priority_max
+			user uprobe.multi/$CALLS:hi?
+			multi kprobe.multi/null_lsee?
+			back kretprobe.multi/null_lseek
+		EOF
 	} | uapi_object a.o
 	object alone.o fentry/null_lseek 0
 	object absent.o fentry/no_such_function 0
 }
 guest_programs_without_an_evsel() {
-	record -e a.o --attach count20=null_lseek "$CALLS" 100
+	local options=(--attach count_exited=null_lseek)
+	if ! grep -qw register_fprobe /proc/kallsyms; then
+		expect_error 'kprobe.multi programs \(CONFIG_FPROBE is off\)' perf-bpf record -e a.o "${options[@]}" true
+		options+=(--skip 'count_multi,count_back')
+		touch no-fprobe
+	fi
+	record -e a.o "${options[@]}" "$CALLS" 100
 	record -o alone.data -e alone.o "$CALLS" 10
 	expect_error "this kernel's BTF has no function no_such_function" perf-bpf record -e absent.o true
 }
 check_programs_without_an_evsel() {
-	local limit
-	for limit in {10..70..10}; do
-		expect_samples "perf_bpf_probe:up_to$limit" "$limit"
+	local name names=(entered exited raw typed user)
+	# Debian builds its 6.1 without CONFIG_FPROBE.
+	[[ $SERIES == 6.1 && -e no-fprobe ]] || names+=(multi back)
+	for name in "${names[@]}"; do
+		expect_samples "perf_bpf_probe:$name" 100
 	done
 	expect_equal samples "$(stock script -i alone.data | wc -l)" 0
 }
