@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <bpf/btf.h>
 #include <bpf/libbpf.h>
 
 #include "tests/unit/unit.h"
 #include "util/base/file.h"
+#include "util/bpf/btf-check.h"
 #include "util/bpf/legacy-maps.h"
 #include "util/bpf/libbpf-log.h"
 #include "util/bpf/line-info.h"
@@ -71,11 +73,27 @@ UNIT_TEST(damaged_objects_fail_cleanly)
 	buf__exit(&whole);
 }
 
+UNIT_TEST(btf_that_would_crash_libbpf_is_refused)
+{
+	for (int fault = 0; fault < 4; fault++) {
+		struct btf *btf = btf__new_empty();
+		int number = btf__add_int(btf, "int", 4, 0);
+
+		btf__add_const(btf, fault == 1 ? 2 : number);
+		btf__add_struct(btf, "s", 4);
+		btf__add_field(btf, "a", fault == 2 ? 4 : 2, 0, 0);
+		btf_members(btf__type_by_id(btf, 3))->name_off += fault == 3 ? 100 : 0;
+		assert_int_equal(btf_check__is_sound(btf), fault == 0);
+		btf__free(btf);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(old_maps_become_ordinary_ones),
 		cmocka_unit_test(damaged_objects_fail_cleanly),
+		cmocka_unit_test(btf_that_would_crash_libbpf_is_refused),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,10 @@
 #include "util/bpf/elf-image.h"
 
 #include <bpf/btf.h>
+#include <bpf/libbpf.h>
 #include <string.h>
+
+#include "util/bpf/btf-check.h"
 
 static bool lies_within(u64 offset, u64 size, const struct buf *bytes)
 {
@@ -132,13 +135,16 @@ int elf_image__put(struct elf_image *elf, const char *name, const void *data, si
 	return index;
 }
 
-struct btf *elf_image__btf(const struct elf_image *elf)
+struct btf *elf_image__btf(const struct elf_image *elf, struct error *err)
 {
 	size_t index = elf_image__find(elf, ".BTF");
+	struct btf *btf = index ? btf__new(elf_image__data(elf, index), elf->sections.items[index].sh_size) : btf__new_empty();
 
-	if (!index)
-		return btf__new_empty();
-	return btf__new(elf_image__data(elf, index), elf->sections.items[index].sh_size);
+	if (btf && btf_check__is_sound(btf))
+		return btf;
+	btf__free(btf);
+	error__set(err, ENOEXEC, "the object's BTF is damaged, or too new for libbpf %s", libbpf_version_string());
+	return NULL;
 }
 
 int elf_image__set_btf(struct elf_image *elf, const struct btf *btf, struct error *err)

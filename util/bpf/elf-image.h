@@ -38,7 +38,7 @@ int elf_image__put(struct elf_image *elf, const char *name, const void *data, si
 		   struct error *err);
 
 /* A copy of the object's BTF, which is empty if it has none, or NULL if it is damaged. */
-struct btf *elf_image__btf(const struct elf_image *elf);
+struct btf *elf_image__btf(const struct elf_image *elf, struct error *err);
 int elf_image__set_btf(struct elf_image *elf, const struct btf *btf, struct error *err);
 
 #endif

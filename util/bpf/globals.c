@@ -9,9 +9,6 @@
 #include "util/bpf/typed-value.h"
 #include "util/spec/words.h"
 
-/* libbpf's own limit, which keeps a loop in damaged BTF from going on for ever. */
-#define TYPE_DEPTH_MAX 32
-
 /* A part of a global. */
 struct place {
 	u32 type;
@@ -22,12 +19,12 @@ static bool is_volatile(const struct btf *btf, u32 type)
 {
 	const struct btf_type *t = btf__type_by_id(btf, type);
 
-	for (int depth = 0; t && !btf_is_volatile(t) && depth < TYPE_DEPTH_MAX; depth++) {
+	while (!btf_is_volatile(t)) {
 		if (!btf_is_array(t) && !btf_is_mod(t) && !btf_is_typedef(t))
 			return false;
 		t = btf__type_by_id(btf, btf_is_array(t) ? btf_array(t)->type : t->type);
 	}
-	return t && btf_is_volatile(t);
+	return true;
 }
 
 static int list_section(struct bpf_object *object, const struct btf_type *section,

@@ -249,11 +249,11 @@ static int add_definitions(struct rewrite *rw, struct btf *btf)
 
 static int define_maps(struct rewrite *rw, struct error *err)
 {
-	struct btf *btf = elf_image__btf(&rw->elf);
+	struct btf *btf = elf_image__btf(&rw->elf, err);
 	int ret;
 
 	if (!btf)
-		return damaged(err, "its BTF cannot be read");
+		return error__code(err);
 	ret = add_definitions(rw, btf);
 	if (ret)
 		error__sys(err, -ret, "cannot add its maps to its BTF");

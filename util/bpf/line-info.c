@@ -71,22 +71,25 @@ static int add_places(struct btf *btf, char *ext, size_t size)
 	return ret;
 }
 
+static int rewrite(struct elf_image *elf, struct btf *btf, struct error *err)
+{
+	size_t ext = elf_image__find(elf, ".BTF.ext");
+	int ret;
+
+	if (!ext || !elf_image__find(elf, ".BTF"))
+		return 0;
+	ret = add_places(btf, elf_image__data(elf, ext), elf->sections.items[ext].sh_size);
+	if (ret)
+		return error__sys(err, -ret, "cannot extend its line information");
+	return elf_image__set_btf(elf, btf, err) ?: elf_image__commit(elf, err);
+}
+
 int line_info__add_places(struct buf *image, struct error *err)
 {
 	struct elf_image elf;
-	struct btf *btf = NULL;
-	int ret = elf_image__open(&elf, image, err);
-	size_t ext = ret ? 0 : elf_image__find(&elf, ".BTF.ext");
+	struct btf *btf = elf_image__open(&elf, image, err) ? NULL : elf_image__btf(&elf, err);
+	int ret = btf ? rewrite(&elf, btf, err) : error__code(err);
 
-	if (ext && elf_image__find(&elf, ".BTF"))
-		btf = elf_image__btf(&elf);
-	if (btf) {
-		ret = add_places(btf, elf_image__data(&elf, ext), elf.sections.items[ext].sh_size);
-		if (ret)
-			error__sys(err, -ret, "cannot extend its line information");
-		else
-			ret = elf_image__set_btf(&elf, btf, err) ?: elf_image__commit(&elf, err);
-	}
 	btf__free(btf);
 	elf_image__close(&elf);
 	return ret;

@@ -12,7 +12,7 @@
 
 #define LINE_INFO_MARK ":| "
 
-/* Changes the object in @image. Damaged line information is left for libbpf to report. */
+/* Changes the object in @image. Fails on damaged BTF, and leaves damaged lines to libbpf. */
 int line_info__add_places(struct buf *image, struct error *err);
 
 #endif

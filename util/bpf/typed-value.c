@@ -224,10 +224,10 @@ void typed_value__print_type(const struct btf *btf, u32 type, struct buf *out)
 	const struct btf_type *t = btf__type_by_id(btf, type);
 	struct btf_dump *dump;
 
-	while (t && btf_is_mod(t) && btf__resolve_type(btf, type) > 0)
+	while (btf_is_mod(t))
 		t = btf__type_by_id(btf, t->type);
 	/* A type without a name would be written out whole, over several lines. */
-	if (t && !t->name_off && (btf_is_composite(t) || btf_is_any_enum(t))) {
+	if (!t->name_off && (btf_is_composite(t) || btf_is_any_enum(t))) {
 		buf__printf(out, "%s",
 			    btf_is_union(t)  ? "union" :
 			    btf_is_struct(t) ? "struct" :
