@@ -125,6 +125,9 @@ test_random_damage() {
 	stock_record -g -e "$GETPRIORITY,sched:sched_process_exec,kmem:kfree" -o plain.data -- \
 		"$WORKLOADS/call-tree" 3
 	stock_record -z --call-graph dwarf,512 -e "$GETPRIORITY" -o - -- "$WORKLOADS/call-tree" 3 >piped.data
+	# libtraceevent leaks a little of a format that it cannot parse.
+	echo leak:libtraceevent >leaks
+	export LSAN_OPTIONS=suppressions=$PWD/leaks
 	RANDOM=1
 	for file in plain.data piped.data; do
 		size=$(stat -c %s "$file")
@@ -136,7 +139,7 @@ test_random_damage() {
 			status=0
 			timeout 20 perf-bpf script -i bad.data >out 2>err || status=$?
 			((status <= 1)) || fail "$file, round $round: status $status: $(cat err)"
-			expect_no_match 'Sanitizer|runtime error' err
+			expect_no_match 'ERROR: .*Sanitizer|runtime error' err
 		done
 	done
 }

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Recordings that perf bpf record has made, as both readers show them.
 
-# shellcheck source=tests/record-lib.sh
-. "$TOP/tests/record-lib.sh"
+# shellcheck source=tests/output-lib.sh
+. "$TOP/tests/output-lib.sh"
 # shellcheck source=tests/reading.sh
 . "$TOP/tests/reading.sh"
 
@@ -45,4 +45,41 @@ test_a_return_probe_stands_on_its_caller() {
 	expect_match ';outer;inner;hit 70$' folded
 	ours report --flamegraph - >graph.svg
 	expect_match '<title>hit \(70 samples, 100\.00%\)' graph.svg
+}
+
+test_typed_and_untyped_output() {
+	needs uprobes perf clang jq
+	program typed.o <<-'EOF'
+		EVENTS(notes);
+		enum colour { RED, GREEN = 5 };
+		struct note { int index; short minus; bool odd; enum colour colour; char word[8]; short list[2]; };
+		const struct note *unused;
+		ON_HIT int send(void *ctx) {
+			struct note note;
+			__builtin_memset(&note, 0, sizeof(note));
+			note.index = HIT; note.minus = -7; note.odd = HIT & 1; note.list[0] = -1;
+			note.colour = HIT % 4 ? GREEN : RED;
+			__builtin_memcpy(note.word, "a b", 4);
+			SEND(notes, note);
+			return 0;
+		}
+	EOF
+	record -g -e typed.o -- "$CALLS" 40
+	expect_same_reading 40
+	expect_equal 'by colour' "$(ours report -q -n -g none --no-children -s colour | xargs)" \
+		'75.00% 30 GREEN 25.00% 10 RED'
+	expect_equal fields "$(ours script --json | tail -n 1 | jq -c .fields)" \
+		'{"index":39,"minus":-7,"odd":1,"colour":5,"word":"a b","list":[-1,0]}'
+
+	program untyped.o <<-'EOF'
+		EVENTS(notes);
+		ON_HIT int send(void *ctx) {
+			char text[12] = "plain text";
+			SEND(notes, text);
+			return 0;
+		}
+	EOF
+	record -e untyped.o -- "$CALLS" 3
+	expect_same as_printed script
+	expect_match 'BPF string: "plain text"' ours.raw
 }
