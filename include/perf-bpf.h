@@ -48,7 +48,7 @@ typedef __s64 s64;
  * Output. Each of these stands at file scope, and ends with a semicolon.
  */
 
-#define PERF_BPF__MARK(kind, map) *perf_bpf__##kind##__##map __attribute__((used))
+#define PERF_BPF__MARK(kind, map) *perf_bpf__##kind##__##map
 
 /* Names the struct that is sent to a perf event array or a ring buffer. */
 #define PERF_BPF_PAYLOAD(map, type) const type PERF_BPF__MARK(payload, map)

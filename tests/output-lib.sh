@@ -63,3 +63,8 @@ start_bystander() {
 counted() {
 	expect_status 0 perf-bpf stat "$@"
 }
+
+# expect_json FILTER WANTED: over all the lines of "out".
+expect_json() {
+	expect_equal "$1" "$(jq -cs "$1" out)" "$2"
+}

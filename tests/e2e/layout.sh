@@ -6,7 +6,8 @@ may_include() {
 	base | spec | sys | sym | data) echo ;;
 	probe) echo spec sys sym ;;
 	bpf) echo spec sys probe ;;
-	record) echo spec sys sym data probe bpf ;;
+	tables) echo spec sys sym data bpf print ;;
+	record) echo spec sys sym data probe bpf print tables ;;
 	analyze) echo data sym ;;
 	print) echo analyze data ;;
 	*) fail "util/$1 is not in the table" ;;

@@ -85,7 +85,7 @@ static int read_segments(struct dso *dso, const struct elf_file *file)
 
 static int load_binary(struct dso *dso)
 {
-	struct elf_file file, debug;
+	struct elf_file file;
 	int ret;
 
 	if (!open_binary(dso, &file)) {
@@ -93,14 +93,8 @@ static int load_binary(struct dso *dso)
 		return 0;
 	}
 	warn_if_newer(dso, &file);
-	ret = read_segments(dso, &file) ?: symtab__add_elf(&dso->symtab, &file, SHT_SYMTAB);
-	if (!ret && !dso->symtab.symbols.nr &&
-	    debug_file__open(&debug, &file, dso->path, dso->conf->symfs)) {
-		ret = symtab__add_elf(&dso->symtab, &debug, SHT_SYMTAB);
-		elf_file__close(&debug);
-	}
-	ret = ret ?: symtab__add_elf(&dso->symtab, &file, SHT_DYNSYM);
-	ret = ret ?: symtab__add_plt(&dso->symtab, &file);
+	ret = read_segments(dso, &file) ?:
+		      symtab__add_binary(&dso->symtab, &file, dso->path, dso->conf->symfs);
 	elf_file__close(&file);
 	return ret;
 }

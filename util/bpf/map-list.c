@@ -100,6 +100,7 @@ int map_list__read(map_list_t *maps, const struct bpf_file *file, struct error *
 			.key_size = bpf_map__key_size(map),
 			.value_size = bpf_map__value_size(map),
 			.max_entries = bpf_map__max_entries(map),
+			.flags = bpf_map__map_flags(map),
 			.key_type = bpf_map__btf_key_type_id(map),
 			.value_type = bpf_map__btf_value_type_id(map),
 			.holds_globals = bpf_map__is_internal(map),

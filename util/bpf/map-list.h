@@ -11,7 +11,7 @@ struct loaded_map {
 	const char *name;
 	int fd; /* the object's */
 	enum bpf_map_type type;
-	u32 key_size, value_size, max_entries;
+	u32 key_size, value_size, max_entries, flags;
 	u32 key_type, value_type; /* in the object's BTF, or 0 */
 	bool holds_globals;
 	bool sent_to; /* by bpf_perf_event_output(), or it may be */

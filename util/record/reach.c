@@ -45,7 +45,8 @@ static const char *find_holders(const struct session *session, const struct sess
 
 	vec__for_each(map, &object->maps) {
 		ringbufs |= map->type == BPF_MAP_TYPE_RINGBUF;
-		maps |= session->opts->counting;
+		vec__for_each(table, &session->tables.all)
+			maps |= table->map == map;
 	}
 	if (!maps)
 		return ringbufs ? "ring buffers" : NULL;

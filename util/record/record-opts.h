@@ -8,6 +8,7 @@
 #include "util/record/target.h"
 #include "util/spec/event-spec.h"
 #include "util/spec/sampling.h"
+#include "util/tables/tables.h"
 
 struct record_opts {
 	event_specs_t events;
@@ -20,7 +21,9 @@ struct record_opts {
 	terms_t payloads; /* MAP=STRUCT */
 	terms_t weights;  /* MAP=FIELD */
 	bool printk;
-	bool counting;	 /* stat, which writes no file */
+	struct table_opts tables;
+	u32 interval_ms, interval_count; /* or 0 */
+	bool counting;			 /* stat, which writes no file */
 	bool dry_run;	 /* objects are checked and listed, and no event is opened */
 	char **workload; /* its argv, or NULL */
 	char **cmdline;	 /* all of ours after the program's name, for the file's header */

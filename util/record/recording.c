@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Writes a session's events to a perf.data. */
 
+#include <unistd.h>
+
 #include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/record/cache.h"
+#include "util/record/counts.h"
 #include "util/record/describe.h"
 #include "util/record/drain.h"
 #include "util/record/run-mode.h"
@@ -63,12 +66,7 @@ static int record_initial_state(struct recording *rec, struct error *err)
 	if (rec->emitter.full)
 		return error__sys(err, rec->writer.full, "no room in %s for any sample",
 				  rec->writer.opts.path);
-	if (evlist->may_miss && evlist->tracker->core.attr.inherit &&
-	    strays__exist(&rec->drain, &session->target)) {
-		pr_warning(
-			"some of the target's threads start others and exit too fast to be attached to, and are not recorded");
-		pr_hint("record with -a, or start the program under perf bpf record");
-	}
+	strays__warn(&rec->drain);
 	return evlist__enable(evlist, false, err);
 }
 
@@ -142,6 +140,14 @@ static int explain_early_end(const struct writer *writer, struct error *err)
 	return error__hint(err, "it is whole, and holds the samples up to then");
 }
 
+static int print_maps(struct session *session, struct error *err)
+{
+	bool piped = output_file__is_stdout(session->opts->output.path);
+	int ret = counts__print(NULL, session, piped ? STDERR_FILENO : STDOUT_FILENO, err);
+
+	return ret == -EPIPE ? 0 : ret;
+}
+
 static int recording__finish(void *state, struct error *err)
 {
 	struct recording *rec = state;
@@ -155,10 +161,11 @@ static int recording__finish(void *state, struct error *err)
 	if (finish_file(rec, ret ? &later : err) || ret)
 		return error__code(err);
 	cache__store(&rec->binaries, rec->kernel.start);
+	ret = session->opts->tables.shown ? print_maps(session, err) : 0;
 	summary__print(session, &rec->writer);
 	if (rec->binaries.failed)
 		pr_warning("memory ran out, so some build IDs are missing");
-	return rec->emitter.full ? explain_early_end(&rec->writer, err) : 0;
+	return !ret && rec->emitter.full ? explain_early_end(&rec->writer, err) : ret;
 }
 
 static void recording__release(void *state)

@@ -105,7 +105,7 @@ static int explain_lost_worker(const struct record_opts *opts, int status, bool 
 	error__set(err, ECHILD, "the recording process ended before its time: %s",
 		   WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) :
 					 "it lost touch with this one");
-	if (!started)
+	if (!started || opts->counting)
 		return error__code(err);
 	return error__hint(err, "'perf bpf repair -i %s' saves what it wrote", opts->output.path);
 }
@@ -178,6 +178,11 @@ static bool may_probe_everybody(const struct record_opts *opts)
 	       (target->all_cpus || target->cpu_list || !opts->workload);
 }
 
+static bool needs_stdout(const struct record_opts *opts)
+{
+	return opts->tables.json || (!opts->counting && output_file__is_stdout(opts->output.path));
+}
+
 int record__run(const struct record_opts *opts, struct run_result *result, struct error *err)
 {
 	struct run run = {
@@ -191,8 +196,8 @@ int record__run(const struct record_opts *opts, struct run_result *result, struc
 		own_code__hide_from_uprobes();
 	ret = fill_standard_fds(err) ?: catch_signals(&run, &before, err);
 	if (!ret && opts->workload)
-		ret = workload__prepare(&run.workload, opts->workload,
-					output_file__is_stdout(opts->output.path), &before, err);
+		ret = workload__prepare(&run.workload, opts->workload, needs_stdout(opts), &before,
+					err);
 	ret = ret ?: fork_and_supervise(&run, opts, result, err);
 	if (run.workload.channel >= 0)
 		workload__cancel(&run.workload);

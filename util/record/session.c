@@ -47,6 +47,9 @@ static int wire_object(struct session *session, struct error *err)
 	if (sampled__add_object(session, err) || counters__add_object(session, err) ||
 	    outputs__add_object(session, err))
 		return error__code(err);
+	if (session->opts->tables.shown &&
+	    tables__add_object(&session->tables, object->file, &object->maps, err))
+		return error__code(err);
 	if (!session->opts->dry_run)
 		reach__explain(session);
 	return 0;
@@ -185,7 +188,7 @@ static void raise_fd_limit(void)
 int session__open(struct session *session, const struct record_opts *opts, pid_t workload,
 		  struct error *err)
 {
-	*session = (struct session){ .opts = opts };
+	*session = (struct session){ .opts = opts, .tables.opts = &opts->tables };
 	evlist__init(&session->evlist);
 	raise_fd_limit();
 	if (target__init(&session->target, &opts->target, workload, err))
@@ -201,7 +204,7 @@ int session__open(struct session *session, const struct record_opts *opts, pid_t
 	/* Programs without an evsel still need a run that follows the target. */
 	if (!session->evlist.core.nr_entries && add_named_event(session, "dummy:u", err))
 		return error__code(err);
-	if (open_events(session, err))
+	if (tables__apply_options(&session->tables, err) || open_events(session, err))
 		return error__code(err);
 	vec__for_each(object, &session->objects) {
 		if (bpf__attach_links(object->file, err))
@@ -213,10 +216,22 @@ int session__open(struct session *session, const struct record_opts *opts, pid_t
 	return 0;
 }
 
+static void note_running_processes(struct session *session)
+{
+	pids_t pids = {};
+
+	target__processes(&session->target, &pids);
+	vec__for_each(pid, &pids)
+		stack_names__add_process(&session->tables.names, *pid);
+	vec__exit(&pids);
+}
+
 int session__track(struct session *session, struct error *err)
 {
 	if (evlist__enable(&session->evlist, true, err))
 		return error__code(err);
+	if (session->tables.has_stacks && session->target.kind != TARGET_WORKLOAD)
+		note_running_processes(session);
 	return session->outputs.wires.nr ? members__init(&session->members, &session->target, err) :
 					   0;
 }
@@ -224,6 +239,8 @@ int session__track(struct session *session, struct error *err)
 void session__note_task(struct session *session, const struct perf_event_header *record, u64 time)
 {
 	members__note(&session->members, record, time);
+	if (session->tables.has_stacks)
+		stack_names__note(&session->tables.names, record);
 }
 
 void session__stop(struct session *session)
@@ -236,6 +253,7 @@ void session__stop(struct session *session)
 void session__exit(struct session *session)
 {
 	printk__exit(&session->printk);
+	tables__exit(&session->tables);
 	members__exit(&session->members);
 	ringbufs__exit(&session->ringbufs);
 	outputs__exit(&session->outputs);

@@ -30,6 +30,7 @@ struct session {
 	struct ringbufs ringbufs;
 	struct members members;
 	struct printk printk;
+	struct tables tables; /* empty unless they are to be shown */
 };
 
 /*

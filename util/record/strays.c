@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/base/log.h"
 
 #define LOOKS	 20
 #define PAUSE_US 500
@@ -25,7 +26,7 @@ static pid_t newest_tid(void)
 	return tid;
 }
 
-bool strays__exist(struct drain *drain, const struct target *target)
+static bool strays_exist(struct drain *drain, const struct target *target)
 {
 	const pid_t newest = newest_tid();
 	pids_t seen = {}, forked = {};
@@ -44,4 +45,16 @@ bool strays__exist(struct drain *drain, const struct target *target)
 	vec__exit(&seen);
 	vec__exit(&forked);
 	return found;
+}
+
+void strays__warn(struct drain *drain)
+{
+	const struct evlist *evlist = drain->evlist;
+
+	if (!evlist->may_miss || !evlist->tracker->core.attr.inherit ||
+	    !strays_exist(drain, &drain->session->target))
+		return;
+	pr_warning(
+		"some of the target's threads start others and exit too fast to be attached to, and are not recorded");
+	pr_hint("record with -a, or start the program under perf bpf record");
 }

@@ -8,7 +8,7 @@
 
 #include "util/record/drain.h"
 
-/* Watches the target for a moment, with the tracker enabled, and says if it has such threads. */
-bool strays__exist(struct drain *drain, const struct target *target);
+/* If that may be so, watches the target for a moment, with the tracker enabled, and warns. */
+void strays__warn(struct drain *drain);
 
 #endif

@@ -124,6 +124,7 @@ void summary__warn(struct session *session)
 	u64 untracked = session->evlist.tracker->totals.lost;
 
 	outputs__warn(&session->outputs);
+	tables__warn(&session->tables);
 	vec__for_each(object, &session->objects)
 		follower__warn(&object->follower);
 	if (session->members.in_use && (untracked || session->members.failed))

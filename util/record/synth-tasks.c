@@ -77,21 +77,6 @@ static int add_process(struct synth *synth, pid_t pid)
 	return 0;
 }
 
-static int list_processes(const struct target *target, pids_t *pids)
-{
-	struct proc_task task;
-	int ret = 0;
-
-	if (target->kind == TARGET_CPUS)
-		return procfs__processes(pids);
-	vec__for_each(tid, &target->tids) {
-		int found = procfs__task(*tid, &task);
-
-		ret = ret ?: found ? unless_gone(found) : pids__add_once(pids, task.pid);
-	}
-	return ret;
-}
-
 int synth__tasks(struct emitter *emitter, const struct target *target, bool data_maps,
 		 struct error *err)
 {
@@ -104,7 +89,7 @@ int synth__tasks(struct emitter *emitter, const struct target *target, bool data
 		emit__comm(emitter, target->tids.items[0], target->tids.items[0], "perf-exec");
 		return 0;
 	}
-	ret = list_processes(target, &pids);
+	ret = target__processes(target, &pids);
 	vec__for_each(pid, &pids)
 		ret = ret ?: add_process(&synth, *pid);
 	vec__exit(&pids);

@@ -87,6 +87,21 @@ int target__init(struct target *target, const struct target_opts *opts, pid_t wo
 	return 0;
 }
 
+int target__processes(const struct target *target, pids_t *pids)
+{
+	struct proc_task task;
+
+	if (target->kind == TARGET_CPUS)
+		return procfs__processes(pids);
+	vec__for_each(tid, &target->tids) {
+		int ret = procfs__task(*tid, &task) ?: pids__add_once(pids, task.pid);
+
+		if (ret && ret != -ENOENT && ret != -ESRCH)
+			return ret;
+	}
+	return 0;
+}
+
 void target__exit(struct target *target)
 {
 	perf_cpu_map__put(target->cpus);

@@ -36,6 +36,8 @@ int target__init(struct target *target, const struct target_opts *opts, pid_t wo
 		 struct error *err);
 /* Adds to the end of target->tids the threads that its processes have started since. */
 int target__add_new_threads(struct target *target, struct error *err);
+/* Adds the processes that it has threads in now. Returns 0 or a negative errno. */
+int target__processes(const struct target *target, pids_t *pids);
 void target__exit(struct target *target);
 
 #endif

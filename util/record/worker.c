@@ -132,7 +132,7 @@ static void let_go(struct worker *worker)
 
 void worker__run(const struct record_opts *opts, pid_t workload, int channel, int signals)
 {
-	const struct run_mode *mode = &recording_mode;
+	const struct run_mode *mode = opts->counting ? &counting_mode : &recording_mode;
 	max_align_t state[DIV_ROUND_UP(mode->size, sizeof(max_align_t))];
 	struct worker worker = { .channel = channel,
 				 .signals = signals,

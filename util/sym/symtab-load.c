@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/sym/debug-file.h"
 #include "util/sym/symtab.h"
 
 struct elf_load {
@@ -89,4 +90,18 @@ int symtab__add_jit_map(struct symtab *symtab, const char *path)
 	free(line);
 	fclose(file);
 	return ret;
+}
+
+int symtab__add_binary(struct symtab *symtab, const struct elf_file *file, const char *path,
+		       const char *root)
+{
+	int ret = symtab__add_elf(symtab, file, SHT_SYMTAB);
+	struct elf_file debug;
+
+	if (!ret && !symtab->symbols.nr && debug_file__open(&debug, file, path, root)) {
+		ret = symtab__add_elf(symtab, &debug, SHT_SYMTAB);
+		elf_file__close(&debug);
+	}
+	ret = ret ?: symtab__add_elf(symtab, file, SHT_DYNSYM);
+	return ret ?: symtab__add_plt(symtab, file);
 }

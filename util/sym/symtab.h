@@ -28,6 +28,9 @@ int symtab__add(struct symtab *symtab, struct symbol symbol);
 int symtab__add_elf(struct symtab *symtab, const struct elf_file *file, u32 table);
 /* Adds NAME@plt for each stub through which @file calls other files. */
 int symtab__add_plt(struct symtab *symtab, const struct elf_file *file);
+/* Adds all of those, from its debug file if it is stripped. It lies at @path below @root. */
+int symtab__add_binary(struct symtab *symtab, const struct elf_file *file, const char *path,
+		       const char *root);
 /* Adds the lines of a JIT's perf-PID.map. A file that cannot be read adds nothing. */
 int symtab__add_jit_map(struct symtab *symtab, const char *path);
 

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "builtin/run-options.h"
+
+#include <signal.h>
+#include <string.h>
+
+#include "builtin/builtin.h"
+#include "util/base/log.h"
+#include "util/base/text.h"
+#include "util/record/dry-run.h"
+#include "util/record/run.h"
+
+int run_options__take(int id, const char *value, struct run_args *args, struct error *err)
+{
+	struct record_opts *opts = &args->opts;
+
+	switch (id) {
+	case 'p':
+		return target_opts__add_ids(&opts->target.pids, value, err);
+	case 't':
+		return target_opts__add_ids(&opts->target.tids, value, err);
+	case 'a':
+		opts->target.all_cpus = true;
+		return 0;
+	case 'C':
+		opts->target.cpu_list = value;
+		return 0;
+	case 'i':
+	case OPT_INHERIT:
+		args->inherit = id == OPT_INHERIT;
+		opts->sampling.no_inherit = !args->inherit;
+		return 0;
+	case 'F':
+		return opts->sampling.period ?
+			       error__set(err, EINVAL, "cannot be used with -c") :
+			       sampling__parse_frequency(&opts->sampling, value, err);
+	case 'c':
+		return opts->sampling.frequency ?
+			       error__set(err, EINVAL, "cannot be used with -F") :
+			       sampling__parse_period(&opts->sampling, value, err);
+	case OPT_SORT:
+		opts->tables.sort = value;
+		return 0;
+	case OPT_TOP:
+		if (text__to_u64(value, &opts->tables.top) && opts->tables.top)
+			return 0;
+		return error__set(err, EINVAL, "\"%s\" is not a positive whole number", value);
+	case OPT_HIST:
+		return terms__parse(&opts->tables.hists, value, strlen(value), err);
+	case OPT_JSON:
+		opts->tables.json = true;
+		return 0;
+	case OPT_PRINTK:
+		opts->printk = true;
+		return 0;
+	case 'q':
+		log__set_level(LOG_ERROR);
+		return 0;
+	case 'v':
+		log__more_verbose();
+		return 0;
+	default:
+		return event_options__take(id, value, &opts->events, &opts->compile, err);
+	}
+}
+
+/* A shell stops a loop or a script only if the command really died of the signal. */
+static int die_of(int number)
+{
+	sigset_t set;
+
+	signal(number, SIG_DFL);
+	sigemptyset(&set);
+	sigaddset(&set, number);
+	raise(number);
+	sigprocmask(SIG_UNBLOCK, &set, NULL);
+	return 128 + number;
+}
+
+int run_options__run(const struct command_line *cmd, int argc, char **argv, struct run_args *args,
+		     int (*check)(const struct record_opts *opts, struct error *err))
+{
+	struct record_opts *opts = &args->opts;
+	struct run_result result = {};
+	int first = options__parse(cmd, argc, argv, args, &result.status);
+	struct error err;
+
+	if (first >= 0) {
+		opts->workload = first < argc ? argv + first : NULL;
+		/* As in perf, -t means those threads and no others. */
+		opts->sampling.no_inherit |=
+			opts->target.tids.nr && !opts->target.pids.nr && !args->inherit;
+		if (check(opts, &err)) {
+			error__print(&err);
+			result.status = EXIT_USAGE;
+		} else if (opts->dry_run ? dry_run(opts, &err) : record__run(opts, &result, &err)) {
+			error__print(&err);
+			result.status = result.status ?: EXIT_FAILURE;
+		}
+	}
+	event_specs__exit(&opts->events);
+	compile_opts__exit(&opts->compile);
+	terms__exit(&opts->payloads);
+	terms__exit(&opts->weights);
+	terms__exit(&opts->tables.hists);
+	vec__exit(&opts->target.pids);
+	vec__exit(&opts->target.tids);
+	return result.signal ? die_of(result.signal) : result.status;
+}

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "builtin/builtin.h"
+#include "builtin/run-options.h"
+#include "util/base/text.h"
+
+enum {
+	OPT_CLEAR = OPT_AFTER_RUN_OPTIONS,
+	OPT_INTERVAL_COUNT,
+};
+
+static const struct option_def options[] = {
+	EVENT_OPTIONS,
+	TARGET_OPTIONS("count in"),
+	RATE_OPTIONS,
+	{ 'I', "interval-print", "MS", "print every MS milliseconds" },
+	{ OPT_INTERVAL_COUNT, "interval-count", "N", "stop after N intervals" },
+	{ OPT_CLEAR, "clear", NULL, "empty the maps after each interval" },
+	TABLE_OPTIONS,
+	MESSAGE_OPTIONS,
+};
+
+static int parse_count(const char *text, u32 *count, struct error *err)
+{
+	u64 number;
+
+	if (!text__to_u64(text, &number) || !number || number > INT32_MAX)
+		return error__set(err, EINVAL, "\"%s\" is not a whole number from 1 to %d", text,
+				  INT32_MAX);
+	*count = number;
+	return 0;
+}
+
+static int take_option(int id, const char *value, void *state, struct error *err)
+{
+	struct run_args *args = state;
+
+	switch (id) {
+	case 'I':
+		return parse_count(value, &args->opts.interval_ms, err);
+	case OPT_INTERVAL_COUNT:
+		return parse_count(value, &args->opts.interval_count, err);
+	case OPT_CLEAR:
+		args->opts.tables.clear = true;
+		return 0;
+	default:
+		return run_options__take(id, value, args, err);
+	}
+}
+
+static int check_options(const struct record_opts *opts, struct error *err)
+{
+	if (!opts->events.nr) {
+		error__set(err, EINVAL, "no event given");
+		return error__hint(err, "name a BPF object with -e");
+	}
+	if (!opts->interval_ms && (opts->interval_count || opts->tables.clear))
+		return error__set(err, EINVAL, "%s needs -I",
+				  opts->tables.clear ? "--clear" : "--interval-count");
+	return 0;
+}
+
+int cmd_stat(int argc, char **argv)
+{
+	static const struct command_line cmd = { "stat -e EVENT [OPTIONS] [--] [COMMAND [ARGS]]",
+						 options, ARRAY_SIZE(options), take_option };
+	struct run_args args = { .opts = { .counting = true, .tables.shown = true } };
+
+	return run_options__run(&cmd, argc, argv, &args, check_options);
+}

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/record/counts.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "util/base/output.h"
+#include "util/base/put.h"
+#include "util/print/escape.h"
+
+#define COUNT_WIDTH 18
+
+struct count {
+	u64 value;
+	double share; /* of the time that it had a counter, from which the value is scaled up */
+};
+
+/* An event that samples counts what its program let through, and not what it saw. */
+static struct count take_count(const struct evsel *evsel, struct evsel_totals *before)
+{
+	const struct evsel_totals *now = &evsel->totals;
+	u64 enabled = now->enabled - before->enabled, running = now->running - before->running;
+	struct count count = { now->count - before->count, 1 };
+
+	if (evsel__samples(evsel)) {
+		count.value = now->kept + now->lost - before->kept - before->lost;
+	} else if (running < enabled && !evsel->tev &&
+		   evsel->core.attr.type != PERF_TYPE_SOFTWARE) {
+		count.share = (double)running / enabled;
+		count.value = running ? (unsigned __int128)count.value * enabled / running : 0;
+	}
+	*before = *now;
+	return count;
+}
+
+static void add_text(const struct evsel *evsel, struct count count, struct buf *out)
+{
+	if (count.share > 0)
+		put__unsigned(out, count.value, COUNT_WIDTH, ' ');
+	else
+		buf__printf(out, "%*s", COUNT_WIDTH, "<not counted>");
+	put__text(out, "  ");
+	escape__terminal(out, evsel->name);
+	if (count.share > 0 && count.share < 1)
+		buf__printf(out, "  (scaled from %.2f%% of the time)", 100 * count.share);
+	put__text(out, "\n");
+}
+
+static void add_json(const struct evsel *evsel, struct count count, struct buf *out)
+{
+	put__text(out, "{\"name\":");
+	escape__json(out, evsel->name, strlen(evsel->name));
+	buf__printf(out, ",\"count\":%" PRIu64, count.value);
+	if (count.share < 1)
+		buf__printf(out, ",\"share\":%.6f", count.share);
+	put__text(out, "}");
+}
+
+static void add_events(struct counts *counts, struct evlist *evlist, bool json, struct buf *out)
+{
+	const double seconds = (double)counts->elapsed / NSEC_PER_SEC;
+	bool any = false;
+
+	if (json)
+		buf__printf(out, "\"time\":%.6f,\"events\":[", seconds);
+	else
+		buf__printf(out, "# after %.3f s\n", seconds);
+	evlist__for_each(evsel, evlist) {
+		if (evsel__is_software(evsel, PERF_COUNT_SW_DUMMY))
+			continue;
+		put__text(out, json && any ? "," : "");
+		any = true;
+		(json ? add_json :
+			add_text)(evsel, take_count(evsel, &counts->before[evsel->core.idx]), out);
+	}
+	put__text(out, json ? "]," : "");
+}
+
+int counts__print(struct counts *counts, struct session *session, int fd, struct error *err)
+{
+	struct output out = { .fd = fd, .name = fd == STDOUT_FILENO ? "stdout" : "stderr" };
+	const bool json = session->opts->tables.json;
+	int ret;
+
+	put__text(&out.buf, json ? "{" : "");
+	if (counts)
+		add_events(counts, &session->evlist, json, &out.buf);
+	ret = tables__print(&session->tables, &out.buf, err);
+	put__text(&out.buf, json ? "}\n" : "\n");
+	ret = ret ?: output__flush(&out, err);
+	output__exit(&out);
+	return ret;
+}

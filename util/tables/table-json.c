@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <string.h>
+
+#include "util/base/put.h"
+#include "util/print/escape.h"
+#include "util/tables/cell.h"
+#include "util/tables/histogram.h"
+#include "util/tables/table-print.h"
+
+/* Every member and element ends in a comma, and this takes back the last. */
+static void close_with(struct buf *out, const char *bracket)
+{
+	if (out->len && out->data[out->len - 1] == ',')
+		buf__truncate(out, out->len - 1);
+	put__text(out, bracket);
+}
+
+static void print_name(struct buf *out, const char *name)
+{
+	escape__json(out, name, strlen(name));
+	put__text(out, ":");
+}
+
+/* The key or the value: an object if it is a struct. With a @name, a member, if it has columns. */
+static void print_part(struct tables *tables, const struct table *table, const u64 *row, bool key,
+		       const char *name, struct buf *out)
+{
+	const struct layout *layout = key ? &table->key : &table->value;
+	const bool lone = layout->fields.nr == 1 && !layout->fields.items->parent;
+	bool any = false;
+
+	vec__for_each(column, &table->columns) {
+		if (column->in_key != key || (table->counts && !histogram__is_label(table, column)))
+			continue;
+		if (!any && name)
+			print_name(out, name);
+		put__text(out, any || lone ? "" : "{");
+		any = true;
+		if (!lone)
+			print_name(out, column->field->name);
+		if (column->stacks)
+			cell__add_stack(table, column, row, &tables->names, true, out);
+		else
+			cell__add(table, column, row, true, out);
+		put__text(out, ",");
+	}
+	if (any && !lone)
+		close_with(out, "},");
+}
+
+static void start_row(struct tables *tables, const struct table *table, const u64 *row,
+		      struct buf *out)
+{
+	put__text(out, "{");
+	print_part(tables, table, row, true, "key", out);
+	print_part(tables, table, row, false, "value", out);
+}
+
+static int print_histograms(struct tables *tables, const struct table *table, struct buf *out,
+			    struct error *err)
+{
+	histograms_t histograms = {};
+	int ret = histograms__collect(&histograms, table, err);
+
+	for (size_t i = 0; !ret && i < tables__top(tables, histograms.nr); i++) {
+		start_row(tables, table, histograms.items[i].row, out);
+		put__text(out, "\"buckets\":[");
+		vec__for_each(bucket, &histograms.items[i].buckets) {
+			put__text(out, "{\"min\":");
+			bucket__add_bound(out, bucket->low);
+			put__text(out, ",\"max\":");
+			bucket__add_bound(out, bucket->high);
+			buf__printf(out, ",\"count\":%" PRIu64 "},", bucket->count);
+		}
+		close_with(out, "]},");
+	}
+	histograms__exit(&histograms);
+	return ret;
+}
+
+static int print_table(struct tables *tables, const struct table *table, struct buf *out,
+		       struct error *err)
+{
+	int ret = 0;
+
+	print_name(out, table->name);
+	if (table->is_global && !table->counts) {
+		print_part(tables, table, table__row(table, 0), false, NULL, out);
+		return 0;
+	}
+	put__text(out, "[");
+	if (table->counts)
+		ret = print_histograms(tables, table, out, err);
+	for (size_t i = 0; !table->counts && i < tables__top(tables, table__nr_rows(table)); i++) {
+		start_row(tables, table, table__row(table, i), out);
+		close_with(out, "},");
+	}
+	close_with(out, "],");
+	return ret;
+}
+
+int tables__print_json(struct tables *tables, struct buf *out, struct error *err)
+{
+	for (int globals = 0; globals < 2; globals++) {
+		put__text(out, globals ? ",\"globals\":{" : "\"maps\":{");
+		vec__for_each(table, &tables->all) {
+			if (table->is_global == globals && print_table(tables, table, out, err))
+				return error__code(err);
+		}
+		close_with(out, "}");
+	}
+	return 0;
+}

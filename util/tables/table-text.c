@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <string.h>
+
+#include "util/base/put.h"
+#include "util/print/escape.h"
+#include "util/tables/cell.h"
+#include "util/tables/histogram.h"
+#include "util/tables/table-print.h"
+
+#define BAR_WIDTH 40
+#define GUTTER	  "  "
+
+struct printer {
+	struct tables *tables;
+	struct buf *out;
+	struct buf cell;
+};
+
+/* In characters of UTF-8. */
+static long text_width(const struct buf *text)
+{
+	long width = 0;
+
+	for (size_t i = 0; i < text->len; i++)
+		width += (text->data[i] & 0xc0) != 0x80;
+	return width;
+}
+
+/* The heading if @row is NULL. */
+static long fill_cell(struct printer *printer, const struct table *table,
+		      const struct column *column, const u64 *row)
+{
+	buf__truncate(&printer->cell, 0);
+	if (row)
+		cell__add(table, column, row, false, &printer->cell);
+	else
+		put__text(&printer->cell, column->field->name);
+	return text_width(&printer->cell);
+}
+
+static void end_line(struct buf *out)
+{
+	while (out->len && out->data[out->len - 1] == ' ')
+		buf__truncate(out, out->len - 1);
+	put__text(out, "\n");
+}
+
+static void print_stacks(struct printer *printer, const struct table *table, const u64 *row)
+{
+	vec__for_each(column, &table->columns) {
+		if (column->stacks)
+			cell__add_stack(table, column, row, &printer->tables->names, false,
+					printer->out);
+	}
+}
+
+static void print_line(struct printer *printer, const struct table *table, const u64 *row,
+		       const long *widths)
+{
+	vec__for_each(column, &table->columns) {
+		bool right = column->field->kind == VALUE_INTEGER && !column->field->is_array;
+		long room = *widths++ - fill_cell(printer, table, column, row);
+
+		if (column->stacks)
+			continue;
+		put__text(printer->out, GUTTER);
+		put__repeat(printer->out, ' ', right ? room : 0);
+		put__text(printer->out, buf__text(&printer->cell));
+		put__repeat(printer->out, ' ', right ? 0 : room);
+	}
+	end_line(printer->out);
+}
+
+static void print_rest(struct printer *printer, size_t shown, size_t nr)
+{
+	if (!nr)
+		put__text(printer->out, GUTTER "(empty)\n");
+	else if (shown < nr)
+		buf__printf(printer->out, GUTTER "(%zu more)\n", nr - shown);
+}
+
+static void print_rows(struct printer *printer, const struct table *table)
+{
+	const size_t nr = tables__top(printer->tables, table__nr_rows(table));
+	long widths[2 * LAYOUT_FIELDS_MAX] = {};
+
+	for (size_t c = 0; c < table->columns.nr; c++) {
+		const struct column *column = &table->columns.items[c];
+
+		widths[c] = fill_cell(printer, table, column, NULL);
+		for (size_t i = 0; i < nr; i++)
+			widths[c] = max(widths[c],
+					fill_cell(printer, table, column, table__row(table, i)));
+	}
+	if (nr)
+		print_line(printer, table, NULL, widths);
+	for (size_t i = 0; i < nr; i++) {
+		print_line(printer, table, table__row(table, i), widths);
+		print_stacks(printer, table, table__row(table, i));
+	}
+	print_rest(printer, nr, table__nr_rows(table));
+}
+
+/* As NAME=VALUE, those that label a histogram or else all. Returns whether there were any. */
+static bool print_pairs(struct printer *printer, const struct table *table, const u64 *row)
+{
+	bool any = false;
+
+	vec__for_each(column, &table->columns) {
+		if (column->stacks || (table->counts && !histogram__is_label(table, column)))
+			continue;
+		buf__printf(printer->out, "%s%s=", any ? " " : GUTTER, column->field->name);
+		cell__add(table, column, row, false, printer->out);
+		any = true;
+	}
+	return any;
+}
+
+static long fill_bound(struct printer *printer, __int128 bound)
+{
+	buf__truncate(&printer->cell, 0);
+	bucket__add_bound(&printer->cell, bound);
+	return printer->cell.len;
+}
+
+static void print_bars(struct printer *printer, const struct histogram *histogram)
+{
+	struct buf *out = printer->out;
+	int width = 0, count_width;
+	u64 most = 1;
+
+	vec__for_each(bucket, &histogram->buckets) {
+		width = max(width, (int)fill_bound(printer, bucket->low));
+		width = max(width, (int)fill_bound(printer, bucket->high));
+		most = max(most, bucket->count);
+	}
+	count_width = fill_bound(printer, most);
+	vec__for_each(bucket, &histogram->buckets) {
+		if (bucket != histogram->buckets.items && bucket->low != bucket[-1].high + 1)
+			buf__printf(out, GUTTER "%*s\n", width + 3, "...");
+		fill_bound(printer, bucket->low);
+		buf__printf(out, GUTTER "%*s - ", width, buf__text(&printer->cell));
+		fill_bound(printer, bucket->high);
+		buf__printf(out, "%*s" GUTTER "%*" PRIu64 GUTTER, width, buf__text(&printer->cell),
+			    count_width, bucket->count);
+		put__repeat(out, '#',
+			    DIV_ROUND_UP((unsigned __int128)bucket->count * BAR_WIDTH, most));
+		end_line(out);
+	}
+}
+
+static int print_histograms(struct printer *printer, const struct table *table, struct error *err)
+{
+	histograms_t histograms = {};
+	int ret = histograms__collect(&histograms, table, err);
+	size_t nr = tables__top(printer->tables, histograms.nr);
+
+	for (size_t i = 0; !ret && i < nr; i++) {
+		const struct histogram *histogram = &histograms.items[i];
+
+		if (print_pairs(printer, table, histogram->row))
+			end_line(printer->out);
+		print_stacks(printer, table, histogram->row);
+		print_bars(printer, histogram);
+		if (!histogram->total)
+			print_rest(printer, 0, 0);
+	}
+	print_rest(printer, nr, histograms.nr);
+	histograms__exit(&histograms);
+	return ret;
+}
+
+static bool is_variable(const struct table *table)
+{
+	return table->is_global && !table->counts;
+}
+
+static void print_variables(struct printer *printer)
+{
+	int width = 0;
+
+	vec__for_each(table, &printer->tables->all)
+		width = max(width, is_variable(table) ? (int)strlen(table->name) : 0);
+	if (width)
+		put__text(printer->out, "\nglobals:\n");
+	vec__for_each(table, &printer->tables->all) {
+		if (!is_variable(table))
+			continue;
+		put__text(printer->out, GUTTER);
+		escape__terminal(printer->out, table->name);
+		put__repeat(printer->out, ' ', width - (long)strlen(table->name));
+		if (table->columns.items->field->parent || table->columns.nr > 1) {
+			print_pairs(printer, table, table__row(table, 0));
+		} else {
+			put__text(printer->out, GUTTER);
+			cell__add(table, table->columns.items, table__row(table, 0), false,
+				  printer->out);
+		}
+		end_line(printer->out);
+	}
+}
+
+int tables__print_text(struct tables *tables, struct buf *out, struct error *err)
+{
+	struct printer printer = { .tables = tables, .out = out };
+	int ret = 0;
+
+	vec__for_each(table, &tables->all) {
+		if (ret || is_variable(table))
+			continue;
+		put__text(out, "\n");
+		escape__terminal(out, table->name);
+		put__text(out, ":\n");
+		if (table->counts)
+			ret = print_histograms(&printer, table, err);
+		else
+			print_rows(&printer, table);
+	}
+	print_variables(&printer);
+	out->failed |= printer.cell.failed;
+	buf__exit(&printer.cell);
+	return ret;
+}

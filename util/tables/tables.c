@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/tables/tables.h"
+
+#include <bpf/libbpf.h>
+#include <string.h>
+
+#include "util/base/log.h"
+#include "util/base/text.h"
+#include "util/bpf/marks.h"
+#include "util/tables/histogram.h"
+#include "util/tables/roles.h"
+#include "util/tables/table-print.h"
+
+#define HEADER_MAP_PREFIX "perf_bpf_"
+
+struct adding {
+	struct tables *tables;
+	const char *path;
+	const struct btf *btf; /* or NULL */
+	const map_list_t *maps;
+};
+
+static struct table *find_table(const struct tables *tables, const char *name)
+{
+	vec__for_each(table, &tables->all) {
+		if (strcmp(table->name, name) == 0)
+			return table;
+	}
+	return NULL;
+}
+
+static int describe(struct layout *layout, const struct btf *btf, u32 type, u32 size,
+		    const char *name, struct error *err)
+{
+	if (type && btf__resolve_size(btf, type) == size)
+		return layout__init(layout, btf, type, "", name, err);
+	return layout__init_untyped(layout, size, name, err);
+}
+
+static int describe_map(const struct adding *adding, struct table *table, struct error *err)
+{
+	const struct loaded_map *map = table->map;
+
+	if (describe(&table->key, adding->btf, map->key_type, map->key_size, "key", err) ||
+	    describe(&table->value, adding->btf, map->value_type, map->value_size, "value", err))
+		return error__code(err);
+	if (map__is_per_cpu(map) && !table->value.btf && table->value.fields.items->is_array)
+		return error__set(err, EINVAL,
+				  "its CPUs' values cannot be added up without a type");
+	return 0;
+}
+
+static int apply_marks(const struct adding *adding, struct table *table, const char *name,
+		       struct error *err)
+{
+	u32 step = marks__number(adding->btf, "linear", name);
+
+	if (roles__assign(table, adding->maps, err))
+		return error__code(err);
+	vec__for_each(column, &table->columns)
+		adding->tables->has_stacks |= !!column->stacks;
+	if (step || marks__find(adding->btf, "log2", name))
+		return table__make_histogram(table, step, err);
+	return 0;
+}
+
+/* Takes over @table, whose layouts were made with the result @described. */
+static int add_table(const struct adding *adding, struct table *table, const char *name,
+		     int described, struct error *err)
+{
+	struct tables *tables = adding->tables;
+	int ret = 0;
+
+	table->name = strdup(name);
+	for (int number = 1; table->name && find_table(tables, table->name); number++) {
+		free(table->name);
+		table->name = text__printf("%s_%d", name, number);
+	}
+	if (!table->name) {
+		table__exit(table);
+		return error__nomem(err);
+	}
+	if (described || table__add_columns(table, err))
+		pr_warning("%s: %s is not shown: %s", adding->path, name, err->message);
+	else if (apply_marks(adding, table, name, err))
+		ret = error__prefix(err, "%s", adding->path);
+	else if (vec__append(&tables->all, *table))
+		ret = error__nomem(err);
+	else
+		return 0;
+	table__exit(table);
+	return ret;
+}
+
+static int add_globals(const struct adding *adding, const struct loaded_map *map, struct error *err)
+{
+	const struct btf *btf = adding->btf;
+	const struct btf_type *section = btf ? btf__type_by_id(btf, map->value_type) : NULL;
+	int ret = 0;
+
+	if (!section || !btf_is_datasec(section)) {
+		pr_warning("%s: its globals are not shown, since it was compiled without -g",
+			   adding->path);
+		return 0;
+	}
+	for (u32 i = 0; !ret && i < btf_vlen(section); i++) {
+		const struct btf_var_secinfo *place = btf_var_secinfos(section) + i;
+		const struct btf_type *var = btf__type_by_id(btf, place->type);
+		const char *name = btf_type__name(btf, var);
+		struct table table = { .map = map, .is_global = true, .offset = place->offset };
+
+		if (text__after(name, MARK_PREFIX) || marks__unused_struct(btf, var) ||
+		    marks__find(btf, "hide", name) ||
+		    (u64)place->offset + place->size > map->value_size)
+			continue;
+		ret = add_table(adding, &table, name,
+				describe(&table.value, btf, var->type, place->size, "value", err),
+				err);
+	}
+	return ret;
+}
+
+int tables__add_object(struct tables *tables, const struct bpf_file *file, const map_list_t *maps,
+		       struct error *err)
+{
+	const struct adding adding = { tables, bpf__path(file), bpf_object__btf(bpf__object(file)),
+				       maps };
+	int ret = 0;
+
+	vec__for_each(map, maps) {
+		struct table table = { .map = map };
+
+		if (ret || !map__has_rows(map) || map->flags & BPF_F_RDONLY_PROG ||
+		    text__after(map->name, HEADER_MAP_PREFIX) ||
+		    marks__find(adding.btf, "hide", map->name))
+			continue;
+		if (map->holds_globals)
+			ret = add_globals(&adding, map, err);
+		else
+			ret = add_table(&adding, &table, map->name,
+					describe_map(&adding, &table, err), err);
+	}
+	return ret;
+}
+
+static int apply_hist(struct tables *tables, const struct term *term, struct error *err)
+{
+	struct table *table = find_table(tables, term->key);
+	u64 step = 0;
+
+	if (!table)
+		return error__set(err, ENOENT, "no map or global called %s is shown", term->key);
+	if (term->value && (!text__to_u64(term->value, &step) || !step || step > INT64_MAX))
+		return error__set(err, EINVAL, "\"%s\" is not the width of a slot", term->value);
+	return table__make_histogram(table, step, err);
+}
+
+static int apply_sort(struct tables *tables, const char *name, struct error *err)
+{
+	struct buf known = {};
+	bool found = false;
+
+	vec__for_each(table, &tables->all) {
+		vec__for_each(column, &table->columns) {
+			if (table->is_global ||
+			    (table->counts && !histogram__is_label(table, column)))
+				continue;
+			buf__printf(&known, "%s%s", known.len ? ", " : "", column->field->name);
+			if (column == table__find_column(table, name)) {
+				table->order = column;
+				found = true;
+			}
+		}
+	}
+	if (!found) {
+		error__set(err, ENOENT, "--sort: no map has a field %s to sort by", name);
+		if (known.len)
+			error__hint(err, "the fields are: %s", known.data);
+	}
+	buf__exit(&known);
+	return found ? 0 : error__code(err);
+}
+
+int tables__apply_options(struct tables *tables, struct error *err)
+{
+	vec__for_each(term, &tables->opts->hists) {
+		if (apply_hist(tables, term, err))
+			return error__prefix(err, "--hist");
+	}
+	return tables->opts->sort ? apply_sort(tables, tables->opts->sort, err) : 0;
+}
+
+int tables__print(struct tables *tables, struct buf *out, struct error *err)
+{
+	/* All are read before any is printed, so that they are of nearly the same moment. */
+	vec__for_each(table, &tables->all) {
+		if (table__read(table, tables->opts->clear, err))
+			return error__code(err);
+	}
+	return (tables->opts->json ? tables__print_json : tables__print_text)(tables, out, err);
+}
+
+void tables__warn(const struct tables *tables)
+{
+	vec__for_each(table, &tables->all) {
+		if (table->was_full)
+			pr_warning(
+				"the map %s was full, so entries may be missing: raise its max_entries of %u",
+				table->name, table->map->max_entries);
+	}
+}
+
+void tables__exit(struct tables *tables)
+{
+	vec__for_each(table, &tables->all)
+		table__exit(table);
+	vec__exit(&tables->all);
+	stack_names__exit(&tables->names);
+}
