@@ -130,6 +130,16 @@ static void let_go(struct worker *worker)
 		pr_verbose("cannot leave the working directory");
 }
 
+/* While SIGCHLD is blocked, the exit of clang would stay in the signalfd and end the run. */
+static void drop_child_signals(void)
+{
+	sigset_t set;
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGCHLD);
+	sigprocmask(SIG_UNBLOCK, &set, NULL);
+}
+
 void worker__run(const struct record_opts *opts, pid_t workload, int channel, int signals)
 {
 	const struct run_mode *mode = opts->counting ? &counting_mode : &recording_mode;
@@ -146,6 +156,7 @@ void worker__run(const struct record_opts *opts, pid_t workload, int channel, in
 	setsid();
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
+	drop_child_signals();
 	note_inherited_fds(&worker);
 
 	ret = record(&worker, opts, workload, &err);
