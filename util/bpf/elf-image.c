@@ -138,12 +138,15 @@ int elf_image__put(struct elf_image *elf, const char *name, const void *data, si
 struct btf *elf_image__btf(const struct elf_image *elf, struct error *err)
 {
 	size_t index = elf_image__find(elf, ".BTF");
-	struct btf *btf = index ? btf__new(elf_image__data(elf, index), elf->sections.items[index].sh_size) : btf__new_empty();
+	struct btf *btf =
+		index ? btf__new(elf_image__data(elf, index), elf->sections.items[index].sh_size) :
+			btf__new_empty();
 
 	if (btf && btf_check__is_sound(btf))
 		return btf;
 	btf__free(btf);
-	error__set(err, ENOEXEC, "the object's BTF is damaged, or too new for libbpf %s", libbpf_version_string());
+	error__set(err, ENOEXEC, "the object's BTF is damaged, or too new for libbpf %s",
+		   libbpf_version_string());
 	return NULL;
 }
 
