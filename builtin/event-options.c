@@ -16,6 +16,9 @@ int event_options__take(int id, const char *value, event_specs_t *events,
 	case OPT_CLANG_PATH:
 		compile->clang_path = value;
 		return *value ? 0 : error__set(err, EINVAL, "the path is empty");
+	case OPT_VMLINUX:
+		compile->vmlinux = value;
+		return *value ? 0 : error__set(err, EINVAL, "the path is empty");
 	case OPT_CLANG_OPT:
 		return vec__append(&compile->options, value) ? error__nomem(err) : 0;
 	default:

@@ -14,6 +14,7 @@ enum {
 	OPT_SKIP,
 	OPT_CLANG_PATH,
 	OPT_CLANG_OPT,
+	OPT_VMLINUX,
 	OPT_AFTER_EVENT_OPTIONS /* the first ID for a command's own */
 };
 
@@ -26,7 +27,8 @@ enum {
 	{ OPT_ATTACH, "attach", "PROGRAM=TARGET", "run a program of that object there instead" }, \
 	{ OPT_SKIP, "skip", "PROGRAM", "leave out a program of that object" }, \
 	{ OPT_CLANG_PATH, "clang-path", "PATH", "compile C source with this clang" }, \
-	{ OPT_CLANG_OPT, "clang-opt", "OPTIONS", "give clang these options too" }
+	{ OPT_CLANG_OPT, "clang-opt", "OPTIONS", "give clang these options too" }, \
+	{ OPT_VMLINUX, "vmlinux", "FILE", "take the running kernel's DWARF from this file" }
 // clang-format on
 
 /* Takes any of those. */

@@ -74,7 +74,7 @@ guest_bad_probe_points() {
 	expect_match '^hint: it became kernel_clone in Linux 5.10' err
 	expect_error 'the module no_such is not loaded' perf-bpf record -e absent.o true
 	expect_error 'the module overlay has no function kernel_clone' perf-bpf record -e other.o true
-	expect_error 'kernel_clone\+1 is not the start of an instruction' perf-bpf record -e inside.o true
+	expect_error 'kernel_clone\+0x1 is not the start of an instruction' perf-bpf record -e inside.o true
 	expect_error 'null_lseek is only [0-9]+ bytes long' perf-bpf record -e beyond.o true
 	expect_error 'the kernel allows no probe at do_int3' perf-bpf record -e forbidden.o true
 	no_probe_named first

@@ -10,6 +10,7 @@
 #include "util/bpf/libbpf-log.h"
 #include "util/bpf/links.h"
 #include "util/bpf/map-values.h"
+#include "util/bpf/prologue-load.h"
 
 int program__blame(const struct bpf_file *file, const struct program *program, struct error *err)
 {
@@ -164,6 +165,7 @@ int bpf_file__open(struct bpf_file *file, struct error *err)
 	bool first = !file->object;
 
 	bpf_object__close(file->object);
+	prologues__register();
 	libbpf_log__start();
 	file->object = bpf_object__open_mem(file->image.data, file->image.len, &opts);
 	if (!file->object) {

@@ -14,6 +14,7 @@
 #include "util/bpf/links.h"
 #include "util/bpf/map-values.h"
 #include "util/bpf/object-file.h"
+#include "util/bpf/prologue-load.h"
 #include "util/sys/privilege.h"
 
 static int read_image(struct bpf_file *file, const struct compile_opts *compile, struct error *err)
@@ -61,10 +62,18 @@ int bpf__probe(struct bpf_file *file, struct probe_set *set, struct error *err)
 int bpf__load(struct bpf_file *file, struct error *err)
 {
 	const struct program *rejected;
+	prologues_t prologues = {};
 	int ret;
 
+	vec__for_each(program, &file->programs) {
+		if (program->spec.point.args.nr &&
+		    prologues__add(&prologues, program->prog, &program->tevs, err)) {
+			prologues__exit(&prologues);
+			return program__blame(file, program, err);
+		}
+	}
 	libbpf_log__start();
-	ret = bpf_object__load(file->object);
+	ret = prologues__load_object(&prologues, file->object);
 	if (!ret)
 		return map_values__apply(file, err);
 	if (!privilege__can_load_bpf()) {

@@ -6,15 +6,17 @@
 #ifndef UTIL_PROBE_FETCH_H
 #define UTIL_PROBE_FETCH_H
 
+#include "util/base/buf.h"
 #include "util/spec/probe-arg.h"
 
-#define FETCH_LOADS_MAX (PROBE_ARG_STEPS_MAX + 3)
+#define FETCH_LOADS_MAX	  (PROBE_ARG_STEPS_MAX + 3)
+#define PROBE_C_TYPE_SIZE 80
 
 enum fetch_base {
 	FETCH_MISSING, /* the compiler has kept no value here */
 	FETCH_REGISTER,
 	FETCH_CONSTANT,
-	FETCH_ADDRESS, /* of a static variable, as its distance from the site */
+	FETCH_ADDRESS, /* of a program's static variable, as its distance from the site */
 };
 
 /* Start from the base; for each load, add its offset and read from there; then add @addend. */
@@ -31,11 +33,20 @@ struct probe_fetch {
 /* One field of an event. It is the same at all of the event's sites. */
 struct probe_trace_arg {
 	char name[PROBE_ARG_NAME_MAX + 1];
-	char type[8];	 /* as it is recorded: "s32", "x64", "string" */
-	char c_type[80]; /* as it is declared: "struct file *"; "" if that is not known */
-	u8 size;	 /* of what the program gets, before it is extended to 64 bits */
+	char type[8];			/* as it is recorded: "s32", "x64", "string" */
+	char c_type[PROBE_C_TYPE_SIZE]; /* as it is declared: "struct file *"; "" if that is not
+					   known */
+	u8 size;     /* of what the program gets, before it is extended to 64 bits */
+	u8 bit_size; /* 0 unless it is a bit field */
 	bool is_signed;
 	bool string;
 };
+
+/* Makes the value so far an address to read from. False if there are too many such. */
+bool probe_fetch__load(struct probe_fetch *fetch);
+bool probe_fetch__equal(const struct probe_fetch *a, const struct probe_fetch *b);
+/* Adds " NAME=FETCH:TYPE" for a line in tracefs. @site_offset is a uprobe's, in its file. */
+int probe_fetch__print(const struct probe_fetch *fetch, const struct probe_trace_arg *arg,
+		       u64 site_offset, struct buf *line, struct error *err);
 
 #endif

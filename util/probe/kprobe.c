@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Probes on functions of the kernel and its modules. */
-#include <stdio.h>
+#include <fnmatch.h>
 #include <string.h>
 
+#include "util/base/log.h"
 #include "util/base/text.h"
-#include "util/probe/probe-set.h"
-#include "util/sys/modules.h"
+#include "util/probe/abi.h"
+#include "util/probe/site-args.h"
+#include "util/probe/sites.h"
 #include "util/sys/privilege.h"
 #include "util/sys/tracefs.h"
 
@@ -13,7 +15,9 @@
  * How many calls a return probe can follow at once; the kernel allows no more. Its default, ten
  * or twice the CPUs, misses returns as soon as a few threads sleep in the function.
  */
-#define KRETPROBE_MAXACTIVE "4096"
+#define KRETPROBE_MAXACTIVE 4096
+/* Each takes memory, so the sites of a wide glob share this many. */
+#define KRETPROBE_INSTANCES (64 * KRETPROBE_MAXACTIVE)
 
 static const struct {
 	const char *old, *now, *since;
@@ -32,105 +36,190 @@ static int check_support(struct error *err)
 		"uprobes (exec=PATH;NAME=FUNCTION) and tracepoints (SYS:EVENT) still work on it");
 }
 
-static bool in_module(const struct kernel_symbols *symbols, const struct kernel_symbol *function,
-		      const char *module)
+static int explain_no_scope(const struct place *place, bool has_btf, struct error *err)
 {
-	return !*module || strcmp(kernel_symbols__string(symbols, function->module), module) == 0;
-}
+	const char *name = place->function.name ?: "that address";
 
-static int explain_miss(const struct kernel_symbols *symbols, const char *name, const char *module,
-			struct error *err)
-{
-	if (*module) {
-		vec__for_each(function, &symbols->functions) {
-			if (in_module(symbols, function, module))
-				return error__set(err, ENOENT, "the module %s has no function %s",
-						  module, name);
-		}
-		error__set(err, ENOENT, "the module %s is not loaded", module);
-		return error__hint(err,
-				   "load it, or leave out module= if it is built into the kernel");
-	}
-	error__set(err, ENOENT, "this kernel has no function %s", name);
-	for (size_t i = 0; i < ARRAY_SIZE(renamed); i++) {
-		if (strcmp(name, renamed[i].old) == 0)
-			return error__hint(err, "it became %s in Linux %s", renamed[i].now,
-					   renamed[i].since);
-	}
+	if (!place__is_entry(place))
+		error__set(
+			err, ENODATA,
+			"past a function's entry, an argument by name needs DWARF, and none was found for %s",
+			name);
+	else if (has_btf)
+		error__set(err, ENODATA,
+			   "the kernel's BTF does not describe %s, and no DWARF was found", name);
+	else
+		error__set(err, ENODATA,
+			   "there is neither BTF (CONFIG_DEBUG_INFO_BTF) nor DWARF for %s", name);
 	return error__hint(
 		err,
-		"/proc/kallsyms lists its functions; for one in a program, put exec=PATH; first");
+		"install the kernel's debug package, or give --vmlinux; registers such as %%di need neither");
 }
 
-/* A name would reach only one of several functions that share it, so those go by address. */
-static int add_site(struct probe_trace_event *tev, const struct kernel_symbols *symbols,
-		    const struct kernel_symbol *function, bool by_name, u64 offset,
-		    struct error *err)
+static size_t count_named(const struct image *image, const char *name,
+			  const struct function **first)
 {
-	const char *name = kernel_symbols__string(symbols, function->name);
-	const char *module = kernel_symbols__string(symbols, function->module);
-	char *where;
-	int ret;
+	size_t count = 0;
 
-	if (!by_name && !function->addr) {
+	vec__for_each(function, &image->functions) {
+		if (strcmp(function->name, name) == 0 && !count++ && first)
+			*first = function;
+	}
+	return count;
+}
+
+static int read_scope(const struct site_maker *maker, const struct place *place, bool required,
+		      struct scope *scope, struct error *err)
+{
+	struct running_kernel *kernel = &maker->set->kernel;
+	struct image *image = running_kernel__image(kernel, place->function.module, NULL, err);
+	const struct btf *btf = NULL;
+
+	if (!image || scope__from_dwarf(scope, image, place, err))
+		return error__code(err);
+	if (place__is_entry(place)) {
+		btf = running_kernel__btf(kernel, &place->function);
+		if ((!scope->function && btf && scope__from_btf(scope, btf, place, err)) ||
+		    scope__unwrap_syscall(scope, btf, place, err))
+			return error__code(err);
+	}
+	return scope->function || !required ? 0 : explain_no_scope(place, btf, err);
+}
+
+/*
+ * A name would reach only one of several functions that share it, and the kernel takes all bare
+ * addresses of an event for the same site. So those are counted from a name that is unique.
+ */
+static const struct function *find_base(const struct image *whole, const struct place *place)
+{
+	const struct function *own = &place->function;
+
+	if (own->name && count_named(whole, own->name, NULL) == 1)
+		return own;
+	vec__for_each(other, &whole->functions) {
+		if (other->addr && other->module == own->module &&
+		    place->addr - other->addr < INT32_MAX &&
+		    count_named(whole, other->name, NULL) == 1)
+			return other;
+	}
+	return NULL;
+}
+
+static int locate(const struct site_maker *maker, const struct place *place,
+		  struct probe_trace_point *site, size_t nr_args, struct error *err)
+{
+	const struct image *whole = running_kernel__image(&maker->set->kernel, NULL, NULL, err);
+	const struct function *base = whole ? find_base(whole, place) : NULL;
+
+	if (!whole)
+		return error__code(err);
+	if (base) {
+		site->where = text__printf("%s%s%s", base->module ?: "", base->module ? ":" : "",
+					   base->name);
+		site->offset = place->addr - base->addr;
+	} else if (place->function.addr || !place->function.name) {
+		site->where = text__printf("%#" PRIx64, place->addr);
+	} else {
 		error__set(err, EPERM, "%s exists several times, and its addresses are hidden",
-			   name);
+			   place->function.name);
 		return privilege__explain(err, PRIVILEGE_KERNEL_ADDRESSES);
 	}
-	if (by_name)
-		where = text__printf("%s%s%s", module, *module ? ":" : "", name);
-	else
-		where = text__printf("%#" PRIx64, function->addr + offset);
-	ret = where ? probe_trace_event__add_site(tev, where, by_name ? offset : 0, err) :
-		      error__nomem(err);
-	free(where);
+	site->ip = place->addr + host_abi.kprobe_ip_skew;
+	site->entry = place__is_entry(place);
+	for (struct probe_fetch *fetch = site->fetches; fetch < site->fetches + nr_args; fetch++) {
+		if (fetch->base == FETCH_ADDRESS) {
+			fetch->base = FETCH_CONSTANT;
+			fetch->value += place->addr;
+		}
+	}
+	return site->where ? 0 : error__nomem(err);
+}
+
+/* sys_NAME is now a wrapper, which gets the user's registers as its one argument. */
+static int find_wrapper(places_t *places, struct image *image, const struct perf_probe_point *asked,
+			struct error *err)
+{
+	struct perf_probe_point point = *asked;
+	char *name = text__printf("%s%s", host_abi.syscall_prefix, asked->function);
+	int ret;
+
+	if (!name)
+		return error__nomem(err);
+	point.function = name;
+	ret = places__find(places, image, &point, err);
+	if (!ret && !point.retprobe && !point.entry_only)
+		pr_warning(
+			"%s is probed at its wrapper %s, where PT_REGS_PARM1 is not the first argument but points at them all",
+			asked->function, name);
+	free(name);
 	return ret;
 }
 
-/* The kernel takes any offset, and would probe whichever function lies there. */
-static int check_offset(const struct kernel_symbols *symbols, const struct kernel_symbol *function,
-			u64 offset, struct error *err)
+static bool means_wrapper(const struct image *image, const char *name)
 {
-	u64 size = UINT32_MAX;
+	size_t len = strlen(host_abi.syscall_prefix);
+	bool wrapped = false;
 
-	vec__for_each(other, &symbols->functions) {
-		if (other->addr > function->addr)
-			size = min(size, other->addr - function->addr);
+	if (!text__after(name, "sys_"))
+		return false;
+	vec__for_each(function, &image->functions) {
+		wrapped |= text__after(function->name, host_abi.syscall_prefix) &&
+			   fnmatch(name, function->name + len, 0) == 0;
 	}
-	if (offset < size)
-		return 0;
-	return error__set(err, ERANGE, "%s is only %" PRIu64 " bytes long",
-			  kernel_symbols__string(symbols, function->name), size);
+	return wrapped && !count_named(image, name, NULL);
+}
+
+static int find_places(struct site_maker *maker, places_t *places, struct error *err)
+{
+	const struct perf_probe_point *point = &maker->spec->point;
+	const struct function *function = NULL;
+	int ret;
+
+	if (!point->function)
+		return places__find(places, maker->image, point, err);
+	if (means_wrapper(maker->image, point->function))
+		return find_wrapper(places, maker->image, point, err);
+	/* Its lines and inlined copies are in the module's DWARF, not the kernel's. */
+	if (!maker->spec->module && count_named(maker->image, point->function, &function) == 1 &&
+	    function->module)
+		maker->image =
+			running_kernel__image(&maker->set->kernel, function->module, NULL, err);
+	ret = maker->image ? places__find(places, maker->image, point, err) : error__code(err);
+	for (size_t i = 0; ret == -ENOENT && !maker->spec->module && i < ARRAY_SIZE(renamed); i++) {
+		if (strcmp(point->function, renamed[i].old) == 0)
+			return error__hint(err, "it became %s in Linux %s", renamed[i].now,
+					   renamed[i].since);
+	}
+	return ret;
+}
+
+static void warn_of_namesakes(const struct site_maker *maker, const places_t *places)
+{
+	const struct perf_probe_point *point = &maker->spec->point;
+
+	if (places->nr > 1 && !maker->image->debuginfo && site_args__name_variables(point) &&
+	    count_named(maker->image, point->function, NULL) > 1)
+		pr_warning(
+			"several functions are named %s, and BTF does not say which one it describes; their arguments may differ",
+			point->function);
 }
 
 static int kprobe__find(struct probe_set *set, const struct section_spec *spec, tevs_t *tevs,
 			struct error *err)
 {
-	const struct perf_probe_point *point = &spec->point;
-	const struct kernel_symbols *symbols = &set->kernel;
-	VEC(const struct kernel_symbol *) found = {};
-	struct probe_trace_event *tev;
-	char module[MODULE_NAME_SIZE];
-	int ret = 0;
+	struct site_maker maker = { set, spec, .read_scope = read_scope, .locate = locate };
+	places_t places = {};
+	int ret;
 
-	if (check_support(err) || kernel_symbols__load(&set->kernel, err))
+	if (check_support(err))
 		return error__code(err);
-	module__name(module, spec->module ?: "");
-	tev = probe_set__new_probe(set, spec, tevs);
-	if (!tev)
-		return error__nomem(err);
-	vec__for_each(function, &symbols->functions) {
-		if (strcmp(kernel_symbols__string(symbols, function->name), point->function) == 0 &&
-		    in_module(symbols, function, module) && vec__append(&found, function))
-			ret = error__nomem(err);
-	}
-	if (!ret && !found.nr)
-		ret = explain_miss(symbols, point->function, module, err);
-	vec__for_each(function, &found) {
-		ret = ret ?: check_offset(symbols, *function, point->offset, err);
-		ret = ret ?: add_site(tev, symbols, *function, found.nr == 1, point->offset, err);
-	}
-	vec__exit(&found);
+	maker.image = running_kernel__image(&set->kernel, spec->module, set->vmlinux, err);
+	if (!maker.image)
+		return error__code(err);
+	ret = find_places(&maker, &places, err) ?: sites__make(&maker, &places, tevs, err);
+	if (!ret)
+		warn_of_namesakes(&maker, &places);
+	vec__exit(&places);
 	return ret;
 }
 
@@ -139,28 +228,26 @@ static int kprobe__create_site(const struct probe_trace_event *tev,
 			       struct error *err)
 {
 	struct buf line = {};
-	size_t place;
 	int ret;
 
-	buf__printf(&line, "%s:%s ", tev->retprobe ? "r" KRETPROBE_MAXACTIVE : "p", name);
-	place = line.len;
-	buf__printf(&line, "%s", site->where);
+	if (tev->retprobe)
+		buf__printf(
+			&line, "r%zu",
+			min_t(size_t, KRETPROBE_MAXACTIVE, KRETPROBE_INSTANCES / tev->sites.nr));
+	buf__printf(&line, "%s:%s %s", tev->retprobe ? "" : "p", name, site->where);
 	if (site->offset)
 		buf__printf(&line, "+%" PRIu64, site->offset);
-	ret = line.failed ? -ENOMEM : tracefs__append(kprobe_ops.events_file, line.data);
-	if (ret == -EILSEQ) {
-		error__set(err, EILSEQ, "%s is not the start of an instruction", line.data + place);
-	} else if (ret == -EINVAL) {
-		error__set(err, EINVAL, "the kernel allows no probe at %s", line.data + place);
-		error__hint(
-			err,
-			"code that tracing itself depends on, and start-up code, cannot be probed; try a caller");
-	} else if (ret) {
-		error__sys(err, -ret, "cannot create a kprobe at %s", site->where);
-		privilege__explain(err, PRIVILEGE_TRACEFS);
-	}
+	ret = probe_trace_event__define(tev, site, &line, err);
 	buf__exit(&line);
-	return ret;
+	if (ret == -EILSEQ)
+		return error__set(err, EILSEQ, "%s is not the start of an instruction",
+				  site->label);
+	if (ret != -EINVAL)
+		return ret;
+	error__set(err, EINVAL, "the kernel allows no probe at %s", site->label);
+	return error__hint(
+		err,
+		"code that tracing itself depends on, and start-up code, cannot be probed; try a caller");
 }
 
 const struct probe_ops kprobe_ops = {

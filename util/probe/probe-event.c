@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "util/base/log.h"
+#include "util/spec/words.h"
 #include "util/sys/privilege.h"
 #include "util/sys/tracefs.h"
 
@@ -18,22 +20,70 @@ const struct probe_ops *probe_ops__of(const struct section_spec *spec)
 	return kinds[spec->kind];
 }
 
-int probe_trace_event__add_site(struct probe_trace_event *tev, const char *where, u64 offset,
-				struct error *err)
+int probe_trace_event__define(const struct probe_trace_event *tev,
+			      const struct probe_trace_point *site, struct buf *line,
+			      struct error *err)
 {
-	struct probe_trace_point *added;
+	int ret;
 
-	vec__for_each(site, &tev->sites) {
-		if (site->offset == offset && strcmp(site->where, where) == 0)
-			return 0;
+	for (size_t i = 0; i < tev->args.nr; i++) {
+		if (probe_fetch__print(&site->fetches[i], &tev->args.items[i], site->offset, line,
+				       err))
+			return error__code(err);
 	}
-	added = vec__push(&tev->sites);
-	if (!added)
-		return error__nomem(err);
-	*added = (struct probe_trace_point){ .where = strdup(where),
-					     .offset = offset,
-					     .label = strdup(where) };
-	return added->where && added->label ? 0 : error__nomem(err);
+	pr_verbose("%s:%s at %s: %s", tev->group, tev->event, site->label, buf__text(line));
+	ret = line->failed ? -ENOMEM : tracefs__append(tev->ops->events_file, line->data);
+	if (!ret)
+		return 0;
+	error__sys(err, -ret, "cannot create a %s at %s", tev->ops->name, site->label);
+	return privilege__explain(err, PRIVILEGE_TRACEFS);
+}
+
+void probe_trace_point__exit(struct probe_trace_point *site)
+{
+	free(site->where);
+	free(site->label);
+	free(site->fetches);
+}
+
+/* Puts @new in place of the last @old that ends a word. */
+static void replace_last(struct buf *text, const char *old, const char *new)
+{
+	const char *found = NULL;
+	struct buf result = {};
+
+	for (const char *at = buf__text(text); (at = strstr(at, old)); at++) {
+		if (!strspn(at + strlen(old), WORD_CHARS))
+			found = at;
+	}
+	if (!found)
+		return;
+	buf__printf(&result, "%.*s%s%s", (int)(found - text->data), text->data, new,
+		    found + strlen(old));
+	buf__exit(text);
+	*text = result;
+}
+
+/*
+ * Readers do not extend the sign of a field that is narrower than an int, nor does the kernel that
+ * of a bit field. So the format has to, or -7 would be printed as 65529.
+ */
+static void print_with_sign(struct buf *format, const struct probe_trace_arg *arg)
+{
+	char old[64], new[192];
+
+	if (arg->bit_size && arg->is_signed) {
+		snprintf(old, sizeof(old), "REC->%s", arg->name);
+		snprintf(new, sizeof(new), "REC->%1$s & %2$llu ? REC->%1$s - %3$llu : REC->%1$s", arg->name, 1ULL << (arg->bit_size - 1), 2ULL << (arg->bit_size - 1));
+		replace_last(format, old, new);
+		snprintf(old, sizeof(old), " %s=%%%su", arg->name, arg->size == 8 ? "L" : "");
+		snprintf(new, sizeof(new), " %s=%%%sd", arg->name, arg->size == 8 ? "L" : "");
+		replace_last(format, old, new);
+	} else if (*arg->type == 's' && arg->size < sizeof(int)) {
+		snprintf(old, sizeof(old), " %s=%%d", arg->name);
+		snprintf(new, sizeof(new), " %s=%%%sd", arg->name, arg->size == 1 ? "hh" : "h");
+		replace_last(format, old, new);
+	}
 }
 
 int probe_trace_event__describe(struct probe_trace_event *tev, struct error *err)
@@ -47,6 +97,8 @@ int probe_trace_event__describe(struct probe_trace_event *tev, struct error *err
 		ret = -EINVAL;
 	buf__printf(&tev->format, "name: %s%s", tev->event, rest);
 	buf__exit(&text);
+	vec__for_each(arg, &tev->args)
+		print_with_sign(&tev->format, arg);
 	if (!ret)
 		return tev->format.failed ? error__nomem(err) : 0;
 	error__sys(err, -ret, "cannot read the format of %s:%s", tev->group, tev->event);
@@ -57,11 +109,8 @@ void probe_trace_event__delete(struct probe_trace_event *tev)
 {
 	if (!tev)
 		return;
-	vec__for_each(site, &tev->sites) {
-		free(site->where);
-		free(site->label);
-		free(site->fetches);
-	}
+	vec__for_each(site, &tev->sites)
+		probe_trace_point__exit(site);
 	vec__exit(&tev->args);
 	vec__exit(&tev->sites);
 	buf__exit(&tev->format);

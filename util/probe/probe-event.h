@@ -8,6 +8,9 @@
 #include "util/probe/fetch.h"
 #include "util/spec/section.h"
 
+/* The smallest page: wherever a file is mapped, its code keeps its place within one. */
+#define UPROBE_PAGE_SIZE 4096
+
 struct probe_set;
 
 /* One place in code. */
@@ -16,6 +19,17 @@ struct probe_trace_point {
 	u64 offset;  /* into that */
 	char *label; /* for people: "parse+0x1c", "parse, inlined at main+0x40" */
 	struct probe_fetch *fetches; /* one for each of the event's arguments */
+	bool optional;		     /* if the kernel refuses it, the event does without */
+
+	/*
+	 * How a program tells which of its sites it is at. A uprobe's ip is known only within its
+	 * page, so those that share one are marked: by a word of code at a distance from the ip.
+	 */
+	u64 ip;
+	bool entry; /* of a kernel function, so the kprobe may be a landing pad further on */
+	bool marked;
+	s32 mark_offset;
+	u32 mark;
 };
 
 /* What the kernel has counted of an event, before any program or filter. */
@@ -50,6 +64,8 @@ struct probe_ops {
 
 	/* Programs run only in the processes that some evsel of the event targets. */
 	bool per_process;
+	/* Arguments are in the task's memory. */
+	bool user_memory;
 	/* Other tools use the same event, and a program that drops a hit hides it from them too. */
 	bool shared;
 
@@ -66,9 +82,11 @@ extern const struct probe_ops kprobe_ops, uprobe_ops, tracepoint_ops;
 
 const struct probe_ops *probe_ops__of(const struct section_spec *spec);
 
-/* Adds a site, unless it is there already. */
-int probe_trace_event__add_site(struct probe_trace_event *tev, const char *where, u64 offset,
-				struct error *err);
+/* For create_site(): adds the arguments to @line, which has the place, and gives it to tracefs. */
+int probe_trace_event__define(const struct probe_trace_event *tev,
+			      const struct probe_trace_point *site, struct buf *line,
+			      struct error *err);
+void probe_trace_point__exit(struct probe_trace_point *site);
 /* Fills in the ID and the format from tracefs. */
 int probe_trace_event__describe(struct probe_trace_event *tev, struct error *err);
 void probe_trace_event__delete(struct probe_trace_event *tev);

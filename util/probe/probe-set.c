@@ -57,7 +57,7 @@ struct probe_trace_event *probe_set__new_probe(struct probe_set *set,
 	if (name && number)
 		pr_notice("the name %s%s is used twice, so the probe on %s is " PERF_BPF_PROBE_GROUP
 			  ":%s",
-			  spec->name, suffix, spec->point.function, name);
+			  spec->name, suffix, perf_probe_point__name(&spec->point), name);
 	tev = add_tev(set, probe_ops__of(spec), PERF_BPF_PROBE_GROUP, name, tevs);
 	if (tev)
 		tev->retprobe = spec->point.retprobe;
@@ -79,10 +79,6 @@ struct probe_trace_event *probe_set__new_tracepoint(struct probe_set *set, const
 int probe_set__find(struct probe_set *set, const struct section_spec *spec, tevs_t *tevs,
 		    struct error *err)
 {
-	if (spec->point.text &&
-	    (!spec->point.function || spec->point.file || spec->point.line || spec->point.args.nr))
-		return error__set(err, EOPNOTSUPP,
-				  "lines, addresses and arguments are not supported");
 	if (!set->tevs.nr && tracefs__check(err))
 		return error__code(err);
 	return probe_ops__of(spec)->find(set, spec, tevs, err);
@@ -106,6 +102,34 @@ static int name_in_tracefs(struct probe_set *set, struct probe_trace_event *tev,
 	return tev->tracefs_group && tev->tracefs_event ? 0 : error__nomem(err);
 }
 
+/* A glob or an inlined function may take in code that the kernel lets nobody probe. */
+static int create_sites(struct probe_trace_event *tev, const char *name, struct error *err)
+{
+	size_t refused = 0;
+
+	for (size_t i = 0; i < tev->sites.nr;) {
+		struct probe_trace_point *site = &tev->sites.items[i];
+		int ret = tev->ops->create_site(tev, site, name, err);
+
+		if (!ret) {
+			tev->created = true;
+			i++;
+			continue;
+		}
+		if (!site->optional || tev->sites.nr == 1 || (ret != -EINVAL && ret != -EILSEQ))
+			return ret;
+		pr_verbose("%s", err->message);
+		refused++;
+		probe_trace_point__exit(site);
+		*site = tev->sites.items[--tev->sites.nr];
+	}
+	if (refused)
+		pr_warning(
+			"%s:%s: the kernel refuses %zu of its %zu sites, which are left out; -v names them",
+			tev->group, tev->event, refused, refused + tev->sites.nr);
+	return 0;
+}
+
 static int create_probe(struct probe_set *set, struct probe_trace_event *tev, struct error *err)
 {
 	char name[160];
@@ -115,14 +139,7 @@ static int create_probe(struct probe_set *set, struct probe_trace_event *tev, st
 	if (name_in_tracefs(set, tev, err))
 		return error__code(err);
 	snprintf(name, sizeof(name), "%s/%s", tev->tracefs_group, tev->tracefs_event);
-	vec__for_each(site, &tev->sites) {
-		pr_verbose("%s:%s is the %s %s at %s+%#" PRIx64, tev->group, tev->event,
-			   tev->ops->name, name, site->where, site->offset);
-		if (tev->ops->create_site(tev, site, name, err))
-			return error__code(err);
-		tev->created = true;
-	}
-	return 0;
+	return create_sites(tev, name, err);
 }
 
 int probe_set__create(struct probe_set *set, struct probe_trace_event *tev, struct error *err)
@@ -195,6 +212,7 @@ void probe_set__exit(struct probe_set *set)
 		probe_trace_event__delete(*tev);
 	}
 	vec__exit(&set->tevs);
-	kernel_symbols__exit(&set->kernel);
+	running_kernel__exit(&set->kernel);
+	user_images__exit(&set->binaries);
 	probe_token__release(&set->token);
 }

@@ -3,15 +3,17 @@
 #ifndef UTIL_PROBE_PROBE_SET_H
 #define UTIL_PROBE_PROBE_SET_H
 
-#include "util/probe/kernel-symbols.h"
+#include "util/probe/kernel-image.h"
 #include "util/probe/probe-event.h"
 #include "util/probe/token.h"
+#include "util/probe/user-image.h"
 
 /* All zeroes is an empty set. */
 struct probe_set {
 	tevs_t tevs;		      /* which it owns */
 	struct probe_token token;     /* claimed with the first probe */
-	struct kernel_symbols kernel; /* read for the first kprobe */
+	struct running_kernel kernel; /* read for the first kprobe */
+	struct user_images binaries;
 
 	/* The caller may set these before the first search. */
 	const char *vmlinux; /* --vmlinux */

@@ -5,97 +5,186 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
-#include "util/base/log.h"
-#include "util/base/text.h"
-#include "util/probe/probe-set.h"
-#include "util/sym/elf-file.h"
-#include "util/sys/privilege.h"
+#include "util/probe/sites.h"
+#include "util/probe/uprobe-checks.h"
+#include "util/sys/arch.h"
 #include "util/sys/tracefs.h"
 
-struct search {
-	const struct elf_file *file;
-	const char *path;
-	const struct perf_probe_point *point;
-	struct probe_trace_event *tev;
-	struct error *err;
-};
+/* Compilers put functions on multiples of this, so breakpoints are most often there. */
+#define FUNCTION_ALIGN 16
 
-static int add_if_named(const struct elf_symbol *symbol, void *arg)
+static struct user_image *binary_of(const struct site_maker *maker)
 {
-	const struct search *search = arg;
-	const struct perf_probe_point *point = search->point;
-	const char *rest = text__after(symbol->name, point->function);
-	const GElf_Sym *sym = &symbol->sym;
-	int type = GELF_ST_TYPE(sym->st_info);
-	u64 offset;
-
-	/* .symtab spells the default version NAME@@VERSION. */
-	if (!rest || (*rest && !text__after(rest, "@@")) || symbol->old_version)
-		return 0;
-	if (type == STT_GNU_IFUNC) {
-		error__set(search->err, EINVAL,
-			   "%s is an IFUNC, which only picks the code that runs", point->function);
-		return error__hint(search->err, "probe the implementation that it picks");
-	}
-	if (type != STT_FUNC)
-		return 0;
-	if (point->offset && point->offset >= sym->st_size)
-		return error__set(search->err, ERANGE, "%s is only %" PRIu64 " bytes long",
-				  point->function, sym->st_size);
-	if (!elf_file__code_offset(search->file, sym->st_value + point->offset, &offset))
-		return error__set(search->err, ENOEXEC, "%s does not hold the code of %s",
-				  search->path, point->function);
-	return probe_trace_event__add_site(search->tev, search->path, offset, search->err);
+	return container_of(maker->image, struct user_image, image);
 }
 
-static int search_file(struct search *search)
+static int read_scope(const struct site_maker *maker, const struct place *place, bool required,
+		      struct scope *scope, struct error *err)
 {
-	const struct elf_file *file = search->file;
-	GElf_Shdr shdr;
-
-	if (file->ehdr.e_type != ET_EXEC && file->ehdr.e_type != ET_DYN)
-		return error__set(search->err, ENOEXEC, "%s is neither a program nor a library",
-				  search->path);
-	if (elf_file__for_each_symbol(file, SHT_SYMTAB, add_if_named, search) ||
-	    elf_file__for_each_symbol(file, SHT_DYNSYM, add_if_named, search))
-		return error__code(search->err);
-	if (search->tev->sites.nr)
+	if (required && !image__need_debuginfo(maker->image, "an argument by name", err))
+		return error__hint(err, "%s; registers such as %%di need none",
+				   maker->image->ops->debuginfo_hint);
+	if (scope__from_dwarf(scope, maker->image, place, err))
+		return error__code(err);
+	if (scope->function || !required)
 		return 0;
-	error__set(search->err, ENOENT, "%s has no function %s", search->path,
-		   search->point->function);
-	if (!elf_file__section_by_type(file, SHT_SYMTAB, &shdr))
-		return error__hint(search->err, "it is stripped; 'nm -D' lists the functions left");
-	return error__hint(search->err,
-			   "'nm' lists its functions; one that was inlined has no symbol");
+	error__set(err, ENODATA, "the DWARF of %s has no variables for %s", maker->image->title,
+		   place->function.name ?: "that address");
+	return error__hint(err, "it may be written in assembly; registers such as %%di still work");
+}
+
+static int locate(const struct site_maker *maker, const struct place *place,
+		  struct probe_trace_point *site, size_t nr_args __maybe_unused, struct error *err)
+{
+	const struct user_image *binary = binary_of(maker);
+
+	if (!elf_file__code_offset(&binary->file, place->addr, &site->offset))
+		return error__set(err, ENOEXEC, "%s does not hold the code of %s",
+				  binary->where.path, site->label);
+	site->ip = site->offset % UPROBE_PAGE_SIZE;
+	site->where = strdup(binary->where.path);
+	return site->where ? 0 : error__nomem(err);
+}
+
+typedef VEC(struct probe_trace_point *) site_list_t;
+
+/* Whether the word at @at in their pages differs between all of @rivals, and stays as it is. */
+static bool try_mark(const struct user_image *binary, const site_list_t *all,
+		     const site_list_t *rivals, u32 at)
+{
+	vec__for_each(slot, rivals) {
+		struct probe_trace_point *site = *slot;
+		u64 offset = site->offset - site->ip + at;
+
+		site->marked = true;
+		site->mark_offset = at - site->ip;
+		if (pread(binary->file.fd, &site->mark, sizeof(site->mark), offset) !=
+		    sizeof(site->mark))
+			return false;
+		vec__for_each(other, all) {
+			if ((*other)->offset - offset < sizeof(site->mark))
+				return false;
+		}
+		for (struct probe_trace_point **other = rivals->items; other < slot; other++) {
+			if ((*other)->mark == site->mark)
+				return false;
+		}
+	}
+	return true;
+}
+
+static int mark_rivals(const struct user_image *binary, const site_list_t *all,
+		       const site_list_t *rivals, struct error *err)
+{
+	u32 ip = rivals->items[0]->ip;
+
+	/* Starting near the sites keeps the word in their own code, which others are less likely to
+	 * probe. */
+	for (u32 at = sizeof(u32); at < UPROBE_PAGE_SIZE; at += sizeof(u32)) {
+		u32 word = (ip - ip % sizeof(u32) + at) % UPROBE_PAGE_SIZE;
+
+		if (word % FUNCTION_ALIGN && try_mark(binary, all, rivals, word))
+			return 0;
+	}
+	return error__set(err, EINVAL,
+			  "the program could not tell %s from %s, to find its arguments",
+			  rivals->items[0]->label, rivals->items[1]->label);
+}
+
+/* Gives a mark to each site that shares its ip with another. */
+static int mark_sites(const struct user_image *binary, const tevs_t *tevs, struct error *err)
+{
+	site_list_t all = {}, rivals = {};
+	int ret = 0;
+
+	vec__for_each(tev, tevs) {
+		vec__for_each(site, &(*tev)->sites)
+			ret = ret ?: vec__append(&all, site);
+	}
+	vec__for_each(site, &all) {
+		rivals.nr = 0;
+		vec__for_each(other, &all) {
+			if (!ret && !(*site)->marked && (*other)->ip == (*site)->ip)
+				ret = vec__append(&rivals, *other);
+		}
+		if (!ret && rivals.nr > 1)
+			ret = mark_rivals(binary, &all, &rivals, err);
+	}
+	vec__exit(&all);
+	vec__exit(&rivals);
+	return ret == -ENOMEM ? error__nomem(err) : ret;
+}
+
+static bool starts_function(const struct user_image *binary, u64 addr)
+{
+	const struct function *function = image__function_at(&binary->image, addr);
+
+	return function && function->addr == addr;
+}
+
+/* perf and libbpf mean an offset in the file, while nm and debuggers show addresses. */
+static int read_address(const struct user_image *binary, u64 *number, struct error *err)
+{
+	u64 addr, unused;
+	bool is_offset = user_image__address_at(binary, *number, &addr);
+	bool is_address = elf_file__code_offset(&binary->file, *number, &unused);
+
+	if (!is_offset && !is_address)
+		return error__set(err, ERANGE, "%s has no code at %#" PRIx64, binary->where.path,
+				  *number);
+	if (is_offset && is_address && addr != *number) {
+		is_offset = starts_function(binary, addr);
+		if (is_offset == starts_function(binary, *number)) {
+			error__set(err, EINVAL,
+				   "%#" PRIx64
+				   " is both an address and an offset in %s, of different code",
+				   *number, binary->where.path);
+			return error__hint(err, "write FUNC+OFFSET");
+		}
+	}
+	if (is_offset)
+		*number = addr;
+	return 0;
+}
+
+static int find_places(struct user_image *binary, const struct perf_probe_point *asked,
+		       places_t *places, struct error *err)
+{
+	struct perf_probe_point point = *asked;
+
+	if (point.args.nr && binary->file.ehdr.e_machine != host_arch.elf_machine)
+		return error__set(
+			err, ENOEXEC,
+			"%s is built for another architecture, whose arguments cannot be read",
+			binary->where.path);
+	if (!point.function && !point.file &&
+	    (image__add_extra_functions(&binary->image, err) ||
+	     read_address(binary, &point.offset, err)))
+		return error__code(err);
+	return places__find(places, &binary->image, &point, err) ?:
+		       uprobe__check_places(binary, &point, places, err);
 }
 
 static int uprobe__find(struct probe_set *set, const struct section_spec *spec, tevs_t *tevs,
 			struct error *err)
 {
-	struct elf_file file;
-	struct search search = { .file = &file, .point = &spec->point, .err = err };
-	char *path;
+	struct site_maker maker = { set, spec, .read_scope = read_scope, .locate = locate };
+	struct user_image *binary;
+	places_t places = {};
 	int ret;
 
 	if (!tracefs__has(uprobe_ops.events_file))
 		return error__set(err, EOPNOTSUPP,
 				  "this kernel has no uprobes (CONFIG_UPROBE_EVENTS is off)");
-	search.tev = probe_set__new_probe(set, spec, tevs);
-	if (!search.tev)
-		return error__nomem(err);
-	/* The kernel cannot tell, and a breakpoint in the middle of one changes its meaning. */
-	if (spec->point.offset)
-		pr_warning(
-			"%s+%" PRIu64
-			" must be the start of an instruction, or the probe will corrupt the program",
-			spec->point.function, spec->point.offset);
-	search.path = path = realpath(spec->exec, NULL);
-	if (!path)
-		return error__sys(err, errno, "cannot open %s", spec->exec);
-	ret = elf_file__open(&file, path, err) ?: search_file(&search);
-	elf_file__close(&file);
-	free(path);
-	return ret;
+	binary = user_images__findnew(&set->binaries, spec->exec, set->task, err);
+	if (!binary)
+		return error__code(err);
+	maker.image = &binary->image;
+	ret = find_places(binary, &spec->point, &places, err) ?:
+		      sites__make(&maker, &places, tevs, err);
+	vec__exit(&places);
+	return ret || !spec->point.args.nr || spec->point.retprobe ? ret :
+								     mark_sites(binary, tevs, err);
 }
 
 /* tracefs splits a line at white space, and cuts it at a #. */
@@ -113,26 +202,25 @@ static int uprobe__create_site(const struct probe_trace_event *tev,
 			       struct error *err)
 {
 	int fd = file__open_regular(site->where), ret;
-	char alias[32], *line;
+	struct buf line = {};
+	char alias[32];
 
 	if (fd < 0)
 		return error__sys(err, -fd, "cannot open %s", site->where);
 	snprintf(alias, sizeof(alias), "/proc/self/fd/%d", fd);
-	line = text__printf("%c:%s %s:%#" PRIx64, tev->retprobe ? 'r' : 'p', name,
-			    tracefs_can_read(site->where) ? site->where : alias, site->offset);
-	ret = line ? tracefs__append(uprobe_ops.events_file, line) : -ENOMEM;
-	free(line);
+	buf__printf(&line, "%c:%s %s:%#" PRIx64, tev->retprobe ? 'r' : 'p', name,
+		    tracefs_can_read(site->where) ? site->where : alias, site->offset);
+	ret = probe_trace_event__define(tev, site, &line, err);
+	buf__exit(&line);
 	close(fd);
-	if (!ret)
-		return 0;
-	error__sys(err, -ret, "cannot create a uprobe in %s", site->where);
-	return privilege__explain(err, PRIVILEGE_TRACEFS);
+	return ret;
 }
 
 const struct probe_ops uprobe_ops = {
 	.name = "uprobe",
 	.find = uprobe__find,
 	.per_process = true,
+	.user_memory = true,
 	.events_file = "uprobe_events",
 	.profile_file = "uprobe_profile",
 	.create_site = uprobe__create_site,

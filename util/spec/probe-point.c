@@ -16,6 +16,21 @@ static int bad_point(const struct perf_probe_point *point, struct error *err)
 	return error__hint(err, "write FUNC[@SRC][+OFFSET|:LINE|%%return], SRC:LINE or 0xADDRESS");
 }
 
+/* The length of the sign at @p, if it follows the word "operator". A suffix may come next. */
+static size_t operator_length(const char *text, const char *p)
+{
+	const size_t word = strlen("operator"), before = p - text;
+	size_t len = 0;
+
+	if (before < word || !text__after(p - word, "operator") ||
+	    (before > word && *(p - word - 1) != ':'))
+		return 0;
+	while (p[len] && strchr("+-*/%^&|~!=<>", p[len]) && !text__after(p + len, "%return") &&
+	       !(p[len] == '+' && isdigit((unsigned char)p[len + 1])))
+		len++;
+	return len;
+}
+
 /*
  * Returns the first of @stops in @text that is no part of a C++ name, or the end. So it passes
  * over "::", the sign of an operator, and all that is in brackets or behind a backslash.
@@ -25,10 +40,7 @@ static char *find_outside_name(char *text, const char *stops)
 	int depth = 0;
 
 	for (char *p = text;; p++) {
-		if (p - text >= 8 && text__after(p - 8, "operator") &&
-		    (p - text == 8 || p[-9] == ':') && !text__after(p, "%return"))
-			p += *p == '+' && isdigit((unsigned char)p[1]) ? 0 :
-									 strspn(p, "+-*/%^&|~!=<>");
+		p += operator_length(text, p);
 		if (!*p)
 			return p;
 		if ((*p == '\\' && p[1]) || text__after(p, "::"))

@@ -64,13 +64,14 @@ int elf_file__for_each_symbol(const struct elf_file *file, u32 table, elf_symbol
 	symbols = elf_getdata(elf_file__section_by_type(file, table, &shdr), NULL);
 
 	for (int i = 0; !ret && gelf_getsym(symbols, i, &symbol.sym); i++) {
-		GElf_Versym version;
+		GElf_Versym version = 0;
 
 		symbol.name = elf_strptr(file->elf, shdr.sh_link, symbol.sym.st_name);
 		if (!symbol.name || !*symbol.name || symbol.sym.st_shndx == SHN_UNDEF)
 			continue;
 		symbol.old_version =
 			gelf_getversym(versions, i, &version) && (version & VERSYM_HIDDEN);
+		symbol.version = version & ~VERSYM_HIDDEN;
 		ret = fn(&symbol, arg);
 	}
 	return ret;

@@ -20,6 +20,7 @@ struct elf_symbol {
 	const char *name;
 	GElf_Sym sym;
 	bool old_version; /* NAME@VERSION, which only programs linked long ago call */
+	u16 version;	  /* its number among the file's, or 0 */
 };
 
 typedef int (*elf_symbol_fn)(const struct elf_symbol *symbol, void *arg);

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/bpf/prologue-load.h"
+
+#include <bpf/bpf.h>
+
+/* libbpf gives its hook no pointer of ours, only a number that is fixed for all objects. */
+static const prologues_t *loading;
+
+/* Each record starts with the index of its instruction, and the first must stay at 0. */
+static void shift_records(const void *records, u32 count, u32 size, u32 by)
+{
+	for (u32 i = 1; i < count; i++)
+		*(u32 *)((char *)records + i * size) += by;
+}
+
+static int prepend(struct prologue *prologue, struct bpf_program *prog,
+		   struct bpf_prog_load_opts *opts)
+{
+	insns_t *insns = &prologue->insns;
+	u32 added = insns->nr;
+
+	for (size_t i = 0; i < bpf_program__insn_cnt(prog); i++) {
+		if (vec__append(insns, bpf_program__insns(prog)[i]))
+			return -ENOMEM;
+	}
+	shift_records(opts->func_info, opts->func_info_cnt, opts->func_info_rec_size, added);
+	shift_records(opts->line_info, opts->line_info_cnt, opts->line_info_rec_size, added);
+	return bpf_program__set_insns(prog, insns->items, insns->nr);
+}
+
+static int prepare_load(struct bpf_program *prog, struct bpf_prog_load_opts *opts,
+			long cookie __maybe_unused)
+{
+	if (!loading)
+		return 0;
+	vec__for_each(prologue, loading) {
+		if (prologue->prog == prog)
+			return prepend(prologue, prog, opts);
+	}
+	return 0;
+}
+
+/* The hook is for all sections that libbpf does not know. Registering it again changes nothing. */
+void prologues__register(void)
+{
+	LIBBPF_OPTS(libbpf_prog_handler_opts, opts, .prog_prepare_load_fn = prepare_load);
+
+	libbpf_register_prog_handler(NULL, BPF_PROG_TYPE_UNSPEC, 0, &opts);
+}
+
+int prologues__add(prologues_t *prologues, const struct bpf_program *prog, const tevs_t *tevs,
+		   struct error *err)
+{
+	struct prologue *prologue = vec__push(prologues);
+
+	if (!prologue)
+		return error__nomem(err);
+	prologue->prog = prog;
+	return prologue__generate(&prologue->insns, tevs, err);
+}
+
+int prologues__load_object(prologues_t *prologues, struct bpf_object *object)
+{
+	int ret;
+
+	loading = prologues;
+	ret = bpf_object__load(object);
+	loading = NULL;
+	prologues__exit(prologues);
+	return ret;
+}
+
+void prologues__exit(prologues_t *prologues)
+{
+	vec__for_each(prologue, prologues)
+		vec__exit(&prologue->insns);
+	vec__exit(prologues);
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* From a probe point to the addresses in an image that it means. */
+#ifndef UTIL_PROBE_PLACES_H
+#define UTIL_PROBE_PLACES_H
+
+#include "util/probe/image.h"
+#include "util/spec/probe-point.h"
+
+#define PROBE_SITES_MAX 1000
+
+struct place {
+	u64 addr;
+	struct function function;  /* whose code it is in; with no name if no symbol covers it */
+	struct instance *instance; /* whose variables it sees; NULL stands for that function's */
+	bool inlined;
+	bool optional; /* the user has not named it singly, so the rest can do without it */
+};
+
+typedef VEC(struct place) places_t;
+
+/* Finds at least one. No function of the name is -ENOENT. */
+int places__find(places_t *places, struct image *image, const struct perf_probe_point *point,
+		 struct error *err);
+
+static inline bool place__is_entry(const struct place *place)
+{
+	return !place->inlined && place->function.name && place->addr == place->function.addr;
+}
+
+/* Returns a text for the caller to free, or NULL. */
+char *place__label(const struct place *place);
+
+/* For the files that search. These add a place unless there is one at its address. */
+int places__add(places_t *places, struct place place, struct error *err);
+int places__add_instance(places_t *places, const struct image *image, struct instance *instance,
+			 u64 addr, struct error *err);
+
+#endif

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/probe/sites.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "util/base/log.h"
+#include "util/probe/site-args.h"
+
+struct making {
+	const struct site_maker *maker;
+	tevs_t *tevs;
+	size_t first; /* of the events in @tevs that are this point's */
+	struct site_args args;
+	/* The sites at which some argument has no value, and the first case of it. */
+	size_t nr_lacking;
+	char lack[512];
+	bool has_value[PROBE_ARGS_MAX];
+};
+
+static bool same_fields(const struct probe_trace_event *tev, const struct site_args *args)
+{
+	for (size_t i = 0; tev->args.nr == args->nr && i < args->nr; i++) {
+		const struct probe_trace_arg *a = &tev->args.items[i], *b = &args->fields[i];
+
+		if (strcmp(a->name, b->name) != 0 || strcmp(a->type, b->type) != 0 ||
+		    a->is_signed != b->is_signed || a->bit_size != b->bit_size)
+			return false;
+	}
+	return tev->args.nr == args->nr;
+}
+
+static int findnew_event(struct making *making, struct probe_trace_event **tev, struct error *err)
+{
+	const struct site_maker *maker = making->maker;
+	const tevs_t *tevs = making->tevs;
+
+	for (size_t i = making->first; i < tevs->nr; i++) {
+		*tev = tevs->items[i];
+		if (same_fields(*tev, &making->args))
+			return 0;
+	}
+	/* On its return, nothing tells the program which function it is in. */
+	if (tevs->nr > making->first && maker->spec->point.retprobe) {
+		error__set(err, EINVAL, "the functions that it matches return different types");
+		return error__hint(err, "give one for them all, as in $retval:s32");
+	}
+	*tev = probe_set__new_probe(maker->set, maker->spec, making->tevs);
+	for (size_t i = 0; *tev && i < making->args.nr; i++) {
+		if (vec__append(&(*tev)->args, making->args.fields[i]))
+			return error__nomem(err);
+	}
+	return *tev ? 0 : error__nomem(err);
+}
+
+static void note_lacks(struct making *making, const char *label)
+{
+	const struct site_args *args = &making->args;
+	bool lacking = false;
+
+	for (size_t i = 0; i < args->nr; i++) {
+		making->has_value[i] |= !args->missing[i];
+		lacking |= args->missing[i] != NULL;
+		if (args->missing[i] && !*making->lack)
+			snprintf(making->lack, sizeof(making->lack), "at %.200s, %s %s", label,
+				 args->fields[i].name, args->missing[i]);
+	}
+	making->nr_lacking += lacking;
+}
+
+static int resolve_args(struct making *making, const struct place *place, struct error *err)
+{
+	const struct site_maker *maker = making->maker;
+	const struct perf_probe_point *point = &maker->spec->point;
+	struct scope scope = {};
+	int ret = 0;
+
+	if (site_args__need_scope(point))
+		ret = maker->read_scope(maker, place, site_args__name_variables(point), &scope,
+					err);
+	ret = ret ?: site_args__resolve(&making->args, point, &scope, err);
+	scope__exit(&scope);
+	return ret;
+}
+
+static int add_site(struct making *making, const struct place *place, struct error *err)
+{
+	const struct site_args *args = &making->args;
+	struct probe_trace_event *tev = NULL;
+	struct probe_trace_point *site;
+
+	if (resolve_args(making, place, err) || findnew_event(making, &tev, err))
+		return error__code(err);
+	site = vec__push(&tev->sites);
+	if (!site)
+		return error__nomem(err);
+	site->label = place__label(place);
+	site->optional = place->optional;
+	site->fetches = calloc(args->nr + 1, sizeof(*site->fetches));
+	if (!site->label || !site->fetches)
+		return error__nomem(err);
+	memcpy(site->fetches, args->fetches, args->nr * sizeof(*site->fetches));
+	note_lacks(making, site->label);
+	return making->maker->locate(making->maker, place, site, args->nr, err);
+}
+
+/* A site with no value stays, so that the count is right. An ARG that has none anywhere is a
+ * mistake. */
+static int report_lacks(const struct making *making, const places_t *places, struct error *err)
+{
+	const struct perf_probe_point *point = &making->maker->spec->point;
+	size_t index = 0;
+
+	vec__for_each(arg, &point->args) {
+		if (arg->kind == PROBE_ARG_PARAMS || arg->kind == PROBE_ARG_VARS)
+			break;
+		if (!making->has_value[index])
+			return error__set(err, ENODATA, "argument \"%s\": it %s", arg->text,
+					  making->args.missing[index]);
+		index++;
+	}
+	if (making->nr_lacking) {
+		pr_warning("%s lacks a value at %zu of %zu sites: %s",
+			   perf_probe_point__name(point), making->nr_lacking, places->nr,
+			   making->lack);
+		pr_hint("there the field is 0, and the program's err is set if it is one of the first three");
+	}
+	return 0;
+}
+
+int sites__make(const struct site_maker *maker, const places_t *places, tevs_t *tevs,
+		struct error *err)
+{
+	struct making making = { .maker = maker, .tevs = tevs, .first = tevs->nr };
+
+	vec__for_each(place, places) {
+		if (add_site(&making, place, err))
+			return error__code(err);
+	}
+	return report_lacks(&making, places, err);
+}

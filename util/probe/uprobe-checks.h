@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The ways in which a uprobe can break its target or miscount, none of which the kernel checks for.
+ */
+#ifndef UTIL_PROBE_UPROBE_CHECKS_H
+#define UTIL_PROBE_UPROBE_CHECKS_H
+
+#include "util/probe/places.h"
+#include "util/probe/user-image.h"
+
+/* Refuses what is likely to do harm, unless it is forced, and warns of what may. */
+int uprobe__check_places(struct user_image *binary, const struct perf_probe_point *point,
+			 const places_t *places, struct error *err);
+
+#endif
