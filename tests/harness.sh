@@ -2,11 +2,11 @@
 # What tests/run and tests/run-vm share: running one function of a test file, and keeping count.
 
 BUILD=$(realpath "${BUILD:-$TOP/build}")
-export TOP BUILD WORKLOADS=$BUILD/tests/workloads OBJECTS=$BUILD/tests/bpf
+export TOP BUILD WORKLOADS=$BUILD/tests/workloads
 export PATH=$BUILD:$PATH LC_ALL=C.UTF-8 PERF_PAGER=cat DEBUGINFOD_URLS=
 unset PERF_BUILDID_DIR XDG_CACHE_HOME
 
-readonly TIME_LIMIT=180
+readonly TIME_LIMIT=${TIME_LIMIT:-180}
 passed=0 failed=0 skipped=0
 scratch=$(mktemp -d)
 chmod 755 "$scratch"

@@ -5,7 +5,6 @@
 #   $TOP        the source tree
 #   $BUILD      the build folder
 #   $WORKLOADS  the programs built from tests/workloads
-#   $OBJECTS    the objects built from tests/bpf
 
 readonly SKIP_STATUS=77
 

@@ -1,16 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# What the tests run: unit tests, workloads with known hit counts, and BPF objects.
+# What the tests run: unit tests, workloads with known hit counts, and fuzzers.
 
 UNIT_TESTS := $(patsubst %.c,$(O)/%,$(wildcard tests/unit/*.c))
 WORKLOADS := $(patsubst %.c,$(O)/%,$(wildcard tests/workloads/*.c))
-BPF_OBJECTS := $(patsubst %.bpf.c,$(O)/%.o,$(wildcard tests/bpf/*.bpf.c))
+FUZZERS := $(patsubst %.c,$(O)/%,$(wildcard tests/fuzz/*.c))
 
 BPF_CFLAGS = -target bpf -O2 -g -Wall -Werror -Iinclude -D__TARGET_ARCH_$(LIBPERF_ARCH) \
 	-idirafter /usr/include/$(shell $(CC) -print-multiarch)
 
-.PHONY: test-programs
-test-programs: all $(UNIT_TESTS) $(WORKLOADS) $(BPF_OBJECTS)
+.PHONY: test-programs fuzzers
+test-programs: all $(UNIT_TESTS) $(WORKLOADS)
 
 $(UNIT_TESTS): %: %.o $(O)/libutil.a
 	$(call say,LINK)
@@ -23,7 +23,11 @@ $(WORKLOADS): $(O)/%: %.c
 	$(Q)$(CC) -D_GNU_SOURCE -std=gnu11 -O1 -g -fno-omit-frame-pointer -pthread $(WARNINGS) \
 		-MMD -MP -o $@ $<
 
-$(BPF_OBJECTS): $(O)/%.o: %.bpf.c
-	$(call say,CLANG)
-	@mkdir -p $(@D)
-	$(Q)$(CLANG) $(BPF_CFLAGS) -MMD -MP -c -o $@ $<
+# These need clang and a build of their own, in $(O)/fuzz.
+fuzzers: $(LIBPERF_READY)
+	$(Q)$(MAKE) --no-print-directory O=$(O)/fuzz LIBPERF_DIR=$(LIBPERF_DIR) CC=$(CLANG) SANITIZE=1 \
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link' $(FUZZERS:$(O)/%=$(O)/fuzz/%)
+
+$(FUZZERS): %: %.o $(filter-out %/main.o,$(BUILTIN_OBJS)) $(O)/libutil.a
+	$(call say,LINK)
+	$(Q)$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBS)

@@ -1,0 +1,83 @@
+# shellcheck shell=bash
+# Runs each libFuzzer target from seeds made here: a fixed, short pass, or for $FUZZ_SECONDS.
+#
+#   make fuzzers && FUZZ_SECONDS=1200 TIME_LIMIT=1300 KEEP=1 tests/run tests/fuzz/fuzz.sh
+#
+# shellcheck source=tests/objects-lib.sh
+. "$TOP/tests/objects-lib.sh"
+
+# fuzz TARGET RUNS [FLAG]...: from the files in "seeds". A finding is saved in the test's folder.
+fuzz() {
+	local length=(-seed=1 "-runs=$2")
+	[[ -z ${FUZZ_SECONDS:-} ]] || length=("-max_total_time=$FUZZ_SECONDS")
+	"$BUILD/fuzz/tests/fuzz/$1" "${length[@]}" -timeout=20 -malloc_limit_mb=512 -close_fd_mask=3 \
+		"${@:3}" seeds 2>log || fail "$(tail -n 50 log)"
+	expect_match '^Done [0-9]+ runs' log
+}
+
+# Makes a seed of each line on stdin, with its escapes.
+seed_lines() {
+	local line number=0
+	mkdir seeds
+	while IFS= read -r line; do
+		printf %b "$line" >"seeds/$((number++))"
+	done
+}
+
+test_events() {
+	seed_lines <<-'SEEDS'
+		cpu-clock:u,L1-dcache-load-misses,r1a8:ppp
+		cpu/event=0x3c,umask=1,name='a,b',period=10/k
+		mem:0x1000/8:rw:u,sched:sched_*
+		my dir,1/a.o/map:table.value[0,3...5]=1,call-graph=dwarf,stack-size=64,nr=3/,b.c
+		bpf-output/no-inherit,name=evt/,x.obj/map:out.event[all]=evt,freq=max,max-stack=4/
+	SEEDS
+	fuzz events 100000
+}
+
+test_sections() {
+	seed_lines <<-'SEEDS'
+		exec=/bin/sh;inlines=no;force=1;perf_bpf_probe:x=f@a.c:12 a=b->c.d[3]:s16@user $retval %di
+		module=xfs;r=xfs_*%return $params $vars n:string
+		a=file.c:10\nb=0x1234
+		!sched:sched_switch
+		kretprobe/f+0x10\nvfs_read
+		uprobe//lib/libc.so.6:malloc@GLIBC_2.2.5+4\nlibc.so.6:free
+		usdt/libc.so.6:libc:setjmp
+		tp/syscalls/sys_enter_read
+		ksyscall/openat
+		kprobe.multi/vfs_*
+		perf_event\ncycles:u
+	SEEDS
+	fuzz sections 100000
+}
+
+test_legacy_maps() {
+	local debug
+	mkdir seeds
+	for debug in -g -g0; do
+		uapi_object "seeds/$debug.o" "$debug" <<-'SOURCE'
+			struct def { unsigned int type, key_size, value_size, max_entries; };
+			struct def SEC("maps") one = { 2, 4, 8, 1 };
+			static struct def SEC("maps") two = { 1, 4, 4, 9 };
+			SEC("a=f") int f(void *ctx) {
+				int key = 0;
+				return bpf_map_lookup_elem(&one, &key) && bpf_map_lookup_elem(&two, &key);
+			}
+		SOURCE
+	done
+	fuzz legacy-maps 20000
+}
+
+test_perf_data() {
+	local flags number=0 events=faults/period=20/
+	((EUID != 0)) || events+=,sched:sched_process_exec,sched:sched_process_exit
+	mkdir seeds
+	for flags in -g -z '-d -k mono' '--call-graph dwarf,64'; do
+		read -ra flags <<<"$flags"
+		record -N "${flags[@]}" -o "seeds/$((number++))" -e "$events" "$CALLS" -c 1 1
+		perf-bpf record -q -N "${flags[@]}" -o - -e "$events" true >"seeds/$((number++))"
+	done
+	perf record -q -N -B --no-bpf-event -o seeds/group -e '{faults,cpu-clock}:Su' true
+	fuzz perf-data 5000 -max_len=65536
+}
