@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
 #   make               build/perf-bpf
-#   make test-programs what the tests run, beside it
+#   make install       with PREFIX (/usr/local) and DESTDIR; make uninstall undoes it
+#   make deb           build/perf-bpf_*.deb
+#   make bench         times perf-bpf against the installed perf
+#   make test-programs what the tests run
 #   make lint          clang-format, clang-tidy and shellcheck
 #
 #   O=DIR              build there instead
@@ -60,6 +63,10 @@ $(O)/util/bpf/headers.o: include/perf-bpf.h
 $(O)/util/bpf/headers.o $(O)/tidy/util/bpf/headers.ok: ALL_CPPFLAGS += \
 	-DLIBBPF_INCLUDEDIR='"$(shell $(PKG_CONFIG) --variable=includedir libbpf)"'
 
+$(O)/builtin/help.o $(O)/tidy/builtin/help.ok: ALL_CPPFLAGS += -DBUILT_WITH='"$(strip \
+	$(foreach name,libtraceevent libtracefs,$(name) $(shell $(PKG_CONFIG) --modversion $(name)),) \
+	libperf of $(shell cat $(LIBPERF_READY)))"'
+
 $(O)/libutil.a: $(UTIL_OBJS) $(LIBPERF_OBJS)
 	$(call say,AR)
 	$(Q)rm -f $@ && $(AR) rcsTP $@ $^
@@ -71,6 +78,7 @@ $(O)/perf-bpf: $(BUILTIN_OBJS) $(O)/libutil.a
 clean:
 	rm -rf $(O)
 
+include scripts/install.mk
 include tests/tests.mk
 include scripts/lint.mk
 

@@ -13,5 +13,9 @@ int cmd_script(int argc, char **argv);
 int cmd_record(int argc, char **argv);
 int cmd_stat(int argc, char **argv);
 int cmd_repair(int argc, char **argv);
+int cmd_version(int argc, char **argv);
+
+/* Becomes man, on the page of @command or with NULL the main one. Returns if it cannot. */
+void help__open_page(const char *command);
 
 #endif

@@ -29,7 +29,7 @@ $(LIBPERF_READY):
 		tar -C $(@D) -xf '$(KERNEL_SRC)' --strip-components=2 --wildcards \
 			--no-wildcards-match-slash $(LIBPERF_PARTS:%='*/tools/%'); \
 	fi
-	$(Q)touch $@
+	$(Q)basename '$(KERNEL_SRC)' | sed 's/\.tar.*//' | tr -cd 'A-Za-z0-9._+-' >$@
 
 $(O)/libperf/%.o: $(LIBPERF_READY)
 	$(call say,CC)

@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# The manual pages, and installing: by make install, or as a Debian package.
+
+PREFIX ?= /usr/local
+
+MAN_PAGES := $(patsubst Documentation/%.md,$(O)/man/%.1,$(wildcard Documentation/perf-bpf*.md))
+GUIDES := $(wildcard Documentation/*.md Documentation/*.png)
+EXAMPLES := $(wildcard Documentation/examples/*)
+
+DEST := $(DESTDIR)$(PREFIX)
+COMPLETION := share/bash-completion/completions/perf-bpf
+
+.PHONY: man install uninstall deb
+man: $(MAN_PAGES)
+
+# A link to another page becomes its name.
+$(O)/man/%.1: Documentation/%.md Makefile
+	$(call say,MAN)
+	@mkdir -p $(@D)
+	$(Q)sed -E 's/\[([^]]*)\]\([^)]*\.md[^)]*\)/\1/g' $< | lowdown -s -Tman --out-no-smarty \
+		-M title=$(shell echo $* | tr a-z A-Z) -M section=1 -M source='perf-bpf $(VERSION)' \
+		-M volume='perf-bpf Manual' -M date=$(shell date -u -r $< +%F) -o $@
+
+install: all man
+	install -D -t '$(DEST)/bin' $(O)/perf-bpf
+	install -D -m 644 -t '$(DEST)/include' include/perf-bpf.h
+	install -D -m 644 -t '$(DEST)/share/man/man1' $(MAN_PAGES)
+	install -D -m 644 scripts/completion.bash '$(DEST)/$(COMPLETION)'
+	install -D -m 644 -t '$(DEST)/share/perf-bpf/examples' $(EXAMPLES)
+	install -D -m 644 -t '$(DEST)/share/doc/perf-bpf' $(GUIDES)
+
+uninstall:
+	cd '$(DEST)' && rm -f bin/perf-bpf include/perf-bpf.h $(COMPLETION) \
+		$(MAN_PAGES:$(O)/man/%=share/man/man1/%)
+	rm -rf '$(DEST)/share/perf-bpf' '$(DEST)/share/doc/perf-bpf'
+
+deb: all man
+	$(Q)rm -rf $(O)/deb
+	$(Q)$(MAKE) -s install DESTDIR=$(O)/deb/debian/perf-bpf PREFIX=/usr
+	$(Q)scripts/package $(O)/deb $(VERSION)
