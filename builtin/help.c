@@ -20,8 +20,9 @@ void help__open_page(const char *command)
 	char *self = realpath("/proc/self/exe", NULL);
 
 	for (size_t i = 0; self && i < ARRAY_SIZE(places); i++) {
-		char *page = text__printf("%.*s%s/perf-bpf%s%s.1%s", (int)(basename(self) - self), self,
-					  places[i].folder, command ? "-" : "", command ?: "", places[i].suffix);
+		char *page = text__printf("%.*s%s/perf-bpf%s%s.1%s", (int)(basename(self) - self),
+					  self, places[i].folder, command ? "-" : "", command ?: "",
+					  places[i].suffix);
 
 		if (page && access(page, R_OK) == 0)
 			execlp("man", "man", "-l", page, NULL);

@@ -27,7 +27,8 @@ static void print_usage(FILE *out)
 	fputs("usage: perf bpf [--version] [--help] COMMAND [ARGS]\n\n", out);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		fprintf(out, "   %-10s%s\n", commands[i].name, commands[i].summary);
-	fputs("\n'perf bpf COMMAND -h' lists a command's options, and 'perf bpf help COMMAND' opens its page.\n", out);
+	fputs("\n'perf bpf COMMAND -h' lists a command's options, and 'perf bpf help COMMAND' opens its page.\n",
+	      out);
 }
 
 /* Reports a name that is none. */

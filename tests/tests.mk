@@ -9,7 +9,7 @@ FUZZERS := $(patsubst %.c,$(O)/%,$(wildcard tests/fuzz/*.c))
 BPF_CFLAGS = -target bpf -O2 -g -Wall -Werror -Iinclude -D__TARGET_ARCH_$(LIBPERF_ARCH) \
 	-idirafter /usr/include/$(shell $(CC) -print-multiarch)
 
-.PHONY: test-programs fuzzers
+.PHONY: test-programs fuzzers bench
 test-programs: all $(UNIT_TESTS) $(WORKLOADS)
 
 $(UNIT_TESTS): %: %.o $(O)/libutil.a
@@ -22,6 +22,9 @@ $(WORKLOADS): $(O)/%: %.c
 	@mkdir -p $(@D)
 	$(Q)$(CC) -D_GNU_SOURCE -std=gnu11 -O1 -g -fno-omit-frame-pointer -pthread $(WARNINGS) \
 		-MMD -MP -o $@ $<
+
+bench: all $(WORKLOADS)
+	$(Q)BUILD=$(O) tests/bench/run $(ROWS)
 
 # These need clang and a build of their own, in $(O)/fuzz.
 fuzzers: $(LIBPERF_READY)

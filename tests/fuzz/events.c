@@ -16,7 +16,8 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 			if (!strstr(text, spec->text))
 				abort();
 			vec__for_each(term, &spec->terms)
-				explained(min(sampling__apply_term(&sampling, term, &err), 0), &err);
+				explained(min(sampling__apply_term(&sampling, term, &err), 0),
+					  &err);
 		}
 	}
 	event_specs__exit(&specs);

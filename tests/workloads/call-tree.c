@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * call-tree CALLS [SHAPES]: calls getpriority() that often in each of a process, its thread and its
- * child, through 4 to 11 of 64 functions. There are at most SHAPES different stacks, 50 by default.
+ * call-tree CALLS [SHAPES [RATE]]: calls getpriority() that often in each of a process, its thread
+ * and its child, through 4 to 11 of 64 functions. There are at most SHAPES different stacks, 50 by
+ * default. With a RATE, the three together make that many calls a second.
  */
 #include <pthread.h>
 #include <stdint.h>
@@ -9,11 +10,12 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 typedef void (*step_fn)(int depth, uint64_t route);
 
-static long calls, shapes = 50;
+static long calls, shapes = 50, rate;
 static void take_step(int depth, uint64_t route);
 
 static __attribute__((noinline)) long reach_kernel(uint64_t route)
@@ -46,15 +48,29 @@ static inline __attribute__((always_inline)) void take_step(int depth, uint64_t 
 		reach_kernel(route);
 }
 
+/* Sleeps, about once a millisecond, until the call @number is due. */
+static void keep_pace(const struct timespec *start, long number)
+{
+	long nanoseconds = start->tv_nsec + number * 3000000000 / rate;
+	const struct timespec due = { start->tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000 };
+
+	if (number % (rate / 3000 + 1) == 0)
+		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL);
+}
+
 static void *run(void *name)
 {
 	unsigned short seed[3] = { 1, 2, 3 };
+	struct timespec start;
 
+	clock_gettime(CLOCK_MONOTONIC, &start);
 	if (name)
 		prctl(PR_SET_NAME, name);
 	for (long i = 0; i < calls; i++) {
 		uint64_t route = (nrand48(seed) % shapes + 1) * 0x9e3779b97f4a7c15ULL;
 
+		if (rate)
+			keep_pace(&start, i);
 		take_step(4 + (route >> 20) % 8, route);
 	}
 	return NULL;
@@ -70,6 +86,8 @@ int main(int argc, char **argv)
 	calls = atol(argv[1]);
 	if (argc > 2)
 		shapes = atol(argv[2]);
+	if (argc > 3)
+		rate = atol(argv[3]);
 	child = fork();
 	if (!child) {
 		run("child");
