@@ -52,7 +52,8 @@ static inline __attribute__((always_inline)) void take_step(int depth, uint64_t 
 static void keep_pace(const struct timespec *start, long number)
 {
 	long nanoseconds = start->tv_nsec + number * 3000000000 / rate;
-	const struct timespec due = { start->tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000 };
+	const struct timespec due = { start->tv_sec + nanoseconds / 1000000000,
+				      nanoseconds % 1000000000 };
 
 	if (number % (rate / 3000 + 1) == 0)
 		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL);

@@ -43,6 +43,7 @@ int main(int argc, char **argv)
 	while (wait(NULL) > 0)
 		;
 	getrusage(RUSAGE_CHILDREN, &usage);
-	fprintf(out, "%f %f %f\n", elapsed, seconds(usage.ru_utime) + seconds(usage.ru_stime), usage.ru_maxrss / 1024.0);
+	fprintf(out, "%f %f %f\n", elapsed, seconds(usage.ru_utime) + seconds(usage.ru_stime),
+		usage.ru_maxrss / 1024.0);
 	return fclose(out) || status;
 }
