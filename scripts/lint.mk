@@ -20,6 +20,9 @@ lint-format:
 lint-shell:
 	$(Q)shellcheck -x $(SHELL_FILES)
 
+# At its default of 225000 steps a function, the analyzer alone takes ten minutes.
+ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=20000
+
 lint-tidy: $(patsubst %.c,$(O)/tidy/%.ok,$(HOST_FILES) $(BPF_FILES))
 
 $(O)/tidy/%.ok: TIDY_FLAGS = $(ALL_CPPFLAGS) -std=gnu11 $(WARNINGS)
@@ -28,7 +31,7 @@ $(O)/tidy/%.bpf.ok: TIDY_FLAGS = $(BPF_CFLAGS)
 $(O)/tidy/%.ok: %.c .clang-tidy $(LIBPERF_READY)
 	$(call say,TIDY)
 	@mkdir -p $(@D)
-	$(Q)clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	$(Q)clang-tidy --quiet $< -- $(TIDY_FLAGS) $(ANALYZER_BUDGET) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	$(Q)$(CLANG) $(TIDY_FLAGS) -MM -MP -MT $@ -MF $(@:.ok=.d) $<
 	$(Q)touch $@
 

@@ -251,3 +251,22 @@ test_a_reader_that_goes_away() {
 	expect_match 'cannot write the pipe: Broken pipe' err
 	eventually 20 no_probe_named "piped$$"
 }
+
+test_a_second_signal_ends_the_wait_for_a_stalled_reader() {
+	needs uprobes slow
+	object hit.o "exec=$CALLS;stalled$$=hit" 1
+	mkfifo pipe
+	exec 8<>pipe
+	perf-bpf record -o pipe -e hit.o "$CALLS" -s stay 5000 2>err 8<&- &
+	recorder=$!
+	eventually 20 test -e stay
+	kill -TERM "$recorder"
+	sleep 2.1
+	kill -TERM "$recorder"
+	expect_exit "$recorder" 143
+	expect_match 'not waiting for process [0-9]+' err
+	exec 7<pipe 8<&-
+	stock script -i - <&7 >script.txt
+	expect_equal samples "$(wc -l <script.txt)" 5000
+	eventually 20 no_probe_named "stalled$$"
+}

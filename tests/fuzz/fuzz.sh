@@ -20,7 +20,8 @@ seed_lines() {
 	local line number=0
 	mkdir seeds
 	while IFS= read -r line; do
-		printf %b "$line" >"seeds/$((number++))"
+		printf %b "$line" >"seeds/$number"
+		number=$((number + 1))
 	done
 }
 
@@ -70,13 +71,13 @@ test_legacy_maps() {
 }
 
 test_perf_data() {
-	local flags number=0 events=faults/period=20/
+	local flags words events=faults/period=20/
 	((EUID != 0)) || events+=,sched:sched_process_exec,sched:sched_process_exit
 	mkdir seeds
 	for flags in -g -z '-d -k mono' '--call-graph dwarf,64'; do
-		read -ra flags <<<"$flags"
-		record -N "${flags[@]}" -o "seeds/$((number++))" -e "$events" "$CALLS" -c 1 1
-		perf-bpf record -q -N "${flags[@]}" -o - -e "$events" true >"seeds/$((number++))"
+		read -ra words <<<"$flags"
+		record -N "${words[@]}" -o "seeds/file$flags" -e "$events" "$CALLS" -c 1 1
+		perf-bpf record -q -N "${words[@]}" -o - -e "$events" true >"seeds/pipe$flags"
 	done
 	perf record -q -N -B --no-bpf-event -o seeds/group -e '{faults,cpu-clock}:Su' true
 	fuzz perf-data 5000 -max_len=65536

@@ -45,6 +45,9 @@ guest_chosen_and_offline_cpus() {
 	perf-bpf record -o none.data -C 1 -e hit.o true 2>none.err || true
 	record -e hit.o sh -c "echo 1 >$switch"
 	expect_match 'CPU 1 came online during the run' err
+	record -a -e hit.o sh -c "echo 0 >$switch; echo 1 >$switch"
+	expect_match 'CPU 1 went offline during the run' err
+	expect_no_match 'CPU [02]' err
 	expect_match 'only 1 of the CPUs 0-1 are online' range.err
 	expect_match 'no CPU of "1" is online' none.err
 }

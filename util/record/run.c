@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "util/base/file.h"
@@ -79,12 +80,23 @@ static bool wait_for_worker(struct run *run)
 	}
 }
 
-/* Tells the worker to end, unless it has, and returns its last word. */
+/*
+ * Tells the worker to end, unless it has, and returns its last word. It may be stuck on a pipe
+ * that nobody reads, so a later signal ends the waiting, which gives MESSAGE_READY. Signals that
+ * come together, as timeout's two do, count as one.
+ */
 static enum message stop_worker(struct run *run, enum message message)
 {
+	struct pollfd fds[] = { { run->channel, POLLIN, 0 }, { run->signals, POLLIN, 0 } };
+	const time_t start = time(NULL);
+
 	shutdown(run->channel, SHUT_WR);
-	while (message == MESSAGE_READY)
-		message = channel__receive(run->channel);
+	while (message == MESSAGE_READY) {
+		if (poll(fds, ARRAY_SIZE(fds), -1) < 0 || fds[0].revents)
+			message = channel__receive(run->channel);
+		else if (take_signal(run) && time(NULL) - start > 1)
+			break;
+	}
 	return message;
 }
 
@@ -130,6 +142,13 @@ static int supervise(struct run *run, const struct record_opts *opts, struct run
 		workload__cancel(&run->workload);
 	else if (end_workload(run) && run->workload.status == 128 + SIGTERM)
 		run->workload.status = EXIT_SUCCESS;
+	if (message == MESSAGE_READY) {
+		result->signal = run->signal;
+		return error__set(
+			err, EINTR,
+			"not waiting for process %d, which ends once its output has been taken",
+			run->worker);
+	}
 	/* A failed start leaves nothing behind. And the end of PID 1 would kill the worker. */
 	if (!started || message == MESSAGE_CLOSED || getpid() == 1)
 		waitpid(run->worker, &status, 0);
@@ -137,11 +156,9 @@ static int supervise(struct run *run, const struct record_opts *opts, struct run
 	result->signal = run->signal;
 	result->status =
 		message == MESSAGE_DONE || called_off ? run->workload.status : EXIT_FAILURE;
-	if (message == MESSAGE_CLOSED || (message == MESSAGE_CANCELLED && !called_off))
-		ret = ret   ?:
-			      explain_lost_worker(opts, status,
-						  started && message == MESSAGE_CLOSED, err);
-	return ret;
+	if (ret || (message != MESSAGE_CLOSED && (message != MESSAGE_CANCELLED || called_off)))
+		return ret;
+	return explain_lost_worker(opts, status, started && message == MESSAGE_CLOSED, err);
 }
 
 static int fork_and_supervise(struct run *run, const struct record_opts *opts,

@@ -80,25 +80,6 @@ static void print_event(const struct session *session, const struct evsel *evsel
 	buf__exit(&line);
 }
 
-static void warn_of_new_cpus(const struct session *session)
-{
-	struct perf_cpu_map *online;
-	struct perf_cpu cpu;
-	struct error err;
-	int index;
-
-	if ((session->target.kind == TARGET_CPUS && session->opts->target.cpu_list) ||
-	    cpus__online(&online, NULL, &err))
-		return;
-	perf_cpu_map__for_each_cpu(cpu, index, online) {
-		if (!perf_cpu_map__has(session->target.cpus, cpu))
-			pr_warning(
-				"CPU %d came online during the run, and nothing on it was recorded",
-				cpu.cpu);
-	}
-	perf_cpu_map__put(online);
-}
-
 void summary__print(struct session *session, const struct writer *writer)
 {
 	u64 kept = 0, lost = 0;
@@ -141,5 +122,5 @@ void summary__warn(struct session *session)
 			   session->evlist.pins.doubts, plural(session->evlist.pins.doubts));
 		pr_hint("this cannot happen with -a, or from Linux 6.12 on");
 	}
-	warn_of_new_cpus(session);
+	target__warn_of_hotplug(&session->target);
 }

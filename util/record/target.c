@@ -61,6 +61,21 @@ static int add_tasks(pids_t *into, const pids_t *ids, bool whole_process, struct
 	return 0;
 }
 
+static int choose_cpus(struct target *target, const char *list, struct error *err)
+{
+	struct perf_cpu cpu;
+	int index;
+
+	target->chosen_cpus = list;
+	if (cpus__online(&target->cpus, list, err))
+		return error__code(err);
+	perf_cpu_map__for_each_cpu(cpu, index, target->cpus) {
+		if (vec__append(&target->incarnations, cpus__incarnation(cpu.cpu)))
+			return error__nomem(err);
+	}
+	return 0;
+}
+
 int target__init(struct target *target, const struct target_opts *opts, pid_t workload,
 		 struct error *err)
 {
@@ -72,7 +87,7 @@ int target__init(struct target *target, const struct target_opts *opts, pid_t wo
 		if (cpu_wide)
 			pr_warning("-p and -t override -a and -C");
 	}
-	if (cpus__online(&target->cpus, target->kind == TARGET_CPUS ? opts->cpu_list : NULL, err))
+	if (choose_cpus(target, target->kind == TARGET_CPUS ? opts->cpu_list : NULL, err))
 		return error__code(err);
 	if (target->kind != TARGET_WORKLOAD && !procfs__is_ours()) {
 		error__set(err, ENOENT, "/proc does not show this PID namespace's tasks");
@@ -102,9 +117,36 @@ int target__processes(const struct target *target, pids_t *pids)
 	return 0;
 }
 
+void target__warn_of_hotplug(const struct target *target)
+{
+	struct perf_cpu_map *online;
+	struct perf_cpu cpu;
+	struct error err;
+	int index;
+
+	/* Events on a CPU end when it goes offline. Those on a task do not. */
+	perf_cpu_map__for_each_cpu(cpu, index, target->cpus) {
+		if (target->kind == TARGET_CPUS &&
+		    cpus__incarnation(cpu.cpu) != target->incarnations.items[index])
+			pr_warning(
+				"CPU %d went offline during the run, and was not recorded from then on",
+				cpu.cpu);
+	}
+	if (target->chosen_cpus || cpus__online(&online, NULL, &err))
+		return;
+	perf_cpu_map__for_each_cpu(cpu, index, online) {
+		if (!perf_cpu_map__has(target->cpus, cpu))
+			pr_warning(
+				"CPU %d came online during the run, and nothing on it was recorded",
+				cpu.cpu);
+	}
+	perf_cpu_map__put(online);
+}
+
 void target__exit(struct target *target)
 {
 	perf_cpu_map__put(target->cpus);
+	vec__exit(&target->incarnations);
 	vec__exit(&target->tids);
 	vec__exit(&target->pids);
 	*target = (struct target){};

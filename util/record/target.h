@@ -24,8 +24,10 @@ enum target_kind {
 struct target {
 	enum target_kind kind;
 	struct perf_cpu_map *cpus;
-	pids_t tids; /* to open events on; ANY_TASK alone for TARGET_CPUS */
-	pids_t pids; /* the processes all of whose threads are meant */
+	bool chosen_cpus;
+	VEC(u64) incarnations; /* of each of them at the start */
+	pids_t tids;	       /* to open events on; ANY_TASK alone for TARGET_CPUS */
+	pids_t pids;	       /* the processes all of whose threads are meant */
 };
 
 /* Adds a list such as "12,34". */
@@ -38,6 +40,8 @@ int target__init(struct target *target, const struct target_opts *opts, pid_t wo
 int target__add_new_threads(struct target *target, struct error *err);
 /* Adds the processes that it has threads in now. Returns 0 or a negative errno. */
 int target__processes(const struct target *target, pids_t *pids);
+/* Warns of each CPU that was not recorded throughout since it was offline at some time. */
+void target__warn_of_hotplug(const struct target *target);
 void target__exit(struct target *target);
 
 #endif

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/sys/cpus.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "util/base/file.h"
 #include "util/base/log.h"
@@ -81,4 +83,14 @@ int cpus__online(struct perf_cpu_map **cpus, const char *list, struct error *err
 	ret = keep_online(cpus, online, list, err);
 	perf_cpu_map__put(online);
 	return ret;
+}
+
+/* The kernel makes this folder anew each time, and does not reuse sysfs's inode numbers. */
+u64 cpus__incarnation(int cpu)
+{
+	char path[64];
+	struct stat st;
+
+	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/topology", cpu);
+	return stat(path, &st) ? 0 : st.st_ino;
 }

@@ -9,5 +9,7 @@
 
 /* The CPUs in a list such as "0,2-3", or with a NULL @list all. Offline ones are left out. */
 int cpus__online(struct perf_cpu_map **cpus, const char *list, struct error *err);
+/* A number that changes whenever @cpu has been offline, and is 0 while it is. */
+u64 cpus__incarnation(int cpu);
 
 #endif
