@@ -71,6 +71,24 @@ test_an_object_is_listed() {
 	expect_error 'unknown term "colour"' perf-bpf check a.o/colour=red/
 }
 
+test_arguments_are_listed_with_their_types() {
+	needs uprobes
+	uapi_object a.o <<-EOF
+		SEC("exec=$CALLS;lost=hit no_such_variable") int lost(void *ctx, int err, long n) { return n; }
+		SEC("exec=$CALLS;wrong=hit number") int wrong(void *ctx, int err, long *n) {
+			return *n;
+		}
+		SEC("exec=$CALLS;right=hit number low=number:u8") int right(void *ctx, int err, long n) { return n; }
+	EOF
+	expect_status 1 perf-bpf check a.o
+	expect_equal verdicts "$(awk '$1 == "verdict" { printf "%s ", $2 }' out)" 'not rejected accepted '
+	expect_match '^    argument  number: long( int)?, recorded as s64$' out
+	expect_match '^    argument  low: .*recorded as u8$' out
+	expect_match 'no_such_variable' err
+	expect_match '^  <stdin>:9: in the program wrong$' err
+	expect_equal errors "$(grep -c '^perf-bpf: a.o' err)" 2
+}
+
 test_nothing_is_attached() {
 	needs uprobes strace slow
 	uapi_object a.o <<-EOF

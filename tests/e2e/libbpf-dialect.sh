@@ -73,7 +73,8 @@ test_programs_without_an_evsel() {
 
 	expect_status 3 perf-bpf record -e a.o --skip stepped,returned sh -c 'exit 3'
 	expect_equal samples "$(stock script | wc -l)" 0
-	expect_error 'no such USDT' perf-bpf record -e a.o --attach marker=./marked:marked:absent true
+	PATH=$PWD:$PATH expect_error '/marked has no USDT marked:ste$' perf-bpf check a.o --attach marker=marked:marked:ste
+	expect_match '^hint: it has marked:step$' err
 }
 
 test_kinds_that_change_the_machine_are_not_loaded() {

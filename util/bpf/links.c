@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "util/bpf/libbpf-log.h"
+#include "util/probe/usdt.h"
 #include "util/sys/privilege.h"
 #include "util/sys/tracefs.h"
 
@@ -84,6 +85,16 @@ static int btf__attach(struct program *program)
 	return keep(program, bpf_program__attach_trace(program->prog));
 }
 
+static int usdt__find_file(struct program *program, struct probe_set *set, struct error *err)
+{
+	struct exec_path found;
+
+	if (usdt__find(&found, &program->spec, set->task, err))
+		return error__code(err);
+	program->spec.exec = arena__strdup(&program->spec.strings, found.path);
+	return program->spec.exec ? 0 : error__nomem(err);
+}
+
 static int usdt__attach(struct program *program)
 {
 	const struct section_spec *spec = &program->spec;
@@ -143,8 +154,8 @@ static const struct link_ops kinds[NR_SECTION_KINDS] = {
 		.unsupported = "CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS",
 	},
 	[SECTION_USDT] = {
+		.find = usdt__find_file,
 		.attach = usdt__attach,
-		.missing = "there is no such file, or no such USDT in it",
 	},
 	[SECTION_KPROBE_MULTI] = {
 		.attach = kprobe_multi__attach,
