@@ -3,7 +3,7 @@
 # shellcheck source=tests/objects-lib.sh
 . "$TOP/tests/objects-lib.sh"
 
-unset XDG_CACHE_HOME PERF_CONFIG
+unset PERF_CONFIG
 
 # A compiler that notes its arguments and signals, and hands over an object compiled before.
 mock_clang() {
@@ -69,7 +69,8 @@ test_options_and_perfconfig() {
 	mock_clang 'my cc'
 	printf '%s\r\n' $'\xef\xbb\xbf# mine' '[report]' 'children' '[LLVM] ; old' ' clang-path = "./my cc" # here' \
 		"clang-opt = -DONE \\" " '-DTWO=a b'" 'dump-obj = yes' >"$HOME/.perfconfig"
-	record -e a.c "$CALLS" 70
+	# The workload outlasts the first look for signals, among which clang's exit must not be.
+	record -e a.c sh -c "sleep 0.3 && '$CALLS' 70"
 	PERF_CONFIG=/dev/null expect_samples perf_bpf_probe:hit 10
 	expect_equal options "$(grep -E '^-D[A-Z]{3}(=|$)' arguments)" $'-DONE\n-DTWO=a b'
 	cmp a.o ready.o

@@ -4,6 +4,7 @@
 . "$TOP/tests/objects-lib.sh"
 
 before_kprobe_sections() {
+	[[ -e /sys/kernel/btf/vmlinux ]] || skip "this machine's kernel has no BTF"
 	uapi_object a.o <<-EOF
 		#include <bpf/bpf_core_read.h>
 		struct file { unsigned int f_flags; } __attribute__((preserve_access_index));
@@ -14,13 +15,18 @@ before_kprobe_sections() {
 			return n && offset % *n == 0 && BPF_CORE_READ(file, f_flags) == 0100000;
 		}
 		SEC("kretprobe") int BPF_KRETPROBE(left, long result) { return result == 0; }
-		SEC("ksyscall/sched_get_priority_max") int BPF_KSYSCALL(called, unsigned int n) { return n % 10 == 0; }
 		SEC("kretsyscall/sched_get_priority_max") int BPF_KRETPROBE(returned, long max) { return max == 99; }
 		SEC("tp/${TRACEPOINT/://}") int point(unsigned long *words) { return words[2] < 5; }
 	EOF
+	# BPF_KSYSCALL() needs a vmlinux.h. This object is made for this machine's kernel, not the VM's.
+	c_source syscall.c <<-EOF
+		SEC("ksyscall/sched_get_priority_max") int BPF_KSYSCALL(called, u32 n) { return n % 10 == 0; }
+	EOF
+	printf '[llvm]\ndump-obj = true\n' >config
+	PERF_CONFIG=config perf-bpf check syscall.c >out 2>err || expect_match 'no kprobes' err
 }
 guest_kprobe_sections() {
-	record -e a.o/map:every.value=7/ --attach left=null_lseek "$CALLS" -c 2 700
+	record -e a.o/map:every.value=7/ --attach left=null_lseek -e syscall.o "$CALLS" -c 2 700
 	expect_no_match PT_REGS_PARM err
 }
 check_kprobe_sections() {

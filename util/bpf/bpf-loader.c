@@ -66,7 +66,7 @@ int bpf__load(struct bpf_file *file, struct error *err)
 	int ret;
 
 	vec__for_each(program, &file->programs) {
-		if (program->spec.point.args.nr &&
+		if (!program->left_out && program->spec.point.args.nr &&
 		    prologues__add(&prologues, program->prog, &program->tevs, err)) {
 			prologues__exit(&prologues);
 			return program__blame(file, program, err);

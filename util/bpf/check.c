@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/bpf/check.h"
 
+#include <bpf/libbpf.h>
+
 #include "util/bpf/bpf-file.h"
 #include "util/bpf/listing.h"
 
@@ -16,8 +18,10 @@ static int find_events(struct bpf_file *file, struct probe_set *set, errors_t *e
 		program->unplaced = true;
 		program->tevs.nr = 0;
 		/* Its arguments come from its sites. */
-		if (program->spec.point.args.nr)
+		if (program->spec.point.args.nr) {
 			program->left_out = "its arguments were not found";
+			bpf_program__set_autoload(program->prog, false);
+		}
 		program__blame(file, program, &err);
 		if (vec__append(errors, err))
 			return -ENOMEM;

@@ -12,8 +12,11 @@
 /* Adds " PROVIDER:NAME " once. A note holds three addresses, and then those two strings. */
 static void add_marker(struct buf *markers, const char *note, size_t size, size_t addresses)
 {
-	const char *name = size > addresses ? memchr(note + addresses, '\0', size - addresses) : NULL;
-	char *marker = name ? text__printf(" %s:%.*s ", note + addresses, (int)(note + size - name - 1), name + 1) : NULL;
+	const char *name =
+		size > addresses ? memchr(note + addresses, '\0', size - addresses) : NULL;
+	char *marker = name ? text__printf(" %s:%.*s ", note + addresses,
+					   (int)(note + size - name - 1), name + 1) :
+			      NULL;
 
 	if (marker && !strstr(buf__text(markers), marker))
 		buf__printf(markers, "%s", marker + !!markers->len);
@@ -51,15 +54,18 @@ int usdt__find(struct exec_path *found, const struct section_spec *spec, pid_t t
 	char *wanted;
 	int ret = 0;
 
-	if (exec_path__find(found, spec->exec, task, err) || elf_file__open(&file, found->path, err))
+	if (exec_path__find(found, spec->exec, task, err) ||
+	    elf_file__open(&file, found->path, err))
 		return error__code(err);
 	list_markers(file.elf, &markers);
 	wanted = text__printf(" %s:%s ", spec->provider, spec->marker);
 	if (!wanted || markers.failed) {
 		ret = error__nomem(err);
 	} else if (!strstr(buf__text(&markers), wanted)) {
-		error__set(err, ENOENT, "%s has no USDT %s:%s", found->path, spec->provider, spec->marker);
-		ret = error__hint(err, "it has %s", markers.len ? text__trim(markers.data) : "none");
+		error__set(err, ENOENT, "%s has no USDT %s:%s", found->path, spec->provider,
+			   spec->marker);
+		ret = error__hint(err, "it has %s",
+				  markers.len ? text__trim(markers.data) : "none");
 	}
 	free(wanted);
 	buf__exit(&markers);
