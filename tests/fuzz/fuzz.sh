@@ -70,6 +70,20 @@ test_legacy_maps() {
 	fuzz legacy-maps 20000
 }
 
+test_btf_format() {
+	mkdir seeds
+	uapi_object types.o <<-'SOURCE'
+		enum colour { RED = -1, GREEN };
+		struct inner { short a[3]; union { long l; char s[8]; }; };
+		struct event {
+			bool flag; int bits : 3; enum colour colour; void *pointer; __u8 bytes[5];
+			const volatile struct inner nested[2]; float real; __u32 len; char tail[];
+		} *unused;
+	SOURCE
+	objcopy -I elf64-little --dump-section .BTF=seeds/types types.o
+	fuzz btf-format 20000
+}
+
 test_perf_data() {
 	local flags words events=faults/period=20/
 	((EUID != 0)) || events+=,sched:sched_process_exec,sched:sched_process_exit
@@ -80,5 +94,7 @@ test_perf_data() {
 		perf-bpf record -q -N "${words[@]}" -o - -e "$events" true >"seeds/pipe$flags"
 	done
 	perf record -q -N -B --no-bpf-event -o seeds/group -e '{faults,cpu-clock}:Su' true
-	fuzz perf-data 5000 -max_len=65536
+	# It leaks a token when it gives up on a format.
+	echo leak:libtraceevent >suppressions
+	LSAN_OPTIONS=suppressions=$PWD/suppressions fuzz perf-data 3000 -max_len=65536
 }

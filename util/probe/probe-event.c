@@ -74,7 +74,8 @@ static void print_with_sign(struct buf *format, const struct probe_trace_arg *ar
 
 	if (arg->bit_size && arg->is_signed) {
 		snprintf(old, sizeof(old), "REC->%s", arg->name);
-		snprintf(new, sizeof(new), "REC->%1$s & %2$llu ? REC->%1$s - %3$llu : REC->%1$s", arg->name, 1ULL << (arg->bit_size - 1), 2ULL << (arg->bit_size - 1));
+		snprintf(new, sizeof(new), "REC->%1$s & %2$llu ? REC->%1$s - %3$llu : REC->%1$s",
+			 arg->name, 1ULL << (arg->bit_size - 1), 2ULL << (arg->bit_size - 1));
 		replace_last(format, old, new);
 		snprintf(old, sizeof(old), " %s=%%%su", arg->name, arg->size == 8 ? "L" : "");
 		snprintf(new, sizeof(new), " %s=%%%sd", arg->name, arg->size == 8 ? "L" : "");

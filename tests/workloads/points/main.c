@@ -89,10 +89,11 @@ static CALLED struct request *serve(struct request *req, struct hidden *hidden)
 	return req;
 }
 
-struct big crowded(double real, struct pair pair, struct big big, long c, long d, long e, long on_stack);
+struct big crowded(double real, struct pair pair, struct big big, long c, long d, long e,
+		   long on_stack);
 
-CALLED struct big crowded(double real, struct pair pair, struct big big, long c, long d,
-				 long e, long on_stack)
+CALLED struct big crowded(double real, struct pair pair, struct big big, long c, long d, long e,
+			  long on_stack)
 {
 	sink = (long)real + pair.first + pair.second + pair.third + c + d + e + on_stack;
 	return big;
