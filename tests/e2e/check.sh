@@ -102,7 +102,7 @@ test_nothing_is_attached() {
 }
 
 test_each_program_gets_a_verdict() {
-	needs uprobes
+	needs uprobes slow
 	rejected_object
 	expect_status 1 perf-bpf check bad.o
 	expect_equal verdicts "$(awk '$1 == "verdict" { printf "%s ", $2 }' out)" 'rejected accepted rejected '
@@ -127,7 +127,7 @@ test_a_rejection_shows_its_line() {
 }
 
 test_each_site_that_is_missing_is_named() {
-	needs uprobes
+	needs uprobes slow
 	object a.o "exec=$CALLS;a=absent_one" 1 "$ON_HIT" 1 sched:absent_two 1 raw_tp/absent_three 0
 	expect_status 1 perf-bpf check a.o
 	expect_equal errors "$(grep -cE '^perf-bpf: a.o: .*absent_(one|two|three)' err)" 3

@@ -54,7 +54,7 @@ test_beside_new_maps() {
 }
 
 test_values_apply_in_order() {
-	needs uprobes perf
+	needs uprobes perf slow
 	legacy_object a.o '' ''
 	record -e 'a.o/map:table.value[all]=-1,map:table.value[1...5]=0, map:table.value[ 2 ]=0xffff/' "$CALLS" 70
 	expect_samples perf_bpf_probe:hit 30
@@ -90,7 +90,7 @@ test_a_field_of_unknown_meaning_is_refused() {
 }
 
 test_nr_limits_each_event() {
-	needs uprobes perf
+	needs uprobes perf slow
 	object a.o "$ON_HIT" 1 "exec=$CALLS;few=hit" "$HIT_1_IN_7"
 	record -e a.o/nr=25/ "$CALLS" -t 1 70
 	expect_samples perf_bpf_probe:hit 25

@@ -93,7 +93,7 @@ test_kinds_that_change_the_machine_are_not_loaded() {
 }
 
 test_attach_and_skip() {
-	needs uprobes perf
+	needs uprobes perf slow
 	object a.o uprobe "$HIT_1_IN_7" 'uretprobe//no/such:f' 'PT_REGS_RC(regs) < 4' \
 		"exec=$CALLS;moved=never_called" 'PT_REGS_PARM1(regs) < 5' kprobe/absent 'PT_REGS_PARM1(regs) < 6' \
 		'no section at all' 1 '?uprobe//no/such:f' 1
@@ -172,7 +172,7 @@ test_bad_settings() {
 }
 
 test_nothing_is_pinned() {
-	needs uprobes
+	needs uprobes slow
 	uapi_object a.o <<-EOF
 		struct { __uint(type, BPF_MAP_TYPE_ARRAY); __uint(max_entries, 1); __type(key, int);
 			__type(value, int); __uint(pinning, LIBBPF_PIN_BY_NAME); } pin$$ SEC(".maps");
