@@ -136,14 +136,32 @@ test_threads_and_children_and_nobody_else() {
 	expect_samples bpf_output:notes 300
 }
 
+# record_running OBJECT: with -p, over 3000 calls of threads and children.
+record_running() {
+	start_calls -t 3 -k 2 500
+	start_record -e "$1" -p "$target"
+	rm go
+	expect_exit "$recorder" 0
+}
+
+test_one_thread_of_a_process() {
+	local threads
+	needs uprobes
+	notes notes.o ON_HIT HIT
+	start_calls -t 3 100
+	threads=("/proc/$target/task/"*)
+	start_record -e notes.o -t "${threads[1]##*/}"
+	rm go
+	expect_exit "$recorder" 0
+	expect_equal samples "$(stock script -F tid,event | awk '/bpf_output/ { print $1 }' | uniq -c | xargs)" \
+		"100 ${threads[1]##*/}"
+}
+
 test_a_running_target() {
 	take_tracepoint
 	notes notes.o ON_CALL CALL
 	start_bystander
-	start_calls -t 3 -k 2 500
-	start_record -e notes.o -p "$target"
-	rm go
-	expect_exit "$recorder" 0
+	record_running notes.o
 	expect_samples bpf_output:notes 3000
 }
 
@@ -221,10 +239,7 @@ test_is_target() {
 	expect_status 0 unshare --pid --fork --mount-proc perf-bpf record -e own.o sh -c "$workload"
 	expect_samples bpf_output:ring 3000
 
-	start_calls -t 3 -k 2 500
-	start_record -e own.o -p "$target"
-	rm go
-	expect_exit "$recorder" 0
+	record_running own.o
 	expect_samples bpf_output:ring 3000
 }
 
@@ -293,4 +308,50 @@ test_printk() {
 	[[ -e $left ]]
 	rm go
 	eventually 20 test ! -e "$left"
+}
+
+test_stacks_to_unwind_follow_the_fields() {
+	needs uprobes
+	notes notes.o ON_HIT HIT
+	record --call-graph dwarf -e notes.o/nr=15/ "$CALLS" 20
+	expect_clean_reading
+	expect_equal last "$(payloads bpf_output:notes | tail -n 1)" index=14
+	expect_equal callchains "$(grep -c ' main+0x' script.txt)" 30
+}
+
+test_old_maps_without_types() {
+	needs uprobes
+	compile_bpf old.o "-I$TOP/include" -g0 <<-EOF
+		#include <perf-bpf.h>
+		struct old { u32 type, key_size, value_size, max_entries; };
+		struct old SEC("maps") channel = { BPF_MAP_TYPE_PERF_EVENT_ARRAY, 4, 4, 1 };
+		struct old SEC("maps") counts = { BPF_MAP_TYPE_PERCPU_ARRAY, 4, 8, 4 };
+		SEC("$ON_HIT") int send(void *ctx) {
+			u32 key = 2;
+			u64 *count = bpf_map_lookup_elem(&counts, &key);
+			if (count)
+				__sync_fetch_and_add(count, 1);
+			return bpf_perf_event_output(ctx, &channel, BPF_F_CURRENT_CPU, &key, 4);
+		}
+		char LICENSE[] SEC("license") = "GPL";
+	EOF
+	record --maps -e old.o sh -c "taskset -c 0 $CALLS 10; taskset -c $(($(nproc) - 1)) $CALLS 10"
+	expect_match '^ +2 +20$' out
+	expect_samples bpf_output:channel 20
+}
+
+test_a_record_too_long_for_a_sample_is_lost() {
+	needs uprobes
+	program long.o <<-'EOF'
+		RINGBUF(ring, 1 << 20);
+		char bytes[70000];
+		ON_HIT int send(void *ctx) {
+			bpf_ringbuf_output(&ring, bytes, HIT ? 8 : sizeof(bytes), 0);
+			return 0;
+		}
+	EOF
+	record -e long.o "$CALLS" 3
+	expect_match 'bpf_output:ring: 2 samples kept, 1 lost' err
+	expect_match 'longer than 64 KiB' err
+	expect_no_match 'faster than' err
 }

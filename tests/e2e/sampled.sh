@@ -75,3 +75,26 @@ test_a_counter_in_a_map() {
 	expect_match 'the map counter has no counter' err
 	expect_equal reads "$(payloads bpf_output:notes | uniq -c | xargs)" "20 err=-2 counts=false"
 }
+
+# hardware_attr COUNTER COMMAND...: what it first asks the kernel for, whether or not there is such a counter.
+hardware_attr() {
+	strace -f -v -o trace -e trace=perf_event_open "${@:2}" >out 2>err || true
+	grep -m 1 "config=PERF_COUNT_HW_$1" trace |
+		grep -oE '\b(type|config|sample_(freq|period)|freq|exclude_(user|kernel|hv)|precise_ip)=[A-Z_0-9]+|PERF_SAMPLE_(ADDR|DATA_SRC)' |
+		xargs
+}
+
+test_hardware_attrs_are_those_of_perf() {
+	local ours
+	needs root strace slow
+	export ASAN_OPTIONS=detect_leaks=0
+	fault_filter
+	ours=$(hardware_attr CACHE_MISSES perf-bpf record -d -F 999 -e faults.o --attach pick=cache-misses:upp true)
+	[[ $ours == *precise_ip=2* ]]
+	expect_equal sampled "$ours" "$(hardware_attr CACHE_MISSES perf record -d -F 999 -e cache-misses:upp true)"
+
+	program read.o <<<'EVENTS(counter); ON_HIT int get(void *ctx) { return bpf_perf_event_read(&counter, 0); }'
+	ours=$(hardware_attr BRANCH_MISSES perf-bpf stat -e read.o/map:counter.event=branch-misses:u/ true)
+	[[ $ours == *exclude_kernel=1* ]]
+	expect_equal counted "$ours" "$(hardware_attr BRANCH_MISSES perf stat -e branch-misses:u true)"
+}
