@@ -74,6 +74,7 @@ test_bad_sections() {
 		no_probe_named "fine$$"
 	done <<-'CASES'
 		exec=CALLS;x=no_such_function has no function no_such_function
+		exec=CALLS;x=hit+100000 bytes long
 		exec=/no/such/file;x=f No such file
 		exec=/etc/passwd;x=f not an ELF file
 		exec=CALLS;1x=hit cannot be the name of an event

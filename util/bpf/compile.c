@@ -56,8 +56,8 @@ static int spawn(const char *program, char **argv, int out, pid_t *pid)
 	posix_spawnattr_setflags(&attr, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
 	posix_spawn_file_actions_init(&actions);
 	ret = posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
-	ret = ret   ?:
-		      posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
+	if (!ret)
+		ret = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
 						       O_RDONLY, 0);
 	ret = ret ?: posix_spawnp(pid, program, &actions, &attr, argv, environ);
 	posix_spawn_file_actions_destroy(&actions);

@@ -52,10 +52,10 @@ static int map_all(struct rings *rings, struct evlist *evlist, const struct targ
 	evlist__for_each(evsel, evlist)
 		last = max(last, kind_for(evsel));
 	for (enum ring_kind kind = RING_TRACKER; kind <= last; kind++) {
+		u64 own_size = kind == RING_TRACKER ? tracker_size : size;
+
 		perf_cpu_map__for_each_cpu(cpu, index, target->cpus)
-			ret = ret   ?:
-				      add_ring(rings, evlist, cpu,
-					       kind == RING_TRACKER ? tracker_size : size, kind);
+			ret = ret ?: add_ring(rings, evlist, cpu, own_size, kind);
 	}
 	if (ret)
 		close_all(rings);

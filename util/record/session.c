@@ -83,10 +83,10 @@ static int add_tracepoints(struct adding *adding, struct error *err)
 	tevs_t tevs = {};
 	int ret = probe_set__find(probes, &where, &tevs, err);
 
-	vec__for_each(tev, &tevs)
-		ret = ret					   ?:
-			      probe_set__create(probes, *tev, err) ?:
-								     add_evsel(*tev, -1, adding, err);
+	vec__for_each(tev, &tevs) {
+		ret = ret ?: probe_set__create(probes, *tev, err);
+		ret = ret ?: add_evsel(*tev, -1, adding, err);
+	}
 	vec__exit(&tevs);
 	return ret;
 }

@@ -151,8 +151,7 @@ void worker__run(const struct record_opts *opts, pid_t workload, int channel, in
 	struct error err;
 	int ret;
 
-	/* A session of its own spares it a kill of the process group, and the terminal's signals.
-	 */
+	/* This spares it a kill of the process group, and the terminal's signals. */
 	setsid();
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
@@ -165,9 +164,10 @@ void worker__run(const struct record_opts *opts, pid_t workload, int channel, in
 	if (ret)
 		error__print(&err);
 	let_go(&worker);
-	channel__send(channel, ret	      ? MESSAGE_FAILED :
-			       worker.started ? MESSAGE_DONE :
-						MESSAGE_CANCELLED);
+	if (ret)
+		channel__send(channel, MESSAGE_FAILED);
+	else
+		channel__send(channel, worker.started ? MESSAGE_DONE : MESSAGE_CANCELLED);
 
 	mode->exit(state);
 	session__exit(&worker.session);
