@@ -46,6 +46,8 @@ int run_options__take(int id, const char *value, struct run_args *args, struct e
 			return 0;
 		return error__set(err, EINVAL, "\"%s\" is not a positive whole number", value);
 	case OPT_HIST:
+		if (!*value)
+			return error__set(err, EINVAL, "the name is empty");
 		return terms__parse(&opts->tables.hists, value, strlen(value), err);
 	case OPT_JSON:
 		opts->tables.json = true;

@@ -20,7 +20,7 @@ test_slow_calls() {
 
 test_each_cpu() {
 	local cpus
-	needs uprobes
+	needs uprobes slow
 	cpus=$(lscpu --online --parse=cpu | grep -v '#' | while read -r cpu; do
 		! taskset -c "$cpu" true 2>/dev/null || echo "$cpu"
 	done)
@@ -33,7 +33,7 @@ test_each_cpu() {
 
 test_call_cost() {
 	local touch=$WORKLOADS/faults:touch
-	needs uprobes jq
+	needs uprobes jq slow
 	counted --json -e "$EXAMPLES/call-cost.bpf.c/map:spent.event=faults,map:done.event=minor-faults/" \
 		--attach "enter=$touch" --attach "leave=$touch" "$WORKLOADS/faults" 4000
 	expect_json '.[].globals.cost | [.calls + .skipped, .spent_a_call, .done_per_100_spent]' '[1000,4,100]'
@@ -42,7 +42,7 @@ test_call_cost() {
 }
 
 test_fault_addresses() {
-	needs root
+	needs root slow
 	cp "$WORKLOADS/faults" other
 	record -d -c 1 -e "$EXAMPLES/fault-addresses.bpf.c" --attach pick=page-faults:u --set name=faults \
 		--set lowest=0x500000000 --set highest=0x5ffffffff sh -c "./other 80; $WORKLOADS/faults 40"
@@ -67,7 +67,7 @@ test_event_loop() {
 }
 
 test_off_cpu() {
-	needs root jq
+	needs root jq slow
 	start_bystander
 	counted --json -e "$EXAMPLES/off-cpu.bpf.c" "$WAITS" sleep 3 100
 	expect_no_match 'whole machine' err

@@ -86,7 +86,7 @@ test_tails() {
 }
 
 test_naming_the_type_and_the_weight() {
-	needs uprobes
+	needs uprobes slow
 	program two.o <<-'EOF'
 		EVENTS(notes);
 		struct note { int group; int cost; char name[4]; };
@@ -104,7 +104,7 @@ test_naming_the_type_and_the_weight() {
 	expect_equal dumps "$(stock script | grep -c 'BPF output: 0000: 01 00 00 00 1e 00 00 00')" 5
 	expect_equal share "$(stock report --stdio -s comm | grep -c '100.00% *calls')" 1
 
-	record -e two.o --payload 'notes=struct note' --weight notes=cost -z "$CALLS" 10
+	record -e two.o --payload 'notes=struct note' --weight bpf_output:notes=cost -z "$CALLS" 10
 	stock report --stdio --show-total-period -s notes.group >report.txt
 	expect_match '^ +75.00% +150 +1$' report.txt
 	expect_match '^ +25.00% +50 +0$' report.txt
@@ -244,7 +244,7 @@ test_is_target() {
 }
 
 test_perfs_own_ways_to_name_an_output() {
-	needs uprobes
+	needs uprobes slow
 	program old.o <<-'EOF'
 		EVENTS(channel); EVENTS(__bpf_stdout__);
 		ON_HIT int send(void *ctx) {
@@ -270,7 +270,7 @@ test_perfs_own_ways_to_name_an_output() {
 }
 
 test_none_of_our_own_calls_count() {
-	needs uprobes
+	needs uprobes slow
 	program libc.o <<-EOF
 		RINGBUF(ring, 1 << 16);
 		#define ON(function) SEC("exec=$(ldd "$CALLS" | awk '/libc\.so/ { print $3 }');" #function "=" #function) \\
@@ -283,7 +283,7 @@ test_none_of_our_own_calls_count() {
 
 test_printk() {
 	local left worker
-	needs uprobes
+	needs uprobes slow
 	program say.o <<-EOF
 		ON_HIT int say(void *ctx) { bpf_printk("run $$ call %d\n", HIT); return 0; }
 	EOF
@@ -311,7 +311,7 @@ test_printk() {
 }
 
 test_stacks_to_unwind_follow_the_fields() {
-	needs uprobes
+	needs uprobes slow
 	notes notes.o ON_HIT HIT
 	record --call-graph dwarf -e notes.o/nr=15/ "$CALLS" 20
 	expect_clean_reading
@@ -354,4 +354,20 @@ test_a_record_too_long_for_a_sample_is_lost() {
 	expect_match 'bpf_output:ring: 2 samples kept, 1 lost' err
 	expect_match 'longer than 64 KiB' err
 	expect_no_match 'faster than' err
+}
+
+test_an_exec_from_a_thread_and_a_storm_of_forks() {
+	needs slow
+	take_tracepoint
+	notes all.o ON_CALL CALL
+	notes own.o ON_CALL CALL 'perf_bpf_is_target()'
+	start_bystander
+	"$WORKLOADS/relay" go "$CALLS" -k 1999 3 &
+	target=$!
+	eventually 60 test -e go
+	start_record -e all.o -e own.o -p "$target"
+	rm go
+	expect_exit "$recorder" 0
+	expect_samples bpf_output:notes 6000
+	expect_samples bpf_output:notes_1 6000
 }

@@ -115,3 +115,24 @@ guest_off_cpu_example() {
 check_off_cpu_example() {
 	expect_json '[.[].maps.off_cpu[] | select(any(.key.kernel_stack[]; startswith("do_nanosleep+"))).value.times]' '[3]'
 }
+
+# The ring buffer's helper calls the function that the program is on.
+before_skipped_runs_are_reported() {
+	program again.o <<-'EOF'
+		PERF_BPF_DECLARE_TARGET();
+		RINGBUF(ring, 1 << 20);
+		static int send(void) {
+			int number = 0;
+			if (perf_bpf_is_target())
+				bpf_ringbuf_output(&ring, &number, sizeof(number), 0);
+			return 0;
+		}
+		SEC("fentry/null_lseek") int outer(void *ctx) { return send(); }
+		SEC("fentry/bpf_ringbuf_output") int inner(void *ctx) { return send(); }
+	EOF
+}
+guest_skipped_runs_are_reported() {
+	counted -e again.o "$CALLS" 10
+	expect_match '^ +20  bpf_output:ring$' out
+	expect_match 'warning: again.o: the kernel skipped inner 10 times' err
+}

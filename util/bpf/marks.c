@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "util/base/text.h"
+#include "util/spec/words.h"
 
 static u32 pointee(const struct btf *btf, const struct btf_type *var)
 {
@@ -66,6 +67,8 @@ int marks__type_by_name(const struct btf *btf, const char *name, u32 *id, struct
 		return error__hint(err, "compile it with -g");
 	}
 	bare += strspn(bare, " ");
+	if (bare[strspn(bare, WORD_CHARS)])
+		return error__set(err, EINVAL, "\"%s\" is not the name of a struct", name);
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
 		int found = btf__find_by_name_kind(btf, bare, kinds[i]);
 

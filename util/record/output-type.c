@@ -2,17 +2,16 @@
 #include "util/record/output-type.h"
 
 #include <bpf/libbpf.h>
-#include <string.h>
 
 #include "util/base/log.h"
 #include "util/bpf/marks.h"
 
-static const char *last_value(const terms_t *terms, const char *key)
+static const char *last_value(const terms_t *terms, const struct bpf_output *output)
 {
 	const char *value = NULL;
 
 	vec__for_each(term, terms) {
-		if (strcmp(term->key, key) == 0)
+		if (bpf_output__is_called(output, term->key))
 			value = term->value;
 	}
 	return value;
@@ -39,8 +38,8 @@ int output_type__choose(struct bpf_output *output, const struct bpf_file *file,
 {
 	const struct btf *btf = bpf_object__btf(bpf__object(file));
 	const char *map = output->map->name;
-	const char *payload = last_value(&opts->payloads, map);
-	const char *weight = last_value(&opts->weights, map);
+	const char *payload = last_value(&opts->payloads, output);
+	const char *weight = last_value(&opts->weights, output);
 	u32 id = marks__find(btf, "payload", map) ?: only_one ? marks__only_unused_struct(btf) : 0;
 
 	if (payload && marks__type_by_name(btf, payload, &id, err))

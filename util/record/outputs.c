@@ -165,7 +165,7 @@ static int check_names(const struct outputs *outputs, const terms_t *terms, cons
 		bool found = false;
 
 		vec__for_each(output, &outputs->all)
-			found |= strcmp((*output)->map->name, term->key) == 0;
+			found |= bpf_output__is_called(*output, term->key);
 		if (!found)
 			return error__set(err, ENOENT, "%s: no program sends to a map called %s",
 					  option, term->key);

@@ -3,6 +3,8 @@
 #ifndef UTIL_RECORD_OUTPUTS_H
 #define UTIL_RECORD_OUTPUTS_H
 
+#include <string.h>
+
 #include "util/bpf/map-list.h"
 #include "util/bpf/payload-type.h"
 #include "util/record/evlist.h"
@@ -51,6 +53,12 @@ void outputs__exit(struct outputs *outputs);
 
 /* Whether the map:NAME.event= @term means an output, and not a counter. */
 bool outputs__takes_term(struct evlist *evlist, const struct map_term *term);
+
+/* Options name an output by its map or by its event. */
+static inline bool bpf_output__is_called(const struct bpf_output *output, const char *name)
+{
+	return strcmp(output->map->name, name) == 0 || strcmp(output->evsel->name, name) == 0;
+}
 
 static inline bool bpf_output__is_ringbuf(const struct bpf_output *output)
 {

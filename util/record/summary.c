@@ -2,6 +2,7 @@
 #include "util/record/summary.h"
 
 #include <bpf/bpf.h>
+#include <bpf/libbpf.h>
 
 #include "util/base/log.h"
 
@@ -12,14 +13,40 @@ static const char *plural(u64 count)
 	return count == 1 ? "" : "s";
 }
 
-u64 summary__missed_hits(const struct evsel *evsel)
+static u64 skipped_runs(int prog_fd)
 {
 	struct bpf_prog_info info = {};
 	u32 len = sizeof(info);
 
-	if (evsel->prog_fd >= 0)
-		bpf_obj_get_info_by_fd(evsel->prog_fd, &info, &len);
-	return info.recursion_misses + (evsel->tev ? evsel->tev->counts.missed : 0);
+	if (prog_fd >= 0)
+		bpf_obj_get_info_by_fd(prog_fd, &info, &len);
+	return info.recursion_misses;
+}
+
+u64 summary__missed_hits(const struct evsel *evsel)
+{
+	return skipped_runs(evsel->prog_fd) + (evsel->tev ? evsel->tev->counts.missed : 0);
+}
+
+/* A program without an event has no line of its own, and its maps and outputs lack those runs. */
+static void warn_of_skipped_runs(struct evlist *evlist, const struct bpf_file *file)
+{
+	struct bpf_program *prog;
+
+	bpf_object__for_each_program(prog, bpf__object(file)) {
+		int fd = bpf_program__fd(prog);
+		bool has_line = false;
+		u64 skipped;
+
+		evlist__for_each(evsel, evlist)
+			has_line |= evsel->prog_fd == fd;
+		skipped = has_line ? 0 : skipped_runs(fd);
+		if (skipped)
+			pr_warning(
+				"%s: the kernel skipped %s %" PRIu64
+				" time%s, machine-wide, since a program was running on that CPU already",
+				bpf__path(file), bpf_program__name(prog), skipped, plural(skipped));
+	}
 }
 
 static const char *why_no_samples(const struct evsel *evsel, bool others_hit_too)
@@ -106,8 +133,10 @@ void summary__warn(struct session *session)
 
 	outputs__warn(&session->outputs);
 	tables__warn(&session->tables);
-	vec__for_each(object, &session->objects)
+	vec__for_each(object, &session->objects) {
 		follower__warn(&object->follower);
+		warn_of_skipped_runs(&session->evlist, object->file);
+	}
 	if (session->members.in_use && (untracked || session->members.failed))
 		pr_warning(
 			"track was lost of some tasks, so their programs' output may be missing");
