@@ -34,10 +34,10 @@ static void make_place(unsigned short seed[3], struct perf_probe_point *point, s
 		buf__printf(text, "0x%" PRIx64, point->offset);
 		suffix &= 1;
 	} else {
-		point->function =
-			one_of(seed, "f", "_do_2", "vfs_*", "tcp_v[46]_rcv", "a::b<int, c<d> >::e",
-			       "f(char const*, int)", "x::operator+", "operator<<", "x::operator%",
-			       "x::operator()", "my_operator", "f@@V2", "f@GLIBC_2.2.5");
+		point->function = one_of(
+			seed, "f", "_do_2", "vfs_*", "tcp_v[46]_rcv", "a::b<int, c<d> >::e",
+			"f(char const*, int)", "x::operator+", "operator<<", "x::operator%",
+			"x::operator()", "my_operator", "operator new[]", "f@@V2", "f@GLIBC_2.2.5");
 		point->file = form == 2 && !strchr(point->function, '@') ? file : NULL;
 		buf__printf(text, "%s%s%s", point->function, point->file ? "@" : "",
 			    point->file ?: "");

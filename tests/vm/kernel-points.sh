@@ -57,13 +57,15 @@ before_namesakes_clones_and_addresses() {
 	filter clone.o '' 'switch=finish_task_switch %di' 1
 	object address.o seek=0x0123456789abcdef "$SEEK_1_IN_7"
 }
+# The tracer has functions named s_next too, which it lets nobody probe.
+# A task's own events are off when finish_task_switch starts, hence -a.
 guest_namesakes_clones_and_addresses() {
 	grep -E ' (s_next|null_lseek)$' /proc/kallsyms >symbols
-	record -v -e names.o sleep 0.1
+	record -a -v -e names.o sleep 0.1
 	expect_equal sites "$(grep -c 'probe:next at s_next: ' err)" "$(grep -c s_next symbols)"
 	expect_match 'probe:switch at finish_task_switch\.isra\.0: ' err
 	expect_match 'probe:switch: [1-9][0-9]* samples kept' err
-	expect_no_match warning err
+	expect_match 'warning: perf_bpf_probe:next: the kernel refuses [1-9] of its' err
 	record -e clone.o true
 	expect_match 'warning: finish_task_switch is compiled as finish_task_switch.isra.0' err
 	sed -i "s/0123456789abcdef/$(awk '/null_lseek/ { print $1 }' symbols)/g" address.o
@@ -87,4 +89,26 @@ guest_bad_kernel_points() {
 	expect_error 'a line needs DWARF' perf-bpf record -e line.o true
 	expect_error 'is not the build of the kernel that is running' \
 		perf-bpf record --vmlinux "$CALLS" -e line.o true
+}
+
+# A debug package is too big to fetch for each run. $KERNEL_DEBUG is a folder to unpack one in.
+before_kernel_dwarf() {
+	local vmlinux=("${KERNEL_DEBUG:-}"/usr/lib/debug/boot/vmlinux-"$SERIES".*) module
+	[[ -n ${KERNEL_DEBUG:-} && -e ${vmlinux[0]} ]] || skip "needs this kernel's debug package in \$KERNEL_DEBUG"
+	module=$(find "$KERNEL_DEBUG/usr/lib/debug/lib/modules/$SERIES".* -name overlay.ko)
+	echo "${vmlinux[0]}" >vmlinux
+	filter dwarf.o '' \
+		'inlined=vfs_llseek offset whence' 'a % 7UL == 0 && b == 0' \
+		'line=ksys_lseek:9 offset' 'a == 69' \
+		'global=null_lseek@drivers/char/mem.c offset init_task.comm:string pid_max' 'a == 69 && c > 300' \
+		"module=$module;ovl=ovl_llseek:2 offset file->f_mode" 'a % 7UL == 0 && (b & 1)'
+}
+guest_kernel_dwarf() {
+	record -v --vmlinux "$(<vmlinux)" -e dwarf.o sh -c '"$0" 70; "$0" -f /etc/passwd 70' "$CALLS"
+	expect_match 'vfs_llseek, inlined at ksys_lseek' err
+}
+check_kernel_dwarf() {
+	expect_counts line 2 ovl 10 global 1
+	expect_fields inlined 'offset=63 whence=(0|0x0)' 3
+	expect_fields global 'offset=69 comm="swapper/0" pid_max=[0-9]+' 1
 }

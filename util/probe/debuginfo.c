@@ -3,9 +3,13 @@
 
 #include <fcntl.h>
 
+#include "util/base/file.h"
+#include "util/base/log.h"
+#include "util/base/text.h"
 #include "util/probe/die.h"
 
 #define NESTING_MAX 512
+#define NOT_LOADED  ((Dwarf_Addr)-1)
 
 struct debuginfo *debuginfo__new(Elf *elf, Elf *code, u64 bias)
 {
@@ -40,12 +44,28 @@ static int give_no_other_file(Dwfl_Module *module __maybe_unused, void **userdat
 	return -1;
 }
 
+/* sysfs leaves out some sections, and still lists the start-up code that has been freed. */
+static int give_section(Dwfl_Module *module __maybe_unused, void **userdata __maybe_unused,
+			const char *name, Dwarf_Addr base __maybe_unused, const char *section,
+			GElf_Word index __maybe_unused, const GElf_Shdr *shdr __maybe_unused,
+			Dwarf_Addr *addr)
+{
+	struct buf text = {};
+
+	*addr = NOT_LOADED;
+	if (!text__after(section, ".init") &&
+	    !file__read(&text, "/sys/module/%s/sections/%s", name, section))
+		*addr = strtoull(buf__text(&text), NULL, 16) ?: NOT_LOADED;
+	buf__exit(&text);
+	return 0;
+}
+
 struct debuginfo *debuginfo__new_module(int fd, const char *name, u64 start, u64 size)
 {
 	static const Dwfl_Callbacks callbacks = {
 		.find_elf = give_file,
 		.find_debuginfo = give_no_other_file,
-		.section_address = dwfl_linux_kernel_module_section_address,
+		.section_address = give_section,
 	};
 	struct debuginfo *info = calloc(1, sizeof(*info));
 	Dwfl_Module *module;
@@ -65,6 +85,7 @@ struct debuginfo *debuginfo__new_module(int fd, const char *name, u64 start, u64
 	info->bias = bias;
 	if (info->dwarf)
 		return info;
+	pr_verbose("cannot read the DWARF of the module %s: %s", name, dwfl_errmsg(-1));
 	debuginfo__delete(info);
 	return NULL;
 }
@@ -112,6 +133,9 @@ static int list_instance(struct debuginfo *info, Dwarf_Die *die, u32 depth, int 
 
 	/* The linker leaves 0 or -1 for code that it has dropped. */
 	if (!find_entry(die, &entry) || !entry || entry >= (Dwarf_Addr)-2)
+		return 0;
+	/* What is not loaded of a module keeps its offset, which is no kernel address. */
+	if (info->dwfl && (s64)(entry + info->bias) > 0)
 		return 0;
 	if (vec__append(&info->instances, ((struct instance){ *die, entry + info->bias, depth })))
 		return -ENOMEM;

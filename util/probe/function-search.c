@@ -186,9 +186,8 @@ static int add_symbol(struct search *search, struct function symbol, struct erro
 			pr_warning("left out of %s: %s", point->function, err->message);
 		return glob ? 0 : error__code(err);
 	}
-	return places__add(
-		search->places,
-		(struct place){ .addr = symbol.addr, .function = symbol, .optional = glob }, err);
+	return places__add(search->places,
+			   (struct place){ .addr = symbol.addr, .function = symbol }, err);
 }
 
 static int explain_miss(struct search *search, struct error *err)

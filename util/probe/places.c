@@ -42,7 +42,6 @@ int places__add_instance(places_t *places, const struct image *image, struct ins
 				   .function = function ? *function : (struct function){},
 				   .instance = instance,
 				   .inlined = instance->depth,
-				   .optional = instance->depth,
 			   },
 			   err);
 }

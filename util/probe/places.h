@@ -13,7 +13,6 @@ struct place {
 	struct function function;  /* whose code it is in; with no name if no symbol covers it */
 	struct instance *instance; /* whose variables it sees; NULL stands for that function's */
 	bool inlined;
-	bool optional; /* the user has not named it singly, so the rest can do without it */
 };
 
 typedef VEC(struct place) places_t;

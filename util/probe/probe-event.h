@@ -19,7 +19,6 @@ struct probe_trace_point {
 	u64 offset;  /* into that */
 	char *label; /* for people: "parse+0x1c", "parse, inlined at main+0x40" */
 	struct probe_fetch *fetches; /* one for each of the event's arguments */
-	bool optional;		     /* if the kernel refuses it, the event does without */
 
 	/*
 	 * How a program tells which of its sites it is at. A uprobe's ip is known only within its

@@ -102,7 +102,7 @@ static int name_in_tracefs(struct probe_set *set, struct probe_trace_event *tev,
 	return tev->tracefs_group && tev->tracefs_event ? 0 : error__nomem(err);
 }
 
-/* A glob or an inlined function may take in code that the kernel lets nobody probe. */
+/* Among several sites there may be code that the kernel lets nobody probe. */
 static int create_sites(struct probe_trace_event *tev, const char *name, struct error *err)
 {
 	size_t refused = 0;
@@ -116,7 +116,7 @@ static int create_sites(struct probe_trace_event *tev, const char *name, struct 
 			i++;
 			continue;
 		}
-		if (!site->optional || tev->sites.nr == 1 || (ret != -EINVAL && ret != -EILSEQ))
+		if (tev->sites.nr == 1 || ret != -EINVAL)
 			return ret;
 		pr_verbose("%s", err->message);
 		refused++;

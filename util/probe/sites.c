@@ -95,7 +95,6 @@ static int add_site(struct making *making, const struct place *place, struct err
 	if (!site)
 		return error__nomem(err);
 	site->label = place__label(place);
-	site->optional = place->optional;
 	site->fetches = calloc(args->nr + 1, sizeof(*site->fetches));
 	if (!site->label || !site->fetches)
 		return error__nomem(err);

@@ -16,7 +16,8 @@ static int bad_point(const struct perf_probe_point *point, struct error *err)
 	return error__hint(err, "write FUNC[@SRC][+OFFSET|:LINE|%%return], SRC:LINE or 0xADDRESS");
 }
 
-/* The length of the sign at @p, if it follows the word "operator". A suffix may come next. */
+/* The length of the sign or space at @p, if it follows the word "operator". A suffix may come next.
+ */
 static size_t operator_length(const char *text, const char *p)
 {
 	const size_t word = strlen("operator"), before = p - text;
@@ -25,6 +26,8 @@ static size_t operator_length(const char *text, const char *p)
 	if (before < word || !text__after(p - word, "operator") ||
 	    (before > word && *(p - word - 1) != ':'))
 		return 0;
+	if (text__after(p, " new") || text__after(p, " delete"))
+		return 1;
 	while (p[len] && strchr("+-*/%^&|~!=<>", p[len]) && !text__after(p + len, "%return") &&
 	       !(p[len] == '+' && isdigit((unsigned char)p[len + 1])))
 		len++;
