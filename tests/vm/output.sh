@@ -110,10 +110,13 @@ before_off_cpu_example() {
 	compile_bpf off-cpu.o "-I$TOP/include" <"$TOP/Documentation/examples/off-cpu.bpf.c"
 }
 guest_off_cpu_example() {
-	counted --json -e off-cpu.o "$WORKLOADS/waits" sleep 3 200
+	counted --json -e off-cpu.o -e context-switches "$WORKLOADS/waits" sleep 3 200
 }
 check_off_cpu_example() {
-	expect_json '[.[].maps.off_cpu[] | select(any(.key.kernel_stack[]; startswith("do_nanosleep+"))).value.times]' '[3]'
+	# One sleep may leave the CPU more than once, so the exact number is the kernel's own count.
+	expect_json '.[] | ([.maps.off_cpu[].value.times] | add) - .events[0].count' 0
+	expect_json '[.[].maps.off_cpu[] | select(any(.key.kernel_stack[]; startswith("do_nanosleep+"))).value |
+		.times >= 3 and .us >= 500000]' '[true]'
 }
 
 # The ring buffer's helper calls the function that the program is on.
