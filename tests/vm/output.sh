@@ -110,13 +110,16 @@ before_off_cpu_example() {
 	compile_bpf off-cpu.o "-I$TOP/include" <"$TOP/Documentation/examples/off-cpu.bpf.c"
 }
 guest_off_cpu_example() {
-	counted --json -e off-cpu.o -e context-switches "$WORKLOADS/waits" sleep 3 200
+	counted --json -e off-cpu.o -e timer:hrtimer_start \
+		--filter "function == 0x$(awk '$3 == "hrtimer_wakeup" { print $1; exit }' /proc/kallsyms)" \
+		"$WORKLOADS/waits" sleep 3 200
 }
 check_off_cpu_example() {
-	# One sleep may leave the CPU more than once, so the exact number is the kernel's own count.
-	expect_json '.[] | ([.maps.off_cpu[].value.times] | add) - .events[0].count' 0
-	expect_json '[.[].maps.off_cpu[] | select(any(.key.kernel_stack[]; startswith("do_nanosleep+"))).value |
-		.times >= 3 and .us >= 500000]' '[true]'
+	# A sleep that is woken early starts its timer again, so the timers are the exact number.
+	# shellcheck disable=SC2016
+	expect_json '.[] | .events[0].count as $timers | [.maps.off_cpu[] |
+		select(any(.key.kernel_stack[]; startswith("do_nanosleep+"))).value |
+		[.times - $timers, .times >= 3, .us >= 500000]]' '[[0,true,true]]'
 }
 
 # The ring buffer's helper calls the function that the program is on.
