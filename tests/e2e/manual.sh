@@ -40,8 +40,8 @@ test_tutorial() {
 test_links() {
 	local page link
 	for page in "$TOP/README.md" "$TOP"/Documentation/{,examples/}*.md; do
-		for link in $(grep -oE '\]\([^)#]+' "$page" | cut -c 3-); do
+		while read -r link; do
 			[[ -e ${page%/*}/$link ]] || fail "$page links to $link"
-		done
+		done < <(grep -oE '\]\([^)#]+' "$page" | cut -c 3-)
 	done
 }

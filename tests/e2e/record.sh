@@ -85,7 +85,7 @@ test_an_offset_into_a_function() {
 	local start second
 	read -r start second < <(objdump -d --no-show-raw-insn --disassemble=hit "$CALLS" |
 		awk -F: '/^ +[0-9a-f]+:/ && n++ < 2 { printf "%s", $1 } END { print "" }')
-	object hit.o "$ON_HIT+$((16#$second - 16#$start))" 1
+	object hit.o "force=yes;$ON_HIT+$((16#$second - 16#$start))" 1
 	record -e hit.o "$CALLS" 7
 	stock script -F sym,symoff,ip >script.txt
 	expect_equal samples "$(grep -c " hit+$(printf %#x $((16#$second - 16#$start)))\$" script.txt)" 7
@@ -176,7 +176,7 @@ test_quiet_and_verbose() {
 	record -q -e hit.o "$CALLS" 1
 	[[ ! -s err ]]
 	record -v -e hit.o "$CALLS" 1
-	expect_match "perf_bpf_probe:hit is the uprobe perf_bpf_probe_.* at $CALLS" err
+	expect_match "perf_bpf_probe:hit at hit: p:perf_bpf_probe_[0-9a-f]+/hit_[0-9a-f]+ $CALLS:0x" err
 }
 
 test_a_recording_resolves_after_a_rebuild() {

@@ -165,9 +165,8 @@ int bpf_file__open(struct bpf_file *file, struct error *err)
 	bool first = !file->object;
 
 	bpf_object__close(file->object);
-	prologues__register();
 	libbpf_log__start();
-	file->object = bpf_object__open_mem(file->image.data, file->image.len, &opts);
+	file->object = prologues__open_object(&file->image, &opts);
 	if (!file->object) {
 		libbpf_log__explain(err, errno);
 		return error__prefix(err, "%s: libbpf cannot open it", file->path);

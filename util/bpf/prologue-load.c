@@ -3,9 +3,6 @@
 
 #include <bpf/bpf.h>
 
-/* libbpf gives its hook no pointer of ours, only a number that is fixed for all objects. */
-static const prologues_t *loading;
-
 /* Each record starts with the index of its instruction, and the first must stay at 0. */
 static void shift_records(const void *records, u32 count, u32 size, u32 by)
 {
@@ -28,24 +25,37 @@ static int prepend(struct prologue *prologue, struct bpf_program *prog,
 	return bpf_program__set_insns(prog, insns->items, insns->nr);
 }
 
-static int prepare_load(struct bpf_program *prog, struct bpf_prog_load_opts *opts,
-			long cookie __maybe_unused)
+static int prepare_load(struct bpf_program *prog, struct bpf_prog_load_opts *opts, long cookie)
 {
-	if (!loading)
-		return 0;
-	vec__for_each(prologue, loading) {
+	vec__for_each(prologue, (const prologues_t *)cookie) {
 		if (prologue->prog == prog)
 			return prepend(prologue, prog, opts);
 	}
 	return 0;
 }
 
-/* The hook is for all sections that libbpf does not know. Registering it again changes nothing. */
-void prologues__register(void)
+/*
+ * libbpf has one slot for a hook on the sections that it does not know. Opening ties programs to
+ * that slot, and loading calls whatever is in it then.
+ */
+static int hook(const prologues_t *prologues)
 {
-	LIBBPF_OPTS(libbpf_prog_handler_opts, opts, .prog_prepare_load_fn = prepare_load);
+	LIBBPF_OPTS(libbpf_prog_handler_opts, opts, .cookie = (long)prologues,
+		    .prog_prepare_load_fn = prepare_load);
 
-	libbpf_register_prog_handler(NULL, BPF_PROG_TYPE_UNSPEC, 0, &opts);
+	return libbpf_register_prog_handler(NULL, BPF_PROG_TYPE_UNSPEC, 0, &opts);
+}
+
+struct bpf_object *prologues__open_object(const struct buf *image,
+					  const struct bpf_object_open_opts *opts)
+{
+	int id = hook(NULL);
+	struct bpf_object *object =
+		id < 0 ? NULL : bpf_object__open_mem(image->data, image->len, opts);
+
+	if (id >= 0)
+		libbpf_unregister_prog_handler(id);
+	return object;
 }
 
 int prologues__add(prologues_t *prologues, const struct bpf_program *prog, const tevs_t *tevs,
@@ -61,11 +71,9 @@ int prologues__add(prologues_t *prologues, const struct bpf_program *prog, const
 
 int prologues__load_object(prologues_t *prologues, struct bpf_object *object)
 {
-	int ret;
+	int id = hook(prologues), ret = id < 0 ? id : bpf_object__load(object);
 
-	loading = prologues;
-	ret = bpf_object__load(object);
-	loading = NULL;
+	libbpf_unregister_prog_handler(id);
 	prologues__exit(prologues);
 	return ret;
 }

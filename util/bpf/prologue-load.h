@@ -17,8 +17,9 @@ struct prologue {
 
 typedef VEC(struct prologue) prologues_t;
 
-/* Call this before an object is opened, which is when libbpf gives each program its hooks. */
-void prologues__register(void);
+/* Does as bpf_object__open_mem(), so that the object's programs can be given prologues. */
+struct bpf_object *prologues__open_object(const struct buf *image,
+					  const struct bpf_object_open_opts *opts);
 /* @tevs are the events of @prog, which must have been created. */
 int prologues__add(prologues_t *prologues, const struct bpf_program *prog, const tevs_t *tevs,
 		   struct error *err);
