@@ -26,7 +26,7 @@ static int take_symfs(struct symbol_conf *conf, const char *path, struct error *
 
 int reading__take(struct reading *reading, int id, const char *value, struct error *err)
 {
-	struct session_conf *conf = &reading->conf;
+	struct analysis_conf *conf = &reading->conf;
 	u64 number;
 
 	switch (id) {
@@ -72,9 +72,9 @@ int reading__take(struct reading *reading, int id, const char *value, struct err
 	return 0;
 }
 
-int reading__start_session(struct reading *reading, struct error *err)
+int reading__start_analysis(struct reading *reading, struct error *err)
 {
-	return session__new(&reading->session, reading->reader, &reading->conf, err);
+	return analysis__new(&reading->analysis, reading->reader, &reading->conf, err);
 }
 
 void reading__start_output(struct reading *reading)
@@ -107,9 +107,9 @@ static int finish(struct reading *reading, int ret, struct error *err)
 	struct reader *reader = reading->reader;
 
 	ret = ret ?: output__flush(&reading->out, err);
-	if (reading->session && !ret)
-		session__warn(reading->session);
-	session__free(reading->session);
+	if (reading->analysis && !ret)
+		analysis__warn(reading->analysis);
+	analysis__free(reading->analysis);
 	if (ret == -EPIPE)
 		return EXIT_SUCCESS;
 	if (ret)

@@ -5,7 +5,7 @@
 #define BUILTIN_READING_H
 
 #include "builtin/options.h"
-#include "util/analyze/session.h"
+#include "util/analyze/analysis.h"
 #include "util/base/output.h"
 
 enum {
@@ -49,10 +49,10 @@ struct reading {
 	bool header;
 	bool header_only;
 	bool no_pager;
-	struct session_conf conf;
+	struct analysis_conf conf;
 
 	struct reader *reader;
-	struct session *session;
+	struct analysis *analysis;
 	struct output out;
 	pid_t pager;
 };
@@ -67,7 +67,7 @@ int reading__run(struct reading *reading, const struct command_line *cmd, int ar
 /* Takes one of INPUT_OPTIONS or SAMPLE_OPTIONS. */
 int reading__take(struct reading *reading, int id, const char *value, struct error *err);
 
-int reading__start_session(struct reading *reading, struct error *err);
+int reading__start_analysis(struct reading *reading, struct error *err);
 /* Starts the pager, and adds the header if it is wanted. */
 void reading__start_output(struct reading *reading);
 

@@ -175,14 +175,14 @@ static int print(void *state, struct error *err)
 		cmd->form || cmd->conf.children || cmd->conf.callchain.mode != CALLCHAIN_NONE;
 	if ((cmd->svg_path && check_svg_path(cmd->svg_path, err)) ||
 	    sort_keys__parse(&cmd->keys, cmd->sort, reading->reader, err) ||
-	    reading__start_session(reading, err))
+	    reading__start_analysis(reading, err))
 		return error__code(err);
 	if (cmd->form == OPT_STATS) {
 		reading->no_pager = true;
 		reading__start_output(reading);
-		return stats__add(reading->session, &reading->out.buf, err);
+		return stats__add(reading->analysis, &reading->out.buf, err);
 	}
-	if (profile__read(&cmd->profile, reading->session, &cmd->keys, err))
+	if (profile__read(&cmd->profile, reading->analysis, &cmd->keys, err))
 		return error__code(err);
 	if (!cmd->profile.tallies.nr)
 		pr_warning(reading->reader->nr_records[PERF_RECORD_SAMPLE] ?

@@ -62,10 +62,10 @@ static int print(void *state, struct error *err)
 		!isatty(STDOUT_FILENO) && !fstat(STDOUT_FILENO, &st) && !S_ISFIFO(st.st_mode);
 	/* A live recording has no end to wait for, and Ctrl-C must reach us. */
 	reading->no_pager |= !reading->reader->file_size;
-	if (reading__start_session(reading, err))
+	if (reading__start_analysis(reading, err))
 		return error__code(err);
 	reading__start_output(reading);
-	return script__print(reading->session, &cmd->conf, &reading->out, err);
+	return script__print(reading->analysis, &cmd->conf, &reading->out, err);
 }
 
 int cmd_script(int argc, char **argv)

@@ -50,7 +50,7 @@ static struct hist_entry *findnew_entry(struct hist *hist, const struct tally *t
 	bool added;
 
 	if (sort_keys__have(profile->keys, SORT_SRCLINE) &&
-	    !frames__srcline(&profile->session->stacks.frames, frame))
+	    !frames__srcline(&profile->analysis->stacks.frames, frame))
 		return NULL;
 	entry = hash_map__findnew(
 		&hist->by_key, key, fill_key(hist, tally->key, frame, key),

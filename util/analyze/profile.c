@@ -7,14 +7,14 @@
 static int find_probed(struct profile *profile, struct tally_key *key)
 {
 	const struct tep_format_field *field = profile->probed_fields[key->event->index];
-	struct session *session = profile->session;
+	struct analysis *analysis = profile->analysis;
 	struct field_bytes bytes;
 
 	key->probed = NULL;
-	if (!field || !payload__field(session->sample, field, &bytes))
+	if (!field || !payload__field(analysis->sample, field, &bytes))
 		return 0;
-	key->probed = frames__find(&session->stacks.frames, session->thread->maps,
-				   session->sample->cpumode,
+	key->probed = frames__find(&analysis->stacks.frames, analysis->thread->maps,
+				   analysis->sample->cpumode,
 				   payload__number(bytes.data, bytes.len, false), false);
 	return key->probed ? 0 : -ENOMEM;
 }
@@ -22,22 +22,22 @@ static int find_probed(struct profile *profile, struct tally_key *key)
 /* Fills in all but the stack. Returns how many of the values are in use, or -ENOMEM. */
 static int fill_key(struct profile *profile, struct tally_key *key)
 {
-	struct session *session = profile->session;
+	struct analysis *analysis = profile->analysis;
 	struct sort_keys *keys = profile->keys;
 	int nr = sort_keys__have(keys, SORT_TRACE) || sort_keys__have(keys, SORT_FIELD) ? keys->nr :
 											  0;
 
-	key->event = session->sample->event;
-	key->comm = session->thread->comm;
-	key->tid = sort_keys__have(keys, SORT_THREAD) ? session->sample->tid : 0;
-	key->cpu = sort_keys__have(keys, SORT_CPU) ? session->sample->cpu : 0;
+	key->event = analysis->sample->event;
+	key->comm = analysis->thread->comm;
+	key->tid = sort_keys__have(keys, SORT_THREAD) ? analysis->sample->tid : 0;
+	key->cpu = sort_keys__have(keys, SORT_CPU) ? analysis->sample->cpu : 0;
 	if (find_probed(profile, key))
 		return -ENOMEM;
 	for (int i = 0; i < nr; i++) {
 		key->values[i] = NULL;
 		if (keys->keys[i].kind != SORT_TRACE && keys->keys[i].kind != SORT_FIELD)
 			continue;
-		key->values[i] = sort_keys__value(keys, &keys->keys[i], session);
+		key->values[i] = sort_keys__value(keys, &keys->keys[i], analysis);
 		if (!key->values[i])
 			return -ENOMEM;
 	}
@@ -48,18 +48,18 @@ static int fill_key(struct profile *profile, struct tally_key *key)
 static struct tally *resolve_tally(struct profile *profile, struct tally_key *key, int nr_values)
 {
 	size_t len = offsetof(struct tally_key, values) + nr_values * sizeof(*key->values);
-	struct session *session = profile->session;
+	struct analysis *analysis = profile->analysis;
 	struct stack stack;
 	struct tally *tally;
 	bool added;
 
-	key->stack = session__stack(session, &stack) ? NULL : stacks__keep(&session->stacks);
+	key->stack = analysis__stack(analysis, &stack) ? NULL : stacks__keep(&analysis->stacks);
 	if (!key->stack)
 		return NULL;
 	tally = hash_map__findnew(&profile->tallies, key, len, sizeof(*tally), &added);
 	if (added) {
 		tally->key = hash_map__key(tally);
-		tally->first_tid = session->sample->tid;
+		tally->first_tid = analysis->sample->tid;
 	}
 	return tally;
 }
@@ -71,9 +71,9 @@ static struct tally *findnew_tally(struct profile *profile)
 	struct tally *tally;
 	int nr_values = fill_key(profile, &key);
 
-	if (nr_values < 0 || session__fingerprint(profile->session, &print))
+	if (nr_values < 0 || analysis__fingerprint(profile->analysis, &print))
 		return NULL;
-	/* Left as it is where it can be, since that is what the session has looked ahead for. */
+	/* Left as it is where it can be, since that is what the analysis has looked ahead for. */
 	if (key.probed || key.tid || key.cpu)
 		fingerprint__add(&print, (uintptr_t)key.probed, (u64)key.tid << 32 | (u32)key.cpu);
 	for (int i = 0; i < nr_values; i++)
@@ -89,12 +89,12 @@ static struct tally *findnew_tally(struct profile *profile)
 
 static int add_sample(struct profile *profile)
 {
-	const struct session *session = profile->session;
-	struct weight weight = { session->sample->period, 1 };
+	const struct analysis *analysis = profile->analysis;
+	struct weight weight = { analysis->sample->period, 1 };
 	struct tally *tally;
 
-	weight__add(&profile->totals[session->sample->event->index], weight);
-	if (!filter__keeps_thread(session->filter, session->thread))
+	weight__add(&profile->totals[analysis->sample->event->index], weight);
+	if (!filter__keeps_thread(analysis->filter, analysis->thread))
 		return 0;
 	tally = findnew_tally(profile);
 	if (!tally)
@@ -103,16 +103,16 @@ static int add_sample(struct profile *profile)
 	return 0;
 }
 
-int profile__read(struct profile *profile, struct session *session, struct sort_keys *keys,
+int profile__read(struct profile *profile, struct analysis *analysis, struct sort_keys *keys,
 		  struct error *err)
 {
-	const struct data_events *events = &session->reader->events;
+	const struct data_events *events = &analysis->reader->events;
 	int ret;
 
-	profile->session = session;
+	profile->analysis = analysis;
 	profile->keys = keys;
-	session->lookahead.cache = &profile->by_print;
-	session->lookahead.value_size = sizeof(struct weight);
+	analysis->lookahead.cache = &profile->by_print;
+	analysis->lookahead.value_size = sizeof(struct weight);
 	profile->totals = calloc(events->list.nr, sizeof(*profile->totals));
 	profile->probed_fields = calloc(events->list.nr, sizeof(*profile->probed_fields));
 	if (!profile->totals || !profile->probed_fields)
@@ -125,7 +125,7 @@ int profile__read(struct profile *profile, struct session *session, struct sort_
 		if (field && field__is_number(field))
 			profile->probed_fields[(*pos)->index] = field;
 	}
-	while ((ret = session__next(session, err)) > 0) {
+	while ((ret = analysis__next(analysis, err)) > 0) {
 		if (add_sample(profile))
 			return error__nomem(err);
 	}

@@ -31,7 +31,7 @@ struct tally {
 };
 
 struct profile {
-	struct session *session;
+	struct analysis *analysis;
 	struct sort_keys *keys;
 	struct hash_map tallies;
 	struct fingerprint_cache by_print; /* of the raw stack and the rest of the key */
@@ -39,9 +39,9 @@ struct profile {
 	const struct tep_format_field **probed_fields; /* by event */
 };
 
-/* Reads the rest of @session. @profile must be zeroes, and needs profile__exit() even on failure.
+/* Reads the rest of @analysis. @profile must be zeroes, and needs profile__exit() even on failure.
  */
-int profile__read(struct profile *profile, struct session *session, struct sort_keys *keys,
+int profile__read(struct profile *profile, struct analysis *analysis, struct sort_keys *keys,
 		  struct error *err);
 void profile__exit(struct profile *profile);
 

@@ -134,7 +134,7 @@ static bool keep_own_word(struct buf *trace, const char *name)
 }
 
 static void describe_field(const struct tep_format_field *field, const struct sort_value *value,
-			   struct session *session, struct buf *out)
+			   struct analysis *analysis, struct buf *out)
 {
 	bool is_signed = field->flags & TEP_FIELD_IS_SIGNED;
 
@@ -148,7 +148,7 @@ static void describe_field(const struct tep_format_field *field, const struct so
 			put__hex(out, value->bytes[i], 2, '0');
 		return;
 	}
-	session__add_trace(session, out);
+	analysis__add_trace(analysis, out);
 	if (keep_own_word(out, field->name))
 		return;
 	buf__truncate(out, 0);
@@ -163,10 +163,10 @@ static void describe_field(const struct tep_format_field *field, const struct so
 }
 
 const struct sort_value *sort_keys__value(struct sort_keys *keys, const struct sort_key *key,
-					  struct session *session)
+					  struct analysis *analysis)
 {
 	const struct tep_format_field *field =
-		key->fields ? key->fields[session->sample->event->index] : NULL;
+		key->fields ? key->fields[analysis->sample->event->index] : NULL;
 	struct buf *scratch = &keys->scratch;
 	struct field_bytes bytes;
 	struct sort_value *value;
@@ -175,9 +175,9 @@ const struct sort_value *sort_keys__value(struct sort_keys *keys, const struct s
 	buf__truncate(scratch, 0);
 	put__bytes(scratch, &field, sizeof(field));
 	if (key->kind == SORT_TRACE)
-		session__add_trace(session, scratch);
-	else if (field && session__has_fields(session) &&
-		 payload__field(session->sample, field, &bytes))
+		analysis__add_trace(analysis, scratch);
+	else if (field && analysis__has_fields(analysis) &&
+		 payload__field(analysis->sample, field, &bytes))
 		put__bytes(scratch, bytes.data,
 			   field__is_string(field) ? field_bytes__strlen(&bytes) : bytes.len);
 	if (scratch->failed)
@@ -190,7 +190,7 @@ const struct sort_value *sort_keys__value(struct sort_keys *keys, const struct s
 	value->len = scratch->len - sizeof(field);
 	value->text = (const char *)value->bytes;
 	if (field) {
-		describe_field(field, value, session, scratch);
+		describe_field(field, value, analysis, scratch);
 		value->text =
 			scratch->failed ? NULL : arena__strdup(&keys->arena, buf__text(scratch));
 	}

@@ -3,7 +3,7 @@
 #ifndef UTIL_ANALYZE_SORT_H
 #define UTIL_ANALYZE_SORT_H
 
-#include "util/analyze/session.h"
+#include "util/analyze/analysis.h"
 
 #define MAX_SORT_KEYS 16
 
@@ -46,9 +46,9 @@ int sort_keys__parse(struct sort_keys *keys, const char *text, const struct read
 		     struct error *err);
 void sort_keys__exit(struct sort_keys *keys);
 
-/* The session's sample under a SORT_TRACE or SORT_FIELD key. Returns NULL when out of memory. */
+/* The analysis's sample under a SORT_TRACE or SORT_FIELD key. Returns NULL when out of memory. */
 const struct sort_value *sort_keys__value(struct sort_keys *keys, const struct sort_key *key,
-					  struct session *session);
+					  struct analysis *analysis);
 
 static inline bool sort_keys__have(const struct sort_keys *keys, enum sort_kind kind)
 {

@@ -17,7 +17,7 @@ int feed__refill(struct feed *feed, struct error *err)
 
 	if (feed->ended)
 		return 0;
-	if (feed->reads_ahead ? worker__wait(&feed->worker, err) : fill_coming(feed, err))
+	if (feed->reads_ahead ? job_thread__wait(&feed->thread, err) : fill_coming(feed, err))
 		return error__code(err);
 	feed->batch = feed->coming;
 	feed->coming = used;
@@ -25,13 +25,13 @@ int feed__refill(struct feed *feed, struct error *err)
 	feed->ended = !feed->batch.records.nr;
 	feed->reads_ahead = !feed->ended && feed->order.reader->file_size >= READ_AHEAD_FROM;
 	if (feed->reads_ahead)
-		worker__start(&feed->worker, fill_coming, feed);
+		job_thread__start(&feed->thread, fill_coming, feed);
 	return !feed->ended;
 }
 
 void feed__exit(struct feed *feed)
 {
-	worker__exit(&feed->worker);
+	job_thread__exit(&feed->thread);
 	batch__exit(&feed->batch);
 	batch__exit(&feed->coming);
 	order__exit(&feed->order);

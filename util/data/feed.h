@@ -3,7 +3,7 @@
 #ifndef UTIL_DATA_FEED_H
 #define UTIL_DATA_FEED_H
 
-#include "util/base/worker.h"
+#include "util/base/job-thread.h"
 #include "util/data/order.h"
 
 /* Set order.reader, and leave the rest zero. Until the end, the reader's counts are not ours to
@@ -15,7 +15,7 @@ struct feed {
 	bool reads_ahead;
 
 	/* The other thread's, in cache lines of their own. */
-	struct worker worker;
+	struct job_thread thread;
 	struct batch coming;
 	struct order order;
 };

@@ -32,7 +32,7 @@ static void add_text(const struct column *column, const struct hist_entry *entry
 	case SORT_THREAD:
 		put__signed(out, tally->tid, 7, ' ');
 		put__text(out, ":");
-		escape__terminal(out, machine__find_thread(&entry->hist->profile->session->machine,
+		escape__terminal(out, machine__find_thread(&entry->hist->profile->analysis->machine,
 							   tally->tid)
 					      ->comm);
 		break;

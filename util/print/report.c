@@ -32,7 +32,7 @@ static void add_event_names(const struct table *table)
 {
 	const struct data_event *leader = table->hist.leader;
 	struct data_event *const *members =
-		table->hist.profile->session->reader->events.list.items + leader->index;
+		table->hist.profile->analysis->reader->events.list.items + leader->index;
 
 	if (table->nr_members == 1) {
 		escape__terminal(table->buf, leader->name);
@@ -49,7 +49,7 @@ static void add_event_names(const struct table *table)
 static void add_summary(const struct table *table)
 {
 	const struct profile *profile = table->hist.profile;
-	const char *times = profile->session->filter->time_text, *unit = " KMG";
+	const char *times = profile->analysis->filter->time_text, *unit = " KMG";
 	struct weight sum = sum_totals(profile, table->hist.leader);
 	double count = sum.count;
 
@@ -145,7 +145,7 @@ static void add_row(const struct table *table, struct hist_entry *entry)
 static bool is_elided(const struct profile *profile, const struct sort_key *key)
 {
 	return key->kind == SORT_COMM && profile->keys->nr > 1 &&
-	       profile->session->filter->comms.nr == 1;
+	       profile->analysis->filter->comms.nr == 1;
 }
 
 static void choose_columns(struct table *table)
@@ -189,7 +189,7 @@ static struct hist_conf choose_hist_conf(const struct profile *profile,
 	enum callchain_order order = conf->callchain.order;
 	struct hist_conf chosen = {};
 
-	vec__for_each(event, &profile->session->reader->events.list)
+	vec__for_each(event, &profile->analysis->reader->events.list)
 		chosen.callchains |= data_event__has(*event, PERF_SAMPLE_CALLCHAIN);
 	chosen.children = chosen.callchains && conf->children;
 	chosen.callchains &= conf->callchain.mode != CALLCHAIN_NONE;
@@ -203,11 +203,11 @@ static void add_preamble(const struct profile *profile, struct buf *buf)
 		if (!is_elided(profile, &profile->keys->keys[i]))
 			continue;
 		put__text(buf, "# comm: ");
-		escape__terminal(buf, profile->session->filter->comms.items[0]);
+		escape__terminal(buf, profile->analysis->filter->comms.items[0]);
 		put__text(buf, "\n");
 	}
 	buf__printf(buf, "#\n# Total Lost Samples: %" PRIu64 "\n#\n",
-		    profile->session->lost_samples);
+		    profile->analysis->lost_samples);
 }
 
 int report__print(const struct profile *profile, const struct report_conf *conf, struct output *out,
@@ -218,7 +218,7 @@ int report__print(const struct profile *profile, const struct report_conf *conf,
 
 	if (!conf->quiet)
 		add_preamble(profile, &out->buf);
-	vec__for_each(pos, &profile->session->reader->events.list) {
+	vec__for_each(pos, &profile->analysis->reader->events.list) {
 		const struct data_event *event = *pos;
 		struct table table = {
 			.conf = conf,

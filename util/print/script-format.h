@@ -19,7 +19,7 @@ struct script_event {
 };
 
 struct script {
-	struct session *session;
+	struct analysis *analysis;
 	const struct script_conf *conf;
 	const struct script_format *format;
 	struct buf *out;

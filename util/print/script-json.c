@@ -65,13 +65,13 @@ static void add_name(const struct data_event *event, size_t longest __maybe_unus
 
 static void add_head(const struct script *script, const struct script_event *event, struct buf *out)
 {
-	const struct sample *sample = script->session->sample;
+	const struct sample *sample = script->analysis->sample;
 
 	put__text(out, "{");
 	if (event->fields & FIELD_EVENT)
 		put__bytes(out, event->name.data, event->name.len);
 	if (event->fields & FIELD_COMM)
-		add_string(out, "comm", script->session->thread->comm);
+		add_string(out, "comm", script->analysis->thread->comm);
 	if (event->fields & FIELD_PID)
 		add_number(out, "pid", sample->pid, true);
 	if (event->fields & FIELD_TID)
@@ -159,7 +159,7 @@ static void add_fields(struct buf *out, const struct sample *sample)
 static void add_stack(struct script *script, const struct script_event *event,
 		      const struct stack *stack)
 {
-	add_place(script, event->fields, stack->own, script->session->sample->ip);
+	add_place(script, event->fields, stack->own, script->analysis->sample->ip);
 	if (!event->callchain)
 		return;
 	put__text(script->out, "\"callchain\":[");
@@ -169,7 +169,7 @@ static void add_stack(struct script *script, const struct script_event *event,
 
 static void add_rest(struct script *script, const struct script_event *event)
 {
-	const struct sample *sample = script->session->sample;
+	const struct sample *sample = script->analysis->sample;
 	struct buf *out = script->out;
 	u32 fields = event->fields;
 
@@ -179,7 +179,7 @@ static void add_rest(struct script *script, const struct script_event *event)
 		add_number(out, "time_ns", sample->time, false);
 	if (fields & FIELD_PERIOD)
 		add_number(out, "period", sample->period, false);
-	if ((fields & FIELD_TRACE) && session__has_fields(script->session))
+	if ((fields & FIELD_TRACE) && analysis__has_fields(script->analysis))
 		add_fields(out, sample);
 	if (fields & FIELD_BPF_OUTPUT) {
 		add_key(out, "bpf_output");

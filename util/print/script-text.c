@@ -18,8 +18,8 @@ static void add_name(const struct data_event *event, size_t longest, struct buf 
 
 static void add_head(const struct script *script, const struct script_event *event, struct buf *out)
 {
-	const struct sample *sample = script->session->sample;
-	const char *comm = script->session->thread->comm;
+	const struct sample *sample = script->analysis->sample;
+	const char *comm = script->analysis->thread->comm;
 	u32 ids = event->fields & (FIELD_PID | FIELD_TID);
 
 	if (event->fields & FIELD_COMM) {
@@ -94,8 +94,8 @@ static void add_frame(const struct script *script, u32 fields, struct frame *fra
 
 static void add_addr(const struct script *script, u32 fields)
 {
-	struct session *session = script->session;
-	const struct sample *sample = session->sample;
+	struct analysis *analysis = script->analysis;
+	const struct sample *sample = analysis->sample;
 	const struct frame *frame;
 
 	put__hex(script->out, sample->addr, 16, ' ');
@@ -103,7 +103,7 @@ static void add_addr(const struct script *script, u32 fields)
 	    !data_event__is_software(sample->event, PERF_COUNT_SW_PAGE_FAULTS_MIN) &&
 	    !data_event__is_software(sample->event, PERF_COUNT_SW_PAGE_FAULTS_MAJ))
 		return;
-	frame = frames__find(&session->stacks.frames, session->thread->maps,
+	frame = frames__find(&analysis->stacks.frames, analysis->thread->maps,
 			     (s64)sample->addr < 0 ? PERF_RECORD_MISC_KERNEL :
 						     PERF_RECORD_MISC_USER,
 			     sample->addr, true);
@@ -162,7 +162,7 @@ static void add_stack(struct script *script, const struct script_event *event,
 		return;
 	}
 	put__text(out, " ");
-	put__hex(out, script->session->sample->ip, 16, ' ');
+	put__hex(out, script->analysis->sample->ip, 16, ' ');
 	add_place(out, event->fields, stack->own);
 	add_srcline(script, event->fields, stack->own);
 }
@@ -170,7 +170,7 @@ static void add_stack(struct script *script, const struct script_event *event,
 static void add_rest(struct script *script, const struct script_event *event)
 {
 	static const char *const cpumodes[] = { "", "K", "U", "KUH", "G", "KGg", "UG", "KUHGg" };
-	const struct sample *sample = script->session->sample;
+	const struct sample *sample = script->analysis->sample;
 	struct buf *out = script->out;
 	u32 fields = event->fields;
 
@@ -187,7 +187,7 @@ static void add_rest(struct script *script, const struct script_event *event)
 	if (fields & FIELD_TRACE) {
 		size_t start = out->len;
 
-		session__add_trace(script->session, out);
+		analysis__add_trace(script->analysis, out);
 		escape__terminal_from(out, start);
 	}
 	if (fields & FIELD_ADDR)

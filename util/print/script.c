@@ -13,7 +13,7 @@ struct place_text {
 
 const char *script__srcline(const struct script *script, struct frame *frame)
 {
-	const char *srcline = frames__srcline(&script->session->stacks.frames, frame);
+	const char *srcline = frames__srcline(&script->analysis->stacks.frames, frame);
 
 	script->out->failed |= !srcline;
 	return srcline ?: "";
@@ -67,11 +67,11 @@ void script__add_place(struct script *script, const struct script_event *event)
 
 	if (!(event->fields & FIELD_IP))
 		return;
-	out->failed |= session__fingerprint(script->session, &print) != 0;
+	out->failed |= analysis__fingerprint(script->analysis, &print) != 0;
 	kept = fingerprint_cache__find(&script->places, print);
 	if (kept) {
 		put__bytes(out, kept->text, kept->len);
-	} else if (session__stack(script->session, &stack)) {
+	} else if (analysis__stack(script->analysis, &stack)) {
 		out->failed = true;
 	} else {
 		script->format->place(script, event, &stack);
@@ -82,8 +82,8 @@ void script__add_place(struct script *script, const struct script_event *event)
 
 static void add_head(struct script *script, struct script_event *event)
 {
-	const struct sample *sample = script->session->sample;
-	const char *comm = script->session->thread->comm;
+	const struct sample *sample = script->analysis->sample;
+	const char *comm = script->analysis->thread->comm;
 
 	if (event->head_of.comm != comm || event->head_of.pid != sample->pid ||
 	    event->head_of.tid != sample->tid || event->head_of.cpu != sample->cpu) {
@@ -98,10 +98,10 @@ static void add_head(struct script *script, struct script_event *event)
 
 static void add_sample(struct script *script)
 {
-	struct session *session = script->session;
-	struct script_event *event = &script->events[session->sample->event->index];
+	struct analysis *analysis = script->analysis;
+	struct script_event *event = &script->events[analysis->sample->event->index];
 
-	if (!event->fields || !filter__keeps_thread(session->filter, session->thread))
+	if (!event->fields || !filter__keeps_thread(analysis->filter, analysis->thread))
 		return;
 	add_head(script, event);
 	script->format->rest(script, event);
@@ -109,8 +109,8 @@ static void add_sample(struct script *script)
 
 static int prepare_events(struct script *script, struct error *err)
 {
-	const struct data_events *events = &script->session->reader->events;
-	bool callchains = script->session->stacks.conf.callchains, tracepoint_callchains = false;
+	const struct data_events *events = &script->analysis->reader->events;
+	bool callchains = script->analysis->stacks.conf.callchains, tracepoint_callchains = false;
 	size_t longest = 0;
 
 	vec__for_each(pos, &events->list) {
@@ -136,12 +136,12 @@ static int prepare_events(struct script *script, struct error *err)
 
 static int print_samples(struct script *script, struct output *out, struct error *err)
 {
-	struct session *session = script->session;
+	struct analysis *analysis = script->analysis;
 	int ret;
 
-	while ((ret = session__next(session, err)) > 0) {
+	while ((ret = analysis__next(analysis, err)) > 0) {
 		/* A live recorder may take its time over the next round. */
-		bool may_wait = !session->reader->file_size && feed__is_drained(&session->feed);
+		bool may_wait = !analysis->reader->file_size && feed__is_drained(&analysis->feed);
 
 		add_sample(script);
 		ret = may_wait ? output__flush(out, err) : output__step(out, err);
@@ -151,12 +151,12 @@ static int print_samples(struct script *script, struct output *out, struct error
 	return ret;
 }
 
-int script__print(struct session *session, const struct script_conf *conf, struct output *out,
+int script__print(struct analysis *analysis, const struct script_conf *conf, struct output *out,
 		  struct error *err)
 {
-	size_t nr = session->reader->events.list.nr;
+	size_t nr = analysis->reader->events.list.nr;
 	struct script script = {
-		.session = session,
+		.analysis = analysis,
 		.conf = conf,
 		.format = conf->json ? &script_json : &script_text,
 		.out = &out->buf,
@@ -166,8 +166,8 @@ int script__print(struct session *session, const struct script_conf *conf, struc
 
 	if (!script.events)
 		return error__nomem(err);
-	session->lookahead.cache = &script.places;
-	session->lookahead.value_size = USUAL_PLACE_SIZE;
+	analysis->lookahead.cache = &script.places;
+	analysis->lookahead.value_size = USUAL_PLACE_SIZE;
 	ret = prepare_events(&script, err) ?: print_samples(&script, out, err);
 	for (size_t i = 0; i < nr; i++) {
 		buf__exit(&script.events[i].name);
@@ -175,7 +175,7 @@ int script__print(struct session *session, const struct script_conf *conf, struc
 	}
 	free(script.events);
 	arena__exit(&script.frame_memos);
-	session->lookahead.cache = NULL;
+	analysis->lookahead.cache = NULL;
 	fingerprint_cache__exit(&script.places);
 	arena__exit(&script.place_texts);
 	return ret;

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Prints each sample of a session. */
+/* Prints each sample of an analysis. */
 #ifndef UTIL_PRINT_SCRIPT_H
 #define UTIL_PRINT_SCRIPT_H
 
-#include "util/analyze/session.h"
+#include "util/analyze/analysis.h"
 #include "util/base/output.h"
 #include "util/print/script-fields.h"
 
@@ -13,7 +13,7 @@ struct script_conf {
 	bool json;
 };
 
-int script__print(struct session *session, const struct script_conf *conf, struct output *out,
+int script__print(struct analysis *analysis, const struct script_conf *conf, struct output *out,
 		  struct error *err);
 
 #endif

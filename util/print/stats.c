@@ -31,9 +31,9 @@ static void add_count(struct buf *out, const char *name, u64 count, u64 total)
 	put__text(out, "\n");
 }
 
-static void add_all(const struct session *session, const u64 *samples, struct buf *out)
+static void add_all(const struct analysis *analysis, const u64 *samples, struct buf *out)
 {
-	const u64 *counts = session->reader->nr_records;
+	const u64 *counts = analysis->reader->nr_records;
 
 	put__text(out, "\nAggregated stats:\n");
 	add_count(out, "TOTAL", counts[0], 0);
@@ -41,8 +41,8 @@ static void add_all(const struct session *session, const u64 *samples, struct bu
 		add_count(out, kernel_types[i], counts[1 + i], counts[0]);
 	for (size_t i = 0; i < ARRAY_SIZE(user_types); i++)
 		add_count(out, user_types[i], counts[PERF_RECORD_USER_TYPE_START + i], counts[0]);
-	vec__for_each(pos, &session->reader->events.list) {
-		u64 kept = samples[(*pos)->index], lost = session->lost_by_event[(*pos)->index];
+	vec__for_each(pos, &analysis->reader->events.list) {
+		u64 kept = samples[(*pos)->index], lost = analysis->lost_by_event[(*pos)->index];
 
 		if (!kept && !lost)
 			continue;
@@ -53,18 +53,18 @@ static void add_all(const struct session *session, const u64 *samples, struct bu
 	}
 }
 
-int stats__add(struct session *session, struct buf *out, struct error *err)
+int stats__add(struct analysis *analysis, struct buf *out, struct error *err)
 {
-	u64 *samples = calloc(session->reader->events.list.nr, sizeof(*samples));
+	u64 *samples = calloc(analysis->reader->events.list.nr, sizeof(*samples));
 	int ret;
 
 	if (!samples)
 		return error__nomem(err);
-	while ((ret = session__next(session, err)) > 0)
-		samples[session->sample->event->index] +=
-			filter__keeps_thread(session->filter, session->thread);
+	while ((ret = analysis__next(analysis, err)) > 0)
+		samples[analysis->sample->event->index] +=
+			filter__keeps_thread(analysis->filter, analysis->thread);
 	if (!ret)
-		add_all(session, samples, out);
+		add_all(analysis, samples, out);
 	free(samples);
 	return ret;
 }

@@ -3,9 +3,9 @@
 #ifndef UTIL_PRINT_STATS_H
 #define UTIL_PRINT_STATS_H
 
-#include "util/analyze/session.h"
+#include "util/analyze/analysis.h"
 
-/* Reads the rest of @session. */
-int stats__add(struct session *session, struct buf *out, struct error *err);
+/* Reads the rest of @analysis. */
+int stats__add(struct analysis *analysis, struct buf *out, struct error *err);
 
 #endif

@@ -51,6 +51,14 @@ void strays__warn(struct drain *drain)
 {
 	const struct evlist *evlist = drain->evlist;
 
+	/* The program is attached a moment after the event is opened, and a copy made then has
+	 * none. */
+	evlist__for_each(evsel, drain->evlist) {
+		if (evlist->may_overlap && evsel__is_gated(evsel) && evsel->core.attr.inherit)
+			pr_warning(
+				"%s: the target started threads while it was being attached to, and one of those may be sampled without the program",
+				evsel->name);
+	}
 	if (!evlist->may_miss || !evlist->tracker->core.attr.inherit ||
 	    !strays_exist(drain, &drain->session->target))
 		return;

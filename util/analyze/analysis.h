@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* One pass over a recording: its samples in time order, each with the machine as it then stood. */
-#ifndef UTIL_ANALYZE_SESSION_H
-#define UTIL_ANALYZE_SESSION_H
+#ifndef UTIL_ANALYZE_ANALYSIS_H
+#define UTIL_ANALYZE_ANALYSIS_H
 
 #include "util/analyze/filter.h"
 #include "util/analyze/lookahead.h"
@@ -10,14 +10,14 @@
 #include "util/data/feed.h"
 #include "util/data/payload-text.h"
 
-struct session_conf {
+struct analysis_conf {
 	struct symbol_conf symbols;
 	struct stack_conf stacks;
 	struct filter filter;
 	bool progress;
 };
 
-struct session {
+struct analysis {
 	struct reader *reader;
 	const struct filter *filter;
 	struct machine machine;
@@ -27,7 +27,7 @@ struct session {
 	struct progress progress;
 	bool lacks_formats;
 
-	/* What session__next() has found. */
+	/* What analysis__next() has found. */
 	struct sample *sample;
 	const struct fingerprint *addresses;
 	struct thread *thread;
@@ -41,45 +41,45 @@ struct session {
 	struct feed feed;
 };
 
-/* @reader and @conf must outlast the session. */
-int session__new(struct session **session, struct reader *reader, struct session_conf *conf,
-		 struct error *err);
-void session__free(struct session *session);
+/* @reader and @conf must outlast the analysis. */
+int analysis__new(struct analysis **analysis, struct reader *reader, struct analysis_conf *conf,
+		  struct error *err);
+void analysis__free(struct analysis *analysis);
 
 /* Gives 1 and the next sample that filter__keeps_sample(), or 0 at the end. */
-int session__next(struct session *session, struct error *err);
+int analysis__next(struct analysis *analysis, struct error *err);
 
 /*
  * Most samples repeat a stack. Those with the same fingerprint have the same stack, event and comm,
  * so whatever is made of these can be kept in a cache. Both give 0 or -ENOMEM.
  */
-static inline int session__fingerprint(struct session *session, struct fingerprint *print)
+static inline int analysis__fingerprint(struct analysis *analysis, struct fingerprint *print)
 {
-	struct stacks *stacks = &session->stacks;
+	struct stacks *stacks = &analysis->stacks;
 
-	*print = fingerprint__in_context(*session->addresses, &session->machine, session->thread,
-					 session->sample->event);
+	*print = fingerprint__in_context(*analysis->addresses, &analysis->machine, analysis->thread,
+					 analysis->sample->event);
 	stacks->nr_unwound = 0;
-	if (!session->sample->stack_size)
+	if (!analysis->sample->stack_size)
 		return 0;
-	if (stacks__unwind(stacks, session->thread->maps, session->sample))
+	if (stacks__unwind(stacks, analysis->thread->maps, analysis->sample))
 		return -ENOMEM;
 	fingerprint__add_words(print, stacks->unwound, stacks->nr_unwound);
 	return 0;
 }
 
 /* For the sample whose fingerprint has just been taken. */
-static inline int session__stack(struct session *session, struct stack *stack)
+static inline int analysis__stack(struct analysis *analysis, struct stack *stack)
 {
-	return stacks__resolve(&session->stacks, session->thread->maps, session->sample, stack);
+	return stacks__resolve(&analysis->stacks, analysis->thread->maps, analysis->sample, stack);
 }
 
 /* Whether that sample has fields that can be shown. What stands in the way is reported later. */
-bool session__has_fields(struct session *session);
+bool analysis__has_fields(struct analysis *analysis);
 /* Adds them to @out, as their tracepoint prints them and unescaped. */
-void session__add_trace(struct session *session, struct buf *out);
+void analysis__add_trace(struct analysis *analysis, struct buf *out);
 
 /* Warns of what the recording lacks, or holds that cannot be shown. For when it has been read. */
-void session__warn(const struct session *session);
+void analysis__warn(const struct analysis *analysis);
 
 #endif

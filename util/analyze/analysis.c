@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/analyze/analysis.h"
+
+#include "util/base/log.h"
+#include "util/data/feature-read.h"
+
+/* For %pS in a tracepoint's format. */
+static char *name_kernel_address(void *arg, unsigned long long *addr, char **module)
+{
+	struct analysis *analysis = arg;
+	const struct frame *frame =
+		frames__find(&analysis->stacks.frames, NULL, PERF_RECORD_MISC_KERNEL, *addr, true);
+
+	*module = NULL;
+	if (!frame || !frame->function->name)
+		return NULL;
+	*addr -= frame->offset;
+	return (char *)frame->function->name;
+}
+
+int analysis__new(struct analysis **analysis, struct reader *reader, struct analysis_conf *conf,
+		  struct error *err)
+{
+	struct analysis *new;
+
+	*analysis = NULL;
+	if (kernel__check_conf(&conf->symbols, err) || filter__prepare(&conf->filter, reader, err))
+		return error__code(err);
+	new = calloc(1, sizeof(*new));
+	if (!new)
+		return error__nomem(err);
+	new->reader = new->feed.order.reader = reader;
+	new->filter = &conf->filter;
+	new->lookahead.feed = &new->feed;
+	new->lookahead.machine = &new->machine;
+	new->lookahead.callchains = conf->stacks.callchains;
+	new->lost_by_event = calloc(reader->events.list.nr, sizeof(u64));
+	if (conf->progress)
+		progress__start(&new->progress, reader->file_size);
+	if (!new->lost_by_event || machine__init(&new->machine, &conf->symbols, reader) ||
+	    stacks__init(&new->stacks, &conf->stacks, &new->machine,
+			 reader__feature_string(reader, HEADER_ARCH)) ||
+	    (reader->tep && tep_set_function_resolver(reader->tep, name_kernel_address, new))) {
+		analysis__free(new);
+		return error__nomem(err);
+	}
+	*analysis = new;
+	return 0;
+}
+
+void analysis__free(struct analysis *analysis)
+{
+	if (!analysis)
+		return;
+	progress__end(&analysis->progress);
+	payload_text__exit(&analysis->payload_text);
+	feed__exit(&analysis->feed);
+	stacks__exit(&analysis->stacks);
+	machine__exit(&analysis->machine);
+	free(analysis->lost_by_event);
+	free(analysis);
+}
+
+static int take_other_record(struct analysis *analysis, const struct timed_record *next)
+{
+	const struct perf_event_header *header = &next->record.data->header;
+	struct cursor cur = cursor__new(header + 1, header->size - sizeof(*header));
+	u64 lost;
+
+	switch (header->type) {
+	case PERF_RECORD_LOST:
+		cursor__u64(&cur);
+		analysis->lost_records += cursor__u64(&cur);
+		return 0;
+	case PERF_RECORD_LOST_SAMPLES:
+		lost = cursor__u64(&cur);
+		analysis->lost_samples += lost;
+		if (next->event)
+			analysis->lost_by_event[next->event->index] += lost;
+		return 0;
+	default:
+		return machine__process(&analysis->machine, analysis->reader, &next->record);
+	}
+}
+
+static bool take_sample(struct analysis *analysis, const struct timed_record *next)
+{
+	struct parsed_sample *parsed = lookahead__take(&analysis->lookahead, next);
+
+	analysis->offset = next->record.offset;
+	analysis->next_count = 0;
+	analysis->sample = parsed ? &parsed->sample : NULL;
+	analysis->addresses = parsed ? &parsed->addresses : NULL;
+	if (!parsed)
+		reader__damaged(analysis->reader, analysis->offset,
+				next->event ? "a sample is shorter than its fields" :
+					      "a sample belongs to no event");
+	return parsed;
+}
+
+/* A sample that reads counters stands for one sample of each, whose period is what it has gained.
+ */
+static bool take_next_count(struct analysis *analysis)
+{
+	struct sample *sample = analysis->sample;
+
+	while (sample && analysis->next_count < sample->nr_counts) {
+		size_t at = (size_t)analysis->next_count++ * sample->count_words;
+		struct event_id *id =
+			data_events__find_id(&analysis->reader->events, sample->count_ids[at]);
+
+		if (!id || id->last_count == sample->counts[at])
+			continue;
+		sample->event = id->event;
+		sample->period = sample->counts[at] - id->last_count;
+		id->last_count = sample->counts[at];
+		return true;
+	}
+	return false;
+}
+
+static int next_sample(struct analysis *analysis, struct error *err)
+{
+	while (!take_next_count(analysis)) {
+		const struct timed_record *next;
+		int ret = feed__next(&analysis->feed, &next, err);
+
+		if (ret <= 0) {
+			progress__end(&analysis->progress);
+			return ret ? error__prefix(err, "%s", analysis->reader->name) : 0;
+		}
+		progress__update(&analysis->progress, next->record.offset);
+		if (next->record.data->header.type != PERF_RECORD_SAMPLE) {
+			if (take_other_record(analysis, next))
+				return error__nomem(err);
+		} else if (take_sample(analysis, next) && !analysis->sample->nr_counts) {
+			break;
+		}
+	}
+	return 1;
+}
+
+int analysis__next(struct analysis *analysis, struct error *err)
+{
+	int ret;
+
+	do {
+		ret = next_sample(analysis, err);
+		if (ret <= 0)
+			return ret;
+	} while (!filter__keeps_sample(analysis->filter, analysis->sample));
+	analysis->thread = machine__findnew_thread(&analysis->machine, analysis->sample->pid,
+						   analysis->sample->tid);
+	return analysis->thread ? 1 : error__nomem(err);
+}
+
+static void note_bad_payload(struct analysis *analysis)
+{
+	reader__damaged(analysis->reader, analysis->offset,
+			"a sample does not fit its tracepoint's format");
+}
+
+static bool has_format(struct analysis *analysis)
+{
+	const struct data_event *event = analysis->sample->event;
+
+	if (event->attr.type != PERF_TYPE_TRACEPOINT || !analysis->sample->raw)
+		return false;
+	analysis->lacks_formats |= !event->format;
+	return event->format;
+}
+
+bool analysis__has_fields(struct analysis *analysis)
+{
+	if (!has_format(analysis))
+		return false;
+	if (payload__is_whole(analysis->sample))
+		return true;
+	note_bad_payload(analysis);
+	return false;
+}
+
+void analysis__add_trace(struct analysis *analysis, struct buf *out)
+{
+	if (has_format(analysis) &&
+	    !payload_text__add(&analysis->payload_text, analysis->sample, out))
+		note_bad_payload(analysis);
+}
+
+void analysis__warn(const struct analysis *analysis)
+{
+	const struct reader *reader = analysis->reader;
+
+	if (reader->unfinished && !reader->damage.code)
+		pr_warning("%s was not finished by its recorder: read up to the last whole record, "
+			   "which ends at offset %" PRIu64 "; 'perf bpf repair' finishes it",
+			   reader->name, reader->stream.record_offset);
+	if (reader->nr_records[PERF_RECORD_AUXTRACE] ||
+	    reader__has_feature(reader, HEADER_AUXTRACE))
+		pr_warning(
+			"%s holds an AUX trace (Intel PT, CoreSight, Arm SPE), which only perf can decode",
+			reader->name);
+	if (analysis->lacks_formats)
+		pr_warning("%s lacks the formats of its tracepoints, so their fields are left out",
+			   reader->name);
+	if (analysis->lost_samples)
+		pr_warning("%" PRIu64 " samples were lost while recording", analysis->lost_samples);
+	else if (analysis->lost_records)
+		pr_warning("%" PRIu64 " records were lost while recording", analysis->lost_records);
+	if (analysis->feed.order.misordered)
+		pr_warning(
+			"%s is too large to sort without FINISHED_ROUND records: some samples are out of order",
+			reader->name);
+}
