@@ -18,7 +18,7 @@ test_readme() {
 	follow "$TOP/README.md"
 	expect_match 'perf_bpf_probe:big: [1-9][0-9]* samples? kept, 0 lost' 1.out
 	expect_match '100.00% +ls +libc.so.6 +\[\.\] .*malloc' 1.out
-	expect_match 'opendir' 1.out
+	expect_match ' __libc_start_main' 1.out
 }
 
 # figure WORD FILE: the number before that word in the first closing line.
