@@ -36,6 +36,12 @@ as_printed() {
 	fi
 }
 
+# perf has no names for some PLT stubs, and wrong ones for others.
+without_plt_names() {
+	awk 'NR == FNR { stub[FNR] = /@plt\+/; next } { print stub[FNR] ? "stub" : $0 }' ours.raw - |
+		as_printed
+}
+
 # expect_same FILTER ARG...: both readers print the same, once that has passed through FILTER.
 expect_same() {
 	local filter=$1

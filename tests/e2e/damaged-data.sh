@@ -28,8 +28,9 @@ sample_offset() {
 	echo "$at"
 }
 
+# On one CPU, so that a file cut among its samples still has the maps, which come before them.
 prepare() {
-	stock_record -g -e "$GETPRIORITY" -- "$WORKLOADS/call-tree" 10
+	stock_record -g -e "$GETPRIORITY" -- taskset -c 0 "$WORKLOADS/call-tree" 10
 	cp perf.data bad.data
 }
 

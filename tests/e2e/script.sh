@@ -60,12 +60,6 @@ test_formats_that_need_libtraceevent() {
 	expect_match 'call_site=[a-z_]' ours.raw
 }
 
-# perf has no names for some PLT stubs, and wrong ones for others.
-without_plt_names() {
-	awk 'NR == FNR { stub[FNR] = /@plt\+/; next } { print stub[FNR] ? "stub" : $0 }' ours.raw - |
-		as_printed
-}
-
 test_compiler_run() {
 	record_compiler -g
 	expect_same without_plt_names script
