@@ -3,14 +3,14 @@
 
 #include <string.h>
 
-#define CHUNK_SIZE (256 * KiB)
+#define CHUNK_SIZE WINDOW_SIZE
 /* For a file without rounds. Past this, the older half of what is held is let go. */
 #define MAX_CHUNKS (GiB / CHUNK_SIZE)
 
 /* A batch from a file is worth a change of threads. One from a pipe ends with each round. */
 #define BATCH_CHUNKS 6
 
-/* Holds copies of records, until the latest of them has been returned. */
+/* Holds records, until the latest of them has been returned. */
 struct order_chunk {
 	struct order_chunk *next;
 	u64 latest;
@@ -34,19 +34,40 @@ static bool add_chunk(struct order *order)
 	return true;
 }
 
-/* Adds a copy of @record to @list. */
+static char *lend_chunk(void *arg)
+{
+	struct order *order = arg;
+
+	if (!order->lent || order->lent_in_use) {
+		if (!add_chunk(order))
+			return NULL;
+		order->lent = order->chunks;
+		order->lent->used = CHUNK_SIZE;
+		order->lent_in_use = false;
+	}
+	return (char *)order->lent->data;
+}
+
+/* Adds @record to @list. It is copied unless it was read into a chunk, as all but packed ones are.
+ */
 static int add_record(struct order *order, timed_records *list, struct timed_record record)
 {
 	size_t size = record.record.data->header.size;
-	struct order_chunk *chunk;
+	struct order_chunk *chunk = order->lent;
 
-	if ((!order->chunks || order->chunks->used + size > CHUNK_SIZE) && !add_chunk(order))
-		return -ENOMEM;
 	if (vec__reserve(list, 1))
 		return -ENOMEM;
-	chunk = order->chunks;
-	record.record.data = memcpy((char *)chunk->data + chunk->used, record.record.data, size);
-	chunk->used += round_up(size, sizeof(u64));
+	if (chunk && (uintptr_t)record.record.data - (uintptr_t)chunk->data < CHUNK_SIZE) {
+		order->lent_in_use = true;
+	} else {
+		if ((!order->chunks || order->chunks->used + size > CHUNK_SIZE) &&
+		    !add_chunk(order))
+			return -ENOMEM;
+		chunk = order->chunks;
+		record.record.data =
+			memcpy((char *)chunk->data + chunk->used, record.record.data, size);
+		chunk->used += round_up(size, sizeof(u64));
+	}
 	chunk->latest = max(chunk->latest, record.time);
 	list->items[list->nr++] = record;
 	return 0;
@@ -65,7 +86,8 @@ static void move_chunk(struct order_chunk **from, struct order_chunk **to)
 static void pass_chunks(struct order *order, struct batch *batch)
 {
 	for (struct order_chunk **link = &order->chunks; *link;) {
-		if (order->queue.nr && (*link)->latest >= order->earliest) {
+		if (*link == order->lent ||
+		    (order->queue.nr && (*link)->latest >= order->earliest)) {
 			link = &(*link)->next;
 		} else {
 			move_chunk(link, &batch->chunks);
@@ -181,6 +203,8 @@ int order__fill(struct order *order, struct batch *batch, struct error *err)
 		      MAX_CHUNKS);
 	int more = 1;
 
+	order->reader->stream.borrow = lend_chunk;
+	order->reader->stream.lender = order;
 	batch->records.nr = 0;
 	while (batch->chunks)
 		move_chunk(&batch->chunks, &order->spare);

@@ -38,6 +38,8 @@ struct order {
 
 	struct order_chunk *chunks; /* the newest first */
 	struct order_chunk *spare;
+	struct order_chunk *lent; /* to the stream, which reads into it */
+	bool lent_in_use;	  /* a record in it has been kept */
 	size_t nr_chunks;
 };
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The file is read, not mapped. That costs little while the window fits in the CPU's cache, serves
- * pipes as well, and brings no SIGBUS when the file is cut short under us.
+ * The file is read, not mapped. That serves pipes as well, and brings no SIGBUS when the file is
+ * cut short under us.
  */
 #include "util/data/stream.h"
 
@@ -11,13 +11,12 @@
 
 #include "util/data/cursor.h"
 
-#define WINDOW_SIZE (128 * KiB)
 #define HEADER_SIZE sizeof(struct perf_event_header)
 
 int stream__init(struct stream *stream, int fd, u64 offset, u64 size, struct error *err)
 {
 	*stream = (struct stream){ .fd = fd, .offset = offset, .unread = size };
-	stream->file.data = malloc(WINDOW_SIZE);
+	stream->file.data = stream->own = malloc(WINDOW_SIZE);
 	stream->unpacked.data = malloc(WINDOW_SIZE);
 	stream->aligned = malloc(UINT16_MAX);
 	if (!stream->file.data || !stream->unpacked.data || !stream->aligned)
@@ -28,7 +27,7 @@ int stream__init(struct stream *stream, int fd, u64 offset, u64 size, struct err
 void stream__exit(struct stream *stream)
 {
 	ZSTD_freeDCtx(stream->zstd);
-	free(stream->file.data);
+	free(stream->own);
 	free(stream->unpacked.data);
 	free(stream->aligned);
 }
@@ -38,9 +37,10 @@ static size_t window__len(const struct window *window)
 	return window->end - window->at;
 }
 
-static void window__slide(struct window *window)
+/* Moves what is unused to the start of @data. */
+static void window__slide(struct window *window, char *data)
 {
-	memmove(window->data, window->data + window->at, window__len(window));
+	window->data = memmove(data, window->data + window->at, window__len(window));
 	window->end -= window->at;
 	window->at = 0;
 }
@@ -51,7 +51,13 @@ static int read_more(struct stream *stream, struct error *err)
 	struct window *window = &stream->file;
 	ssize_t len;
 
-	window__slide(window);
+	if (WINDOW_SIZE - window->at <= UINT16_MAX) {
+		char *next = stream->borrow ? stream->borrow(stream->lender) : window->data;
+
+		if (!next)
+			return error__nomem(err);
+		window__slide(window, next);
+	}
 	len = TEMP_FAILURE_RETRY(read(stream->fd, window->data + window->end,
 				      min_t(u64, stream->unread, (WINDOW_SIZE - window->end))));
 	if (len < 0)
@@ -68,7 +74,7 @@ static int unpack_more(struct stream *stream, struct error *err)
 	ZSTD_outBuffer out;
 	size_t ret;
 
-	window__slide(window);
+	window__slide(window, window->data);
 	out = (ZSTD_outBuffer){ window->data, WINDOW_SIZE, window->end };
 	ret = ZSTD_decompressStream(stream->zstd, &out, &in);
 	if (ZSTD_isError(ret))

@@ -10,6 +10,8 @@
 /* Newer than the oldest libperf that we build with. */
 #define RECORD_COMPRESSED2 83
 
+#define WINDOW_SIZE (256 * KiB)
+
 /* Bytes that have been read and not yet used. */
 struct window {
 	char *data;
@@ -22,6 +24,14 @@ struct stream {
 	u64 offset; /* in the file, of the first byte not yet used */
 	u64 unread; /* how much more may be read from @fd */
 	struct window file;
+	char *own; /* what @file is in, unless that is borrowed */
+	/*
+	 * If set, gives the next WINDOW_SIZE aligned bytes to read into, or NULL when out of
+	 * memory. What was read into the last is left as it is, so its records need no copying to
+	 * be kept.
+	 */
+	char *(*borrow)(void *arg);
+	void *lender;
 
 	struct ZSTD_DCtx_s *zstd;
 	const char *packed; /* what is left of the current compressed record */
