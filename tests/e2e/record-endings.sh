@@ -58,6 +58,17 @@ test_sigkill_of_the_process_group() {
 	expect_whole_and_clean
 }
 
+test_a_signal_to_perf_ends_the_run() {
+	needs uprobes perf
+	probe=wrapped$$
+	object hit.o "exec=$CALLS;$probe=hit" "$HIT_1_IN_7"
+	perf bpf record -e hit.o "$CALLS" -s stay 700 2>err &
+	eventually 20 test -e stay
+	kill -TERM $!
+	eventually 20 no_probe_named "$probe"
+	expect_samples "perf_bpf_probe:$probe" 100
+}
+
 test_sigterm_of_the_worker() {
 	record_and_stay
 	kill -TERM "$worker"

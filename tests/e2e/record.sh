@@ -20,6 +20,18 @@ test_one_call_in_seven() {
 	expect_equal mode "$(stat -c %a perf.data)" 600
 }
 
+test_any_result_but_zero_keeps_the_sample() {
+	needs uprobes
+	take_tracepoint
+	object even.o "$ON_HIT" 'PT_REGS_PARM1(regs)' "uprobe/$CALLS:hit" 'PT_REGS_PARM1(regs) & 64' \
+		"exec=$CALLS;negative=hit number" -2 "$TRACEPOINT" 'words[2] << 25'
+	record -e even.o "$CALLS" 256
+	expect_samples perf_bpf_probe:hit 255
+	expect_samples perf_bpf_probe:program1 128
+	expect_samples perf_bpf_probe:negative 256
+	expect_samples "$TRACEPOINT" 254
+}
+
 test_nine_threads_after_twenty_children() {
 	needs uprobes
 	object hit.o "$ON_HIT" "$HIT_1_IN_7"

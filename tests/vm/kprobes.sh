@@ -22,7 +22,7 @@ check_fork_example() {
 }
 
 before_counts_are_exact() {
-	object seek.o seek=null_lseek "$SEEK_1_IN_7"
+	object seek.o seek=null_lseek "$SEEK_1_IN_7" even=null_lseek 'PT_REGS_PARM2(regs) & 2'
 }
 guest_counts_are_exact() {
 	record -o one.data -e seek.o "$CALLS" 700
@@ -30,6 +30,7 @@ guest_counts_are_exact() {
 }
 check_counts_are_exact() {
 	expect_samples perf_bpf_probe:seek 100 one.data
+	expect_samples perf_bpf_probe:even 350 one.data
 	expect_samples perf_bpf_probe:seek 900 nine.data
 }
 

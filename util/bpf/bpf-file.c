@@ -11,6 +11,7 @@
 #include "util/bpf/links.h"
 #include "util/bpf/map-values.h"
 #include "util/bpf/prologue-load.h"
+#include "util/bpf/verdict.h"
 
 int program__blame(const struct bpf_file *file, const struct program *program, struct error *err)
 {
@@ -140,6 +141,9 @@ static int set_up_program(const struct bpf_file *file, struct program *program, 
 		if (text__ends_with(program->spec.prefix ?: "", ".s"))
 			bpf_program__set_flags(prog, BPF_F_SLEEPABLE);
 	}
+	/* Unattached ones too, since the result of a tail call is its caller's. */
+	if (program->spec.kind <= SECTION_TRACEPOINT && verdict__normalize(prog, err))
+		return program__blame(file, program, err);
 	return links__prepare(program, err) ? program__blame(file, program, err) : 0;
 }
 

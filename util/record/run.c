@@ -4,12 +4,14 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/base/text.h"
 #include "util/record/channel.h"
 #include "util/record/own-code.h"
 #include "util/record/worker.h"
@@ -52,6 +54,16 @@ static int catch_signals(struct run *run, struct inherited_signals *before, stru
 	    (run->signals = signalfd(-1, &set, SFD_CLOEXEC)) < 0)
 		return error__sys(err, errno, "cannot catch signals");
 	return 0;
+}
+
+/* "perf bpf" runs this as its child. It dies of the signals that were meant for the run. */
+static void end_with_perf(void)
+{
+	struct proc_task parent;
+
+	if (!procfs__task(getppid(), &parent) &&
+	    (strcmp(parent.comm, "perf") == 0 || text__after(parent.comm, "perf_")))
+		prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
 /* Waits for a signal, and returns whether it asks for the end. */
@@ -212,6 +224,7 @@ int record__run(const struct record_opts *opts, struct run_result *result, struc
 	if (may_probe_everybody(opts))
 		own_code__hide_from_uprobes();
 	ret = fill_standard_fds(err) ?: catch_signals(&run, &before, err);
+	end_with_perf();
 	if (!ret && opts->workload)
 		ret = workload__prepare(&run.workload, opts->workload, needs_stdout(opts), &before,
 					err);
