@@ -15,7 +15,10 @@
 /* How often to look again for threads that were started while the others were being opened. */
 #define RESCANS 64
 /* A listing skips threads when others exit during it, so one that finds none is not enough. */
-#define QUIET_SCANS 3
+#define QUIET_SCANS   3
+#define ENABLE_PASSES 5
+/* Enough for most forks that are under way to end. */
+#define FORK_US 1000
 
 void evlist__init(struct evlist *evlist)
 {
@@ -191,6 +194,8 @@ static int open_threads(struct evlist *evlist, struct target *target, struct err
 		evlist->may_miss |= scan && !quiet;
 		if (scan == RESCANS)
 			break;
+		if (quiet && evlist->running_tasks)
+			usleep(FORK_US);
 		if (target__add_new_threads(target, err))
 			return error__code(err);
 	}
@@ -213,6 +218,7 @@ static int open_outputs(struct evlist *evlist, const struct target *target, stru
 
 int evlist__open(struct evlist *evlist, struct target *target, struct error *err)
 {
+	evlist->running_tasks = target->kind == TARGET_TASKS;
 	evlist__for_each(evsel, evlist) {
 		if (evlist->core.nr_entries > 1 || target->kind == TARGET_TASKS || evsel->output)
 			evsel->core.attr.sample_type |= PERF_SAMPLE_IDENTIFIER;
@@ -237,8 +243,13 @@ int evlist__open(struct evlist *evlist, struct target *target, struct error *err
 
 int evlist__enable(struct evlist *evlist, bool tracker, struct error *err)
 {
-	/* Twice, since a task forked during the first can inherit the state from before it. */
-	for (int pass = 0; pass < 2; pass++) {
+	/*
+	 * A task that is forked during a pass can inherit the state from before it, and hand that
+	 * on for good. The next pass mends it, if it comes after that fork has had the time to end.
+	 */
+	for (int pass = 0; pass < (evlist->running_tasks ? ENABLE_PASSES : 1); pass++) {
+		if (pass)
+			usleep(FORK_US << (pass - 1));
 		vec__for_each(event, &evlist->fds) {
 			if ((event->evsel == evlist->tracker) == tracker &&
 			    !event->evsel->core.attr.enable_on_exec &&

@@ -26,8 +26,9 @@ struct evlist {
 	struct evsel *tracker;
 	VEC(struct event_fd) fds; /* by rising ID */
 	struct pins pins;
-	bool may_miss;	  /* threads were started meanwhile: see strays.h */
-	bool may_overlap; /* a thread may have an evsel twice: inherited, and opened on it */
+	bool running_tasks; /* the target may fork while its events are opened and enabled */
+	bool may_miss;	    /* threads were started meanwhile: see strays.h */
+	bool may_overlap;   /* a thread may have an evsel twice: inherited, and opened on it */
 };
 
 #define evlist__for_each(pos, evlist)                                  \
