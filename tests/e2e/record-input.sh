@@ -144,6 +144,7 @@ test_each_system_call_of_the_start_fails_in_turn() {
 	local number=0 status failures=0
 	object hit.o "exec=$CALLS;faulty$$=hit" "$HIT_1_IN_7"
 	record -e hit.o "$CALLS" 1
+	[[ $(ldd "$BUILD/perf-bpf") != *libasan* ]] || export SPARE_MEMORY=1
 	while ((++number)); do
 		earlier_recordings
 		status=0

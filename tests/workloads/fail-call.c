@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -31,6 +32,9 @@ static bool can_fail(const struct seccomp_data *call)
 		if (call->nr == never[i])
 			return false;
 	}
+	/* ASan's allocator dies if it gets no memory. */
+	if (call->nr == SYS_mmap && (call->args[3] & MAP_ANONYMOUS) && getenv("SPARE_MEMORY"))
+		return false;
 	return call->nr != SYS_write || call->args[0] != STDERR_FILENO;
 }
 
