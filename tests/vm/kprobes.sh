@@ -59,6 +59,8 @@ check_module() {
 	expect_samples perf_bpf_probe:seek 100
 	expect_equal frames "$(grep -cE ' ovl_llseek\+0x[0-9a-f]+ \(.*overlay.*\)$' script.txt)" 100
 	expect_match overlay buildids.txt
+	perf-bpf script >ours.txt
+	expect_equal "our frames" "$(grep -cE ' ovl_llseek\+0x[0-9a-f]+ \(.*overlay.*\)$' ours.txt)" 100
 }
 
 before_bad_probe_points() {
