@@ -43,11 +43,6 @@ static const struct {
 	FEATURE(PMU_CAPS, false),
 };
 
-const char *feature__name(enum perf_feature feature)
-{
-	return features[feature].name;
-}
-
 int reader__load_features(struct reader *reader, const u64 bitmap[4], u64 index_offset,
 			  struct error *err)
 {

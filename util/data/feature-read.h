@@ -27,7 +27,4 @@ static inline const char *reader__feature_string(const struct reader *reader,
 	return cursor__string(&cur);
 }
 
-/* Returns the name of a feature that enum perf_feature has. */
-const char *feature__name(enum perf_feature feature);
-
 #endif

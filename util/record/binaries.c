@@ -12,6 +12,7 @@
 #include "util/base/file.h"
 #include "util/base/text.h"
 #include "util/sym/build-id-store.h"
+#include "util/sym/elf-file.h"
 
 int binaries__init(struct binaries *binaries, int store)
 {
@@ -39,16 +40,12 @@ void binaries__exit(struct binaries *binaries)
 
 static struct build_id read_id(int fd)
 {
-	struct build_id id = {};
-	const void *data;
-	ssize_t size;
+	struct build_id id;
 	Elf *elf;
 
 	elf_version(EV_CURRENT);
 	elf = dwelf_elf_begin(fd);
-	size = elf ? dwelf_elf_gnu_build_id(elf, &data) : 0;
-	if (size > 0)
-		build_id__init(&id, data, size);
+	id = elf__build_id(elf);
 	elf_end(elf);
 	return id;
 }

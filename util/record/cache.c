@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/record/cache.h"
 
-#include <elfutils/libdwelf.h>
 #include <string.h>
 #include <sys/auxv.h>
 
@@ -9,14 +8,14 @@
 #include "util/base/log.h"
 #include "util/data/feature-write.h"
 #include "util/sym/build-id-store.h"
+#include "util/sym/elf-file.h"
 #include "util/sym/kallsyms.h"
+#include "util/sys/clock.h"
 
 /* Every 64-bit process has the same vDSO as this one. Its section headers come last. */
 static bool read_vdso(struct buf *image, struct build_id *id)
 {
 	const Elf64_Ehdr *ehdr = (const void *)getauxval(AT_SYSINFO_EHDR);
-	const void *data;
-	ssize_t size;
 	Elf *elf;
 
 	if (!ehdr)
@@ -24,11 +23,9 @@ static bool read_vdso(struct buf *image, struct build_id *id)
 	buf__add(image, ehdr, ehdr->e_shoff + ehdr->e_shnum * sizeof(Elf64_Shdr));
 	elf_version(EV_CURRENT);
 	elf = elf_memory(image->data, image->len);
-	size = elf ? dwelf_elf_gnu_build_id(elf, &data) : 0;
-	if (size > 0)
-		build_id__init(id, data, size);
+	*id = elf__build_id(elf);
 	elf_end(elf);
-	return size > 0;
+	return id->size;
 }
 
 void cache__list_build_ids(const struct binaries *binaries, struct buf *section)
@@ -55,10 +52,7 @@ void cache__list_build_ids(const struct binaries *binaries, struct buf *section)
 
 static time_t boot_time(void)
 {
-	struct timespec up;
-
-	clock_gettime(CLOCK_BOOTTIME, &up);
-	return time(NULL) - up.tv_sec;
+	return time(NULL) - (time_t)(clock__now(CLOCK_BOOTTIME) / NSEC_PER_SEC);
 }
 
 /* Once a boot, since that is how often its addresses change, and reading it is slow. */

@@ -7,11 +7,20 @@
 
 #define VERSYM_HIDDEN 0x8000
 
+struct build_id elf__build_id(Elf *elf)
+{
+	struct build_id id = {};
+	const void *data;
+	ssize_t size = elf ? dwelf_elf_gnu_build_id(elf, &data) : 0;
+
+	if (size > 0)
+		build_id__init(&id, data, size);
+	return id;
+}
+
 int elf_file__open(struct elf_file *file, const char *path, struct error *err)
 {
 	int fd = file__open_regular(path);
-	const void *id;
-	ssize_t size;
 
 	*file = (struct elf_file){ .fd = -1 };
 	if (fd == -ENODEV)
@@ -27,9 +36,7 @@ int elf_file__open(struct elf_file *file, const char *path, struct error *err)
 		elf_file__close(file);
 		return error__set(err, ENOEXEC, "%s is not an ELF file", path);
 	}
-	size = dwelf_elf_gnu_build_id(file->elf, &id);
-	if (size > 0)
-		build_id__init(&file->build_id, id, size);
+	file->build_id = elf__build_id(file->elf);
 	return 0;
 }
 

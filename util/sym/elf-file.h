@@ -29,6 +29,9 @@ typedef int (*elf_symbol_fn)(const struct elf_symbol *symbol, void *arg);
 int elf_file__open(struct elf_file *file, const char *path, struct error *err);
 void elf_file__close(struct elf_file *file);
 
+/* Its size is 0 if @elf has none, or is NULL. */
+struct build_id elf__build_id(Elf *elf);
+
 /* Returns the first section of @type, with its header, or NULL. */
 Elf_Scn *elf_file__section_by_type(const struct elf_file *file, u32 type, GElf_Shdr *shdr);
 
