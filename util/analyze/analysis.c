@@ -31,9 +31,6 @@ int analysis__new(struct analysis **analysis, struct reader *reader, struct anal
 		return error__nomem(err);
 	new->reader = new->feed.order.reader = reader;
 	new->filter = &conf->filter;
-	new->lookahead.feed = &new->feed;
-	new->lookahead.machine = &new->machine;
-	new->lookahead.callchains = conf->stacks.callchains;
 	new->lost_by_event = calloc(reader->events.list.nr, sizeof(u64));
 	if (conf->progress)
 		progress__start(&new->progress, reader->file_size);
@@ -85,26 +82,24 @@ static int take_other_record(struct analysis *analysis, const struct timed_recor
 
 static bool take_sample(struct analysis *analysis, const struct timed_record *next)
 {
-	struct parsed_sample *parsed = lookahead__take(&analysis->lookahead, next);
-
 	analysis->offset = next->record.offset;
 	analysis->next_count = 0;
-	analysis->sample = parsed ? &parsed->sample : NULL;
-	analysis->addresses = parsed ? &parsed->addresses : NULL;
-	if (!parsed)
-		reader__damaged(analysis->reader, analysis->offset,
-				next->event ? "a sample is shorter than its fields" :
-					      "a sample belongs to no event");
-	return parsed;
+	if (next->event && sample__parse(&analysis->sample, next->event, next->record.data))
+		return true;
+	analysis->sample.nr_counts = 0;
+	reader__damaged(analysis->reader, analysis->offset,
+			next->event ? "a sample is shorter than its fields" :
+				      "a sample belongs to no event");
+	return false;
 }
 
 /* A sample that reads counters stands for one sample of each, whose period is what it has gained.
  */
 static bool take_next_count(struct analysis *analysis)
 {
-	struct sample *sample = analysis->sample;
+	struct sample *sample = &analysis->sample;
 
-	while (sample && analysis->next_count < sample->nr_counts) {
+	while (analysis->next_count < sample->nr_counts) {
 		size_t at = (size_t)analysis->next_count++ * sample->count_words;
 		struct event_id *id =
 			data_events__find_id(&analysis->reader->events, sample->count_ids[at]);
@@ -119,21 +114,29 @@ static bool take_next_count(struct analysis *analysis)
 	return false;
 }
 
+static int settle(const struct analysis *analysis)
+{
+	return analysis->settle ? analysis->settle(analysis->settle_arg) : 0;
+}
+
 static int next_sample(struct analysis *analysis, struct error *err)
 {
 	while (!take_next_count(analysis)) {
 		const struct timed_record *next;
-		int ret = feed__next(&analysis->feed, &next, err);
+		int ret;
 
+		if (feed__is_drained(&analysis->feed) && settle(analysis))
+			return error__nomem(err);
+		ret = feed__next(&analysis->feed, &next, err);
 		if (ret <= 0) {
 			progress__end(&analysis->progress);
 			return ret ? error__prefix(err, "%s", analysis->reader->name) : 0;
 		}
 		progress__update(&analysis->progress, next->record.offset);
 		if (next->record.data->header.type != PERF_RECORD_SAMPLE) {
-			if (take_other_record(analysis, next))
+			if (settle(analysis) || take_other_record(analysis, next))
 				return error__nomem(err);
-		} else if (take_sample(analysis, next) && !analysis->sample->nr_counts) {
+		} else if (take_sample(analysis, next) && !analysis->sample.nr_counts) {
 			break;
 		}
 	}
@@ -148,9 +151,9 @@ int analysis__next(struct analysis *analysis, struct error *err)
 		ret = next_sample(analysis, err);
 		if (ret <= 0)
 			return ret;
-	} while (!filter__keeps_sample(analysis->filter, analysis->sample));
-	analysis->thread = machine__findnew_thread(&analysis->machine, analysis->sample->pid,
-						   analysis->sample->tid);
+	} while (!filter__keeps_sample(analysis->filter, &analysis->sample));
+	analysis->thread = machine__findnew_thread(&analysis->machine, analysis->sample.pid,
+						   analysis->sample.tid);
 	return analysis->thread ? 1 : error__nomem(err);
 }
 
@@ -162,9 +165,9 @@ static void note_bad_payload(struct analysis *analysis)
 
 static bool has_format(struct analysis *analysis)
 {
-	const struct data_event *event = analysis->sample->event;
+	const struct data_event *event = analysis->sample.event;
 
-	if (event->attr.type != PERF_TYPE_TRACEPOINT || !analysis->sample->raw)
+	if (event->attr.type != PERF_TYPE_TRACEPOINT || !analysis->sample.raw)
 		return false;
 	analysis->lacks_formats |= !event->format;
 	return event->format;
@@ -174,7 +177,7 @@ bool analysis__has_fields(struct analysis *analysis)
 {
 	if (!has_format(analysis))
 		return false;
-	if (payload__is_whole(analysis->sample))
+	if (payload__is_whole(&analysis->sample))
 		return true;
 	note_bad_payload(analysis);
 	return false;
@@ -183,7 +186,7 @@ bool analysis__has_fields(struct analysis *analysis)
 void analysis__add_trace(struct analysis *analysis, struct buf *out)
 {
 	if (has_format(analysis) &&
-	    !payload_text__add(&analysis->payload_text, analysis->sample, out))
+	    !payload_text__add(&analysis->payload_text, &analysis->sample, out))
 		note_bad_payload(analysis);
 }
 

@@ -4,7 +4,6 @@
 #define UTIL_ANALYZE_ANALYSIS_H
 
 #include "util/analyze/filter.h"
-#include "util/analyze/lookahead.h"
 #include "util/analyze/stacks.h"
 #include "util/base/progress.h"
 #include "util/data/feed.h"
@@ -22,14 +21,19 @@ struct analysis {
 	const struct filter *filter;
 	struct machine machine;
 	struct stacks stacks;
-	struct lookahead lookahead;
 	struct payload_text payload_text;
 	struct progress progress;
 	bool lacks_formats;
 
+	/*
+	 * If set, is called before earlier samples' records are let go, or any maps change. Until
+	 * then, their stacks can still be resolved. Gives 0 or -ENOMEM.
+	 */
+	int (*settle)(void *arg);
+	void *settle_arg;
+
 	/* What analysis__next() has found. */
-	struct sample *sample;
-	const struct fingerprint *addresses;
+	struct sample sample;
 	struct thread *thread;
 	u64 offset;
 	u32 next_count;
@@ -49,32 +53,7 @@ void analysis__free(struct analysis *analysis);
 /* Gives 1 and the next sample that filter__keeps_sample(), or 0 at the end. */
 int analysis__next(struct analysis *analysis, struct error *err);
 
-/*
- * Most samples repeat a stack. Those with the same fingerprint have the same stack, event and comm,
- * so whatever is made of these can be kept in a cache. Both give 0 or -ENOMEM.
- */
-static inline int analysis__fingerprint(struct analysis *analysis, struct fingerprint *print)
-{
-	struct stacks *stacks = &analysis->stacks;
-
-	*print = fingerprint__in_context(*analysis->addresses, &analysis->machine, analysis->thread,
-					 analysis->sample->event);
-	stacks->nr_unwound = 0;
-	if (!analysis->sample->stack_size)
-		return 0;
-	if (stacks__unwind(stacks, analysis->thread->maps, analysis->sample))
-		return -ENOMEM;
-	fingerprint__add_words(print, stacks->unwound, stacks->nr_unwound);
-	return 0;
-}
-
-/* For the sample whose fingerprint has just been taken. */
-static inline int analysis__stack(struct analysis *analysis, struct stack *stack)
-{
-	return stacks__resolve(&analysis->stacks, analysis->thread->maps, analysis->sample, stack);
-}
-
-/* Whether that sample has fields that can be shown. What stands in the way is reported later. */
+/* Whether its sample has fields that can be shown. What stands in the way is reported later. */
 bool analysis__has_fields(struct analysis *analysis);
 /* Adds them to @out, as their tracepoint prints them and unescaped. */
 void analysis__add_trace(struct analysis *analysis, struct buf *out);

@@ -86,8 +86,8 @@ static struct frame *findnew_nameless(struct frames *frames, struct dso *dso, u6
 	return frame && frame->function ? frame : NULL;
 }
 
-struct frame *frames__find(struct frames *frames, const struct maps *maps, u8 cpumode, u64 ip,
-			   bool own)
+struct frame *frames__resolve(struct frames *frames, const struct maps *maps, u8 cpumode, u64 ip,
+			      bool own)
 {
 	const struct map *map = NULL;
 	struct frame *frame;

@@ -27,12 +27,21 @@ struct frame {
 	u64 mapped; /* an offset in a file, or else an address */
 	u64 offset; /* in the symbol */
 	const char *srcline;
-	struct memo memo;
+	struct memo as_caller;
+	struct memo as_own;
 
 	bool expanded;
 	u32 nr_inlined; /* frames at @inlined, from the innermost out; or 0 if only this one is here
 			 */
 	struct frame *inlined;
+};
+
+#define RECENT_FRAMES_BITS 12
+
+struct recent_frame {
+	u64 ip;
+	u64 context;
+	struct frame *frame;
 };
 
 struct frames {
@@ -42,14 +51,33 @@ struct frames {
 	struct hash_map originals; /* by name */
 	struct hash_map strings;   /* a set */
 	struct arena arena;
+	struct recent_frame recent[1 << RECENT_FRAMES_BITS];
 };
+
+/* The slow part of frames__find(). */
+struct frame *frames__resolve(struct frames *frames, const struct maps *maps, u8 cpumode, u64 ip,
+			      bool own);
 
 /*
  * As in perf, an address without a symbol goes by its offset in the file where it is a sample's own
  * (@own), and by its address where it is in a callchain. Returns NULL when out of memory.
  */
-struct frame *frames__find(struct frames *frames, const struct maps *maps, u8 cpumode, u64 ip,
-			   bool own);
+static inline struct frame *frames__find(struct frames *frames, const struct maps *maps, u8 cpumode,
+					 u64 ip, bool own)
+{
+	const u64 golden_ratio = 0x9e3779b97f4a7c15;
+	u64 version =
+		(cpumode == PERF_RECORD_MISC_USER ? maps : &frames->machine->kernel.maps)->version;
+	u64 context = version << 8 | cpumode << 1 | own;
+	struct recent_frame *recent =
+		&frames->recent[(ip + (context << 24)) * golden_ratio >> (64 - RECENT_FRAMES_BITS)];
+
+	if (unlikely(recent->ip != ip || recent->context != context || !recent->frame))
+		*recent = (struct recent_frame){ ip, context,
+						 frames__resolve(frames, maps, cpumode, ip, own) };
+	return recent->frame;
+}
+
 /* Fills in the functions that were inlined at @frame. Gives 0 or -ENOMEM. */
 int frames__expand(struct frames *frames, struct frame *frame);
 /* Returns FILE:LINE, or what perf shows instead; NULL when out of memory. */

@@ -29,10 +29,7 @@ static int reset_thread(struct machine *machine, struct thread *thread, s32 pid,
 
 static struct maps *share_maps(const struct thread *thread)
 {
-	if (!thread)
-		return NULL;
-	thread->maps->users++;
-	return thread->maps;
+	return thread ? maps__get(thread->maps) : NULL;
 }
 
 static struct thread *thread_slot(struct machine *machine, s32 tid)
@@ -42,7 +39,8 @@ static struct thread *thread_slot(struct machine *machine, s32 tid)
 
 struct thread *machine__findnew_thread(struct machine *machine, s32 pid, s32 tid)
 {
-	struct thread *thread = machine->recent;
+	struct thread **recent = &machine->recent[(u32)tid % MACHINE_RECENT_THREADS];
+	struct thread *thread = *recent;
 	struct maps *maps;
 
 	if (!thread || thread->tid != tid)
@@ -59,7 +57,7 @@ struct thread *machine__findnew_thread(struct machine *machine, s32 pid, s32 tid
 		if (reset_thread(machine, thread, pid, tid, maps))
 			return NULL;
 	}
-	machine->recent = thread;
+	*recent = thread;
 	return thread;
 }
 

@@ -8,7 +8,8 @@
 #include "util/data/reader.h"
 
 /* How many threads may exit before the first of them gives up its maps. */
-#define MACHINE_LATE_THREADS 4096
+#define MACHINE_LATE_THREADS   4096
+#define MACHINE_RECENT_THREADS 256
 
 struct thread {
 	s32 pid;
@@ -29,7 +30,7 @@ struct machine {
 	struct arena arena;
 	u64 last_version;
 
-	struct thread *recent;
+	struct thread *recent[MACHINE_RECENT_THREADS]; /* by the low bits of the tid */
 	struct thread *exited[MACHINE_LATE_THREADS];
 	size_t nr_exited;
 };
@@ -45,8 +46,6 @@ struct thread *machine__findnew_thread(struct machine *machine, s32 pid, s32 tid
 
 static inline const struct thread *machine__find_thread(const struct machine *machine, s32 tid)
 {
-	if (machine->recent && machine->recent->tid == tid)
-		return machine->recent;
 	return hash_map__find(&machine->threads, &tid, sizeof(tid));
 }
 

@@ -24,6 +24,12 @@ const struct map *maps__find(const struct maps *maps, u64 ip);
 
 /* Returns a copy of @from, or an empty one if that is NULL, with one user. */
 struct maps *maps__new(const struct maps *from);
+static inline struct maps *maps__get(struct maps *maps)
+{
+	maps->users++;
+	return maps;
+}
+
 /* Frees @maps when its last user has gone. */
 void maps__put(struct maps *maps);
 

@@ -11,29 +11,27 @@ static int find_probed(struct profile *profile, struct tally_key *key)
 	struct field_bytes bytes;
 
 	key->probed = NULL;
-	if (!field || !payload__field(analysis->sample, field, &bytes))
+	if (!field || !payload__field(&analysis->sample, field, &bytes))
 		return 0;
 	key->probed = frames__find(&analysis->stacks.frames, analysis->thread->maps,
-				   analysis->sample->cpumode,
+				   analysis->sample.cpumode,
 				   payload__number(bytes.data, bytes.len, false), false);
 	return key->probed ? 0 : -ENOMEM;
 }
 
-/* Fills in all but the stack. Returns how many of the values are in use, or -ENOMEM. */
+/* Fills in all but the stack. */
 static int fill_key(struct profile *profile, struct tally_key *key)
 {
 	struct analysis *analysis = profile->analysis;
 	struct sort_keys *keys = profile->keys;
-	int nr = sort_keys__have(keys, SORT_TRACE) || sort_keys__have(keys, SORT_FIELD) ? keys->nr :
-											  0;
 
-	key->event = analysis->sample->event;
+	key->event = analysis->sample.event;
 	key->comm = analysis->thread->comm;
-	key->tid = sort_keys__have(keys, SORT_THREAD) ? analysis->sample->tid : 0;
-	key->cpu = sort_keys__have(keys, SORT_CPU) ? analysis->sample->cpu : 0;
+	key->tid = sort_keys__have(keys, SORT_THREAD) ? analysis->sample.tid : 0;
+	key->cpu = sort_keys__have(keys, SORT_CPU) ? analysis->sample.cpu : 0;
 	if (find_probed(profile, key))
 		return -ENOMEM;
-	for (int i = 0; i < nr; i++) {
+	for (int i = 0; i < profile->nr_values; i++) {
 		key->values[i] = NULL;
 		if (keys->keys[i].kind != SORT_TRACE && keys->keys[i].kind != SORT_FIELD)
 			continue;
@@ -41,66 +39,101 @@ static int fill_key(struct profile *profile, struct tally_key *key)
 		if (!key->values[i])
 			return -ENOMEM;
 	}
-	return nr;
+	return 0;
 }
 
 /* For a sample whose fingerprint is new. */
-static struct tally *resolve_tally(struct profile *profile, struct tally_key *key, int nr_values)
+static struct tally *resolve_tally(struct profile *profile, struct waiting_sample *waiting)
 {
-	size_t len = offsetof(struct tally_key, values) + nr_values * sizeof(*key->values);
-	struct analysis *analysis = profile->analysis;
+	struct stacks *stacks = &profile->analysis->stacks;
+	struct tally_key *key = &waiting->key;
+	size_t len = offsetof(struct tally_key, values) + profile->nr_values * sizeof(*key->values);
 	struct stack stack;
 	struct tally *tally;
 	bool added;
 
-	key->stack = analysis__stack(analysis, &stack) ? NULL : stacks__keep(&analysis->stacks);
+	if (stacks__resolve(stacks, waiting->maps, &waiting->sample, &stack))
+		return NULL;
+	key->stack = stacks__keep(stacks);
 	if (!key->stack)
 		return NULL;
 	tally = hash_map__findnew(&profile->tallies, key, len, sizeof(*tally), &added);
 	if (added) {
 		tally->key = hash_map__key(tally);
-		tally->first_tid = analysis->sample->tid;
+		tally->first_tid = waiting->sample.tid;
 	}
 	return tally;
 }
 
-static struct tally *findnew_tally(struct profile *profile)
+static int count_oldest(struct profile *profile)
 {
-	struct fingerprint print;
-	struct tally_key key;
-	struct tally *tally;
-	int nr_values = fill_key(profile, &key);
+	struct waiting_sample *waiting = &profile->waiting[profile->nr_counted++ % PROFILE_WAITING];
+	struct weight weight = { waiting->sample.period, 1 };
+	int ret = 0;
 
-	if (nr_values < 0 || analysis__fingerprint(profile->analysis, &print))
-		return NULL;
-	/* Left as it is where it can be, since that is what the analysis has looked ahead for. */
-	if (key.probed || key.tid || key.cpu)
-		fingerprint__add(&print, (uintptr_t)key.probed, (u64)key.tid << 32 | (u32)key.cpu);
-	for (int i = 0; i < nr_values; i++)
-		fingerprint__add(&print, (uintptr_t)key.values[i], i);
-	tally = fingerprint_cache__find(&profile->by_print, print);
-	if (tally)
-		return tally;
-	tally = resolve_tally(profile, &key, nr_values);
-	if (tally)
-		fingerprint_cache__add(&profile->by_print, print, tally);
-	return tally;
+	if (!weight_cache__add(&profile->by_print, waiting->print, weight)) {
+		struct tally *tally = resolve_tally(profile, waiting);
+
+		ret = tally ? weight_cache__start(&profile->by_print, waiting->print, weight,
+						  &tally->weight) :
+			      -ENOMEM;
+	}
+	maps__put(waiting->maps);
+	return ret;
+}
+
+static int count_all_waiting(void *arg)
+{
+	struct profile *profile = arg;
+	int ret = 0;
+
+	while (profile->nr_counted < profile->nr_read)
+		ret = count_oldest(profile) ?: ret;
+	return ret;
+}
+
+/* Of the sample's raw stack, of what decides how that is read, and of the rest of @key. */
+static struct fingerprint take_fingerprint(const struct profile *profile,
+					   const struct tally_key *key)
+{
+	const struct analysis *analysis = profile->analysis;
+	const struct stacks *stacks = &analysis->stacks;
+	const struct sample *sample = &analysis->sample;
+	struct fingerprint print = {};
+
+	fingerprint__add(&print, sample->ip, (u64)key->event->index << 8 | sample->cpumode);
+	fingerprint__add(&print, analysis->thread->maps->version,
+			 analysis->machine.kernel.maps.version);
+	fingerprint__add(&print, (uintptr_t)key->comm, (u64)key->tid << 32 | (u32)key->cpu);
+	if (stacks->conf.callchains)
+		fingerprint__add_words(&print, sample->callchain, sample->nr_callchain);
+	if (stacks->nr_unwound)
+		fingerprint__add_words(&print, stacks->unwound, stacks->nr_unwound);
+	if (key->probed)
+		fingerprint__add(&print, (uintptr_t)key->probed, 0);
+	for (int i = 0; i < profile->nr_values; i++)
+		fingerprint__add(&print, (uintptr_t)key->values[i], i);
+	return print;
 }
 
 static int add_sample(struct profile *profile)
 {
-	const struct analysis *analysis = profile->analysis;
-	struct weight weight = { analysis->sample->period, 1 };
-	struct tally *tally;
+	struct waiting_sample *waiting = &profile->waiting[profile->nr_read % PROFILE_WAITING];
+	struct analysis *analysis = profile->analysis;
+	const struct sample *sample = &analysis->sample;
 
-	weight__add(&profile->totals[analysis->sample->event->index], weight);
+	weight__add(&profile->totals[sample->event->index], (struct weight){ sample->period, 1 });
 	if (!filter__keeps_thread(analysis->filter, analysis->thread))
 		return 0;
-	tally = findnew_tally(profile);
-	if (!tally)
+	if (fill_key(profile, &waiting->key) ||
+	    stacks__unwind(&analysis->stacks, analysis->thread->maps, sample))
 		return -ENOMEM;
-	weight__add(&tally->weight, weight);
-	return 0;
+	waiting->print = take_fingerprint(profile, &waiting->key);
+	weight_cache__prefetch(&profile->by_print, waiting->print);
+	waiting->sample = *sample;
+	waiting->maps = maps__get(analysis->thread->maps);
+	return ++profile->nr_read - profile->nr_counted == PROFILE_WAITING ? count_oldest(profile) :
+									     0;
 }
 
 int profile__read(struct profile *profile, struct analysis *analysis, struct sort_keys *keys,
@@ -111,8 +144,8 @@ int profile__read(struct profile *profile, struct analysis *analysis, struct sor
 
 	profile->analysis = analysis;
 	profile->keys = keys;
-	analysis->lookahead.cache = &profile->by_print;
-	analysis->lookahead.value_size = sizeof(struct weight);
+	if (sort_keys__have(keys, SORT_TRACE) || sort_keys__have(keys, SORT_FIELD))
+		profile->nr_values = keys->nr;
 	profile->totals = calloc(events->list.nr, sizeof(*profile->totals));
 	profile->probed_fields = calloc(events->list.nr, sizeof(*profile->probed_fields));
 	if (!profile->totals || !profile->probed_fields)
@@ -125,17 +158,23 @@ int profile__read(struct profile *profile, struct analysis *analysis, struct sor
 		if (field && field__is_number(field))
 			profile->probed_fields[(*pos)->index] = field;
 	}
+	analysis->settle = count_all_waiting;
+	analysis->settle_arg = profile;
 	while ((ret = analysis__next(analysis, err)) > 0) {
-		if (add_sample(profile))
-			return error__nomem(err);
+		if (add_sample(profile)) {
+			ret = error__nomem(err);
+			break;
+		}
 	}
+	if (count_all_waiting(profile) && !ret)
+		ret = error__nomem(err);
+	weight_cache__flush(&profile->by_print);
 	return ret;
 }
 
 void profile__exit(struct profile *profile)
 {
 	hash_map__exit(&profile->tallies);
-	fingerprint_cache__exit(&profile->by_print);
 	free(profile->totals);
 	free(profile->probed_fields);
 }

@@ -7,11 +7,7 @@
 #define UTIL_ANALYZE_PROFILE_H
 
 #include "util/analyze/sort.h"
-
-struct weight {
-	u64 period;
-	u64 count;
-};
+#include "util/analyze/weight-cache.h"
 
 /* What is not sorted by is 0. */
 struct tally_key {
@@ -30,13 +26,27 @@ struct tally {
 	s32 first_tid;
 };
 
+/* A sample that waits for its slot in the cache to come from memory. */
+struct waiting_sample {
+	struct fingerprint print;
+	struct sample sample;
+	struct maps *maps;
+	struct tally_key key;
+};
+
+#define PROFILE_WAITING 8
+
 struct profile {
 	struct analysis *analysis;
 	struct sort_keys *keys;
 	struct hash_map tallies;
-	struct fingerprint_cache by_print; /* of the raw stack and the rest of the key */
-	struct weight *totals;		   /* by event, with the threads that were filtered out */
+	struct weight_cache by_print; /* of the raw stack and the rest of the key */
+	struct weight *totals;	      /* by event, with the threads that were filtered out */
 	const struct tep_format_field **probed_fields; /* by event */
+	int nr_values;				       /* in use in a tally's key */
+	struct waiting_sample waiting[PROFILE_WAITING];
+	size_t nr_read;
+	size_t nr_counted;
 };
 
 /* Reads the rest of @analysis. @profile must be zeroes, and needs profile__exit() even on failure.
@@ -44,11 +54,5 @@ struct profile {
 int profile__read(struct profile *profile, struct analysis *analysis, struct sort_keys *keys,
 		  struct error *err);
 void profile__exit(struct profile *profile);
-
-static inline void weight__add(struct weight *sum, struct weight more)
-{
-	sum->period += more.period;
-	sum->count += more.count;
-}
 
 #endif

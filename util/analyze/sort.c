@@ -166,7 +166,7 @@ const struct sort_value *sort_keys__value(struct sort_keys *keys, const struct s
 					  struct analysis *analysis)
 {
 	const struct tep_format_field *field =
-		key->fields ? key->fields[analysis->sample->event->index] : NULL;
+		key->fields ? key->fields[analysis->sample.event->index] : NULL;
 	struct buf *scratch = &keys->scratch;
 	struct field_bytes bytes;
 	struct sort_value *value;
@@ -177,7 +177,7 @@ const struct sort_value *sort_keys__value(struct sort_keys *keys, const struct s
 	if (key->kind == SORT_TRACE)
 		analysis__add_trace(analysis, scratch);
 	else if (field && analysis__has_fields(analysis) &&
-		 payload__field(analysis->sample, field, &bytes))
+		 payload__field(&analysis->sample, field, &bytes))
 		put__bytes(scratch, bytes.data,
 			   field__is_string(field) ? field_bytes__strlen(&bytes) : bytes.len);
 	if (scratch->failed)

@@ -52,24 +52,26 @@ static u8 cpumode_of(u64 context)
 static int add_recorded(struct stacks *stacks, const struct maps *maps, const u64 *ips, size_t nr)
 {
 	u8 cpumode = PERF_RECORD_MISC_USER;
-	size_t before = stacks->found.nr;
-	int ret = 0;
+	struct frame **found;
+	size_t depth = 0;
 
-	for (size_t i = 0, depth = 0; !ret && i < nr && depth < stacks->conf.max_depth; i++) {
+	if (vec__reserve(&stacks->found, nr))
+		return -ENOMEM;
+	found = stacks->found.items + stacks->found.nr;
+	for (size_t i = 0; i < nr && depth < stacks->conf.max_depth; i++) {
 		if (ips[i] >= (u64)PERF_CONTEXT_MAX) {
 			cpumode = cpumode_of(ips[i]);
-			if (cpumode != PERF_RECORD_MISC_CPUMODE_UNKNOWN)
-				continue;
-			/* The kernel has followed something that was no frame pointer. perf drops
-			 * it all. */
-			stacks->found.nr = before;
-			break;
+			/* The kernel has followed what was no frame pointer. perf drops it all. */
+			if (cpumode == PERF_RECORD_MISC_CPUMODE_UNKNOWN)
+				return 0;
+			continue;
 		}
-		ret = add_frame(stacks, frames__find(&stacks->frames, maps, cpumode, ips[i], false),
-				false);
-		depth++;
+		found[depth] = frames__find(&stacks->frames, maps, cpumode, ips[i], false);
+		if (!found[depth++])
+			return -ENOMEM;
 	}
-	return ret;
+	stacks->found.nr += depth;
+	return 0;
 }
 
 int stacks__unwind(struct stacks *stacks, const struct maps *maps, const struct sample *sample)
@@ -95,8 +97,11 @@ int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct
 	int ret;
 
 	stacks->found.nr = 0;
-	ret = add_frame(stacks, frames__find(frames, maps, sample->cpumode, sample->ip, true),
-			false);
+	ret = stacks__unwind(stacks, maps, sample);
+	ret = ret   ?:
+		      add_frame(stacks,
+				frames__find(frames, maps, sample->cpumode, sample->ip, true),
+				false);
 	if (!ret && stacks->conf.callchains)
 		ret = add_recorded(stacks, maps, sample->callchain, sample->nr_callchain);
 	for (size_t i = 0; !ret && i < stacks->nr_unwound; i++)

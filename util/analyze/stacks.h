@@ -33,7 +33,7 @@ int stacks__init(struct stacks *stacks, const struct stack_conf *conf, struct ma
 		 const char *arch);
 /* Fills @unwound, if the sample has a copy of its user stack. */
 int stacks__unwind(struct stacks *stacks, const struct maps *maps, const struct sample *sample);
-/* For the sample that has just been unwound. @stack lasts until the next call. */
+/* @stack lasts until the next call. */
 int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
 		    struct stack *stack);
 

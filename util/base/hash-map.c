@@ -32,13 +32,9 @@ void *hash_map__next(const void *value)
 	return entry_of(value)->next;
 }
 
-/* Both halves of the product, so that every bit of the input reaches the low bits. */
 static u64 mix(u64 a, u64 b)
 {
-	unsigned __int128 product =
-		(unsigned __int128)(a ^ 0x9e3779b97f4a7c15ULL) * (b ^ 0xd6e8feb86659fd93ULL);
-
-	return (u64)product ^ (u64)(product >> 64);
+	return hash__fold(a ^ 0x9e3779b97f4a7c15ULL, b ^ 0xd6e8feb86659fd93ULL);
 }
 
 static u64 hash_bytes(const u8 *key, size_t len)

@@ -35,6 +35,13 @@ const void *hash_map__key(const void *value);
 void *hash_map__next(const void *value);
 void hash_map__exit(struct hash_map *map);
 
+/* Both halves of the product, so that every bit of the input reaches the low bits. */
+static inline u64 hash__fold(u64 a, u64 b)
+{
+	/* Multiplied twice, since GCC would pass a 128-bit variable through the stack. */
+	return (a * b) ^ (u64)((unsigned __int128)a * b >> 64);
+}
+
 /* Declares @pos, which points at each value in the order that they were added. */
 // NOLINTBEGIN(bugprone-macro-parentheses): this takes a type and a declarator
 #define hash_map__for_each(type, pos, map) \

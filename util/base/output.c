@@ -7,15 +7,41 @@
 #include "util/base/file.h"
 #include "util/base/text.h"
 
-int output__flush(struct output *out, struct error *err)
+static int write_buf(const struct output *out, struct buf *buf, struct error *err)
 {
 	int ret;
 
-	if (out->buf.failed)
+	if (buf->failed)
 		return error__nomem(err);
-	ret = file__write_all(out->fd, out->buf.data, out->buf.len);
-	buf__truncate(&out->buf, 0);
+	ret = file__write_all(out->fd, buf->data, buf->len);
+	buf__truncate(buf, 0);
 	return ret ? error__sys(err, -ret, "cannot write to %s", out->name) : 0;
+}
+
+static int write_outgoing(void *arg, struct error *err)
+{
+	struct output *out = arg;
+
+	return write_buf(out, &out->outgoing, err);
+}
+
+int output__flush(struct output *out, struct error *err)
+{
+	return job_thread__wait(&out->writer, err) ?: write_buf(out, &out->buf, err);
+}
+
+int output__hand_over(struct output *out, struct error *err)
+{
+	struct buf full = out->buf;
+
+	if (job_thread__wait(&out->writer, err))
+		return error__code(err);
+	if (full.failed)
+		return error__nomem(err);
+	out->buf = out->outgoing;
+	out->outgoing = full;
+	job_thread__start(&out->writer, write_outgoing, out);
+	return 0;
 }
 
 void output__line(struct output *out, const char *fmt, ...)
@@ -33,5 +59,7 @@ void output__line(struct output *out, const char *fmt, ...)
 
 void output__exit(struct output *out)
 {
+	job_thread__exit(&out->writer);
+	buf__exit(&out->outgoing);
 	buf__exit(&out->buf);
 }

@@ -26,12 +26,14 @@
 					       sizeof(*(vec)->items)))
 
 /* Adds a copy of @value. Gives 0 or -ENOMEM. */
-#define vec__append(vec, value)                              \
-	({                                                   \
-		typeof((vec)->items) slot_ = vec__push(vec); \
-		if (slot_)                                   \
-			*slot_ = (value);                    \
-		slot_ ? 0 : -ENOMEM;                         \
+#define vec__append(vec, value)                            \
+	({                                                 \
+		int ret_ = vec__reserve(vec, 1);           \
+		if (!ret_) {                               \
+			(vec)->items[(vec)->nr] = (value); \
+			(vec)->nr++;                       \
+		}                                          \
+		ret_;                                      \
 	})
 
 /* Makes room for @more items, without counting them. Gives 0 or -ENOMEM. */

@@ -11,6 +11,37 @@
 	 PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |  \
 	 PERF_SAMPLE_PERIOD)
 
+/* Of @field, which follows @before in a sample, and is ahead of @after in other records. */
+static struct record_word place_word(const struct perf_event_attr *attr, u64 field, u64 before,
+				     u64 after)
+{
+	struct record_word word = {};
+
+	if (!(attr->sample_type & field))
+		return word;
+	word.in_sample = 1 + __builtin_popcountll(attr->sample_type & before);
+	if (attr->sample_id_all)
+		word.from_end = 1 + __builtin_popcountll(attr->sample_type & after);
+	return word;
+}
+
+static void place_words(struct data_event *event)
+{
+	const struct perf_event_attr *attr = &event->attr;
+	const u64 ahead_of_time = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID;
+	const u64 after_id = PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER;
+
+	event->nr_leading_words = __builtin_popcountll(attr->sample_type & LEADING_FIELDS);
+	event->time_word =
+		place_word(attr, PERF_SAMPLE_TIME, ahead_of_time, PERF_SAMPLE_ID | after_id);
+	if (data_event__has(event, PERF_SAMPLE_IDENTIFIER))
+		event->id_word = place_word(attr, PERF_SAMPLE_IDENTIFIER, 0, 0);
+	else
+		event->id_word =
+			place_word(attr, PERF_SAMPLE_ID,
+				   ahead_of_time | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR, after_id);
+}
+
 int data_events__add(struct data_events *events, const void *attr, size_t attr_size,
 		     const void *ids, size_t nr_ids)
 {
@@ -20,7 +51,7 @@ int data_events__add(struct data_events *events, const void *attr, size_t attr_s
 		return -ENOMEM;
 	memcpy(&event->attr, attr, min(attr_size, sizeof(event->attr)));
 	event->index = events->list.nr;
-	event->nr_leading_words = __builtin_popcountll(event->attr.sample_type & LEADING_FIELDS);
+	place_words(event);
 	event->leader = event;
 	event->nr_members = 1;
 	event->nr_ids = nr_ids;
@@ -97,64 +128,4 @@ void data_events__exit(struct data_events *events)
 struct event_id *data_events__find_id(const struct data_events *events, u64 id)
 {
 	return hash_map__find(&events->ids, &id, sizeof(id));
-}
-
-/* Not __builtin_popcountll(), which is a call unless the build asks for a newer CPU. */
-static inline size_t count_bits(u64 bits)
-{
-	size_t nr = 0;
-
-	for (; bits; bits &= bits - 1)
-		nr++;
-	return nr;
-}
-
-/*
- * A sample starts with its identifying words, and other records end with theirs. Returns the one
- * that comes after the fields @before in a sample, and ahead of the fields @after elsewhere.
- */
-static inline u64 identifying_word(const struct data_event *event, const union perf_event *record,
-				   u64 before, u64 after)
-{
-	size_t nr = record->header.size / sizeof(u64), at;
-
-	if (record->header.type == PERF_RECORD_SAMPLE)
-		at = 1 + count_bits(event->attr.sample_type & before);
-	else if (event->attr.sample_id_all)
-		at = nr - 1 - count_bits(event->attr.sample_type & after);
-	else
-		return 0;
-	return at && at < nr ? ((const u64 *)record)[at] : 0;
-}
-
-struct data_event *data_events__of_record(const struct data_events *events,
-					  const union perf_event *record)
-{
-	struct data_event *first = events->list.items[0];
-	const struct event_id *found;
-	u64 id = 0;
-
-	if (events->list.nr == 1)
-		return first;
-	if (data_event__has(first, PERF_SAMPLE_IDENTIFIER))
-		id = identifying_word(first, record, 0, 0);
-	else if (data_event__has(first, PERF_SAMPLE_ID))
-		id = identifying_word(first, record,
-				      PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
-					      PERF_SAMPLE_ADDR,
-				      PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU);
-	/* The records that a recorder makes up have the ID 0. */
-	if (!id)
-		return first;
-	found = data_events__find_id(events, id);
-	return found ? found->event : NULL;
-}
-
-u64 data_event__record_time(const struct data_event *event, const union perf_event *record)
-{
-	if (!data_event__has(event, PERF_SAMPLE_TIME))
-		return 0;
-	return identifying_word(
-		event, record, PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID,
-		PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER);
 }

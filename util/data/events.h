@@ -9,10 +9,18 @@
 
 struct tep_event;
 
+/* Where a field lies that samples start with and other records end with. 0 means nowhere. */
+struct record_word {
+	u8 in_sample;
+	u8 from_end;
+};
+
 struct data_event {
 	struct perf_event_attr attr; /* as much as we know of; .size is the file's */
 	unsigned int index;
 	unsigned int nr_leading_words; /* in a sample, before any field whose size varies */
+	struct record_word id_word;
+	struct record_word time_word;
 	const char *name;
 	const u64 *ids;
 	size_t nr_ids;
@@ -43,12 +51,29 @@ int data_events__name_rest(struct data_events *events);
 void data_events__exit(struct data_events *events);
 
 struct event_id *data_events__find_id(const struct data_events *events, u64 id);
-/* Returns the event of one of the kernel's records, or NULL if its ID is not known. */
-struct data_event *data_events__of_record(const struct data_events *events,
-					  const union perf_event *record);
+/* For one of the kernel's records. Gives 0 if it has no such field. */
+static inline u64 record_word__read(struct record_word word, const union perf_event *record)
+{
+	size_t nr = record->header.size / sizeof(u64);
+	size_t at = record->header.type == PERF_RECORD_SAMPLE ? word.in_sample : nr - word.from_end;
 
-/* Returns the time of one of the kernel's records, or 0 if it has none. */
-u64 data_event__record_time(const struct data_event *event, const union perf_event *record);
+	return at && at < nr ? ((const u64 *)record)[at] : 0;
+}
+
+/* Returns the event of one of the kernel's records, or NULL if its ID is not known. */
+static inline struct data_event *data_events__of_record(const struct data_events *events,
+							const union perf_event *record)
+{
+	struct data_event *first = events->list.items[0];
+	u64 id = events->list.nr > 1 ? record_word__read(first->id_word, record) : 0;
+	const struct event_id *found;
+
+	/* The records that a recorder makes up have the ID 0. */
+	if (!id)
+		return first;
+	found = data_events__find_id(events, id);
+	return found ? found->event : NULL;
+}
 
 static inline bool data_event__has(const struct data_event *event, u64 sample_bits)
 {

@@ -6,6 +6,10 @@
 #include "util/base/job-thread.h"
 #include "util/data/order.h"
 
+#define FEED_PREFETCH_DISTANCE 12
+#define FEED_PREFETCH_LINES    4
+#define CACHE_LINE	       64
+
 /* Set order.reader, and leave the rest zero. Until the end, the reader's counts are not ours to
  * read. */
 struct feed {
@@ -35,9 +39,17 @@ static inline int feed__next(struct feed *feed, const struct timed_record **reco
 {
 	int ret = feed__is_drained(feed) ? feed__refill(feed, err) : 1;
 
-	if (ret > 0)
-		*record = &feed->batch.records.items[feed->next++];
-	return ret;
+	if (ret <= 0)
+		return ret;
+	*record = &feed->batch.records.items[feed->next++];
+	/* The records are in the other core's cache, or in none. */
+	if (feed->next + FEED_PREFETCH_DISTANCE < feed->batch.records.nr) {
+		const char *later = (const char *)(*record)[FEED_PREFETCH_DISTANCE].record.data;
+
+		for (int line = 0; line < FEED_PREFETCH_LINES; line++)
+			__builtin_prefetch(later + line * CACHE_LINE);
+	}
+	return 1;
 }
 
 #endif

@@ -48,29 +48,35 @@ static char *lend_chunk(void *arg)
 	return (char *)order->lent->data;
 }
 
-/* Adds @record to @list. It is copied unless it was read into a chunk, as all but packed ones are.
- */
-static int add_record(struct order *order, timed_records *list, struct timed_record record)
+/* Returns a copy of @data in a chunk, or NULL. Only packed records were not read into one. */
+static const union perf_event *copy_record(struct order *order, const union perf_event *data)
 {
-	size_t size = record.record.data->header.size;
+	size_t size = data->header.size;
+	char *copy;
+
+	if ((!order->chunks || order->chunks->used + size > CHUNK_SIZE) && !add_chunk(order))
+		return NULL;
+	copy = (char *)order->chunks->data + order->chunks->used;
+	order->chunks->used += round_up(size, sizeof(u64));
+	return memcpy(copy, data, size);
+}
+
+static inline int add_record(struct order *order, timed_records *list, const struct record *record,
+			     const struct data_event *event, u64 time)
+{
+	const union perf_event *data = record->data;
 	struct order_chunk *chunk = order->lent;
 
-	if (vec__reserve(list, 1))
-		return -ENOMEM;
-	if (chunk && (uintptr_t)record.record.data - (uintptr_t)chunk->data < CHUNK_SIZE) {
+	if (chunk && (uintptr_t)data - (uintptr_t)chunk->data < CHUNK_SIZE) {
 		order->lent_in_use = true;
 	} else {
-		if ((!order->chunks || order->chunks->used + size > CHUNK_SIZE) &&
-		    !add_chunk(order))
-			return -ENOMEM;
+		data = copy_record(order, data);
 		chunk = order->chunks;
-		record.record.data =
-			memcpy((char *)chunk->data + chunk->used, record.record.data, size);
-		chunk->used += round_up(size, sizeof(u64));
 	}
-	chunk->latest = max(chunk->latest, record.time);
-	list->items[list->nr++] = record;
-	return 0;
+	if (!data)
+		return -ENOMEM;
+	chunk->latest = max(chunk->latest, time);
+	return vec__append(list, ((struct timed_record){ time, { data, record->offset }, event }));
 }
 
 static void move_chunk(struct order_chunk **from, struct order_chunk **to)
@@ -113,8 +119,14 @@ static size_t merge_runs(const struct timed_record *from, struct timed_record *t
 	for (size_t a = 0; a < nr; runs++) {
 		size_t mid = end_of_run(from, a, nr), b = mid, end = end_of_run(from, mid, nr);
 
-		while (a < mid && b < end)
-			*to++ = from[b].time < from[a].time ? from[b++] : from[a++];
+		/* Without a branch, since which CPU comes next cannot be predicted. */
+		while (a < mid && b < end) {
+			bool second = from[b].time < from[a].time;
+
+			*to++ = from[second ? b : a];
+			a += !second;
+			b += second;
+		}
 		to = mempcpy(to, from + a, (mid - a) * sizeof(*to));
 		to = mempcpy(to, from + b, (end - b) * sizeof(*to));
 		a = end;
@@ -165,30 +177,30 @@ static int release(struct order *order, struct batch *batch, u64 time, size_t at
 	return 0;
 }
 
-static int take_record(struct order *order, struct batch *batch, struct record record)
+static int take_record(struct order *order, struct batch *batch, const struct record *record)
 {
 	const struct data_events *events = &order->reader->events;
-	struct timed_record timed = { .record = record };
+	const struct data_event *event = NULL;
+	u32 type = record->data->header.type;
+	u64 time = 0;
 
-	if (record.data->header.type == PERF_RECORD_FINISHED_ROUND) {
-		u64 time = order->round_latest;
-
+	if (type == PERF_RECORD_FINISHED_ROUND) {
+		time = order->round_latest;
 		order->round_latest = order->latest;
 		return release(order, batch, time, 0);
 	}
-	if (record.data->header.type < PERF_RECORD_USER_TYPE_START)
-		timed.event = data_events__of_record(events, record.data);
+	if (type < PERF_RECORD_USER_TYPE_START)
+		event = data_events__of_record(events, record->data);
 	/* Where only samples have times, they would be sorted away from their mappings. */
-	if (timed.event && events->list.items[0]->attr.sample_id_all)
-		timed.time = data_event__record_time(timed.event, record.data);
-	if (!timed.time || timed.time == UINT64_MAX) {
-		timed.time = 0;
-		return add_record(order, &batch->records, timed);
-	}
-	order->earliest = order->queue.nr ? min(order->earliest, timed.time) : timed.time;
-	order->latest = max(order->latest, timed.time);
-	order->misordered |= order->overflowed && timed.time < order->released;
-	if (add_record(order, &order->queue, timed))
+	if (event && events->list.items[0]->attr.sample_id_all)
+		time = record_word__read(event->time_word, record->data);
+	if (!time || time == UINT64_MAX)
+		return add_record(order, &batch->records, record, event, 0);
+
+	order->earliest = order->queue.nr ? min(order->earliest, time) : time;
+	order->latest = max(order->latest, time);
+	order->misordered |= order->overflowed && time < order->released;
+	if (add_record(order, &order->queue, record, event, time))
 		return -ENOMEM;
 	if (order->nr_chunks <= MAX_CHUNKS)
 		return 0;
@@ -214,7 +226,8 @@ int order__fill(struct order *order, struct batch *batch, struct error *err)
 		more = reader__next(order->reader, &record, err);
 		if (more < 0)
 			return more;
-		if (more ? take_record(order, batch, record) : release(order, batch, UINT64_MAX, 0))
+		if (more ? take_record(order, batch, &record) :
+			   release(order, batch, UINT64_MAX, 0))
 			return error__nomem(err);
 	}
 	pass_chunks(order, batch);

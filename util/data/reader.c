@@ -251,8 +251,8 @@ static int end_reading(struct reader *reader, int ret, struct error *err)
 	return 0;
 }
 
-static int next_record(struct reader *reader, const union perf_event **record, bool in_header,
-		       struct error *err)
+static inline int next_record(struct reader *reader, const union perf_event **record,
+			      bool in_header, struct error *err)
 {
 	while (!reader->ended) {
 		int ret = stream__next(&reader->stream, record, err);

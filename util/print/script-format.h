@@ -9,13 +9,21 @@ struct script_event {
 	u32 fields;
 	bool callchain;	 /* is shown, in the place of the sample's own address */
 	struct buf name; /* as the format prints it */
+};
 
-	/* The start of a line, for the thread and CPU of this event's last sample. */
-	struct buf head;
-	struct {
-		const char *comm;
-		s32 pid, tid, cpu;
-	} head_of;
+/* It has no padding. */
+struct head_key {
+	const struct script_event *event;
+	const char *comm;
+	s32 pid;
+	s32 tid;
+	s64 cpu;
+};
+
+/* The start of a line, which the next sample of the same thread is likely to share. */
+struct script_head {
+	struct head_key key;
+	struct buf text;
 };
 
 struct script {
@@ -25,9 +33,10 @@ struct script {
 	struct buf *out;
 	struct script_event *events;
 	struct arena frame_memos;
-	struct fingerprint_cache places; /* the text of each stack */
-	struct arena place_texts;
+	struct script_head heads[256];
 };
+
+typedef void (*script_frame_fn)(const struct script *script, u32 fields, struct frame *frame);
 
 /* Each adds to @out. Running out of memory fails that buf. */
 struct script_format {
@@ -37,17 +46,19 @@ struct script_format {
 		     struct buf *out);
 	/* All that follows the head. It calls script__add_place(). */
 	void (*rest)(struct script *script, const struct script_event *event);
-	/* Where the sample is. It calls script__add_callchain(). */
+	/* Where the sample is. It calls script__add_own_frame() and script__add_callchain(). */
 	void (*place)(struct script *script, const struct script_event *event,
 		      const struct stack *stack);
-	/* One frame of a callchain. */
-	void (*frame)(const struct script *script, u32 fields, struct frame *frame);
+	/* What follows the sample's own address, and one frame of a callchain. */
+	script_frame_fn own_frame;
+	script_frame_fn frame;
 };
 
 extern const struct script_format script_text, script_json;
 
-/* These call the format, or add what it gave the last time. */
 void script__add_place(struct script *script, const struct script_event *event);
+/* These call the format, or add what it gave the last time. */
+void script__add_own_frame(struct script *script, u32 fields, const struct stack *stack);
 void script__add_callchain(struct script *script, u32 fields, const struct stack *stack);
 
 /* Gives "", and fails the output, when out of memory. */

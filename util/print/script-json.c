@@ -65,7 +65,7 @@ static void add_name(const struct data_event *event, size_t longest __maybe_unus
 
 static void add_head(const struct script *script, const struct script_event *event, struct buf *out)
 {
-	const struct sample *sample = script->analysis->sample;
+	const struct sample *sample = &script->analysis->sample;
 
 	put__text(out, "{");
 	if (event->fields & FIELD_EVENT)
@@ -80,13 +80,11 @@ static void add_head(const struct script *script, const struct script_event *eve
 		add_number(out, "cpu", sample->cpu, true);
 }
 
-static void add_place(const struct script *script, u32 fields, struct frame *frame, u64 ip)
+static void add_names(const struct script *script, u32 fields, struct frame *frame)
 {
 	const struct function *function = frame->function;
 	struct buf *out = script->out;
 
-	add_key(out, "ip");
-	add_address(out, ip);
 	if (fields & FIELD_SYM)
 		add_string(out, "sym", function->name);
 	if ((fields & FIELD_SYMOFF) && function->name)
@@ -101,8 +99,9 @@ static void add_place(const struct script *script, u32 fields, struct frame *fra
 
 static void add_frame(const struct script *script, u32 fields, struct frame *frame)
 {
-	put__text(script->out, "{");
-	add_place(script, fields, frame, script__frame_address(frame));
+	put__text(script->out, "{\"ip\":");
+	add_address(script->out, script__frame_address(frame));
+	add_names(script, fields, frame);
 	close_with(script->out, "},");
 }
 
@@ -159,7 +158,9 @@ static void add_fields(struct buf *out, const struct sample *sample)
 static void add_stack(struct script *script, const struct script_event *event,
 		      const struct stack *stack)
 {
-	add_place(script, event->fields, stack->own, script->analysis->sample->ip);
+	add_key(script->out, "ip");
+	add_address(script->out, script->analysis->sample.ip);
+	script__add_own_frame(script, event->fields, stack);
 	if (!event->callchain)
 		return;
 	put__text(script->out, "\"callchain\":[");
@@ -169,7 +170,7 @@ static void add_stack(struct script *script, const struct script_event *event,
 
 static void add_rest(struct script *script, const struct script_event *event)
 {
-	const struct sample *sample = script->analysis->sample;
+	const struct sample *sample = &script->analysis->sample;
 	struct buf *out = script->out;
 	u32 fields = event->fields;
 
@@ -199,5 +200,6 @@ const struct script_format script_json = {
 	.head = add_head,
 	.rest = add_rest,
 	.place = add_stack,
+	.own_frame = add_names,
 	.frame = add_frame,
 };

@@ -18,7 +18,7 @@ static void add_name(const struct data_event *event, size_t longest, struct buf 
 
 static void add_head(const struct script *script, const struct script_event *event, struct buf *out)
 {
-	const struct sample *sample = script->analysis->sample;
+	const struct sample *sample = &script->analysis->sample;
 	const char *comm = script->analysis->thread->comm;
 	u32 ids = event->fields & (FIELD_PID | FIELD_TID);
 
@@ -83,19 +83,24 @@ static void add_srcline(const struct script *script, u32 fields, struct frame *f
 	escape__terminal(script->out, script__srcline(script, frame));
 }
 
+static void add_own_frame(const struct script *script, u32 fields, struct frame *frame)
+{
+	add_place(script->out, fields, frame);
+	add_srcline(script, fields, frame);
+}
+
 static void add_frame(const struct script *script, u32 fields, struct frame *frame)
 {
 	put__text(script->out, "\t");
 	put__hex(script->out, script__frame_address(frame), 16, ' ');
-	add_place(script->out, fields, frame);
-	add_srcline(script, fields, frame);
+	add_own_frame(script, fields, frame);
 	put__text(script->out, frame->function->inlined ? " (inlined)\n" : "\n");
 }
 
 static void add_addr(const struct script *script, u32 fields)
 {
 	struct analysis *analysis = script->analysis;
-	const struct sample *sample = analysis->sample;
+	const struct sample *sample = &analysis->sample;
 	const struct frame *frame;
 
 	put__hex(script->out, sample->addr, 16, ' ');
@@ -162,15 +167,14 @@ static void add_stack(struct script *script, const struct script_event *event,
 		return;
 	}
 	put__text(out, " ");
-	put__hex(out, script->analysis->sample->ip, 16, ' ');
-	add_place(out, event->fields, stack->own);
-	add_srcline(script, event->fields, stack->own);
+	put__hex(out, script->analysis->sample.ip, 16, ' ');
+	script__add_own_frame(script, event->fields, stack);
 }
 
 static void add_rest(struct script *script, const struct script_event *event)
 {
 	static const char *const cpumodes[] = { "", "K", "U", "KUH", "G", "KGg", "UG", "KUHGg" };
-	const struct sample *sample = script->analysis->sample;
+	const struct sample *sample = &script->analysis->sample;
 	struct buf *out = script->out;
 	u32 fields = event->fields;
 
@@ -203,5 +207,6 @@ const struct script_format script_text = {
 	.head = add_head,
 	.rest = add_rest,
 	.place = add_stack,
+	.own_frame = add_own_frame,
 	.frame = add_frame,
 };

@@ -2,15 +2,6 @@
 #include "util/base/put.h"
 #include "util/print/script-format.h"
 
-/* Past this, the texts of all stacks are forgotten. */
-#define PLACE_TEXTS_LIMIT (32 * MiB)
-#define USUAL_PLACE_SIZE  768
-
-struct place_text {
-	size_t len;
-	char text[];
-};
-
 const char *script__srcline(const struct script *script, struct frame *frame)
 {
 	const char *srcline = frames__srcline(&script->analysis->stacks.frames, frame);
@@ -19,87 +10,72 @@ const char *script__srcline(const struct script *script, struct frame *frame)
 	return srcline ?: "";
 }
 
-void script__add_callchain(struct script *script, u32 fields, const struct stack *stack)
+/* Calls @format for @frame, or adds what that gave the last time. */
+static inline void add_frame(struct script *script, u32 fields, struct frame *frame,
+			     struct memo *memo, script_frame_fn format)
 {
 	u32 style = fields & (FIELDS_OF_PLACE | FIELD_SRCLINE);
 	struct buf *out = script->out;
+	size_t start = out->len;
 
-	for (u32 i = 0; i < stack->depth; i++) {
-		struct memo *memo = &stack->frames[i]->memo;
-		size_t start = out->len;
-
-		if (memo->text && memo->style == style) {
-			put__bytes(out, memo->text, memo->len);
-			continue;
-		}
-		script->format->frame(script, fields, stack->frames[i]);
-		if (!memo->text && !out->failed)
-			*memo = (struct memo){ arena__copy(&script->frame_memos, out->data + start,
-							   out->len - start),
-					       out->len - start, style };
+	if (memo->style == style) {
+		put__bytes(out, memo->text, memo->len);
+		return;
+	}
+	format(script, fields, frame);
+	if (!memo->text && !out->failed) {
+		memo->len = out->len - start;
+		memo->text = arena__copy(&script->frame_memos, out->data + start, memo->len);
+		memo->style = memo->text ? style : 0;
 	}
 }
 
-static void keep_place(struct script *script, struct fingerprint print, const char *text,
-		       size_t len)
+void script__add_own_frame(struct script *script, u32 fields, const struct stack *stack)
 {
-	struct place_text *kept;
+	add_frame(script, fields, stack->own, &stack->own->as_own, script->format->own_frame);
+}
 
-	if (script->place_texts.size > PLACE_TEXTS_LIMIT) {
-		fingerprint_cache__exit(&script->places);
-		arena__exit(&script->place_texts);
-	}
-	kept = arena__alloc(&script->place_texts, sizeof(*kept) + len);
-	if (!kept)
-		return;
-	kept->len = len;
-	memcpy(kept->text, text, len);
-	fingerprint_cache__add(&script->places, print, kept);
+void script__add_callchain(struct script *script, u32 fields, const struct stack *stack)
+{
+	for (u32 i = 0; i < stack->depth; i++)
+		add_frame(script, fields, stack->frames[i], &stack->frames[i]->as_caller,
+			  script->format->frame);
 }
 
 void script__add_place(struct script *script, const struct script_event *event)
 {
-	struct buf *out = script->out;
-	const struct place_text *kept;
-	struct fingerprint print;
-	size_t start = out->len;
+	struct analysis *analysis = script->analysis;
 	struct stack stack;
 
 	if (!(event->fields & FIELD_IP))
 		return;
-	out->failed |= analysis__fingerprint(script->analysis, &print) != 0;
-	kept = fingerprint_cache__find(&script->places, print);
-	if (kept) {
-		put__bytes(out, kept->text, kept->len);
-	} else if (analysis__stack(script->analysis, &stack)) {
-		out->failed = true;
-	} else {
+	if (stacks__resolve(&analysis->stacks, analysis->thread->maps, &analysis->sample, &stack))
+		script->out->failed = true;
+	else
 		script->format->place(script, event, &stack);
-		if (!out->failed)
-			keep_place(script, print, out->data + start, out->len - start);
-	}
 }
 
-static void add_head(struct script *script, struct script_event *event)
+static void add_head(struct script *script, const struct script_event *event)
 {
-	const struct sample *sample = script->analysis->sample;
-	const char *comm = script->analysis->thread->comm;
+	const struct sample *sample = &script->analysis->sample;
+	const struct head_key key = { event, script->analysis->thread->comm, sample->pid,
+				      sample->tid, sample->cpu };
+	struct script_head *head = &script->heads[(u32)(sample->tid + sample->event->index) %
+						  ARRAY_SIZE(script->heads)];
 
-	if (event->head_of.comm != comm || event->head_of.pid != sample->pid ||
-	    event->head_of.tid != sample->tid || event->head_of.cpu != sample->cpu) {
-		event->head_of =
-			(typeof(event->head_of)){ comm, sample->pid, sample->tid, sample->cpu };
-		buf__truncate(&event->head, 0);
-		script->format->head(script, event, &event->head);
-		script->out->failed |= event->head.failed;
+	if (memcmp(&head->key, &key, sizeof(key)) != 0) {
+		head->key = key;
+		buf__truncate(&head->text, 0);
+		script->format->head(script, event, &head->text);
+		script->out->failed |= head->text.failed;
 	}
-	put__bytes(script->out, buf__text(&event->head), event->head.len);
+	put__bytes(script->out, buf__text(&head->text), head->text.len);
 }
 
 static void add_sample(struct script *script)
 {
 	struct analysis *analysis = script->analysis;
-	struct script_event *event = &script->events[analysis->sample->event->index];
+	struct script_event *event = &script->events[analysis->sample.event->index];
 
 	if (!event->fields || !filter__keeps_thread(analysis->filter, analysis->thread))
 		return;
@@ -166,18 +142,13 @@ int script__print(struct analysis *analysis, const struct script_conf *conf, str
 
 	if (!script.events)
 		return error__nomem(err);
-	analysis->lookahead.cache = &script.places;
-	analysis->lookahead.value_size = USUAL_PLACE_SIZE;
 	ret = prepare_events(&script, err) ?: print_samples(&script, out, err);
-	for (size_t i = 0; i < nr; i++) {
+	for (size_t i = 0; i < nr; i++)
 		buf__exit(&script.events[i].name);
-		buf__exit(&script.events[i].head);
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(script.heads); i++)
+		buf__exit(&script.heads[i].text);
 	free(script.events);
 	arena__exit(&script.frame_memos);
-	analysis->lookahead.cache = NULL;
-	fingerprint_cache__exit(&script.places);
-	arena__exit(&script.place_texts);
 	return ret;
 }
 

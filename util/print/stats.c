@@ -61,7 +61,7 @@ int stats__add(struct analysis *analysis, struct buf *out, struct error *err)
 	if (!samples)
 		return error__nomem(err);
 	while ((ret = analysis__next(analysis, err)) > 0)
-		samples[analysis->sample->event->index] +=
+		samples[analysis->sample.event->index] +=
 			filter__keeps_thread(analysis->filter, analysis->thread);
 	if (!ret)
 		add_all(analysis, samples, out);
