@@ -4,7 +4,6 @@
 
 #include "builtin/builtin.h"
 #include "builtin/event-options.h"
-#include "util/base/log.h"
 #include "util/bpf/support.h"
 #include "util/record/dry-run.h"
 
@@ -15,19 +14,9 @@ static const struct option_def options[] = {
 	{ 'v', "verbose", NULL, "show the verifier's whole log; twice for all of libbpf's" },
 };
 
-static int take_option(int id, const char *value, void *state, struct error *err)
+static int take_option(int id, const char *value, void *opts, struct error *err)
 {
-	struct record_opts *opts = state;
-
-	if (id == 'p')
-		return target_opts__add_ids(&opts->target.pids, value, err);
-	if (id == 'q')
-		log__set_level(LOG_ERROR);
-	else if (id == 'v')
-		log__more_verbose();
-	else
-		return event_options__take(id, value, &opts->events, &opts->compile, err);
-	return 0;
+	return event_options__take(id, value, opts, err);
 }
 
 /* Objects and options come in any order. Returns false if the command should end. */
@@ -63,8 +52,6 @@ int cmd_check(int argc, char **argv)
 		error__print(&err);
 		status = EXIT_FAILURE;
 	}
-	event_specs__exit(&opts.events);
-	compile_opts__exit(&opts.compile);
-	vec__exit(&opts.target.pids);
+	record_opts__exit(&opts);
 	return status;
 }

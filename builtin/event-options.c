@@ -1,27 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "builtin/event-options.h"
 
-int event_options__take(int id, const char *value, event_specs_t *events,
-			struct compile_opts *compile, struct error *err)
+#include "util/base/log.h"
+
+int event_options__take(int id, const char *value, struct record_opts *opts, struct error *err)
 {
 	switch (id) {
 	case OPT_FILTER:
-		return event_specs__add_filter(events, value, err);
+		return event_specs__add_filter(&opts->events, value, err);
 	case OPT_SET:
-		return event_specs__add_edit(events, EDIT_SET, value, err);
+		return event_specs__add_edit(&opts->events, EDIT_SET, value, err);
 	case OPT_ATTACH:
-		return event_specs__add_edit(events, EDIT_ATTACH, value, err);
+		return event_specs__add_edit(&opts->events, EDIT_ATTACH, value, err);
 	case OPT_SKIP:
-		return event_specs__add_edit(events, EDIT_SKIP, value, err);
+		return event_specs__add_edit(&opts->events, EDIT_SKIP, value, err);
 	case OPT_CLANG_PATH:
-		compile->clang_path = value;
+		opts->compile.clang_path = value;
 		return *value ? 0 : error__set(err, EINVAL, "the path is empty");
 	case OPT_VMLINUX:
-		compile->vmlinux = value;
+		opts->vmlinux = value;
 		return *value ? 0 : error__set(err, EINVAL, "the path is empty");
 	case OPT_CLANG_OPT:
-		return vec__append(&compile->options, value) ? error__nomem(err) : 0;
+		return vec__append(&opts->compile.options, value) ? error__nomem(err) : 0;
+	case 'p':
+		return target_opts__add_ids(&opts->target.pids, value, err);
+	case 'q':
+		log__set_level(LOG_ERROR);
+		return 0;
+	case 'v':
+		log__more_verbose();
+		return 0;
 	default:
-		return event_specs__parse(events, value, err);
+		return event_specs__parse(&opts->events, value, err);
 	}
 }

@@ -4,8 +4,7 @@
 #define BUILTIN_EVENT_OPTIONS_H
 
 #include "builtin/options.h"
-#include "util/bpf/compile.h"
-#include "util/spec/event-spec.h"
+#include "util/record/record-opts.h"
 
 enum {
 	OPT_FILTER = OPT_LONG_ONLY,
@@ -31,8 +30,7 @@ enum {
 	{ OPT_VMLINUX, "vmlinux", "FILE", "take the running kernel's DWARF from this file" }
 // clang-format on
 
-/* Takes any of those. */
-int event_options__take(int id, const char *value, event_specs_t *events,
-			struct compile_opts *compile, struct error *err);
+/* Takes any of those, and -p, -q and -v, for which each command has its own words. */
+int event_options__take(int id, const char *value, struct record_opts *opts, struct error *err);
 
 #endif

@@ -34,7 +34,9 @@ pid_t pager__start(void)
 		dup2(ends[1], STDOUT_FILENO);
 		if (isatty(STDERR_FILENO))
 			dup2(ends[1], STDERR_FILENO);
-		/* Ctrl-C is the pager's. The shell must not get the terminal back before it ends.
+		/*
+		 * Ctrl-C is the pager's. The shell must not get the terminal
+		 * back before it ends.
 		 */
 		signal(SIGINT, SIG_IGN);
 		signal(SIGPIPE, SIG_IGN);

@@ -141,7 +141,7 @@ int reading__run(struct reading *reading, const struct command_line *cmd, int ar
 	reading->conf.stacks = (struct stack_conf){ .callchains = true,
 						    .inlines = true,
 						    .max_depth = DEFAULT_MAX_STACK };
-	reading->out = (struct output){ .fd = STDOUT_FILENO, .name = "standard output" };
+	reading->out = OUTPUT_TO_STDOUT;
 
 	next = options__parse(cmd, argc, argv, state, &status);
 	if (next == argc) {

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the commands that read a recording share: options, the opening, the output and the ending.
+/*
+ * What the commands that read a recording share: options, the opening,
+ * the output and the ending.
  */
 #ifndef BUILTIN_READING_H
 #define BUILTIN_READING_H

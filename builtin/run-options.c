@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "builtin/builtin.h"
-#include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/record/dry-run.h"
 #include "util/record/run.h"
@@ -15,8 +14,6 @@ int run_options__take(int id, const char *value, struct run_args *args, struct e
 	struct record_opts *opts = &args->opts;
 
 	switch (id) {
-	case 'p':
-		return target_opts__add_ids(&opts->target.pids, value, err);
 	case 't':
 		return target_opts__add_ids(&opts->target.tids, value, err);
 	case 'a':
@@ -55,14 +52,8 @@ int run_options__take(int id, const char *value, struct run_args *args, struct e
 	case OPT_PRINTK:
 		opts->printk = true;
 		return 0;
-	case 'q':
-		log__set_level(LOG_ERROR);
-		return 0;
-	case 'v':
-		log__more_verbose();
-		return 0;
 	default:
-		return event_options__take(id, value, &opts->events, &opts->compile, err);
+		return event_options__take(id, value, opts, err);
 	}
 }
 
@@ -100,12 +91,6 @@ int run_options__run(const struct command_line *cmd, int argc, char **argv, stru
 			result.status = result.status ?: EXIT_FAILURE;
 		}
 	}
-	event_specs__exit(&opts->events);
-	compile_opts__exit(&opts->compile);
-	terms__exit(&opts->payloads);
-	terms__exit(&opts->weights);
-	terms__exit(&opts->tables.hists);
-	vec__exit(&opts->target.pids);
-	vec__exit(&opts->target.tids);
+	record_opts__exit(opts);
 	return result.signal ? die_of(result.signal) : result.status;
 }

@@ -56,7 +56,9 @@ static int print(void *state, struct error *err)
 
 	if (cmd->conf.json && reading->header)
 		return error__set(err, EINVAL, "--header cannot be used with --json");
-	/* Lines that reach the terminal, at once or through a pipe, show the progress themselves.
+	/*
+	 * Lines that reach the terminal, at once or through a pipe, show the
+	 * progress themselves.
 	 */
 	reading->conf.progress =
 		!isatty(STDOUT_FILENO) && !fstat(STDOUT_FILENO, &st) && !S_ISFIFO(st.st_mode);

@@ -13,7 +13,7 @@ program() {
 	{
 		cat <<-EOF
 			#include <perf-bpf.h>
-			char LICENSE[] SEC("license") = "GPL";
+			$(licence)
 			#define ON_HIT SEC("$ON_HIT")
 			#define ON_CALL SEC("$TRACEPOINT")
 			#define HIT ((long)PT_REGS_PARM1((struct pt_regs *)ctx))

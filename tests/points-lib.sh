@@ -10,18 +10,14 @@ readonly POINTS=$TOP/tests/workloads/points
 filter() {
 	local file=$1 prefix=$2 number=0 condition
 	shift 2
-	{
-		printf '#include <%s>\n' linux/bpf.h bpf/bpf_helpers.h
-		echo 'char LICENSE[] SEC("license") = "GPL";'
-		while (($#)); do
-			condition=$2
-			[[ $2 == 1 || $2 == *err* ]] || condition="!err && ($2)"
-			printf 'SEC("%s") int program%d(void *ctx, int err, long a, long b, long c)\n' \
-				"$prefix$1" $((number++))
-			printf '{ return %s; }\n' "$condition"
-			shift 2
-		done
-	} | compile_bpf "$file"
+	while (($#)); do
+		condition=$2
+		[[ $2 == 1 || $2 == *err* ]] || condition="!err && ($2)"
+		printf 'SEC("%s") int program%d(void *ctx, int err, long a, long b, long c)\n' \
+			"$prefix$1" $((number++))
+		printf '{ return %s; }\n' "$condition"
+		shift 2
+	done | uapi_object "$file"
 }
 
 # build_points COMPILER FLAG...: makes ./points.

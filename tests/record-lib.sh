@@ -20,20 +20,34 @@ compile_bpf() {
 		-idirafter "/usr/include/$(cc -print-multiarch)" -x c -c - -o "$@"
 }
 
+licence() {
+	echo 'char LICENSE[] SEC("license") = "GPL";'
+}
+
+# uapi_object FILE [CLANG_ARG]...: from the source on stdin, after the usual includes.
+uapi_object() {
+	{
+		printf '#include <%s>\n' linux/bpf.h linux/ptrace.h stdbool.h bpf/bpf_helpers.h bpf/bpf_tracing.h
+		licence
+		cat
+	} | compile_bpf "$@"
+}
+
+# c_source FILE: from the source on stdin, whose first line becomes the third.
+c_source() {
+	{ echo '#include <perf-bpf.h>' && licence && cat; } >"$1"
+}
+
 # object FILE [SECTION CONDITION]...: a program in each section that keeps hits on that condition.
 object() {
 	local file=$1 number=0
 	shift
-	{
-		printf '#include <%s>\n' linux/bpf.h linux/ptrace.h bpf/bpf_helpers.h bpf/bpf_tracing.h
-		echo 'char LICENSE[] SEC("license") = "GPL";'
-		while (($#)); do
-			printf 'SEC("%s") int program%d(void *ctx) {\n' "$1" $((number++))
-			printf 'struct pt_regs *regs = ctx; unsigned long *words = ctx;\n'
-			printf 'return %s; }\n' "$2"
-			shift 2
-		done
-	} | compile_bpf "$file"
+	while (($#)); do
+		printf 'SEC("%s") int program%d(void *ctx) {\n' "$1" $((number++))
+		printf 'struct pt_regs *regs = ctx; unsigned long *words = ctx;\n'
+		printf 'return %s; }\n' "$2"
+		shift 2
+	done | uapi_object "$file"
 }
 
 # A program on the tracepoint filters it for everybody, so its tests take turns.

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* How long each process's event loops run and wait: a loop waits while it is in its poll wrapper.
+/*
+ * How long each process's event loops run and wait: a loop waits while it
+ * is in its poll wrapper.
  */
 #include <perf-bpf.h>
 

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Adds up the time that the target's tasks spend off the CPU, by the stack at which they left it.
+/*
+ * Adds up the time that the target's tasks spend off the CPU, by the
+ * stack at which they left it.
  */
 #include <perf-bpf.h>
 

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # -e FILE.c: the headers, the compiler's command line, and perfconfig.
-# shellcheck source=tests/objects-lib.sh
-. "$TOP/tests/objects-lib.sh"
+# shellcheck source=tests/record-lib.sh
+. "$TOP/tests/record-lib.sh"
 
 unset PERF_CONFIG
 

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # check and record --dry-run, and how a rejection is shown.
-# shellcheck source=tests/objects-lib.sh
-. "$TOP/tests/objects-lib.sh"
+# shellcheck source=tests/record-lib.sh
+. "$TOP/tests/record-lib.sh"
 
 # Lines 5 and 6 are the same, and only the second is wrong.
 rejected_object() {

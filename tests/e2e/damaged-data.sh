@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # A damaged or unfinished perf.data gives what can be read, and says what is wrong.
 
-# shellcheck source=tests/reading.sh
-. "$TOP/tests/reading.sh"
+# shellcheck source=tests/reading-lib.sh
+. "$TOP/tests/reading-lib.sh"
 
 # peek OFFSET BYTES: a number in perf.data.
 peek() {

@@ -3,9 +3,10 @@
 
 may_include() {
 	case $1 in
-	base | spec | sys | sym | data) echo ;;
+	base | spec | sys | sym) echo ;;
+	data) echo spec ;;
 	probe) echo spec sys sym ;;
-	bpf) echo spec sys probe ;;
+	bpf) echo spec sys sym probe ;;
 	tables) echo spec sys sym data bpf print ;;
 	record) echo spec sys sym data probe bpf print tables ;;
 	analyze) echo data sym ;;

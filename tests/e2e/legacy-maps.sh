@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Maps in SEC("maps"), and the terms that fill maps and limit events.
-# shellcheck source=tests/objects-lib.sh
-. "$TOP/tests/objects-lib.sh"
+# shellcheck source=tests/record-lib.sh
+. "$TOP/tests/record-lib.sh"
 
 # Keeps a hit if table[number % 7] is set. The other maps make sure that none is taken for another.
 # legacy_object FILE STORAGE MORE_FIELDS [CLANG_ARG]...

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Objects written for libbpf, tail calls, and --set, --attach and --skip.
-# shellcheck source=tests/objects-lib.sh
-. "$TOP/tests/objects-lib.sh"
+# shellcheck source=tests/record-lib.sh
+. "$TOP/tests/record-lib.sh"
 
 test_uprobes() {
 	needs uprobes perf

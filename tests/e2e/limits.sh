@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Input past a stated limit is refused at once, and in little memory.
-# shellcheck source=tests/objects-lib.sh
-. "$TOP/tests/objects-lib.sh"
+# shellcheck source=tests/record-lib.sh
+. "$TOP/tests/record-lib.sh"
 
 # refused_cheaply REGEX OBJECT: ASan reserves terabytes, so it gets only the cap on time.
 refused_cheaply() {

@@ -3,8 +3,8 @@
 
 # shellcheck source=tests/output-lib.sh
 . "$TOP/tests/output-lib.sh"
-# shellcheck source=tests/reading.sh
-. "$TOP/tests/reading.sh"
+# shellcheck source=tests/reading-lib.sh
+. "$TOP/tests/reading-lib.sh"
 
 # expect_same_reading SAMPLES [OPTION]...
 expect_same_reading() {

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # perf bpf report: its tables against stock perf's, folded stacks and flame graphs.
 
-# shellcheck source=tests/reading.sh
-. "$TOP/tests/reading.sh"
+# shellcheck source=tests/reading-lib.sh
+. "$TOP/tests/reading-lib.sh"
 
 test_tables_and_graphs() {
 	local options

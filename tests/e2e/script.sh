@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # perf bpf script and evlist, line by line against stock perf.
 
-# shellcheck source=tests/reading.sh
-. "$TOP/tests/reading.sh"
+# shellcheck source=tests/reading-lib.sh
+. "$TOP/tests/reading-lib.sh"
 
 test_tracepoint_with_callchains() {
 	record_tree -g

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Where the readers find names, and that names stay text.
 
-# shellcheck source=tests/reading.sh
-. "$TOP/tests/reading.sh"
+# shellcheck source=tests/reading-lib.sh
+. "$TOP/tests/reading-lib.sh"
 
 # named_frames [OPTION]...: how many frames have one of call-tree's names.
 named_frames() {

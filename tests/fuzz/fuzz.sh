@@ -3,8 +3,8 @@
 #
 #   make fuzzers && FUZZ_SECONDS=1200 TIME_LIMIT=1300 KEEP=1 tests/run tests/fuzz/fuzz.sh
 #
-# shellcheck source=tests/objects-lib.sh
-. "$TOP/tests/objects-lib.sh"
+# shellcheck source=tests/record-lib.sh
+. "$TOP/tests/record-lib.sh"
 
 # fuzz TARGET RUNS [FLAG]...: from the files in "seeds". A finding is saved in the test's folder.
 fuzz() {

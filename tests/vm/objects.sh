@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # libbpf's dialect and old objects, where they need kprobes or run for every task.
-# shellcheck source=tests/objects-lib.sh
-. "$TOP/tests/objects-lib.sh"
+# shellcheck source=tests/record-lib.sh
+. "$TOP/tests/record-lib.sh"
 
 before_kprobe_sections() {
 	[[ -e /sys/kernel/btf/vmlinux ]] || skip "this machine's kernel has no BTF"

@@ -93,7 +93,9 @@ static bool take_sample(struct analysis *analysis, const struct timed_record *ne
 	return false;
 }
 
-/* A sample that reads counters stands for one sample of each, whose period is what it has gained.
+/*
+ * A sample that reads counters stands for one sample of each, whose
+ * period is what it has gained.
  */
 static bool take_next_count(struct analysis *analysis)
 {

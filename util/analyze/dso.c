@@ -2,7 +2,6 @@
 #include "util/analyze/dso.h"
 
 #include <string.h>
-#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,18 +10,18 @@
 #include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/sym/debug-file.h"
+#include "util/sym/vdso.h"
 
-/* Every process on this kernel has the vDSO that we have. Its section headers are its end. */
 static bool open_own_vdso(const struct dso *dso, struct elf_file *file)
 {
-	// NOLINTNEXTLINE(performance-no-int-to-ptr)
-	const Elf64_Ehdr *image = (const Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
 	int fd = memfd_create("vdso", MFD_CLOEXEC);
-	bool found =
-		image && fd >= 0 && (dso->build_id.size || dso->conf->release != RELEASE_OTHER) &&
-		!file__write_all(fd, image, image->e_shoff + image->e_shnum * image->e_shentsize) &&
-		debug_file__open_matching(file, &dso->build_id, "/proc/self/fd/%d", fd);
+	struct vdso vdso;
+	bool found = vdso__read(&vdso) && fd >= 0 &&
+		     (dso->build_id.size || dso->conf->release != RELEASE_OTHER) &&
+		     !file__write_all(fd, vdso.image.data, vdso.image.len) &&
+		     debug_file__open_matching(file, &dso->build_id, "/proc/self/fd/%d", fd);
 
+	vdso__exit(&vdso);
 	file__close(&fd);
 	return found;
 }
@@ -107,7 +106,7 @@ static int load_jit_map(struct dso *dso)
 
 	if (!path)
 		return -ENOMEM;
-	if (!dso->conf->force && !stat(path, &st) && st.st_uid && st.st_uid != geteuid())
+	if (!dso->conf->force && !stat(path, &st) && !file__has_trusted_owner(&st))
 		pr_warning("%s belongs to neither you nor root; -f reads it anyway", path);
 	else
 		ret = symtab__add_jit_map(&dso->symtab, path);

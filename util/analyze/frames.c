@@ -22,7 +22,9 @@ static const char *plain_name(struct frames *frames, const char *symbol)
 	return plain ? intern_owned(frames, plain) : symbol;
 }
 
-/* The name of an inlined function must have been interned. Any other is a symbol's, still mangled.
+/*
+ * The name of an inlined function must have been interned. Any other is a
+ * symbol's, still mangled.
  */
 static const struct function *findnew_function(struct frames *frames, struct function wanted)
 {

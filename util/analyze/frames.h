@@ -31,8 +31,7 @@ struct frame {
 	struct memo as_own;
 
 	bool expanded;
-	u32 nr_inlined; /* frames at @inlined, from the innermost out; or 0 if only this one is here
-			 */
+	u32 nr_inlined; /* from the innermost out; 0 if nothing is inlined here */
 	struct frame *inlined;
 };
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/analyze/hist.h"
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* Two words for each key. */
 static size_t fill_key(const struct hist *hist, const struct tally_key *tally,
 		       const struct frame *frame, u64 *words)

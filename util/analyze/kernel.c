@@ -67,35 +67,29 @@ static int load_kallsyms(struct kernel *kernel, const char *path)
 	return 1;
 }
 
-static int find_anchor(const struct elf_symbol *symbol, void *arg)
-{
-	struct load *load = arg;
-
-	load->anchor = symbol->sym.st_value;
-	return strcmp(symbol->name, load->kernel->anchor_name) == 0;
-}
-
 static int load_vmlinux(struct kernel *kernel)
 {
 	struct dso *dso = kernel->text.dso;
-	struct load load = { .kernel = kernel };
 	struct elf_file file;
+	u64 linked;
 	int ret = 0;
 
 	if (!kernel->anchor ||
 	    !(debug_file__open_by_build_id(&file, &dso->build_id, dso->conf->symfs) ||
 	      debug_file__open_cached(&file, &dso->build_id, "elf")))
 		return 0;
-	if (elf_file__for_each_symbol(&file, SHT_SYMTAB, find_anchor, &load)) {
-		dso->bias = load.anchor - kernel->anchor;
+	if (elf_file__symbol_value(&file, kernel->anchor_name, &linked)) {
+		dso->bias = linked - kernel->anchor;
 		ret = symtab__add_elf(&dso->symtab, &file, SHT_SYMTAB) ?: 1;
 	}
 	elf_file__close(&file);
 	return ret;
 }
 
-/* Gives 1 if the running kernel has the anchor elsewhere, and 2 if it may have it in the same
- * place. */
+/*
+ * Gives 1 if the running kernel has the anchor elsewhere, and 2 if it may
+ * have it in the same place.
+ */
 static int compare_anchor(const struct kallsym *sym, void *arg)
 {
 	const struct kernel *kernel = arg;

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "util/base/text.h"
+#include "util/sym/modules.h"
 
 struct mmap_record {
 	s32 pid;
@@ -17,18 +18,13 @@ struct mmap_record {
 };
 
 /* "/lib/modules/.../snd-hda.ko.xz" is "[snd_hda]", which is how kallsyms spells it. */
-static const char *module_name(struct arena *arena, const char *path)
+static const char *intern_module_name(struct machine *machine, const char *path)
 {
-	const char *base = basename(path) + (path[0] == '[');
-	size_t len = strcspn(base, ".]");
-	char *name = arena__alloc(arena, len + sizeof("[]"));
+	char name[MODULE_NAME_SIZE], bracketed[MODULE_NAME_SIZE + 2];
 
-	if (!name)
-		return NULL;
-	sprintf(name, "[%.*s]", (int)len, base);
-	for (char *dash = name; (dash = strchr(dash, '-'));)
-		*dash = '_';
-	return name;
+	module__name(name, path + (path[0] == '['));
+	snprintf(bracketed, sizeof(bracketed), "[%.*s]", (int)strcspn(name, "]"), name);
+	return hash_map__intern(&machine->names, bracketed);
 }
 
 /* @tag tells apart two things of one name: it is a build ID, or an address. */
@@ -52,8 +48,8 @@ static struct dso *findnew_dso(struct machine *machine, enum dso_kind kind, cons
 	dso->conf = &machine->conf;
 	dso->build_id = *tag;
 	dso->path = (const char *)hash_map__key(dso) + sizeof(u32) + sizeof(*tag);
-	dso->short_name = kind == DSO_MODULE ? module_name(&machine->arena, path) : basename(path);
-	dso->short_name = hash_map__intern(&machine->names, dso->short_name);
+	dso->short_name = kind == DSO_MODULE ? intern_module_name(machine, path) :
+					       hash_map__intern(&machine->names, basename(path));
 	return dso->short_name ? dso : NULL;
 }
 

@@ -47,7 +47,9 @@ struct thread *machine__findnew_thread(struct machine *machine, s32 pid, s32 tid
 		thread = thread_slot(machine, tid);
 	if (!thread)
 		return NULL;
-	/* A thread that is nearly gone has the pid -1. Any other pid means that we missed a fork.
+	/*
+	 * A thread that is nearly gone has the pid -1. Any other pid means
+	 * that we missed a fork.
 	 */
 	if (!thread->maps || (thread->pid != pid && pid != -1)) {
 		if (pid == tid || pid == -1)

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The recorded machine's threads and address spaces, as they stood at the last record given to it.
+/*
+ * The recorded machine's threads and address spaces, as they stood at the
+ * last record given to it.
  */
 #ifndef UTIL_ANALYZE_MACHINE_H
 #define UTIL_ANALYZE_MACHINE_H

@@ -49,7 +49,9 @@ struct profile {
 	size_t nr_counted;
 };
 
-/* Reads the rest of @analysis. @profile must be zeroes, and needs profile__exit() even on failure.
+/*
+ * Reads the rest of @analysis. @profile must be zeroes, and needs
+ * profile__exit() even on failure.
  */
 int profile__read(struct profile *profile, struct analysis *analysis, struct sort_keys *keys,
 		  struct error *err);

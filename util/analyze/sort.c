@@ -140,7 +140,7 @@ static void describe_field(const struct tep_format_field *field, const struct so
 
 	buf__truncate(out, 0);
 	if (field__is_string(field) || !value->len) {
-		put__bytes(out, value->bytes, value->len);
+		buf__add(out, value->bytes, value->len);
 		return;
 	}
 	if (!field__is_number(field)) {
@@ -173,13 +173,13 @@ const struct sort_value *sort_keys__value(struct sort_keys *keys, const struct s
 	bool added;
 
 	buf__truncate(scratch, 0);
-	put__bytes(scratch, &field, sizeof(field));
+	buf__add(scratch, &field, sizeof(field));
 	if (key->kind == SORT_TRACE)
 		analysis__add_trace(analysis, scratch);
 	else if (field && analysis__has_fields(analysis) &&
 		 payload__field(&analysis->sample, field, &bytes))
-		put__bytes(scratch, bytes.data,
-			   field__is_string(field) ? field_bytes__strlen(&bytes) : bytes.len);
+		buf__add(scratch, bytes.data,
+			 field__is_string(field) ? field_bytes__strlen(&bytes) : bytes.len);
 	if (scratch->failed)
 		return NULL;
 	value = hash_map__findnew(&keys->values, scratch->data, scratch->len, sizeof(*value),

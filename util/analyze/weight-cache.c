@@ -23,7 +23,7 @@ static void release(struct weight_cache *cache)
 {
 	free(cache->slots);
 	free(cache->targets);
-	*cache = (struct weight_cache){};
+	memset(cache, 0, sizeof(*cache));
 }
 
 static int grow(struct weight_cache *cache)

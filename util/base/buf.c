@@ -7,42 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-char *buf__reserve(struct buf *buf, size_t len)
+char *buf__grow(struct buf *buf, size_t len)
 {
-	if (buf->failed || len > SSIZE_MAX / 2 - buf->len) {
+	size_t cap = max(buf->len + len + 1, 2 * buf->cap);
+	char *grown =
+		buf->failed || len > SSIZE_MAX / 2 - buf->len ? NULL : realloc(buf->data, cap);
+
+	if (!grown) {
 		buf->failed = true;
 		return NULL;
 	}
-	if (buf->len + len >= buf->cap) {
-		size_t cap = max(buf->len + len + 1, 2 * buf->cap);
-		char *grown = realloc(buf->data, cap);
-
-		if (!grown) {
-			buf->failed = true;
-			return NULL;
-		}
-		buf->data = grown;
-		buf->data[buf->len] = '\0';
-		buf->cap = cap;
-	}
+	buf->data = grown;
+	buf->data[buf->len] = '\0';
+	buf->cap = cap;
 	return buf->data + buf->len;
-}
-
-void buf__truncate(struct buf *buf, size_t len)
-{
-	buf->len = len;
-	if (buf->data)
-		buf->data[len] = '\0';
-}
-
-void buf__add(struct buf *buf, const void *data, size_t len)
-{
-	char *room = buf__reserve(buf, len);
-
-	if (!room || !len)
-		return;
-	memcpy(room, data, len);
-	buf__truncate(buf, buf->len + len);
 }
 
 void buf__add_zeroes(struct buf *buf, size_t len)
@@ -52,12 +30,17 @@ void buf__add_zeroes(struct buf *buf, size_t len)
 	if (!room)
 		return;
 	memset(room, 0, len);
-	buf__truncate(buf, buf->len + len);
+	buf__commit(buf, len);
 }
 
 void buf__add_string(struct buf *buf, const char *text)
 {
 	buf__add(buf, text, strlen(text) + 1);
+}
+
+void buf__add_item(struct buf *buf, const char *text)
+{
+	buf__printf(buf, "%s%s", buf->len ? ", " : "", text);
 }
 
 void buf__printf(struct buf *buf, const char *fmt, ...)

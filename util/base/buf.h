@@ -6,6 +6,8 @@
 #ifndef UTIL_BASE_BUF_H
 #define UTIL_BASE_BUF_H
 
+#include <string.h>
+
 #include "util/base/types.h"
 
 struct buf {
@@ -15,15 +17,45 @@ struct buf {
 	bool failed;
 };
 
-/* Makes room for @len more bytes, and returns where they go without counting them, or NULL. */
-char *buf__reserve(struct buf *buf, size_t len);
-void buf__add(struct buf *buf, const void *data, size_t len);
+/* The slow part of buf__reserve(). */
+char *buf__grow(struct buf *buf, size_t len);
 void buf__add_zeroes(struct buf *buf, size_t len);
 /* Adds @text with its NUL. */
 void buf__add_string(struct buf *buf, const char *text);
 void buf__printf(struct buf *buf, const char *fmt, ...) __printf(2, 3);
-void buf__truncate(struct buf *buf, size_t len);
+/* Adds @text to a list that has ", " between its items. */
+void buf__add_item(struct buf *buf, const char *text);
 void buf__exit(struct buf *buf);
+
+/* Makes room for @len more bytes, and returns where they go without counting them, or NULL. */
+static inline char *buf__reserve(struct buf *buf, size_t len)
+{
+	return likely(len < buf->cap - buf->len) ? buf->data + buf->len : buf__grow(buf, len);
+}
+
+/* Counts @len bytes that have been put into the room. */
+static inline void buf__commit(struct buf *buf, size_t len)
+{
+	buf->len += len;
+	buf->data[buf->len] = '\0';
+}
+
+static inline void buf__truncate(struct buf *buf, size_t len)
+{
+	buf->len = len;
+	if (buf->data)
+		buf->data[len] = '\0';
+}
+
+static inline void buf__add(struct buf *buf, const void *data, size_t len)
+{
+	char *room = buf__reserve(buf, len);
+
+	if (room && len) {
+		memcpy(room, data, len);
+		buf__commit(buf, len);
+	}
+}
 
 static inline void buf__add_u32(struct buf *buf, u32 value)
 {

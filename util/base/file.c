@@ -22,7 +22,7 @@ int file__read_fd(int fd, size_t limit, struct buf *buf)
 		len = TEMP_FAILURE_RETRY(read(fd, room, chunk));
 		if (len <= 0)
 			return len ? -errno : 0;
-		buf__truncate(buf, buf->len + len);
+		buf__commit(buf, len);
 		if (buf->len - start > limit)
 			return -EFBIG;
 	}
@@ -84,6 +84,11 @@ int file__open_regular(const char *path)
 		return S_ISDIR(st.st_mode) ? -EISDIR : -ENODEV;
 	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
 	return fd < 0 ? -errno : fd;
+}
+
+bool file__has_trusted_owner(const struct stat *st)
+{
+	return st->st_uid == 0 || st->st_uid == geteuid();
 }
 
 void file__close(int *fd)

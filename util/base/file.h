@@ -3,6 +3,8 @@
 #ifndef UTIL_BASE_FILE_H
 #define UTIL_BASE_FILE_H
 
+#include <sys/stat.h>
+
 #include "util/base/buf.h"
 
 /* Adds the rest of @fd to @buf. Gives -EFBIG once that is more than @limit bytes. */
@@ -15,6 +17,8 @@ int file__write_all(int fd, const void *data, size_t len);
 
 /* Opens @path for reading if it is a regular file, and never blocks on a FIFO. Returns the fd. */
 int file__open_regular(const char *path);
+/* Whether what @st describes belongs to root or to this user. */
+bool file__has_trusted_owner(const struct stat *st);
 /* Closes *@fd unless it is negative, and makes it so. */
 void file__close(int *fd);
 

@@ -3,6 +3,8 @@
 #ifndef UTIL_BASE_OUTPUT_H
 #define UTIL_BASE_OUTPUT_H
 
+#include <unistd.h>
+
 #include "util/base/buf.h"
 #include "util/base/job-thread.h"
 
@@ -14,11 +16,15 @@ struct output {
 	bool colour;
 	struct buf buf;
 
-	/* For long output, the kernel's copying takes as long as the printing, so both go on at
-	 * once. */
+	/*
+	 * For long output, the kernel's copying takes as long as the printing,
+	 * so both go on at once.
+	 */
 	struct job_thread writer;
 	struct buf outgoing;
 };
+
+#define OUTPUT_TO_STDOUT ((struct output){ .fd = STDOUT_FILENO, .name = "standard output" })
 
 /* -EPIPE means that the reader has gone, which is nothing to report. */
 int output__flush(struct output *out, struct error *err);

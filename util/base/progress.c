@@ -2,25 +2,17 @@
 #include "util/base/progress.h"
 
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "util/base/clock.h"
 #include "util/base/log.h"
-
-static u64 now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return time.tv_sec * NSEC_PER_SEC + time.tv_nsec;
-}
 
 void progress__start(struct progress *progress, u64 total)
 {
 	*progress = (struct progress){
 		.enabled = isatty(STDERR_FILENO) && log__enabled(LOG_NORMAL),
 		.total = total,
-		.next_time = now() + NSEC_PER_SEC,
+		.next_time = clock__now(CLOCK_MONOTONIC) + NSEC_PER_SEC,
 	};
 }
 
@@ -28,9 +20,9 @@ void progress__start(struct progress *progress, u64 total)
 void progress__show(struct progress *progress, u64 done)
 {
 	progress->next_check = done + 64 * KiB;
-	if (now() < progress->next_time)
+	if (clock__now(CLOCK_MONOTONIC) < progress->next_time)
 		return;
-	progress->next_time = now() + 200 * NSEC_PER_MSEC;
+	progress->next_time = clock__now(CLOCK_MONOTONIC) + 200 * NSEC_PER_MSEC;
 	progress->shown = true;
 	if (progress->total)
 		fprintf(stderr, "Reading: %.0f%%\r", 100.0 * done / progress->total);

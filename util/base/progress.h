@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A line on stderr that says how far a read has come, if that is a terminal and a second has
- * passed. */
+/*
+ * A line on stderr that says how far a read has come, if that is a terminal
+ * and a second has passed.
+ */
 #ifndef UTIL_BASE_PROGRESS_H
 #define UTIL_BASE_PROGRESS_H
 

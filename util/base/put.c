@@ -6,18 +6,18 @@
 
 void put__repeat(struct buf *buf, char c, long count)
 {
-	char *room = count > 0 ? put__room(buf, count) : NULL;
+	char *room = count > 0 ? buf__reserve(buf, count) : NULL;
 
 	if (room) {
 		memset(room, c, count);
-		put__commit(buf, count);
+		buf__commit(buf, count);
 	}
 }
 
 /* Adds @len bytes of fill, and returns their end, from which the digits are written backwards. */
 static inline char *start_number(struct buf *buf, int len, char fill)
 {
-	char *room = put__room(buf, max(len, MAX_DIGITS));
+	char *room = buf__reserve(buf, max(len, MAX_DIGITS));
 
 	if (!room)
 		return NULL;
@@ -25,7 +25,7 @@ static inline char *start_number(struct buf *buf, int len, char fill)
 		memset(room, fill, MAX_DIGITS);
 	else
 		memset(room, fill, len);
-	put__commit(buf, len);
+	buf__commit(buf, len);
 	return room + len;
 }
 

@@ -7,31 +7,9 @@
 
 #include "util/base/buf.h"
 
-/* Returns where @len more bytes go, or NULL. put__commit() counts them. */
-static inline char *put__room(struct buf *buf, size_t len)
-{
-	return likely(len < buf->cap - buf->len) ? buf->data + buf->len : buf__reserve(buf, len);
-}
-
-static inline void put__commit(struct buf *buf, size_t len)
-{
-	buf->len += len;
-	buf->data[buf->len] = '\0';
-}
-
-static inline void put__bytes(struct buf *buf, const void *data, size_t len)
-{
-	char *room = put__room(buf, len);
-
-	if (room) {
-		memcpy(room, data, len);
-		put__commit(buf, len);
-	}
-}
-
 static inline void put__text(struct buf *buf, const char *text)
 {
-	put__bytes(buf, text, strlen(text));
+	buf__add(buf, text, strlen(text));
 }
 
 /* Adds nothing if @count is negative. */

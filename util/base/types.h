@@ -13,11 +13,21 @@
 #include <linux/kernel.h>
 #include <linux/types.h>
 
+/* For qsort() and the like. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 #define KiB 1024ULL
 #define MiB (1024 * KiB)
 #define GiB (1024 * MiB)
 
 #define NSEC_PER_MSEC 1000000ULL
 #define NSEC_PER_SEC  1000000000ULL
+
+/* Takes the low @bits of @value, 1 to 64, as a number with a sign or without. */
+static inline u64 extend_bits(u64 value, unsigned int bits, bool is_signed)
+{
+	value <<= 64 - bits;
+	return is_signed ? (u64)((s64)value >> (64 - bits)) : value >> (64 - bits);
+}
 
 #endif

@@ -41,8 +41,7 @@ struct program *bpf_file__program(const struct bpf_file *file, const char *name,
 	if (found)
 		return found;
 	vec__for_each(program, &file->programs)
-		buf__printf(&names, "%s%s", names.len ? ", " : "",
-			    bpf_program__name(program->prog));
+		buf__add_item(&names, bpf_program__name(program->prog));
 	error__set(err, ENOENT, "there is no program %s", name);
 	error__hint(err, "the object has %s", buf__text(&names));
 	buf__exit(&names);

@@ -15,6 +15,7 @@
 #include "util/bpf/map-values.h"
 #include "util/bpf/object-file.h"
 #include "util/bpf/prologue-load.h"
+#include "util/sys/bpf-info.h"
 #include "util/sys/privilege.h"
 
 static int read_image(struct bpf_file *file, const struct compile_opts *compile, struct error *err)
@@ -101,13 +102,11 @@ static bool holds_program(const struct bpf_map *map, u32 id)
 
 static bool is_tail_called(const struct bpf_file *file, const struct program *program)
 {
-	struct bpf_prog_info info = {};
-	u32 len = sizeof(info);
+	const u32 id = bpf_info__of_program(bpf_program__fd(program->prog)).id;
 	struct bpf_map *map;
 
-	bpf_obj_get_info_by_fd(bpf_program__fd(program->prog), &info, &len);
 	bpf_object__for_each_map(map, file->object) {
-		if (bpf_map__type(map) == BPF_MAP_TYPE_PROG_ARRAY && holds_program(map, info.id))
+		if (bpf_map__type(map) == BPF_MAP_TYPE_PROG_ARRAY && holds_program(map, id))
 			return true;
 	}
 	return false;

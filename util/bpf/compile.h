@@ -11,7 +11,6 @@
 struct compile_opts {
 	const char *clang_path;
 	VEC(const char *) options; /* each holds words, which may be quoted */
-	const char *vmlinux;	   /* not for clang, but for the probes of what is loaded */
 };
 
 /* clang's own messages go straight to stderr. Errors leave naming the file to the caller. */

@@ -32,7 +32,9 @@ size_t elf_image__find(const struct elf_image *elf, const char *name);
 char *elf_image__data(const struct elf_image *elf, size_t section);
 /* Returns "" if there is no string there. */
 const char *elf_image__string(const struct elf_image *elf, size_t section, u64 offset);
-/* Replaces or adds a section, with zeroes for a NULL @data. Returns its index or a negative errno.
+/*
+ * Replaces or adds a section, with zeroes for a NULL @data. Returns its
+ * index or a negative errno.
  */
 int elf_image__put(struct elf_image *elf, const char *name, const void *data, size_t size,
 		   struct error *err);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "util/base/text.h"
+#include "util/bpf/btf-type.h"
 #include "util/bpf/typed-value.h"
 #include "util/spec/words.h"
 
@@ -31,7 +32,7 @@ static int list_section(struct bpf_object *object, const struct btf_type *sectio
 			globals_t *globals)
 {
 	const struct btf *btf = bpf_object__btf(object);
-	const char *name = btf__name_by_offset(btf, section->name_off) ?: "";
+	const char *name = btf_type__name(btf, section);
 	bool constant = text__after(name, ".rodata");
 	struct bpf_map *map = bpf_object__find_map_by_name(object, name);
 	size_t size = 0;
@@ -47,7 +48,7 @@ static int list_section(struct bpf_object *object, const struct btf_type *sectio
 		if (!var || !btf_is_var(var) || (u64)info->offset + info->size > size ||
 		    btf__resolve_size(btf, var->type) != info->size)
 			continue;
-		global.name = btf__name_by_offset(btf, var->name_off) ?: "";
+		global.name = btf_type__name(btf, var);
 		global.type = var->type;
 		global.data = data + info->offset;
 		global.folded = constant && !is_volatile(btf, var->type);
@@ -166,7 +167,7 @@ static int explain_miss(const globals_t *globals, struct error *err)
 	error__set(err, ENOENT, "the object has no such global");
 	vec__for_each(global, globals) {
 		if (!global->folded)
-			buf__printf(&names, "%s%s", names.len ? ", " : "", global->name);
+			buf__add_item(&names, global->name);
 	}
 	if (names.len)
 		error__hint(err, "it has %s", names.data);

@@ -8,7 +8,6 @@
 #include "util/base/text.h"
 #include "util/spec/words.h"
 
-#define TYPEDEF_CHAIN_MAX 32
 /* Members that give no field, such as empty structs, must not take for ever either. */
 #define VISITS_MAX (LAYOUT_FIELDS_MAX * LAYOUT_DEPTH_MAX)
 
@@ -19,23 +18,6 @@ struct walk {
 	int visits;
 	struct error *err;
 };
-
-const struct btf_type *btf_type__resolve(const struct btf *btf, u32 *id)
-{
-	for (int steps = 0; *id && steps < TYPEDEF_CHAIN_MAX; steps++) {
-		const struct btf_type *type = btf__type_by_id(btf, *id);
-
-		if (!type || !(btf_is_mod(type) || btf_is_typedef(type)))
-			return type;
-		*id = type->type;
-	}
-	return NULL;
-}
-
-const char *btf_type__name(const struct btf *btf, const struct btf_type *type)
-{
-	return type ? btf__name_by_offset(btf, type->name_off) ?: "" : "";
-}
 
 static bool is_identifier(const char *name)
 {
@@ -175,7 +157,7 @@ static int add_array(struct walk *walk, const struct btf_array *array, struct la
 	if (size < 0)
 		return broken(walk);
 	if (describe_number(element, &field)) {
-		if (strcmp(btf_type__name(btf, element), "char") == 0)
+		if (btf_type__is_char(btf, element))
 			make_array(&field, VALUE_STRING, array->nelems);
 		else if (size == 1 && field.kind == VALUE_INTEGER && !field.is_signed)
 			make_array(&field, VALUE_BYTES, array->nelems);
@@ -290,16 +272,10 @@ int layout__hint_fields(const struct layout *layout, struct error *err)
 	struct buf names = {};
 
 	vec__for_each(field, &layout->fields)
-		buf__printf(&names, "%s%s", names.len ? ", " : "", field->name);
+		buf__add_item(&names, field->name);
 	error__hint(err, "its fields are: %s", buf__text(&names));
 	buf__exit(&names);
 	return error__code(err);
-}
-
-static u64 extend(u64 value, unsigned int bits, bool is_signed)
-{
-	value <<= 64 - bits;
-	return is_signed ? (u64)((s64)value >> (64 - bits)) : value >> (64 - bits);
 }
 
 u64 layout_field__read(const struct layout_field *field, const void *data, u32 index)
@@ -309,7 +285,7 @@ u64 layout_field__read(const struct layout_field *field, const void *data, u32 i
 
 	memcpy(&value, (const u8 *)data + field->bit_offset / 8 + (size_t)index * field->size,
 	       (shift + bits + 7) / 8);
-	return extend(value >> shift, bits, field->is_signed);
+	return extend_bits(value >> shift, bits, field->is_signed);
 }
 
 bool layout__enumerator(const struct layout *layout, const struct layout_field *field, u32 index,
@@ -319,13 +295,9 @@ bool layout__enumerator(const struct layout *layout, const struct layout_field *
 
 	if (index >= btf_vlen(type))
 		return false;
-	*name = btf__name_by_offset(layout->btf, btf_is_enum(type) ?
-							 btf_enum(type)[index].name_off :
-							 btf_enum64(type)[index].name_off);
-	if (!*name || !is_identifier(*name))
+	*name = btf_type__enumerator(layout->btf, type, index, value);
+	if (!is_identifier(*name))
 		*name = "?";
-	*value = btf_is_enum(type) ? (u64)btf_enum(type)[index].val :
-				     btf_enum64_value(btf_enum64(type) + index);
-	*value = extend(*value, 8 * field->size, field->is_signed);
+	*value = extend_bits(*value, 8 * field->size, field->is_signed);
 	return true;
 }

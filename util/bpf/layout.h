@@ -11,6 +11,7 @@
 #include "util/base/arena.h"
 #include "util/base/error.h"
 #include "util/base/vec.h"
+#include "util/bpf/btf-type.h"
 
 #define LAYOUT_DEPTH_MAX  16 /* structs, unions and arrays within each other */
 #define LAYOUT_FIELDS_MAX 1024
@@ -75,10 +76,5 @@ static inline bool layout_field__is_number(const struct layout_field *field)
 /* Gives the name and the value of an enum's member @index, or false after the last. */
 bool layout__enumerator(const struct layout *layout, const struct layout_field *field, u32 index,
 			const char **name, u64 *value);
-
-/* Looks through typedefs and qualifiers, and updates *@id. NULL for void and for broken BTF. */
-const struct btf_type *btf_type__resolve(const struct btf *btf, u32 *id);
-/* Never NULL. */
-const char *btf_type__name(const struct btf *btf, const struct btf_type *type);
 
 #endif

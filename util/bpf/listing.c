@@ -100,7 +100,7 @@ static void list_global(struct output *out, const struct btf *btf, const struct 
 
 int listing__print(const struct bpf_file *file, bool verified, struct error *err)
 {
-	struct output out = { .fd = STDOUT_FILENO, .name = "standard output" };
+	struct output out = OUTPUT_TO_STDOUT;
 	const struct btf *btf = bpf_object__btf(file->object);
 	globals_t globals = {};
 	struct bpf_map *map;

@@ -49,7 +49,7 @@ static int read_file(struct llvm_config *config, const char *path, struct error 
 
 	if (fd < 0)
 		return 0;
-	if (fstat(fd, &st) || (st.st_uid && st.st_uid != geteuid()))
+	if (fstat(fd, &st) || !file__has_trusted_owner(&st))
 		pr_warning("%s belongs to another user, and is not read", path);
 	else if ((ret = file__read_fd(fd, CONFIG_SIZE_MAX, &text)))
 		error__sys(err, -ret, "cannot read %s", path);

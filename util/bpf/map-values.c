@@ -14,7 +14,7 @@ static int explain_miss(const struct bpf_file *file, struct error *err)
 
 	bpf_object__for_each_map(map, file->object) {
 		if (!bpf_map__is_internal(map))
-			buf__printf(&names, "%s%s", names.len ? ", " : "", bpf_map__name(map));
+			buf__add_item(&names, bpf_map__name(map));
 	}
 	error__set(err, ENOENT, "the object has no such map");
 	error__hint(err, "it has %s", names.len ? names.data : "none; --set sets a global");

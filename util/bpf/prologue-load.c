@@ -13,16 +13,15 @@ static void shift_records(const void *records, u32 count, u32 size, u32 by)
 static int prepend(struct prologue *prologue, struct bpf_program *prog,
 		   struct bpf_prog_load_opts *opts)
 {
-	insns_t *insns = &prologue->insns;
-	u32 added = insns->nr;
+	struct assembly *code = &prologue->code;
+	u32 added = code->insns.nr;
 
-	for (size_t i = 0; i < bpf_program__insn_cnt(prog); i++) {
-		if (vec__append(insns, bpf_program__insns(prog)[i]))
-			return -ENOMEM;
-	}
+	assembly__add(code, bpf_program__insns(prog), bpf_program__insn_cnt(prog));
+	if (code->failed)
+		return -ENOMEM;
 	shift_records(opts->func_info, opts->func_info_cnt, opts->func_info_rec_size, added);
 	shift_records(opts->line_info, opts->line_info_cnt, opts->line_info_rec_size, added);
-	return bpf_program__set_insns(prog, insns->items, insns->nr);
+	return bpf_program__set_insns(prog, code->insns.items, code->insns.nr);
 }
 
 static int prepare_load(struct bpf_program *prog, struct bpf_prog_load_opts *opts, long cookie)
@@ -66,7 +65,7 @@ int prologues__add(prologues_t *prologues, const struct bpf_program *prog, const
 	if (!prologue)
 		return error__nomem(err);
 	prologue->prog = prog;
-	return prologue__generate(&prologue->insns, tevs, err);
+	return prologue__generate(&prologue->code, tevs, err);
 }
 
 int prologues__load_object(prologues_t *prologues, struct bpf_object *object)
@@ -81,6 +80,6 @@ int prologues__load_object(prologues_t *prologues, struct bpf_object *object)
 void prologues__exit(prologues_t *prologues)
 {
 	vec__for_each(prologue, prologues)
-		vec__exit(&prologue->insns);
+		assembly__exit(&prologue->code);
 	vec__exit(prologues);
 }

@@ -12,7 +12,7 @@
 
 struct prologue {
 	const struct bpf_program *prog;
-	insns_t insns;
+	struct assembly code;
 };
 
 typedef VEC(struct prologue) prologues_t;

@@ -15,9 +15,8 @@
 #define SLOT_ARG(i) (-16 - 8 * (int)(i))
 
 struct emitter {
-	insns_t *insns;
+	struct assembly *code;
 	const struct probe_ops *ops;
-	bool failed, too_long;
 };
 
 struct site_ref {
@@ -29,71 +28,34 @@ struct site_ref {
 typedef VEC(struct site_ref) site_refs_t;
 typedef VEC(size_t) jumps_t;
 
-/* Returns its index. */
-static size_t emit(struct emitter *out, u8 code, u8 dst, u8 src, s16 off, s32 imm)
-{
-	out->failed |=
-		vec__append(out->insns, ((struct bpf_insn){ code, dst, src, off, imm })) != 0;
-	return out->insns->nr - 1;
-}
-
-static void alu(struct emitter *out, u8 op, u8 dst, s32 imm)
-{
-	emit(out, BPF_ALU64 | op | BPF_K, dst, 0, 0, imm);
-}
-
-static void alu_reg(struct emitter *out, u8 op, u8 dst, u8 src)
-{
-	emit(out, BPF_ALU64 | op | BPF_X, dst, src, 0, 0);
-}
-
-static void set_wide(struct emitter *out, u8 dst, u64 value)
-{
-	emit(out, BPF_LD | BPF_DW, dst, 0, 0, (s32)value);
-	emit(out, 0, 0, 0, 0, (s32)(value >> 32));
-}
-
-static void load(struct emitter *out, u8 dst, u8 base, s16 offset)
-{
-	emit(out, BPF_LDX | BPF_MEM | BPF_DW, dst, base, offset, 0);
-}
+#define emit(out, ...) assemble((out)->code, __VA_ARGS__)
 
 static void load_register(struct emitter *out, u8 dst, u8 number)
 {
-	load(out, dst, REG_CTX, host_abi.registers[number].offset);
+	emit(out, BPF_LDX_MEM(BPF_DW, dst, REG_CTX, host_abi.registers[number].offset));
 }
 
-/* Makes the jump at @from lead to the next instruction. */
-static void land(struct emitter *out, size_t from)
+static void add_jump(struct emitter *out, jumps_t *jumps, struct bpf_insn jump)
 {
-	size_t distance = out->insns->nr - from - 1;
+	size_t from = emit(out, jump);
 
-	out->too_long |= distance > INT16_MAX;
-	if (!out->failed)
-		out->insns->items[from].off = distance;
-}
-
-static void jump(struct emitter *out, jumps_t *jumps, u8 code, u8 dst, u8 src, s32 imm)
-{
-	size_t from = emit(out, code, dst, src, 0, imm);
-
-	out->failed |= vec__append(jumps, from) != 0;
+	out->code->failed |= vec__append(jumps, from) != 0;
 }
 
 static void land_all(struct emitter *out, jumps_t *jumps)
 {
 	vec__for_each(from, jumps)
-		land(out, *from);
+		assembly__land(out->code, *from);
 	vec__exit(jumps);
 }
 
 static void add_to_value(struct emitter *out, s64 amount)
 {
 	if (amount != (s32)amount) {
-		set_wide(out, BPF_REG_1, amount);
-		alu_reg(out, BPF_ADD, REG_VALUE, BPF_REG_1);
+		emit(out, BPF_LD_IMM64(BPF_REG_1, amount));
+		emit(out, BPF_ALU64_REG(BPF_ADD, REG_VALUE, BPF_REG_1));
 	} else if (amount) {
-		alu(out, BPF_ADD, REG_VALUE, amount);
+		emit(out, BPF_ALU64_IMM(BPF_ADD, REG_VALUE, amount));
 	}
 }
 
@@ -103,17 +65,13 @@ static void add_to_value(struct emitter *out, s64 amount)
  */
 static void read_memory(struct emitter *out, u8 size)
 {
-	emit(out, BPF_ST | BPF_MEM | BPF_DW, BPF_REG_10, 0, SLOT_READ, 0);
-	alu_reg(out, BPF_MOV, BPF_REG_1, BPF_REG_10);
-	alu(out, BPF_ADD, BPF_REG_1, SLOT_READ);
-	alu(out, BPF_MOV, BPF_REG_2, size);
-	if (!out->ops->user_memory) {
-		emit(out, BPF_JMP | BPF_JSGE | BPF_K, REG_VALUE, 0, 2, 0);
-		emit(out, BPF_JMP | BPF_CALL, 0, 0, 0, BPF_FUNC_probe_read_kernel);
-		emit(out, BPF_JMP | BPF_JA, 0, 0, 1, 0);
-	}
-	emit(out, BPF_JMP | BPF_CALL, 0, 0, 0, BPF_FUNC_probe_read_user);
-	load(out, REG_VALUE, BPF_REG_10, SLOT_READ);
+	emit(out, BPF_ST_MEM(BPF_DW, BPF_REG_10, SLOT_READ, 0),
+	     BPF_STACK_ADDRESS(BPF_REG_1, SLOT_READ), BPF_MOV64_IMM(BPF_REG_2, size));
+	if (!out->ops->user_memory)
+		emit(out, BPF_JMP_IMM(BPF_JSGE, REG_VALUE, 0, 2),
+		     BPF_EMIT_CALL(BPF_FUNC_probe_read_kernel), BPF_JMP_A(1));
+	emit(out, BPF_EMIT_CALL(BPF_FUNC_probe_read_user),
+	     BPF_LDX_MEM(BPF_DW, REG_VALUE, BPF_REG_10, SLOT_READ));
 }
 
 static void fetch_value(struct emitter *out, const struct probe_fetch *fetch,
@@ -122,12 +80,12 @@ static void fetch_value(struct emitter *out, const struct probe_fetch *fetch,
 	int bits = fetch->bit_size ?: 8 * arg->size;
 
 	if (fetch->base == FETCH_MISSING) {
-		alu(out, BPF_MOV, REG_VALUE, 0);
-		alu(out, BPF_MOV, REG_ERR, -ENODATA);
+		emit(out, BPF_MOV64_IMM(REG_VALUE, 0));
+		emit(out, BPF_MOV64_IMM(REG_ERR, -ENODATA));
 		return;
 	}
 	if (fetch->base == FETCH_CONSTANT)
-		set_wide(out, REG_VALUE, fetch->value);
+		emit(out, BPF_LD_IMM64(REG_VALUE, fetch->value));
 	else
 		load_register(out, REG_VALUE,
 			      fetch->base == FETCH_REGISTER ? fetch->value : host_abi.ip);
@@ -136,12 +94,12 @@ static void fetch_value(struct emitter *out, const struct probe_fetch *fetch,
 	for (u32 i = 0; i < fetch->nr_loads; i++) {
 		add_to_value(out, fetch->loads[i]);
 		read_memory(out, i + 1 < fetch->nr_loads ? sizeof(void *) : arg->size);
-		alu_reg(out, BPF_OR, REG_ERR, BPF_REG_0);
+		emit(out, BPF_ALU64_REG(BPF_OR, REG_ERR, BPF_REG_0));
 	}
 	add_to_value(out, fetch->addend);
 	if (bits < 64) {
-		alu(out, BPF_LSH, REG_VALUE, 64 - bits - fetch->bit_offset);
-		alu(out, arg->is_signed ? BPF_ARSH : BPF_RSH, REG_VALUE, 64 - bits);
+		emit(out, BPF_ALU64_IMM(BPF_LSH, REG_VALUE, 64 - bits - fetch->bit_offset));
+		emit(out, BPF_ALU64_IMM(arg->is_signed ? BPF_ARSH : BPF_RSH, REG_VALUE, 64 - bits));
 	}
 }
 
@@ -154,7 +112,7 @@ static void fetch_args(struct emitter *out, const struct site_ref *ref)
 {
 	for (size_t i = 0; i < nr_passed(ref); i++) {
 		fetch_value(out, &ref->site->fetches[i], &ref->tev->args.items[i]);
-		emit(out, BPF_STX | BPF_MEM | BPF_DW, BPF_REG_10, REG_VALUE, SLOT_ARG(i), 0);
+		emit(out, BPF_STX_MEM(BPF_DW, BPF_REG_10, REG_VALUE, SLOT_ARG(i)));
 	}
 }
 
@@ -169,8 +127,8 @@ static bool same_layout(const struct site_ref *a, const struct site_ref *b)
 
 static void jump_if_ip(struct emitter *out, jumps_t *jumps, u64 ip)
 {
-	set_wide(out, BPF_REG_1, ip);
-	jump(out, jumps, BPF_JMP | BPF_JEQ | BPF_X, REG_IP, BPF_REG_1, 0);
+	emit(out, BPF_LD_IMM64(BPF_REG_1, ip));
+	add_jump(out, jumps, BPF_JMP_REG(BPF_JEQ, REG_IP, BPF_REG_1, 0));
 }
 
 static void jump_if_at(struct emitter *out, jumps_t *jumps, const struct probe_trace_point *site)
@@ -183,12 +141,12 @@ static void jump_if_at(struct emitter *out, jumps_t *jumps, const struct probe_t
 			jump_if_ip(out, jumps, site->ip + host_abi.landing_pad);
 		return;
 	}
-	elsewhere = emit(out, BPF_JMP | BPF_JNE | BPF_K, REG_IP, 0, 0, site->ip);
+	elsewhere = emit(out, BPF_JMP_IMM(BPF_JNE, REG_IP, site->ip, 0));
 	load_register(out, REG_VALUE, host_abi.ip);
 	add_to_value(out, site->mark_offset);
 	read_memory(out, sizeof(site->mark));
-	jump(out, jumps, BPF_JMP32 | BPF_JEQ | BPF_K, REG_VALUE, 0, site->mark);
-	land(out, elsewhere);
+	add_jump(out, jumps, BPF_JMP32_IMM(BPF_JEQ, REG_VALUE, site->mark, 0));
+	assembly__land(out->code, elsewhere);
 }
 
 /* Each layout gets a block, which starts with a test for each of its sites. */
@@ -198,7 +156,7 @@ static void fetch_by_site(struct emitter *out, site_refs_t *refs)
 
 	load_register(out, REG_IP, host_abi.ip);
 	if (out->ops->user_memory)
-		alu(out, BPF_AND, REG_IP, UPROBE_PAGE_SIZE - 1);
+		emit(out, BPF_ALU64_IMM(BPF_AND, REG_IP, UPROBE_PAGE_SIZE - 1));
 	vec__for_each(first, refs) {
 		jumps_t to_block = {};
 		size_t past;
@@ -211,13 +169,13 @@ static void fetch_by_site(struct emitter *out, site_refs_t *refs)
 				ref->done = true;
 			}
 		}
-		past = emit(out, BPF_JMP | BPF_JA, 0, 0, 0, 0);
+		past = emit(out, BPF_JMP_A(0));
 		land_all(out, &to_block);
 		fetch_args(out, first);
-		jump(out, &to_end, BPF_JMP | BPF_JA, 0, 0, 0);
-		land(out, past);
+		add_jump(out, &to_end, BPF_JMP_A(0));
+		assembly__land(out->code, past);
 	}
-	alu(out, BPF_MOV, REG_ERR, -ENOENT);
+	emit(out, BPF_MOV64_IMM(REG_ERR, -ENOENT));
 	land_all(out, &to_end);
 }
 
@@ -227,40 +185,40 @@ static void generate(struct emitter *out, site_refs_t *refs)
 
 	vec__for_each(ref, refs)
 		uniform &= same_layout(refs->items, ref);
-	alu_reg(out, BPF_MOV, REG_CTX, BPF_REG_1);
-	alu(out, BPF_MOV, REG_ERR, 0);
+	emit(out, BPF_MOV64_REG(REG_CTX, BPF_REG_1));
+	emit(out, BPF_MOV64_IMM(REG_ERR, 0));
 	for (int i = 0; i < PROLOGUE_ARGS; i++)
-		emit(out, BPF_STX | BPF_MEM | BPF_DW, BPF_REG_10, REG_ERR, SLOT_ARG(i), 0);
+		emit(out, BPF_STX_MEM(BPF_DW, BPF_REG_10, REG_ERR, SLOT_ARG(i)));
 	if (uniform)
 		fetch_args(out, refs->items);
 	else
 		fetch_by_site(out, refs);
-	alu_reg(out, BPF_MOV, BPF_REG_1, REG_CTX);
-	alu_reg(out, BPF_MOV, BPF_REG_2, REG_ERR);
+	emit(out, BPF_MOV64_REG(BPF_REG_1, REG_CTX));
+	emit(out, BPF_MOV64_REG(BPF_REG_2, REG_ERR));
 	for (int i = 0; i < PROLOGUE_ARGS; i++)
-		load(out, BPF_REG_3 + i, BPF_REG_10, SLOT_ARG(i));
+		emit(out, BPF_LDX_MEM(BPF_DW, BPF_REG_3 + i, BPF_REG_10, SLOT_ARG(i)));
 }
 
-int prologue__generate(insns_t *insns, const tevs_t *tevs, struct error *err)
+int prologue__generate(struct assembly *code, const tevs_t *tevs, struct error *err)
 {
-	struct emitter out = { .insns = insns };
+	struct emitter out = { .code = code };
 	site_refs_t refs = {};
 
 	vec__for_each(tev, tevs) {
 		out.ops = (*tev)->ops;
 		vec__for_each(site, &(*tev)->sites)
-			out.failed |=
+			code->failed |=
 				vec__append(&refs,
 					    ((struct site_ref){ .tev = *tev, .site = site })) != 0;
 	}
 	if (refs.nr)
 		generate(&out, &refs);
 	vec__exit(&refs);
-	if (out.too_long) {
+	if (code->too_long) {
 		error__set(
 			err, E2BIG,
 			"its sites keep the arguments in too many different ways for one program");
 		return error__hint(err, "narrow the probe point, or ask for fewer arguments");
 	}
-	return out.failed ? error__nomem(err) : 0;
+	return code->failed ? error__nomem(err) : 0;
 }

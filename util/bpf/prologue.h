@@ -8,13 +8,12 @@
 
 #include <linux/bpf.h>
 
+#include "util/bpf/assembler.h"
 #include "util/probe/probe-event.h"
 
 #define PROLOGUE_ARGS 3
 
-typedef VEC(struct bpf_insn) insns_t;
-
 /* @tevs are all the events of one program. One prologue serves all their sites. */
-int prologue__generate(insns_t *insns, const tevs_t *tevs, struct error *err);
+int prologue__generate(struct assembly *code, const tevs_t *tevs, struct error *err);
 
 #endif

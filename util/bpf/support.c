@@ -4,15 +4,16 @@
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 #include <fcntl.h>
+#include <linux/filter.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "util/base/file.h"
 #include "util/base/output.h"
 #include "util/bpf/headers.h"
 #include "util/bpf/libbpf-log.h"
+#include "util/sym/kallsyms.h"
 #include "util/sys/perf-event.h"
 #include "util/sys/privilege.h"
 #include "util/sys/tracefs.h"
@@ -22,8 +23,7 @@
 
 static int load_empty_program(enum bpf_prog_type type, struct bpf_prog_load_opts *opts)
 {
-	const struct bpf_insn code[] = { { .code = BPF_ALU64 | BPF_MOV | BPF_K },
-					 { .code = BPF_JMP | BPF_EXIT } };
+	const struct bpf_insn code[] = { BPF_MOV64_IMM(BPF_REG_0, 0), BPF_EXIT_INSN() };
 	int fd = bpf_prog_load(type, NULL, "GPL", code, ARRAY_SIZE(code), opts);
 
 	return fd < 0 ? -errno : fd;
@@ -57,12 +57,9 @@ static int try_sampling(pid_t tid, u32 type, u64 config, struct error *err)
 
 static int try_events(struct error *err)
 {
-	struct perf_event_attr attr = perf_event__dummy_attr();
-
 	if (try_sampling(0, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, err))
 		return error__code(err);
-	attr.read_format = PERF_FORMAT_LOST;
-	if (judge(perf_event__open(&attr, 0, -1), PRIVILEGE_PERF_EVENT, err))
+	if (!perf_event__counts_losses())
 		return error__set(err, EINVAL, "counting lost samples takes Linux 6.0 or later");
 	return 0;
 }
@@ -128,19 +125,14 @@ static int try_kernel_memory(struct error *err)
 	return try_programs(err);
 }
 
+static int has_address(const struct kallsym *sym, void *arg __maybe_unused)
+{
+	return sym->addr != 0;
+}
+
 static int try_kernel_addresses(struct error *err)
 {
-	int fd = open("/proc/kallsyms", O_RDONLY | O_CLOEXEC);
-	struct buf start = {};
-	bool shown = false;
-
-	/* Per-CPU symbols come first, and the very first is at 0 for anyone. */
-	file__read_fd(fd, 0, &start);
-	for (const char *at = buf__text(&start); at && !shown; at = strchr(at + 1, '\n'))
-		shown = strtoull(at, NULL, 16);
-	buf__exit(&start);
-	file__close(&fd);
-	if (shown)
+	if (kallsyms__for_each(PROC_KALLSYMS, has_address, NULL) > 0)
 		return 0;
 	error__set(err, EPERM, "/proc/kallsyms hides them");
 	return privilege__explain(err, PRIVILEGE_KERNEL_ADDRESSES);
@@ -175,7 +167,7 @@ static void print_lack(struct output *out, const char *name, const struct error 
 
 int support__print(const struct compile_opts *compile, struct error *err)
 {
-	struct output out = { .fd = STDOUT_FILENO, .name = "standard output" };
+	struct output out = OUTPUT_TO_STDOUT;
 	struct buf version = {}, missing = {};
 	struct utsname names = {};
 	int ret;
@@ -191,7 +183,7 @@ int support__print(const struct compile_opts *compile, struct error *err)
 		}
 		print_lack(&out, features[i].name, err);
 		if (features[i].essential)
-			buf__printf(&missing, "%s%s", missing.len ? ", " : "", features[i].name);
+			buf__add_item(&missing, features[i].name);
 	}
 	if (compile__version(compile, &version, err))
 		print_lack(&out, "C source", err);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "util/base/text.h"
+#include "util/bpf/btf-type.h"
 
 #define ITEMS_SHOWN 8
 
@@ -39,9 +40,10 @@ int typed_value__parse_number(const char *text, void *data, u32 size, struct err
 	return parse_integer(text, data, size, SIGN_EITHER, err);
 }
 
+/* What cannot be resolved is void. */
 static const struct btf_type *resolve(const struct btf *btf, u32 type)
 {
-	return btf__type_by_id(btf, max(btf__resolve_type(btf, type), 0));
+	return btf_type__resolve(btf, &type) ?: btf__type_by_id(btf, 0);
 }
 
 /* 0 for a type that is not a number of at most 64 bits. */
@@ -66,19 +68,6 @@ static bool is_bool(const struct btf_type *t)
 	return btf_is_int(t) && (btf_int_encoding(t) & BTF_INT_BOOL);
 }
 
-static bool is_char(const struct btf *btf, const struct btf_type *t)
-{
-	return btf_is_int(t) && t->size == 1 &&
-	       strcmp(btf__name_by_offset(btf, t->name_off) ?: "", "char") == 0;
-}
-
-static const char *enumerator(const struct btf *btf, const struct btf_type *t, u32 i, u64 *value)
-{
-	*value = btf_is_enum(t) ? (u64)btf_enum(t)[i].val : btf_enum64_value(btf_enum64(t) + i);
-	return btf__name_by_offset(btf, btf_is_enum(t) ? btf_enum(t)[i].name_off : btf_enum64(t)[i].name_off) ?:
-		       "";
-}
-
 static int parse_enum(const struct btf *btf, const struct btf_type *t, const char *text, void *data,
 		      struct error *err)
 {
@@ -87,9 +76,9 @@ static int parse_enum(const struct btf *btf, const struct btf_type *t, const cha
 
 	for (u32 i = 0; ret && i < btf_vlen(t); i++) {
 		u64 value;
-		const char *name = enumerator(btf, t, i, &value);
+		const char *name = btf_type__enumerator(btf, t, i, &value);
 
-		buf__printf(&names, "%s%s", i ? ", " : "", name);
+		buf__add_item(&names, name);
 		if (strcmp(name, text) == 0) {
 			memcpy(data, &value, t->size);
 			ret = 0;
@@ -136,7 +125,7 @@ static const struct btf_type *items_of(const struct btf *btf, u32 type, u32 *cou
 	const struct btf_type *item = btf_is_array(t) ? resolve(btf, btf_array(t)->type) : t;
 
 	*count = btf_is_array(t) ? btf_array(t)->nelems : 1;
-	*string = btf_is_array(t) && *count && is_char(btf, item);
+	*string = btf_is_array(t) && *count && btf_type__is_char(btf, item);
 	return item;
 }
 
@@ -174,12 +163,12 @@ int typed_value__parse(const struct btf *btf, u32 type, const char *text, void *
 static void print_scalar(const struct btf *btf, const struct btf_type *t, const void *data,
 			 struct buf *out)
 {
-	const u32 size = number_size(t), spare = 64 - 8 * size;
+	const u32 size = number_size(t);
 	u64 value = 0, named;
 
 	memcpy(&value, data, size);
 	for (u32 i = 0; btf_is_any_enum(t) && i < btf_vlen(t); i++) {
-		const char *name = enumerator(btf, t, i, &named);
+		const char *name = btf_type__enumerator(btf, t, i, &named);
 
 		if (memcmp(&named, &value, size) == 0) {
 			buf__printf(out, "%s", name);
@@ -191,7 +180,7 @@ static void print_scalar(const struct btf *btf, const struct btf_type *t, const 
 	else if (sign_of(t) == SIGN_UNSIGNED)
 		buf__printf(out, "%" PRIu64, value);
 	else
-		buf__printf(out, "%" PRId64, (s64)(value << spare) >> spare);
+		buf__printf(out, "%" PRId64, (s64)extend_bits(value, 8 * size, true));
 }
 
 bool typed_value__print(const struct btf *btf, u32 type, const void *data, struct buf *out)

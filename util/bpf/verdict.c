@@ -6,7 +6,9 @@
 #include "util/base/buf.h"
 #include "util/base/log.h"
 
-/* Each exit becomes a jump to this, at the end. Nothing moves, so libbpf's relocations still fit.
+/*
+ * Each exit becomes a jump to this, at the end. Nothing moves, so
+ * libbpf's relocations still fit.
  */
 static const struct bpf_insn epilogue[] = {
 	BPF_JMP32_IMM(BPF_JEQ, BPF_REG_0, 0, 1),

@@ -45,7 +45,7 @@ void compressor__pack(struct ZSTD_CCtx_s *compressor, const void *data, size_t l
 		}
 		header.size = record.pos;
 		memcpy(record.dst, &header, sizeof(header));
-		buf__truncate(out, out->len + record.pos);
+		buf__commit(out, record.pos);
 	}
 }
 

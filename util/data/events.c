@@ -6,10 +6,7 @@
 
 #include <event-parse.h>
 
-#define LEADING_FIELDS                                                                  \
-	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | \
-	 PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |  \
-	 PERF_SAMPLE_PERIOD)
+#include "util/spec/event-names.h"
 
 /* Of @field, which follows @before in a sample, and is ahead of @after in other records. */
 static struct record_word place_word(const struct perf_event_attr *attr, u64 field, u64 before,
@@ -31,7 +28,7 @@ static void place_words(struct data_event *event)
 	const u64 ahead_of_time = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID;
 	const u64 after_id = PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER;
 
-	event->nr_leading_words = __builtin_popcountll(attr->sample_type & LEADING_FIELDS);
+	event->nr_leading_words = __builtin_popcountll(attr->sample_type & SAMPLE_LEADING_FIELDS);
 	event->time_word =
 		place_word(attr, PERF_SAMPLE_TIME, ahead_of_time, PERF_SAMPLE_ID | after_id);
 	if (data_event__has(event, PERF_SAMPLE_IDENTIFIER))
@@ -71,32 +68,14 @@ int data_events__add(struct data_events *events, const void *attr, size_t attr_s
 
 static void make_name(const struct data_event *event, char *name, size_t size)
 {
-	static const char *const hardware[] = {
-		"cycles",
-		"instructions",
-		"cache-references",
-		"cache-misses",
-		"branches",
-		"branch-misses",
-		"bus-cycles",
-		"stalled-cycles-frontend",
-		"stalled-cycles-backend",
-		"ref-cycles",
-	};
-	static const char *const software[] = {
-		"cpu-clock",	    "task-clock",   "page-faults",  "context-switches",
-		"cpu-migrations",   "minor-faults", "major-faults", "alignment-faults",
-		"emulation-faults", "dummy",	    "bpf-output",
-	};
 	u64 config = event->attr.config;
 	u32 type = event->attr.type;
+	const char *known = event_name__spellings(type, config);
 
 	if (event->format)
 		snprintf(name, size, "%s:%s", event->format->system, event->format->name);
-	else if (type == PERF_TYPE_HARDWARE && config < ARRAY_SIZE(hardware))
-		snprintf(name, size, "%s", hardware[config]);
-	else if (type == PERF_TYPE_SOFTWARE && config < ARRAY_SIZE(software))
-		snprintf(name, size, "%s", software[config]);
+	else if (known)
+		snprintf(name, size, "%.*s", (int)strcspn(known, " "), known);
 	else if (type == PERF_TYPE_TRACEPOINT)
 		snprintf(name, size, "tracepoint:%" PRIu64, config);
 	else

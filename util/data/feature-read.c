@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/data/feature-read.h"
 
+#include "util/data/header-read.h"
 #include "util/data/tracing-read.h"
 
 #define FEATURE(name, used) [HEADER_##name] = { #name, used }

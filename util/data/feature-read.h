@@ -6,7 +6,9 @@
 #include "util/data/cursor.h"
 #include "util/data/reader.h"
 
-/* Loads the sections named in @bitmap, whose index is at @index_offset. It moves the file's offset.
+/*
+ * Loads the sections named in @bitmap, whose index is at @index_offset. It
+ * moves the file's offset.
  */
 int reader__load_features(struct reader *reader, const u64 bitmap[4], u64 index_offset,
 			  struct error *err);

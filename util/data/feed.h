@@ -10,8 +10,10 @@
 #define FEED_PREFETCH_LINES    4
 #define CACHE_LINE	       64
 
-/* Set order.reader, and leave the rest zero. Until the end, the reader's counts are not ours to
- * read. */
+/*
+ * Set order.reader, and leave the rest zero. Until the end, the reader's
+ * counts are not ours to read.
+ */
 struct feed {
 	struct batch batch;
 	size_t next; /* in @batch */

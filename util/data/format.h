@@ -22,6 +22,12 @@
 #define KERNEL_DSO_NAME "[kernel.kallsyms]"
 #define VDSO_NAME	"[vdso]"
 
+/* The fields of one word each that a sample starts with. */
+#define SAMPLE_LEADING_FIELDS                                                           \
+	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | \
+	 PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |  \
+	 PERF_SAMPLE_PERIOD)
+
 struct perf_file_section {
 	u64 offset;
 	u64 size;

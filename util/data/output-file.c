@@ -12,14 +12,10 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "util/base/file.h"
 #include "util/base/text.h"
 
 #define LINKS_MAX 16
-
-static bool is_trusted(const struct stat *st)
-{
-	return st->st_uid == geteuid() || st->st_uid == 0;
-}
 
 static int refuse_planted(const char *path, const char *what, struct error *err)
 {
@@ -78,7 +74,7 @@ static int resolve(struct output_file *out, struct stat *st, struct error *err)
 			ret = error__sys(err, errno, "cannot write %s", out->path);
 		else if (!S_ISLNK(st->st_mode) || is_fd_link(out->target, fd, st))
 			ret = 1;
-		else if (!is_trusted(st))
+		else if (!file__has_trusted_owner(st))
 			ret = refuse_planted(out->target, "symbolic link", err);
 		else
 			ret = follow_link(out, fd, err);
@@ -109,7 +105,7 @@ static int open_special(struct output_file *out, const struct stat *seen, struct
 		return error__set(err, EINVAL, "cannot write %s: it is %s", out->path,
 				  S_ISDIR(seen->st_mode) ? "a directory" :
 							   "neither a file nor a pipe");
-	if (!is_trusted(seen))
+	if (!file__has_trusted_owner(seen))
 		return refuse_planted(out->target, "FIFO or device", err);
 	if (start_stream(out, open(out->target, O_WRONLY | O_CLOEXEC | O_NOCTTY), err))
 		return error__code(err);

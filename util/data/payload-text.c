@@ -118,14 +118,14 @@ static void add_field(const struct print_step *step, const struct field_bytes *b
 	u64 value;
 
 	if (step->conversion == 's') {
-		put__bytes(out, bytes->data, field_bytes__strlen(bytes));
+		buf__add(out, bytes->data, field_bytes__strlen(bytes));
 		return;
 	}
 	/* Unlike libtraceevent, and like the kernel, show a short of -7 under %d as -7. */
 	value = payload__number(bytes->data, bytes->len,
 				is_signed && bytes->len < sizeof(int) &&
 					(step->field->flags & TEP_FIELD_IS_SIGNED));
-	value = payload__number((const u8 *)&value, step->size, is_signed);
+	value = extend_bits(value, 8 * step->size, is_signed);
 	if (is_signed)
 		put__signed(out, value, step->width, step->fill);
 	else if (step->conversion == 'u')
@@ -139,7 +139,7 @@ static bool follow_plan(const struct print_plan *plan, const struct sample *samp
 	vec__for_each(step, &plan->steps) {
 		struct field_bytes bytes;
 
-		put__bytes(out, step->text, step->text_len);
+		buf__add(out, step->text, step->text_len);
 		if (!step->field)
 			continue;
 		if (!payload__field(sample, step->field, &bytes))

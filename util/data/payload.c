@@ -5,7 +5,7 @@
 
 u64 payload__number(const u8 *data, size_t size, bool is_signed)
 {
-	u64 value = 0, sign = 1ULL << (8 * size - 1);
+	u64 value = 0;
 
 	/* The common sizes apart, so that each is one load. */
 	if (size == sizeof(u64))
@@ -14,7 +14,7 @@ u64 payload__number(const u8 *data, size_t size, bool is_signed)
 		memcpy(&value, data, sizeof(u32));
 	else
 		memcpy(&value, data, size);
-	return is_signed ? (value ^ sign) - sign : value;
+	return extend_bits(value, 8 * size, is_signed);
 }
 
 bool payload__field(const struct sample *sample, const struct tep_format_field *field,

@@ -54,9 +54,14 @@ int reader__next(struct reader *reader, struct record *record, struct error *err
 
 void reader__damaged(struct reader *reader, u64 offset, const char *fmt, ...) __printf(3, 4);
 
-/* Replaces the contents of @buf. Gives -ERANGE, with @err untouched, if the file is too short. */
-int reader__read_section(const struct reader *reader, struct perf_file_section section,
-			 struct buf *buf, struct error *err);
+/* For damage that leaves nothing to read. Returns it as an error. */
+static inline int reader__give_up(struct reader *reader, u64 offset, const char *what,
+				  struct error *err)
+{
+	reader__damaged(reader, offset, "%s", what);
+	*err = reader->damage;
+	return error__code(err);
+}
 
 static inline bool reader__has_feature(const struct reader *reader, enum perf_feature feature)
 {

@@ -11,7 +11,9 @@ static bool is_plain_ascii(const char *text, size_t len)
 	const u64 ones = 0x0101010101010101;
 	u64 odd = 0, word;
 
-	/* A top bit is set by a byte below ' ' in the difference, or by one above '~' in the sum.
+	/*
+	 * A top bit is set by a byte below ' ' in the difference, or by one
+	 * above '~' in the sum.
 	 */
 	for (; len >= sizeof(word); text += sizeof(word), len -= sizeof(word)) {
 		memcpy(&word, text, sizeof(word));
@@ -85,7 +87,7 @@ static void escape_with(struct buf *buf, const char *text, const char *special, 
 		} else if (strchr(special, *text)) {
 			buf__printf(buf, entity, *text);
 		} else {
-			put__bytes(buf, text, len);
+			buf__add(buf, text, len);
 		}
 	}
 }
@@ -113,12 +115,12 @@ void escape__json(struct buf *buf, const char *text, size_t len)
 			text += size;
 			continue;
 		}
-		put__bytes(buf, plain, text - plain);
+		buf__add(buf, plain, text - plain);
 		buf__printf(buf, code == '"' || code == '\\' ? "\\%c" : "\\u%04x",
 			    size ? code : 0xfffd);
 		text += size ?: 1;
 		plain = text;
 	}
-	put__bytes(buf, plain, text - plain);
+	buf__add(buf, plain, text - plain);
 	put__text(buf, "\"");
 }

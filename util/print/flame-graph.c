@@ -83,7 +83,7 @@ static void add_label(struct drawing *drawing, const char *name, double share)
 	while (len && (name[len] & 0xc0) == 0x80)
 		len--;
 	buf__truncate(&drawing->label, 0);
-	put__bytes(&drawing->label, name, len);
+	buf__add(&drawing->label, name, len);
 	escape__xml(drawing->buf, buf__text(&drawing->label));
 	put__text(drawing->buf, "..");
 }

@@ -11,7 +11,7 @@ static void add_symbol(const struct function *function, struct buf *out)
 {
 	const char level[] = { '[', function->level, ']', ' ' };
 
-	put__bytes(out, level, sizeof(level));
+	buf__add(out, level, sizeof(level));
 	if (function->name) {
 		escape__terminal(out, function->name);
 	} else {
@@ -20,7 +20,8 @@ static void add_symbol(const struct function *function, struct buf *out)
 	}
 }
 
-static void add_text(const struct column *column, const struct hist_entry *entry, struct buf *out)
+static void add_text(const struct report_column *column, const struct hist_entry *entry,
+		     struct buf *out)
 {
 	const struct function *function = entry->frame->function;
 	const struct tally_key *tally = entry->tally->key;
@@ -55,7 +56,8 @@ static void add_text(const struct column *column, const struct hist_entry *entry
 	}
 }
 
-void column__measure(struct column *column, const struct hist *hist, struct buf *scratch)
+void report_column__measure(struct report_column *column, const struct hist *hist,
+			    struct buf *scratch)
 {
 	const struct sort_key *key = column->key;
 
@@ -76,7 +78,7 @@ void column__measure(struct column *column, const struct hist *hist, struct buf 
 	}
 }
 
-void column__add_title(const struct column *column, struct buf *out)
+void report_column__add_title(const struct report_column *column, struct buf *out)
 {
 	long room = column->width - strlen(column->key->title);
 	bool right = column->key->kind == SORT_FIELD;
@@ -86,8 +88,8 @@ void column__add_title(const struct column *column, struct buf *out)
 	put__repeat(out, ' ', right ? 0 : room);
 }
 
-void column__add_cell(const struct column *column, const struct hist_entry *entry, bool last,
-		      struct buf *out)
+void report_column__add_cell(const struct report_column *column, const struct hist_entry *entry,
+			     bool last, struct buf *out)
 {
 	enum sort_kind kind = column->key->kind;
 	size_t start = out->len;

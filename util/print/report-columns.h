@@ -5,17 +5,18 @@
 
 #include "util/analyze/hist.h"
 
-struct column {
+struct report_column {
 	const struct sort_key *key;
 	int index; /* of @key */
 	size_t width;
 };
 
 /* Makes @column wide enough for its title and every row of @hist. @scratch is overwritten. */
-void column__measure(struct column *column, const struct hist *hist, struct buf *scratch);
-void column__add_title(const struct column *column, struct buf *out);
+void report_column__measure(struct report_column *column, const struct hist *hist,
+			    struct buf *scratch);
+void report_column__add_title(const struct report_column *column, struct buf *out);
 /* The last column of a row is not always filled out with spaces. */
-void column__add_cell(const struct column *column, const struct hist_entry *entry, bool last,
-		      struct buf *out);
+void report_column__add_cell(const struct report_column *column, const struct hist_entry *entry,
+			     bool last, struct buf *out);
 
 #endif

@@ -13,7 +13,7 @@ struct table {
 	struct hist hist;
 	const struct weight *totals; /* by member */
 	unsigned int nr_members;
-	struct column columns[MAX_SORT_KEYS];
+	struct report_column columns[MAX_SORT_KEYS];
 	int nr_columns;
 	struct output *out;
 	struct buf *buf;
@@ -95,7 +95,7 @@ static void add_heading(const struct table *table, bool dots)
 		if (dots)
 			put__repeat(table->buf, '.', table->columns[i].width);
 		else
-			column__add_title(&table->columns[i], table->buf);
+			report_column__add_title(&table->columns[i], table->buf);
 	}
 	put__text(table->buf, dots ? "\n#\n" : "\n");
 }
@@ -134,7 +134,8 @@ static void add_row(const struct table *table, struct hist_entry *entry)
 	add_numbers(table, entry);
 	for (int i = 0; i < table->nr_columns; i++) {
 		put__text(table->buf, "  ");
-		column__add_cell(&table->columns[i], entry, i + 1 == table->nr_columns, table->buf);
+		report_column__add_cell(&table->columns[i], entry, i + 1 == table->nr_columns,
+					table->buf);
 	}
 	put__text(table->buf, "\n");
 	if (entry->chains.nr)
@@ -154,12 +155,12 @@ static void choose_columns(struct table *table)
 	struct buf scratch = {};
 
 	for (int i = 0; i < profile->keys->nr; i++) {
-		struct column column = { .key = &profile->keys->keys[i], .index = i };
+		struct report_column column = { .key = &profile->keys->keys[i], .index = i };
 
 		if (!sort_key__applies(column.key, table->hist.leader) ||
 		    is_elided(profile, column.key))
 			continue;
-		column__measure(&column, &table->hist, &scratch);
+		report_column__measure(&column, &table->hist, &scratch);
 		table->columns[table->nr_columns++] = column;
 	}
 	table->buf->failed |= scratch.failed;

@@ -45,7 +45,7 @@ static int find_field(const char *name, size_t len, u32 *field, struct error *er
 			return 0;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		buf__printf(&known, "%s%s", i ? ", " : "", names[i].name);
+		buf__add_item(&known, names[i].name);
 	error__set(err, EINVAL, "'%.*s' is not a field that can be shown", (int)len, name);
 	error__hint(err, "the fields are %s", buf__text(&known));
 	buf__exit(&known);

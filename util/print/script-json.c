@@ -1,16 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One JSON object a line. Each member and item is added with a comma after it. */
-#include "util/base/put.h"
-#include "util/print/escape.h"
+/* One JSON object a line. */
+#include "util/print/json.h"
 #include "util/print/script-format.h"
-
-/* Ends an object or array, in the place of its last comma. */
-static void close_with(struct buf *out, const char *end)
-{
-	if (out->len && out->data[out->len - 1] == ',')
-		buf__truncate(out, out->len - 1);
-	put__text(out, end);
-}
 
 static inline void add_key(struct buf *out, const char *key)
 {
@@ -69,7 +60,7 @@ static void add_head(const struct script *script, const struct script_event *eve
 
 	put__text(out, "{");
 	if (event->fields & FIELD_EVENT)
-		put__bytes(out, event->name.data, event->name.len);
+		buf__add(out, event->name.data, event->name.len);
 	if (event->fields & FIELD_COMM)
 		add_string(out, "comm", script->analysis->thread->comm);
 	if (event->fields & FIELD_PID)
@@ -102,7 +93,7 @@ static void add_frame(const struct script *script, u32 fields, struct frame *fra
 	put__text(script->out, "{\"ip\":");
 	add_address(script->out, script__frame_address(frame));
 	add_names(script, fields, frame);
-	close_with(script->out, "},");
+	json__close(script->out, "},");
 }
 
 static void add_scalar(struct buf *out, const struct tep_format_field *field, const u8 *data,
@@ -135,7 +126,7 @@ static void add_field(struct buf *out, const struct tep_format_field *field,
 		put__text(out, "[");
 		for (size_t at = 0; at < bytes->len; at += size)
 			add_scalar(out, field, bytes->data + at, size);
-		close_with(out, "],");
+		json__close(out, "],");
 	} else {
 		add_bytes(out, bytes->data, bytes->len);
 	}
@@ -148,11 +139,10 @@ static void add_fields(struct buf *out, const struct sample *sample)
 	put__text(out, "\"fields\":{");
 	for (const struct tep_format_field *field = sample->event->format->format.fields;
 	     field && payload__field(sample, field, &bytes); field = field->next) {
-		escape__json(out, field->name, strlen(field->name));
-		put__text(out, ":");
+		json__add_name(out, field->name);
 		add_field(out, field, &bytes);
 	}
-	close_with(out, "},");
+	json__close(out, "},");
 }
 
 static void add_stack(struct script *script, const struct script_event *event,
@@ -165,7 +155,7 @@ static void add_stack(struct script *script, const struct script_event *event,
 		return;
 	put__text(script->out, "\"callchain\":[");
 	script__add_callchain(script, event->fields, stack);
-	close_with(script->out, "],");
+	json__close(script->out, "],");
 }
 
 static void add_rest(struct script *script, const struct script_event *event)
@@ -191,7 +181,7 @@ static void add_rest(struct script *script, const struct script_event *event)
 		add_address(out, sample->addr);
 	}
 	script__add_place(script, event);
-	close_with(out, "}\n");
+	json__close(out, "}\n");
 }
 
 const struct script_format script_json = {

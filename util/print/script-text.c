@@ -187,7 +187,7 @@ static void add_rest(struct script *script, const struct script_event *event)
 		put__text(out, " ");
 	}
 	if (fields & FIELD_EVENT)
-		put__bytes(out, event->name.data, event->name.len);
+		buf__add(out, event->name.data, event->name.len);
 	if (fields & FIELD_TRACE) {
 		size_t start = out->len;
 

@@ -19,7 +19,7 @@ static inline void add_frame(struct script *script, u32 fields, struct frame *fr
 	size_t start = out->len;
 
 	if (memo->style == style) {
-		put__bytes(out, memo->text, memo->len);
+		buf__add(out, memo->text, memo->len);
 		return;
 	}
 	format(script, fields, frame);
@@ -69,7 +69,7 @@ static void add_head(struct script *script, const struct script_event *event)
 		script->format->head(script, event, &head->text);
 		script->out->failed |= head->text.failed;
 	}
-	put__bytes(script->out, buf__text(&head->text), head->text.len);
+	buf__add(script->out, buf__text(&head->text), head->text.len);
 }
 
 static void add_sample(struct script *script)

@@ -20,7 +20,9 @@ struct abi {
 	u8 args[8], nr_args;
 	u8 nr_float_args;
 	u8 stack_args; /* where they start, from the stack pointer on entry */
-	/* A struct of over 16 bytes is passed on the stack, and returned through a first argument.
+	/*
+	 * A struct of over 16 bytes is passed on the stack, and returned
+	 * through a first argument.
 	 */
 	bool big_structs_in_memory;
 	u8 syscall_args[ABI_SYSCALL_ARGS];

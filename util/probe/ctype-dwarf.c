@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Types as DWARF describes them. */
 #include "util/probe/ctype.h"
-#include "util/probe/die.h"
+#include "util/sym/die.h"
 
 static const struct ctype_ops dwarf_ops;
 
@@ -27,8 +27,7 @@ static void complete(Dwarf_Die *type)
 	if (!name || !dwarf_hasattr(type, DW_AT_declaration))
 		return;
 	while (dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &unit, NULL) == 0) {
-		die__for_each_child(die, &unit)
-		{
+		die__for_each_child(die, &unit) {
 			if (dwarf_tag(die) == dwarf_tag(type) && die__is_named(die, name) &&
 			    !dwarf_hasattr(die, DW_AT_declaration)) {
 				*type = *die;
@@ -46,8 +45,7 @@ static struct ctype_shape array_shape(struct ctype type, Dwarf_Die *array)
 
 	if (shape.target.die.addr && dwarf_aggregate_size(&shape.target.die, &size) == 0)
 		shape.size = size;
-	die__for_each_child(range, array)
-	{
+	die__for_each_child(range, array) {
 		u64 count = die__number(range, DW_AT_count,
 					die__number(range, DW_AT_upper_bound, -1) + 1);
 
@@ -70,8 +68,9 @@ static struct ctype_shape struct_shape(Dwarf_Die *die)
 	complete(die);
 	shape.size = die__number(die, DW_AT_byte_size, 0);
 	shape.target = (struct ctype){ .ops = &dwarf_ops, .die = *die };
-	die__for_each_child(child, die) shape.has_methods |=
-		dwarf_tag(child) == DW_TAG_subprogram || dwarf_tag(child) == DW_TAG_inheritance;
+	die__for_each_child(child, die)
+		shape.has_methods |= dwarf_tag(child) == DW_TAG_subprogram ||
+				     dwarf_tag(child) == DW_TAG_inheritance;
 	return shape;
 }
 
@@ -148,8 +147,7 @@ static bool find_bit_offset(Dwarf_Die *die, struct ctype_member *member)
 
 static bool dwarf_member(struct ctype type, u32 index, struct ctype_member *member)
 {
-	die__for_each_child(die, &type.die)
-	{
+	die__for_each_child(die, &type.die) {
 		bool base = dwarf_tag(die) == DW_TAG_inheritance;
 
 		if ((!base && dwarf_tag(die) != DW_TAG_member) ||

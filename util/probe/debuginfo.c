@@ -6,7 +6,7 @@
 #include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/base/text.h"
-#include "util/probe/die.h"
+#include "util/sym/die.h"
 
 #define NESTING_MAX 512
 #define NOT_LOADED  ((Dwarf_Addr)-1)
@@ -149,8 +149,7 @@ static int list_below(struct debuginfo *info, Dwarf_Die *parent, u32 depth, int 
 
 	if (nesting == NESTING_MAX)
 		return 0;
-	die__for_each_child(die, parent)
-	{
+	die__for_each_child(die, parent) {
 		switch (dwarf_tag(die)) {
 		case DW_TAG_inlined_subroutine:
 			ret = depth ? list_instance(info, die, depth, nesting + 1) : 0;
@@ -188,8 +187,7 @@ int debuginfo__list(struct debuginfo *info, struct error *err)
 	if (info->listed)
 		return 0;
 	info->listed = true;
-	debuginfo__for_each_unit(unit, info)
-	{
+	debuginfo__for_each_unit(unit, info) {
 		if (list_below(info, &unit.die, 0, 0))
 			return error__nomem(err);
 	}

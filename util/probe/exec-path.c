@@ -23,7 +23,7 @@
 #define CACHE_MAGIC	  "glibc-ld.so.cache1.1"
 #define CACHE_HEADER_SIZE 48
 
-struct cache_entry {
+struct ld_cache_entry {
 	u32 flags, name, path, os_version;
 	u64 hwcap;
 };
@@ -177,7 +177,7 @@ static void search_cache(struct lookup *lookup)
 {
 	struct exec_path file;
 	struct buf cache = {};
-	struct cache_entry entry;
+	struct ld_cache_entry entry;
 	const char *start;
 	size_t size;
 	u32 nr = 0;

@@ -78,8 +78,7 @@ static bool find_member(struct ctype type, const char *name, struct ctype_member
 		if (name && strcmp(found->name, name) == 0)
 			return true;
 		if (!name && i <= LISTED_MEMBERS)
-			buf__printf(names, "%s%s", names->len ? ", " : "",
-				    i < LISTED_MEMBERS ? found->name : "...");
+			buf__add_item(names, i < LISTED_MEMBERS ? found->name : "...");
 	}
 	for (u32 i = 0; type.ops->member(shape.target, i, &member); i++) {
 		if ((!member.name || !*member.name) &&
@@ -96,10 +95,10 @@ static int explain_no_member(struct ctype type, const char *name, struct error *
 	struct ctype_member unused;
 	struct buf names = {};
 
-	error__format(err, ENOENT, false, "%s has no member %s", TYPE_TEXT(type), name);
+	error__set(err, ENOENT, "%s has no member %s", TYPE_TEXT(type), name);
 	find_member(type, NULL, &unused, &names, 0);
 	if (names.len)
-		error__format_hint(err, "it has %s", names.data);
+		error__hint(err, "it has %s", names.data);
 	buf__exit(&names);
 	return error__code(err);
 }

@@ -34,8 +34,7 @@ struct probe_fetch {
 struct probe_trace_arg {
 	char name[PROBE_ARG_NAME_MAX + 1];
 	char type[8];			/* as it is recorded: "s32", "x64", "string" */
-	char c_type[PROBE_C_TYPE_SIZE]; /* as it is declared: "struct file *"; "" if that is not
-					   known */
+	char c_type[PROBE_C_TYPE_SIZE]; /* as declared, if known: "struct file *" */
 	u8 size;     /* of what the program gets, before it is extended to 64 bits */
 	u8 bit_size; /* 0 unless it is a bit field */
 	bool is_signed;

@@ -5,9 +5,9 @@
 
 #include "util/base/hash-map.h"
 #include "util/base/log.h"
-#include "util/probe/die.h"
 #include "util/probe/name-pattern.h"
 #include "util/probe/source-lines.h"
+#include "util/sym/die.h"
 
 struct search {
 	struct image *image;

@@ -44,14 +44,14 @@ static int list_implementations(struct image *image, const struct function *ifun
 		return error__code(err);
 	vec__for_each(function, &image->functions) {
 		if (!function->ifunc && function->addr != ifunc->addr &&
-		    strstr(function->name, ifunc->name) && listed < LISTED_MAX)
-			buf__printf(&list, "%s%s", listed++ ? ", " : "", function->name);
+		    strstr(function->name, ifunc->name) && listed++ < LISTED_MAX)
+			buf__add_item(&list, function->name);
 	}
-	error__format(err, EINVAL, false,
-		      "%s is an IFUNC, and which code it picks cannot be told without running %s",
-		      ifunc->name, image->title);
-	error__format_hint(err, "probe its implementations%s%s",
-			   listed ? ", such as " : "; no symbol names them", buf__text(&list));
+	error__set(err, EINVAL,
+		   "%s is an IFUNC, and which code it picks cannot be told without running %s",
+		   ifunc->name, image->title);
+	error__hint(err, "probe its implementations%s%s",
+		    listed ? ", such as " : "; no symbol names them", buf__text(&list));
 	buf__exit(&list);
 	return error__code(err);
 }

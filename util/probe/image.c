@@ -18,9 +18,8 @@ struct debuginfo *image__need_debuginfo(struct image *image, const char *what, s
 {
 	if (image__debuginfo(image))
 		return image->debuginfo;
-	error__format(err, ENODATA, false, "%s needs DWARF, and none was found for %s", what,
-		      image->title);
-	error__format_hint(err, "%s", image->ops->debuginfo_hint);
+	error__set(err, ENODATA, "%s needs DWARF, and none was found for %s", what, image->title);
+	error__hint(err, "%s", image->ops->debuginfo_hint);
 	return NULL;
 }
 

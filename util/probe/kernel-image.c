@@ -11,7 +11,7 @@
 #include "util/probe/debuginfo.h"
 #include "util/sym/debug-file.h"
 #include "util/sym/kallsyms.h"
-#include "util/sys/modules.h"
+#include "util/sym/modules.h"
 
 /* The kernel has this symbol at a fixed distance from all of its code. */
 #define ANCHOR "_stext"
@@ -29,12 +29,6 @@ struct kernel_image {
 static bool try_dwarf(struct kernel_image *self, const struct build_id *id, const char *path)
 {
 	return id->size && path && debug_file__open_matching(&self->debug, id, "%s", path);
-}
-
-static int note_anchor(const struct elf_symbol *symbol, void *arg)
-{
-	*(u64 *)arg = symbol->sym.st_value;
-	return strcmp(symbol->name, ANCHOR) == 0;
 }
 
 static struct debuginfo *open_vmlinux(struct image *image)
@@ -58,18 +52,10 @@ static struct debuginfo *open_vmlinux(struct image *image)
 						  host.release, places[i].after);
 	}
 	if (!self->debug.elf || !self->anchor ||
-	    !elf_file__for_each_symbol(&self->debug, SHT_SYMTAB, note_anchor, &linked))
+	    !elf_file__symbol_value(&self->debug, ANCHOR, &linked))
 		return NULL;
 	pr_verbose("reading the kernel's DWARF");
 	return debuginfo__new(self->debug.elf, NULL, self->anchor - linked);
-}
-
-static bool module_build_id(const char *module, struct build_id *id)
-{
-	char path[MODULE_NAME_SIZE + 48];
-
-	snprintf(path, sizeof(path), "/sys/module/%s/notes/.note.gnu.build-id", module);
-	return build_id__from_notes_file(id, path);
 }
 
 static struct debuginfo *open_module(struct image *image)
@@ -80,7 +66,7 @@ static struct debuginfo *open_module(struct image *image)
 	struct build_id id = {};
 
 	modules__read(&modules);
-	module_build_id(self->module, &id);
+	module__build_id(self->module, &id);
 	vec__for_each(module, &modules) {
 		char *debug_path;
 
@@ -158,7 +144,7 @@ static int take_file(struct kernel_image *self, const char *path, struct error *
 	if (elf_file__open(&self->debug, path, err))
 		return error__code(err);
 	if (*self->module)
-		module_build_id(self->module, &id);
+		module__build_id(self->module, &id);
 	else
 		build_id__of_running_kernel(&id);
 	self->image.debuginfo_tried = false;
@@ -189,9 +175,8 @@ struct image *running_kernel__image(struct running_kernel *kernel, const char *m
 	module__name(name, module ?: "");
 	self = hash_map__find(&kernel->images, name, strlen(name));
 	if (!self) {
-		error__format(err, ENOENT, false, "the module %s is not loaded", name);
-		error__format_hint(err,
-				   "load it, or leave out module= if it is built into the kernel");
+		error__set(err, ENOENT, "the module %s is not loaded", name);
+		error__hint(err, "load it, or leave out module= if it is built into the kernel");
 		return NULL;
 	}
 	if (module && strchr(module, '/') && text__ends_with(module, ".ko") &&

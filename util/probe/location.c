@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "util/probe/abi.h"
-#include "util/probe/die.h"
+#include "util/sym/die.h"
 
 struct evaluation {
 	const struct location_context *context;

@@ -217,12 +217,12 @@ bool name_pattern__suggest(const struct name_pattern *pattern, const struct imag
 	vec__for_each(function, &image->functions)
 		rank(best, consider(pattern, function));
 	for (int i = 0; i < SUGGESTIONS && best[i].name; i++) {
-		buf__printf(&list, "%s%s", i ? ", " : "", best[i].name);
+		buf__add_item(&list, best[i].name);
 		free(best[i].name);
 	}
 	any = list.len;
 	if (any)
-		error__format_hint(err, "the nearest names are %s", list.data);
+		error__hint(err, "the nearest names are %s", list.data);
 	buf__exit(&list);
 	return any;
 }

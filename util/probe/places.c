@@ -5,10 +5,10 @@
 
 #include "util/base/buf.h"
 #include "util/base/log.h"
-#include "util/probe/die.h"
 #include "util/probe/function-search.h"
 #include "util/probe/source-lines.h"
 #include "util/sym/demangle.h"
+#include "util/sym/die.h"
 
 /* Where the kernel hides its addresses they are all 0, and only names tell functions apart. */
 static bool same_place(const struct place *a, const struct place *b)

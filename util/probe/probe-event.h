@@ -56,7 +56,9 @@ typedef VEC(struct probe_trace_event *) tevs_t;
 /* A kind of attach point. */
 struct probe_ops {
 	const char *name;
-	/* Finds the events that @spec means and adds them to @tevs. Creates nothing in the kernel.
+	/*
+	 * Finds the events that @spec means and adds them to @tevs. Creates
+	 * nothing in the kernel.
 	 */
 	int (*find)(struct probe_set *set, const struct section_spec *spec, tevs_t *tevs,
 		    struct error *err);

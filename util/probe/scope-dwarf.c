@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A place's variables, from DWARF. */
-#include "util/probe/die.h"
 #include "util/probe/location.h"
+#include "util/sym/die.h"
 
 #define NO_FRAME_YET "has no value yet on entry; probe a line of the function"
 
@@ -32,8 +32,7 @@ static void forget_place(struct variable *variable, const char *why)
 static bool locate_param(const struct reader *reader, Dwarf_Die *copy, Dwarf_Die *declared,
 			 struct variable *param)
 {
-	die__for_each_child(die, copy)
-	{
+	die__for_each_child(die, copy) {
 		if (dwarf_tag(die) == DW_TAG_formal_parameter &&
 		    die__origin(die).addr == declared->addr)
 			return location__find(&reader->context, die, param);
@@ -49,8 +48,7 @@ static bool locate_param(const struct reader *reader, Dwarf_Die *copy, Dwarf_Die
 static int add_params(const struct reader *reader, Dwarf_Die *declaration,
 		      struct call_layout *layout)
 {
-	die__for_each_child(die, declaration)
-	{
+	die__for_each_child(die, declaration) {
 		struct variable param = variable_of(die), passed = param;
 		bool in_frame;
 
@@ -77,8 +75,7 @@ static int add_locals(const struct reader *reader, Dwarf_Die *block, int depth)
 {
 	const struct location_context *context = &reader->context;
 
-	die__for_each_child(die, block)
-	{
+	die__for_each_child(die, block) {
 		struct variable local;
 
 		if (dwarf_tag(die) != DW_TAG_variable || dwarf_hasattr(die, DW_AT_declaration) ||
@@ -90,8 +87,7 @@ static int add_locals(const struct reader *reader, Dwarf_Die *block, int depth)
 		if (vec__append(&reader->scope->variables, local))
 			return -ENOMEM;
 	}
-	die__for_each_child(die, block)
-	{
+	die__for_each_child(die, block) {
 		if (dwarf_tag(die) == DW_TAG_lexical_block && depth < CTYPE_DEPTH_MAX &&
 		    dwarf_haspc(die, context->addr - context->info->bias) > 0)
 			return add_locals(reader, die, depth + 1);
@@ -144,8 +140,7 @@ static bool find_in_unit(const struct scope *scope, Dwarf_Die *unit, const char 
 {
 	const struct location_context context = { .info = scope->info, .addr = scope->addr };
 
-	die__for_each_child(die, unit)
-	{
+	die__for_each_child(die, unit) {
 		if (dwarf_tag(die) == DW_TAG_variable && !dwarf_hasattr(die, DW_AT_declaration) &&
 		    die__is_named(die, name) &&
 		    (!public_only || dwarf_hasattr_integrate(die, DW_AT_external))) {
@@ -163,8 +158,7 @@ bool scope__find_static(const struct scope *scope, const char *name, struct vari
 
 	if (find_in_unit(scope, &own, name, false, variable))
 		return true;
-	debuginfo__for_each_unit(unit, scope->info)
-	{
+	debuginfo__for_each_unit(unit, scope->info) {
 		if (find_in_unit(scope, &unit.die, name, true, variable))
 			return true;
 	}

@@ -109,12 +109,11 @@ static int explain_no_variable(const struct scope *scope, const char *name, stru
 {
 	struct buf names = {};
 
-	error__format(err, ENOENT, false, "%s has no variable %s here", scope->function, name);
+	error__set(err, ENOENT, "%s has no variable %s here", scope->function, name);
 	vec__for_each(variable, &scope->variables)
-		buf__printf(&names, "%s%s", names.len ? ", " : "", variable->name);
-	error__format_hint(err, "it has %s%s", names.data ?: "none",
-			   scope->info ? "" :
-					 "; local and global variables need the kernel's DWARF");
+		buf__add_item(&names, variable->name);
+	error__hint(err, "it has %s%s", names.data ?: "none",
+		    scope->info ? "" : "; local and global variables need the kernel's DWARF");
 	buf__exit(&names);
 	return error__code(err);
 }
@@ -123,10 +122,10 @@ static int explain_no_register(const char *name, struct error *err)
 {
 	struct buf names = {};
 
-	error__format(err, ENOENT, false, "there is no register %s", name);
+	error__set(err, ENOENT, "there is no register %s", name);
 	for (int i = 0; i < host_abi.nr_registers; i++)
 		buf__printf(&names, " %%%s", host_abi.registers[i].name);
-	error__format_hint(err, "there are%s", buf__text(&names));
+	error__hint(err, "there are%s", buf__text(&names));
 	buf__exit(&names);
 	return error__code(err);
 }

@@ -103,8 +103,10 @@ static int add_site(struct making *making, const struct place *place, struct err
 	return making->maker->locate(making->maker, place, site, args->nr, err);
 }
 
-/* A site with no value stays, so that the count is right. An ARG that has none anywhere is a
- * mistake. */
+/*
+ * A site with no value stays, so that the count is right. An ARG that has
+ * none anywhere is a mistake.
+ */
 static int report_lacks(const struct making *making, const places_t *places, struct error *err)
 {
 	const struct perf_probe_point *point = &making->maker->spec->point;

@@ -6,7 +6,7 @@
 
 #include "util/base/log.h"
 #include "util/base/text.h"
-#include "util/probe/die.h"
+#include "util/sym/die.h"
 
 /* Where the line starts in one copy of its function. */
 struct start {
@@ -174,8 +174,7 @@ int source_lines__add_places(places_t *places, struct image *image, const char *
 	bool repeated = false;
 	int ret = 0;
 
-	debuginfo__for_each_unit(unit, search.info)
-	{
+	debuginfo__for_each_unit(unit, search.info) {
 		if (!ret && search_unit(&search, &unit.die))
 			ret = error__nomem(err);
 	}
@@ -196,8 +195,7 @@ int source_lines__add_places(places_t *places, struct image *image, const char *
 bool source_lines__bracket(struct debuginfo *info, u64 addr, u64 *before, u64 *after)
 {
 	*before = *after = 0;
-	debuginfo__for_each_unit(unit, info)
-	{
+	debuginfo__for_each_unit(unit, info) {
 		Dwarf_Lines *rows;
 		Dwarf_Addr start;
 		size_t nr;

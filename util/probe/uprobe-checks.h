@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The ways in which a uprobe can break its target or miscount, none of which the kernel checks for.
+/*
+ * The ways in which a uprobe can break its target or miscount, none of
+ * which the kernel checks for.
  */
 #ifndef UTIL_PROBE_UPROBE_CHECKS_H
 #define UTIL_PROBE_UPROBE_CHECKS_H

@@ -78,8 +78,10 @@ static int mark_rivals(const struct user_image *binary, const site_list_t *all,
 {
 	u32 ip = rivals->items[0]->ip;
 
-	/* Starting near the sites keeps the word in their own code, which others are less likely to
-	 * probe. */
+	/*
+	 * Starting near the sites keeps the word in their own code, which others
+	 * are less likely to probe.
+	 */
 	for (u32 at = sizeof(u32); at < UPROBE_PAGE_SIZE; at += sizeof(u32)) {
 		u32 word = (ip - ip % sizeof(u32) + at) % UPROBE_PAGE_SIZE;
 
@@ -126,7 +128,7 @@ static bool starts_function(const struct user_image *binary, u64 addr)
 static int read_address(const struct user_image *binary, u64 *number, struct error *err)
 {
 	u64 addr, unused;
-	bool is_offset = user_image__address_at(binary, *number, &addr);
+	bool is_offset = elf_file__code_address(&binary->file, *number, &addr);
 	bool is_address = elf_file__code_offset(&binary->file, *number, &unused);
 
 	if (!is_offset && !is_address)

@@ -237,17 +237,3 @@ bool user_image__has_exceptions(const struct user_image *binary)
 	}
 	return false;
 }
-
-bool user_image__address_at(const struct user_image *binary, u64 offset, u64 *addr)
-{
-	GElf_Phdr phdr;
-
-	for (int i = 0; gelf_getphdr(binary->file.elf, i, &phdr); i++) {
-		if (phdr.p_type == PT_LOAD && (phdr.p_flags & PF_X) &&
-		    offset - phdr.p_offset < phdr.p_filesz) {
-			*addr = offset - phdr.p_offset + phdr.p_vaddr;
-			return true;
-		}
-	}
-	return false;
-}

@@ -29,8 +29,6 @@ void user_images__exit(struct user_images *all);
 
 bool user_image__is_go(const struct user_image *binary);
 bool user_image__has_exceptions(const struct user_image *binary);
-/* The reverse of elf_file__code_offset(). */
-bool user_image__address_at(const struct user_image *binary, u64 offset, u64 *addr);
 
 /* Changes @function to the implementation that it picks on this machine. */
 int user_image__resolve_ifunc(struct image *image, struct function *function, struct error *err);

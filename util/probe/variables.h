@@ -20,8 +20,8 @@ struct variable {
 
 struct scope {
 	const char *function; /* NULL if nothing describes the place */
-	VEC(struct variable)
-	variables; /* the parameters in order, then the locals, outermost first */
+	/* The parameters in order, then the locals, outermost first. */
+	VEC(struct variable) variables;
 	struct ctype result;
 	struct debuginfo *info; /* with @unit, where static variables are looked for; or NULL */
 	Dwarf_Die unit;

@@ -17,6 +17,7 @@
 int binaries__init(struct binaries *binaries, int store)
 {
 	*binaries = (struct binaries){ .store = store, .sampled = calloc(PID_LIMIT / 8, 1) };
+	vdso__read(&binaries->vdso);
 	return binaries->sampled ? 0 : -ENOMEM;
 }
 
@@ -36,6 +37,7 @@ void binaries__exit(struct binaries *binaries)
 	vec__exit(&binaries->mapped);
 	vec__exit(&binaries->forks);
 	free(binaries->sampled);
+	vdso__exit(&binaries->vdso);
 }
 
 static struct build_id read_id(int fd)

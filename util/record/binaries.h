@@ -6,7 +6,7 @@
 #include "util/base/buf.h"
 #include "util/base/vec.h"
 #include "util/data/format.h"
-#include "util/sym/build-id.h"
+#include "util/sym/vdso.h"
 
 /* One build of one path. */
 struct binary {
@@ -35,6 +35,7 @@ struct pid_parent {
 };
 
 struct binaries {
+	struct vdso vdso;
 	VEC(struct binary *) all;
 	void *by_path; /* a tsearch() tree of each path's first build */
 	int store;     /* the build-ID cache, or negative if nothing is to be copied there */

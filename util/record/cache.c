@@ -2,43 +2,25 @@
 #include "util/record/cache.h"
 
 #include <string.h>
-#include <sys/auxv.h>
 
+#include "util/base/clock.h"
 #include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/data/feature-write.h"
 #include "util/sym/build-id-store.h"
-#include "util/sym/elf-file.h"
 #include "util/sym/kallsyms.h"
-#include "util/sys/clock.h"
-
-/* Every 64-bit process has the same vDSO as this one. Its section headers come last. */
-static bool read_vdso(struct buf *image, struct build_id *id)
-{
-	const Elf64_Ehdr *ehdr = (const void *)getauxval(AT_SYSINFO_EHDR);
-	Elf *elf;
-
-	if (!ehdr)
-		return false;
-	buf__add(image, ehdr, ehdr->e_shoff + ehdr->e_shnum * sizeof(Elf64_Shdr));
-	elf_version(EV_CURRENT);
-	elf = elf_memory(image->data, image->len);
-	*id = elf__build_id(elf);
-	elf_end(elf);
-	return id->size;
-}
 
 void cache__list_build_ids(const struct binaries *binaries, struct buf *section)
 {
-	struct buf vdso = {};
+	const struct build_id *vdso = &binaries->vdso.id;
 	struct build_id id;
 
 	if (build_id__of_running_kernel(&id))
 		feature__add_build_id(section, KERNEL_DSO_NAME, PERF_RECORD_MISC_KERNEL, id.data,
 				      id.size);
-	if (read_vdso(&vdso, &id))
-		feature__add_build_id(section, VDSO_NAME, PERF_RECORD_MISC_USER, id.data, id.size);
-	buf__exit(&vdso);
+	if (vdso->size)
+		feature__add_build_id(section, VDSO_NAME, PERF_RECORD_MISC_USER, vdso->data,
+				      vdso->size);
 	vec__for_each(slot, &binaries->all) {
 		const struct binary *binary = *slot;
 
@@ -72,17 +54,13 @@ static int store_kallsyms(int store, struct error *err)
 	return ret;
 }
 
-static int store_vdso(int store, struct error *err)
+static int store_vdso(int store, const struct vdso *vdso, struct error *err)
 {
-	struct build_id id;
-	const struct cache_entry entry = { VDSO_NAME, &id, "vdso" };
-	struct buf image = {};
-	int ret = 0;
+	const struct cache_entry entry = { VDSO_NAME, &vdso->id, "vdso" };
 
-	if (read_vdso(&image, &id) && !build_id_store__has(store, &entry, 0))
-		ret = build_id_store__add_bytes(store, &entry, image.data, image.len, err);
-	buf__exit(&image);
-	return ret;
+	if (!vdso->id.size || build_id_store__has(store, &entry, 0))
+		return 0;
+	return build_id_store__add_bytes(store, &entry, vdso->image.data, vdso->image.len, err);
 }
 
 static int store_binary(int store, struct binary *binary, struct error *err)
@@ -116,7 +94,7 @@ void cache__store(struct binaries *binaries, bool with_kallsyms)
 	if (binaries->store < 0)
 		return;
 	binaries__mark_needed(binaries);
-	ret = store_vdso(binaries->store, &err);
+	ret = store_vdso(binaries->store, &binaries->vdso, &err);
 	if (!ret && with_kallsyms)
 		ret = store_kallsyms(binaries->store, &err);
 	vec__for_each(binary, &binaries->all) {

@@ -8,6 +8,7 @@
 
 #include "util/base/file.h"
 #include "util/base/log.h"
+#include "util/sys/bpf-info.h"
 #include "util/sys/perf-event.h"
 #include "util/sys/privilege.h"
 
@@ -59,19 +60,10 @@ static int attach(struct evsel *evsel, const struct target *target, struct error
 	return privilege__explain(err, PRIVILEGE_BPF);
 }
 
-static struct bpf_prog_info program_info(int fd)
-{
-	struct bpf_prog_info info = {};
-	u32 len = sizeof(info);
-
-	bpf_obj_get_info_by_fd(fd, &info, &len);
-	return info;
-}
-
 static bool is_ours(struct evlist *evlist, u32 prog_id)
 {
 	evlist__for_each(evsel, evlist) {
-		if (evsel->prog_fd >= 0 && program_info(evsel->prog_fd).id == prog_id)
+		if (bpf_info__of_program(evsel->prog_fd).id == prog_id)
 			return true;
 	}
 	return false;
@@ -88,7 +80,7 @@ static void name_other_programs(struct evlist *evlist, const struct evsel *evsel
 
 	if (ioctl(event_fd, PERF_EVENT_IOC_QUERY_BPF, &query) || !query.head.prog_cnt)
 		return;
-	own = evsel->prog_fd >= 0 ? program_info(evsel->prog_fd).id : 0;
+	own = bpf_info__of_program(evsel->prog_fd).id;
 	for (u32 i = 0; i < query.head.prog_cnt; i++) {
 		u32 id = query.head.ids[i];
 		int fd = id == own ? -1 : bpf_prog_get_fd_by_id(id);
@@ -96,7 +88,7 @@ static void name_other_programs(struct evlist *evlist, const struct evsel *evsel
 		if (id != own)
 			pr_warning(
 				"%s: hits are missing from this event whenever the program %s (id %u, %s) drops them",
-				evsel->name, program_info(fd).name, id,
+				evsel->name, bpf_info__of_program(fd).name, id,
 				is_ours(evlist, id) ? "also of this run" :
 						      "of another run or tool");
 		file__close(&fd);

@@ -2,13 +2,13 @@
 /* Runs a session without a file, and prints its counts and maps: this is stat. */
 #include <unistd.h>
 
+#include "util/base/clock.h"
 #include "util/base/log.h"
 #include "util/record/counts.h"
 #include "util/record/drain.h"
 #include "util/record/run-mode.h"
 #include "util/record/strays.h"
 #include "util/record/summary.h"
-#include "util/sys/clock.h"
 
 struct counting {
 	struct session *session;

@@ -8,8 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "util/base/clock.h"
 #include "util/base/file.h"
-#include "util/sys/clock.h"
 #include "util/sys/tracefs.h"
 
 #define CLOCK_DATA_VERSION 1

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/record/drain-outputs.h"
 
+#include "util/base/clock.h"
 #include "util/record/output-sample.h"
-#include "util/sys/clock.h"
 
 /* @sample is NULL if it is too long. */
 static void write_sample(struct drain *drain, struct bpf_output *output,

@@ -5,11 +5,6 @@
 #include "util/record/drain-outputs.h"
 #include "util/record/output-sample.h"
 
-/* The fields of one word each that come before the callchain. */
-#define FIXED_FIELDS                                                                    \
-	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | \
-	 PERF_SAMPLE_ADDR | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD)
-
 /* What every sample starts with, after its ID if it has one. */
 struct sample_start {
 	u64 ip;
@@ -83,7 +78,7 @@ void drain__note_sample(struct drain *drain, const struct evsel *evsel, const u6
 		return;
 	kernel_maps__note_ips(drain->kernel, &start->ip, 1);
 	if (type & PERF_SAMPLE_CALLCHAIN) {
-		const u64 *chain = fields + __builtin_popcountll(type & FIXED_FIELDS);
+		const u64 *chain = fields + __builtin_popcountll(type & SAMPLE_LEADING_FIELDS);
 
 		kernel_maps__note_ips(drain->kernel, chain + 1, chain[0]);
 	}

@@ -32,7 +32,9 @@ int drain__init(struct drain *drain, struct session *session, struct emitter *em
 void drain__round(struct drain *drain);
 void drain__exit(struct drain *drain);
 
-/* For drain-outputs.c: notes what a kept sample, with @fields after its header, needs in the file.
+/*
+ * For drain-outputs.c: notes what a kept sample, with @fields after its
+ * header, needs in the file.
  */
 void drain__note_sample(struct drain *drain, const struct evsel *evsel, const u64 *fields);
 

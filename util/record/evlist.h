@@ -8,6 +8,9 @@
 
 #include <internal/evlist.h>
 
+/* Enough for most forks that are under way to end. */
+#define FORK_US 1000
+
 /* An evsel on one thread and one CPU. libperf's table of these cannot grow as threads appear. */
 struct event_fd {
 	u64 id;

@@ -90,23 +90,11 @@ void evsel__count_only(struct evsel *evsel)
 	attr->read_format |= PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
 }
 
-/* Whether the kernel takes even the plainest event with this read format. */
-static bool kernel_counts_lost_samples(void)
-{
-	struct perf_event_attr attr = perf_event__dummy_attr();
-	int fd, ret;
-
-	attr.read_format = PERF_FORMAT_LOST;
-	ret = fd = perf_event__open(&attr, 0, -1);
-	file__close(&fd);
-	return ret != -EINVAL;
-}
-
 static int explain_open_failure(const struct evsel *evsel, int code, struct error *err)
 {
 	const struct perf_event_attr *attr = &evsel->core.attr;
 
-	if (code == EINVAL && !kernel_counts_lost_samples())
+	if (code == EINVAL && !perf_event__counts_losses())
 		return error__set(
 			err, code,
 			"this kernel cannot count lost samples; that takes Linux 6.0 or later");

@@ -30,7 +30,7 @@ enum follower_hook {
 };
 
 /* Returns the fd of a link, which holds the program. */
-int follower_hook__attach(enum follower_hook hook, const struct follow_config *config,
+int follower_hook__attach(enum follower_hook kind, const struct follow_config *config,
 			  int config_fd, int tasks_fd, struct error *err);
 
 #endif

@@ -31,7 +31,7 @@ static int by_time(const void *a, const void *b)
 {
 	const struct perf_record_fork *x = a, *y = b;
 
-	return (x->time > y->time) - (x->time < y->time);
+	return COMPARE(x->time, y->time);
 }
 
 static void report_news(struct fork_watch *watch)

@@ -8,8 +8,8 @@
 #include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/sym/kallsyms.h"
+#include "util/sym/modules.h"
 #include "util/sys/arch.h"
-#include "util/sys/modules.h"
 #include "util/sys/privilege.h"
 
 struct text_search {
@@ -70,13 +70,12 @@ static int emit_module(struct kernel_maps *maps, struct emitter *emitter,
 		       const struct kernel_module *module)
 {
 	struct module_map map = { module->start, module->start + module->size, NULL };
-	char notes[MODULE_NAME_SIZE + 48], bracketed[MODULE_NAME_SIZE + 2];
+	char bracketed[MODULE_NAME_SIZE + 2];
 	const char *name = module->path ?: bracketed;
 	struct build_id id;
 
 	snprintf(bracketed, sizeof(bracketed), "[%s]", module->name);
-	snprintf(notes, sizeof(notes), "/sys/module/%s/notes/.note.gnu.build-id", module->name);
-	build_id__from_notes_file(&id, notes);
+	module__build_id(module->name, &id);
 	emit_map(emitter, name, &id, module->start, module->size, 0);
 	map.binary = binaries__note_module(emitter->binaries, name, &id);
 	return map.binary ? vec__append(&maps->modules, map) : -ENOMEM;

@@ -15,8 +15,7 @@ enum pin_state {
 
 struct pinned_task {
 	pid_t tid;
-	pid_t family; /* shared by tasks whose events may have been swapped; 0 if its own are safe
-		       */
+	pid_t family; /* shared by tasks whose events may have been swapped, or 0 */
 	enum pin_state state;
 	bool gone;
 	VEC(int) fds;

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Programs in the kernel run for every task, and the target sorts out only what perf events write.
+/*
+ * Programs in the kernel run for every task, and the target sorts out only
+ * what perf events write.
  */
 #ifndef UTIL_RECORD_REACH_H
 #define UTIL_RECORD_REACH_H

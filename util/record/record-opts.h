@@ -13,6 +13,7 @@
 struct record_opts {
 	event_specs_t events;
 	struct compile_opts compile;
+	const char *vmlinux;
 	struct sampling sampling;
 	struct target_opts target;
 	struct writer_opts output;
@@ -29,5 +30,7 @@ struct record_opts {
 	char **cmdline;	 /* all of ours after the program's name, for the file's header */
 	int nr_cmdline;
 };
+
+void record_opts__exit(struct record_opts *opts);
 
 #endif

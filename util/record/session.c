@@ -193,7 +193,7 @@ int session__open(struct session *session, const struct record_opts *opts, pid_t
 	raise_fd_limit();
 	if (target__init(&session->target, &opts->target, workload, err))
 		return error__code(err);
-	session->probes.vmlinux = opts->compile.vmlinux;
+	session->probes.vmlinux = opts->vmlinux;
 	if (session->target.kind == TARGET_TASKS && session->target.tids.nr)
 		session->probes.task = session->target.tids.items[session->target.tids.nr - 1];
 	vec__for_each(spec, &opts->events) {

@@ -51,8 +51,10 @@ void strays__warn(struct drain *drain)
 {
 	const struct evlist *evlist = drain->evlist;
 
-	/* The program is attached a moment after the event is opened, and a copy made then has
-	 * none. */
+	/*
+	 * The program is attached a moment after the event is opened, and a
+	 * copy made then has none.
+	 */
 	evlist__for_each(evsel, drain->evlist) {
 		if (evlist->may_overlap && evsel__is_gated(evsel) && evsel->core.attr.inherit)
 			pr_warning(

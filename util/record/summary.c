@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/record/summary.h"
 
-#include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 
 #include "util/base/log.h"
+#include "util/sys/bpf-info.h"
 
 #define PREFIX "[ perf bpf record: "
 
@@ -15,12 +15,7 @@ static const char *plural(u64 count)
 
 static u64 skipped_runs(int prog_fd)
 {
-	struct bpf_prog_info info = {};
-	u32 len = sizeof(info);
-
-	if (prog_fd >= 0)
-		bpf_obj_get_info_by_fd(prog_fd, &info, &len);
-	return info.recursion_misses;
+	return bpf_info__of_program(prog_fd).recursion_misses;
 }
 
 u64 summary__missed_hits(const struct evsel *evsel)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/record/worker.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -9,7 +8,6 @@
 #include <unistd.h>
 
 #include "util/base/log.h"
-#include "util/base/text.h"
 #include "util/record/carrier.h"
 #include "util/record/channel.h"
 #include "util/record/run-mode.h"
@@ -101,16 +99,14 @@ static int record(struct worker *worker, const struct record_opts *opts, pid_t w
 /* All of our own fds have close-on-exec, and none that came through an exec can have. */
 static void note_inherited_fds(struct worker *worker)
 {
-	DIR *dir = opendir("/proc/self/fd");
-	u64 fd;
+	numbers_t fds = {};
 
-	for (struct dirent *entry; dir && (entry = readdir(dir));) {
-		if (text__to_u64(entry->d_name, &fd) && fd > STDERR_FILENO &&
-		    fcntl(fd, F_GETFD) == 0)
-			vec__append(&worker->inherited, fd);
+	procfs__own_fds(&fds);
+	vec__for_each(fd, &fds) {
+		if (*fd > STDERR_FILENO && fcntl(*fd, F_GETFD) == 0)
+			vec__append(&worker->inherited, *fd);
 	}
-	if (dir)
-		closedir(dir);
+	vec__exit(&fds);
 }
 
 /* Whoever reads the command's output, or wants to unmount its folder, must not wait for us. */

@@ -11,7 +11,7 @@ static const char *const hardware[] = {
 	[PERF_COUNT_HW_INSTRUCTIONS] = "instructions",
 	[PERF_COUNT_HW_CACHE_REFERENCES] = "cache-references",
 	[PERF_COUNT_HW_CACHE_MISSES] = "cache-misses",
-	[PERF_COUNT_HW_BRANCH_INSTRUCTIONS] = "branch-instructions branches",
+	[PERF_COUNT_HW_BRANCH_INSTRUCTIONS] = "branches branch-instructions",
 	[PERF_COUNT_HW_BRANCH_MISSES] = "branch-misses",
 	[PERF_COUNT_HW_BUS_CYCLES] = "bus-cycles",
 	[PERF_COUNT_HW_STALLED_CYCLES_FRONTEND] = "stalled-cycles-frontend idle-cycles-frontend",
@@ -102,6 +102,14 @@ static bool lookup_raw(const char *name, u64 *config)
 	digits = strspn(name, "0123456789abcdefABCDEF");
 	*config = strtoull(name, NULL, 16);
 	return digits && digits <= 16 && !name[digits];
+}
+
+const char *event_name__spellings(u32 type, u64 config)
+{
+	if (type == PERF_TYPE_HARDWARE && config < ARRAY_SIZE(hardware))
+		return hardware[config];
+	return type == PERF_TYPE_SOFTWARE && config < ARRAY_SIZE(software) ? software[config] :
+									     NULL;
 }
 
 bool event_name__lookup(const char *name, u32 *type, u64 *config)

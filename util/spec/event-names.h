@@ -7,5 +7,7 @@
 
 /* Knows software, hardware and cache names, and rNNN. Gives the attr's type and config. */
 bool event_name__lookup(const char *name, u32 *type, u64 *config);
+/* Those of a software or hardware counter, with spaces between and the usual one first; or NULL. */
+const char *event_name__spellings(u32 type, u64 config);
 
 #endif

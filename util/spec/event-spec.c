@@ -13,7 +13,6 @@
 #include "util/spec/event-names.h"
 #include "util/spec/words.h"
 
-#define SPACES	  " \t\r\n"
 #define MODIFIERS "ukhp"
 
 /* Moves *@text past a run of @accept, and returns a copy of it. */

@@ -7,7 +7,6 @@
 #include "util/base/text.h"
 #include "util/spec/words.h"
 
-#define SPACES	  " \t\n\v\f\r"
 #define LAST_LINE 100000000
 
 static int bad_point(const struct perf_probe_point *point, struct error *err)
@@ -16,7 +15,9 @@ static int bad_point(const struct perf_probe_point *point, struct error *err)
 	return error__hint(err, "write FUNC[@SRC][+OFFSET|:LINE|%%return], SRC:LINE or 0xADDRESS");
 }
 
-/* The length of the sign or space at @p, if it follows the word "operator". A suffix may come next.
+/*
+ * The length of the sign or space at @p, if it follows the word
+ * "operator". A suffix may come next.
  */
 static size_t operator_length(const char *text, const char *p)
 {

@@ -8,6 +8,7 @@
 #define DIGITS	   "0123456789"
 #define LETTERS	   "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define WORD_CHARS LETTERS DIGITS "_"
+#define SPACES	   " \t\n\v\f\r"
 #define GLOB_CHARS "*?[]!"
 
 /* The length of the SYS:EVENT at the start of @text, or 0. Either part may be a glob. */

@@ -2,6 +2,7 @@
 #include "util/sym/elf-file.h"
 
 #include <elfutils/libdwelf.h>
+#include <string.h>
 
 #include "util/base/file.h"
 
@@ -84,6 +85,28 @@ int elf_file__for_each_symbol(const struct elf_file *file, u32 table, elf_symbol
 	return ret;
 }
 
+struct named_value {
+	const char *name;
+	u64 value;
+};
+
+static int take_if_named(const struct elf_symbol *symbol, void *arg)
+{
+	struct named_value *wanted = arg;
+
+	wanted->value = symbol->sym.st_value;
+	return strcmp(symbol->name, wanted->name) == 0;
+}
+
+bool elf_file__symbol_value(const struct elf_file *file, const char *name, u64 *value)
+{
+	struct named_value wanted = { .name = name };
+	bool found = elf_file__for_each_symbol(file, SHT_SYMTAB, take_if_named, &wanted);
+
+	*value = wanted.value;
+	return found;
+}
+
 bool elf_file__code_offset(const struct elf_file *file, u64 addr, u64 *offset)
 {
 	GElf_Phdr phdr;
@@ -92,6 +115,20 @@ bool elf_file__code_offset(const struct elf_file *file, u64 addr, u64 *offset)
 		if (phdr.p_type == PT_LOAD && (phdr.p_flags & PF_X) &&
 		    addr - phdr.p_vaddr < phdr.p_filesz) {
 			*offset = addr - phdr.p_vaddr + phdr.p_offset;
+			return true;
+		}
+	}
+	return false;
+}
+
+bool elf_file__code_address(const struct elf_file *file, u64 offset, u64 *addr)
+{
+	GElf_Phdr phdr;
+
+	for (int i = 0; gelf_getphdr(file->elf, i, &phdr); i++) {
+		if (phdr.p_type == PT_LOAD && (phdr.p_flags & PF_X) &&
+		    offset - phdr.p_offset < phdr.p_filesz) {
+			*addr = offset - phdr.p_offset + phdr.p_vaddr;
 			return true;
 		}
 	}

@@ -41,7 +41,12 @@ Elf_Scn *elf_file__section_by_type(const struct elf_file *file, u32 type, GElf_S
  */
 int elf_file__for_each_symbol(const struct elf_file *file, u32 table, elf_symbol_fn fn, void *arg);
 
+/* Finds the value of the first symbol in SHT_SYMTAB that is called @name. */
+bool elf_file__symbol_value(const struct elf_file *file, const char *name, u64 *value);
+
 /* Finds where the code at @addr lies in the file. False if no executable segment holds it. */
 bool elf_file__code_offset(const struct elf_file *file, u64 addr, u64 *offset);
+/* The reverse. */
+bool elf_file__code_address(const struct elf_file *file, u64 offset, u64 *addr);
 
 #endif

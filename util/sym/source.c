@@ -7,6 +7,8 @@
 
 #include <dwarf.h>
 
+#include "util/sym/die.h"
+
 #define MAX_DIE_DEPTH 128
 
 static int add_ranges(code_ranges *ranges, Dwarf_Die *die)
@@ -27,7 +29,7 @@ static int compare_ranges(const void *left, const void *right)
 {
 	const struct code_range *a = left, *b = right;
 
-	return (a->start > b->start) - (a->start < b->start);
+	return COMPARE(a->start, b->start);
 }
 
 static int locate_address(const void *key, const void *item)
@@ -63,18 +65,16 @@ static int index_units(struct source *source)
 
 static int index_functions(code_ranges *functions, Dwarf_Die *parent, int depth)
 {
-	Dwarf_Die die;
-
-	if (depth > MAX_DIE_DEPTH || dwarf_child(parent, &die) != 0)
+	if (depth > MAX_DIE_DEPTH)
 		return 0;
-	do {
-		int tag = dwarf_tag(&die);
+	die__for_each_child(die, parent) {
+		int tag = dwarf_tag(die);
 
-		if (tag == DW_TAG_subprogram && add_ranges(functions, &die))
+		if (tag == DW_TAG_subprogram && add_ranges(functions, die))
 			return -ENOMEM;
-		if (tag != DW_TAG_inlined_subroutine && index_functions(functions, &die, depth + 1))
+		if (tag != DW_TAG_inlined_subroutine && index_functions(functions, die, depth + 1))
 			return -ENOMEM;
-	} while (dwarf_siblingof(&die, &die) == 0);
+	}
 	return 0;
 }
 
@@ -108,12 +108,9 @@ static bool enter_scope(Dwarf_Die *scope, u64 addr)
 
 static const char *function_name(Dwarf_Die *die)
 {
-	Dwarf_Attribute attr;
+	const char *name = die__linkage_name(die) ?: dwarf_diename(die);
 
-	return dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attr)) ?:
-		       dwarf_formstring(dwarf_attr_integrate(die, DW_AT_MIPS_linkage_name, &attr)) ?:
-		       dwarf_diename(die) ?:
-					    "??";
+	return name ?: "??";
 }
 
 static void find_call_site(Dwarf_Die *unit, Dwarf_Die *call, struct source_frame *caller)

@@ -36,8 +36,7 @@ static u64 find_slot_arm64(const u8 *code, size_t len, u64 addr)
 	memcpy(insns, code, sizeof(insns));
 	if ((insns[0] & 0x9f00001f) != 0x90000010 || (insns[1] & 0xffc003ff) != 0xf9400211)
 		return 0;
-	pages = (insns[0] >> 5 & 0x7ffff) << 2 | (insns[0] >> 29 & 3);
-	pages = (pages ^ 0x100000) - 0x100000;
+	pages = extend_bits((insns[0] >> 5) << 2 | (insns[0] >> 29 & 3), 21, true);
 	return (addr & ~0xfffULL) + pages * 4096 + (insns[1] >> 10 & 0xfff) * 8;
 }
 

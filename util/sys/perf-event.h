@@ -35,6 +35,19 @@ static inline struct perf_event_attr perf_event__dummy_attr(void)
 	};
 }
 
+/* Whether the kernel takes even the plainest event with PERF_FORMAT_LOST, which came in 6.0. */
+static inline bool perf_event__counts_losses(void)
+{
+	struct perf_event_attr attr = perf_event__dummy_attr();
+	int fd;
+
+	attr.read_format = PERF_FORMAT_LOST;
+	fd = perf_event__open(&attr, 0, -1);
+	if (fd >= 0)
+		close(fd);
+	return fd != -EINVAL;
+}
+
 /* An event that holds the trace event @id, and records nothing of it. */
 static inline struct perf_event_attr perf_event__idle_trace_attr(u64 id)
 {

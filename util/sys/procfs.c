@@ -24,18 +24,18 @@ int pids__add_once(pids_t *pids, pid_t pid)
 	return pids__contain(pids, pid) ? 0 : vec__append(pids, pid);
 }
 
-static int list_numbers(const char *path, pids_t *pids)
+static int list_numbers(const char *path, numbers_t *numbers)
 {
 	DIR *dir = opendir(path);
 	struct dirent *entry;
 	int ret = 0;
-	u64 pid;
+	u64 number;
 
 	if (!dir)
 		return -errno;
 	while (!ret && (errno = 0, entry = readdir(dir))) {
-		if (text__to_u64(entry->d_name, &pid))
-			ret = vec__append(pids, pid);
+		if (text__to_u64(entry->d_name, &number))
+			ret = vec__append(numbers, number);
 	}
 	ret = ret ?: -errno;
 	closedir(dir);
@@ -53,6 +53,11 @@ int procfs__threads(pid_t pid, pids_t *tids)
 
 	snprintf(path, sizeof(path), "/proc/%d/task", pid);
 	return list_numbers(path, tids);
+}
+
+int procfs__own_fds(numbers_t *fds)
+{
+	return list_numbers("/proc/self/fd", fds);
 }
 
 static int read_task_file(struct buf *text, pid_t tid, const char *name)

@@ -5,7 +5,8 @@
 
 #include "util/base/vec.h"
 
-typedef VEC(pid_t) pids_t;
+typedef VEC(int) numbers_t;
+typedef numbers_t pids_t;
 
 struct proc_task {
 	pid_t pid; /* of its process */
@@ -29,6 +30,8 @@ bool pids__contain(const pids_t *pids, pid_t pid);
 int pids__add_once(pids_t *pids, pid_t pid);
 int procfs__processes(pids_t *pids);
 int procfs__threads(pid_t pid, pids_t *tids);
+/* One of these was the listing's own, and is closed. */
+int procfs__own_fds(numbers_t *fds);
 
 int procfs__task(pid_t tid, struct proc_task *task);
 /* Stops at, and returns, a negative result of @fn. Otherwise returns the number of maps. */

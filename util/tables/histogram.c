@@ -100,7 +100,7 @@ static int compare_totals(const void *left, const void *right)
 
 	if (a->total != b->total)
 		return a->total < b->total ? 1 : -1;
-	return (a->row > b->row) - (a->row < b->row);
+	return COMPARE(a->row, b->row);
 }
 
 int histograms__collect(histograms_t *histograms, const struct table *table, struct error *err)

@@ -104,12 +104,10 @@ static void note_map(struct stack_names *names, const struct perf_record_mmap2 *
 				.path = record->filename };
 	struct build_id id = {};
 
-	if (record->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID) {
-		id.size = min((size_t)record->build_id_size, sizeof(id.data));
-		memcpy(id.data, record->build_id, id.size);
-	} else {
+	if (record->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID)
+		build_id__init(&id, record->build_id, record->build_id_size);
+	else
 		map.inode = record->ino;
-	}
 	add_map(names, record->pid, &map, &id);
 }
 
@@ -189,7 +187,6 @@ static bool open_under(struct code_file *file, const char *root)
 /* Turns *@addr from an offset in the file into the address that its symbols use. */
 static const struct symbol *find_in_file(struct code_file *file, u64 *addr)
 {
-	GElf_Phdr phdr;
 	char root[32];
 
 	if (!file->tried) {
@@ -197,13 +194,9 @@ static const struct symbol *find_in_file(struct code_file *file, u64 *addr)
 		file->open = open_under(file, root) || open_under(file, "");
 		file->tried = true;
 	}
-	for (int i = 0; file->open && gelf_getphdr(file->elf.elf, i, &phdr); i++) {
-		if (phdr.p_type == PT_LOAD && *addr - phdr.p_offset < phdr.p_filesz) {
-			*addr += phdr.p_vaddr - phdr.p_offset;
-			return symtab__find(&file->symtab, *addr);
-		}
-	}
-	return NULL;
+	if (!file->open || !elf_file__code_address(&file->elf, *addr, addr))
+		return NULL;
+	return symtab__find(&file->symtab, *addr);
 }
 
 static int add_kallsym(const struct kallsym *sym, void *symtab)

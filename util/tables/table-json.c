@@ -1,25 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <string.h>
 
-#include "util/base/put.h"
-#include "util/print/escape.h"
+#include "util/print/json.h"
 #include "util/tables/cell.h"
 #include "util/tables/histogram.h"
 #include "util/tables/table-print.h"
-
-/* Every member and element ends in a comma, and this takes back the last. */
-static void close_with(struct buf *out, const char *bracket)
-{
-	if (out->len && out->data[out->len - 1] == ',')
-		buf__truncate(out, out->len - 1);
-	put__text(out, bracket);
-}
-
-static void print_name(struct buf *out, const char *name)
-{
-	escape__json(out, name, strlen(name));
-	put__text(out, ":");
-}
 
 /* The key or the value: an object if it is a struct. With a @name, a member, if it has columns. */
 static void print_part(struct tables *tables, const struct table *table, const u64 *row, bool key,
@@ -33,11 +18,11 @@ static void print_part(struct tables *tables, const struct table *table, const u
 		if (column->in_key != key || (table->counts && !histogram__is_label(table, column)))
 			continue;
 		if (!any && name)
-			print_name(out, name);
+			json__add_name(out, name);
 		put__text(out, any || lone ? "" : "{");
 		any = true;
 		if (!lone)
-			print_name(out, column->field->name);
+			json__add_name(out, column->field->name);
 		if (column->stacks)
 			cell__add_stack(table, column, row, &tables->names, true, out);
 		else
@@ -45,7 +30,7 @@ static void print_part(struct tables *tables, const struct table *table, const u
 		put__text(out, ",");
 	}
 	if (any && !lone)
-		close_with(out, "},");
+		json__close(out, "},");
 }
 
 static void start_row(struct tables *tables, const struct table *table, const u64 *row,
@@ -72,7 +57,7 @@ static int print_histograms(struct tables *tables, const struct table *table, st
 			bucket__add_bound(out, bucket->high);
 			buf__printf(out, ",\"count\":%" PRIu64 "},", bucket->count);
 		}
-		close_with(out, "]},");
+		json__close(out, "]},");
 	}
 	histograms__exit(&histograms);
 	return ret;
@@ -83,7 +68,7 @@ static int print_table(struct tables *tables, const struct table *table, struct 
 {
 	int ret = 0;
 
-	print_name(out, table->name);
+	json__add_name(out, table->name);
 	if (table->is_global && !table->counts) {
 		print_part(tables, table, table__row(table, 0), false, NULL, out);
 		return 0;
@@ -93,9 +78,9 @@ static int print_table(struct tables *tables, const struct table *table, struct 
 		ret = print_histograms(tables, table, out, err);
 	for (size_t i = 0; !table->counts && i < tables__top(tables, table__nr_rows(table)); i++) {
 		start_row(tables, table, table__row(table, i), out);
-		close_with(out, "},");
+		json__close(out, "},");
 	}
-	close_with(out, "],");
+	json__close(out, "],");
 	return ret;
 }
 
@@ -107,7 +92,7 @@ int tables__print_json(struct tables *tables, struct buf *out, struct error *err
 			if (table->is_global == globals && print_table(tables, table, out, err))
 				return error__code(err);
 		}
-		close_with(out, "}");
+		json__close(out, "}");
 	}
 	return 0;
 }

@@ -25,7 +25,9 @@ struct table {
 	const struct column *order; /* or NULL */
 	const struct column *pid;   /* whose user stacks a row has, or NULL */
 
-	/* A histogram has counts. Its slots are a column of the key, or else the counts' indices.
+	/*
+	 * A histogram has counts. Its slots are a column of the key, or else
+	 * the counts' indices.
 	 */
 	const struct column *counts, *slot;
 	u64 step; /* the width of a slot, or 0 for powers of two */

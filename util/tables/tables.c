@@ -165,7 +165,7 @@ static int apply_sort(struct tables *tables, const char *name, struct error *err
 			if (table->is_global ||
 			    (table->counts && !histogram__is_label(table, column)))
 				continue;
-			buf__printf(&known, "%s%s", known.len ? ", " : "", column->field->name);
+			buf__add_item(&known, column->field->name);
 			if (column == table__find_column(table, name)) {
 				table->order = column;
 				found = true;

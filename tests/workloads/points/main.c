@@ -59,7 +59,9 @@ static CALLED void second_host(long unused, long number)
 	folded(number);
 }
 
-/* Unoptimised, the loop follows the instructions that set up the frame. Optimised, there are none.
+/*
+ * Unoptimised, the loop follows the instructions that set up the frame.
+ * Optimised, there are none.
  */
 static CALLED void looping(long turns)
 {

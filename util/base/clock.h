@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-#ifndef UTIL_SYS_CLOCK_H
-#define UTIL_SYS_CLOCK_H
+#ifndef UTIL_BASE_CLOCK_H
+#define UTIL_BASE_CLOCK_H
 
 #include <time.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/sys/modules.h"
+#include "util/sym/modules.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -17,6 +17,14 @@ void module__name(char name[MODULE_NAME_SIZE], const char *text)
 		*dash = '_';
 }
 
+bool module__build_id(const char *name, struct build_id *id)
+{
+	char path[MODULE_NAME_SIZE + 48];
+
+	snprintf(path, sizeof(path), "/sys/module/%s/notes/.note.gnu.build-id", name);
+	return build_id__from_notes_file(id, path);
+}
+
 static int by_name(const void *a, const void *b)
 {
 	return strcmp(((const struct kernel_module *)a)->name,
@@ -27,7 +35,7 @@ static int by_address(const void *a, const void *b)
 {
 	const struct kernel_module *x = a, *y = b;
 
-	return (x->start > y->start) - (x->start < y->start);
+	return COMPARE(x->start, y->start);
 }
 
 /* Each line of modules.dep starts with a module's file and a colon. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/probe/die.h"
+#include "util/sym/die.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Small questions to DWARF's entries. Attributes are also looked for in what an entry completes. */
-#ifndef UTIL_PROBE_DIE_H
-#define UTIL_PROBE_DIE_H
+#ifndef UTIL_SYM_DIE_H
+#define UTIL_SYM_DIE_H
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>

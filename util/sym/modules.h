@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The kernel modules that are loaded. */
-#ifndef UTIL_SYS_MODULES_H
-#define UTIL_SYS_MODULES_H
+#ifndef UTIL_SYM_MODULES_H
+#define UTIL_SYM_MODULES_H
 
 #include "util/base/vec.h"
+#include "util/sym/build-id.h"
 
 #define MODULE_NAME_SIZE 64
 
@@ -22,5 +23,7 @@ void modules__exit(modules_t *modules);
 
 /* The kernel's name for a module given by name or by file: no folder or suffix, and _ for -. */
 void module__name(char name[MODULE_NAME_SIZE], const char *text);
+/* Of the loaded module @name. */
+bool module__build_id(const char *name, struct build_id *id);
 
 #endif

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* For printers of JSON that put a comma after every member and element. */
+#ifndef UTIL_PRINT_JSON_H
+#define UTIL_PRINT_JSON_H
+
+#include "util/base/put.h"
+#include "util/print/escape.h"
+
+/* Ends an object or an array, in the place of its last comma. */
+static inline void json__close(struct buf *out, const char *end)
+{
+	if (out->len && out->data[out->len - 1] == ',')
+		buf__truncate(out, out->len - 1);
+	put__text(out, end);
+}
+
+/* Starts a member whose name may be any text. */
+static inline void json__add_name(struct buf *out, const char *name)
+{
+	escape__json(out, name, strlen(name));
+	put__text(out, ":");
+}
+
+#endif
