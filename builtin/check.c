@@ -22,8 +22,12 @@ static int take_option(int id, const char *value, void *opts, struct error *err)
 /* Objects and options come in any order. Returns false if the command should end. */
 static bool parse(int argc, char **argv, struct record_opts *opts, int *status)
 {
-	static const struct command_line cmd = { "check [OPTIONS] [OBJECT [OPTIONS]]...", options,
-						 ARRAY_SIZE(options), take_option };
+	static const struct command_line cmd = {
+		.usage = "check [OPTIONS] [OBJECT [OPTIONS]]...",
+		.options = options,
+		.nr_options = ARRAY_SIZE(options),
+		.take = take_option,
+	};
 	bool only_objects = false;
 	struct error err;
 

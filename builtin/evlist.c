@@ -42,8 +42,12 @@ static int print(void *state, struct error *err __maybe_unused)
 
 int cmd_evlist(int argc, char **argv)
 {
-	static const struct command_line line = { "evlist [OPTIONS]", options, ARRAY_SIZE(options),
-						  take_option };
+	static const struct command_line line = {
+		.usage = "evlist [OPTIONS]",
+		.options = options,
+		.nr_options = ARRAY_SIZE(options),
+		.take = take_option,
+	};
 	struct evlist_command cmd = {};
 
 	return reading__run(&cmd.reading, &line, argc, argv, print, &cmd);

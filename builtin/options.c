@@ -70,6 +70,11 @@ static int explain_refusal(const struct command_line *cmd, const char *command, 
 	else
 		error__set(err, EINVAL, "unknown option --%.*s", len, name);
 	buf__exit(&names);
+	if (cmd->perf_has_more)
+		return error__hint(
+			err,
+			"'perf bpf %s -h' lists the options; 'perf %s' has more, and reads the same file",
+			command, command);
 	return error__hint(err, "'perf bpf %s -h' lists the options", command);
 }
 

@@ -21,6 +21,7 @@ struct command_line {
 	size_t nr_options;
 	/* Takes one option. The option's name is put in front of an error. */
 	int (*take)(int id, const char *value, void *state, struct error *err);
+	bool perf_has_more; /* stock perf's command of this name does the same job */
 };
 
 /*

@@ -17,6 +17,7 @@ enum {
 	OPT_PAYLOAD,
 	OPT_WEIGHT,
 	OPT_MAPS,
+	OPT_SAMPLE_CPU,
 };
 
 static const struct option_def options[] = {
@@ -27,6 +28,10 @@ static const struct option_def options[] = {
 	  "record callchains by fp[,FRAMES] or dwarf[,BYTES]" },
 	RATE_OPTIONS,
 	{ 'd', "data", NULL, "record data addresses" },
+	{ OPT_SAMPLE_CPU, "sample-cpu", NULL,
+	  "record each sample's CPU, as tracepoints and -a do anyway" },
+	{ 'R', "raw-samples", NULL, "record raw data and the CPU, as tracepoints do anyway" },
+	{ 'T', NULL, NULL, "record times, which is always done" },
 	{ 'k', "clockid", "CLOCK", "take times from this clock, such as monotonic" },
 	{ OPT_PAYLOAD, "payload", "MAP=STRUCT", "the type of what programs send to MAP" },
 	{ OPT_WEIGHT, "weight", "MAP=FIELD", "make that field of it the sample's period" },
@@ -84,6 +89,14 @@ static int take_option(int id, const char *value, void *state, struct error *err
 	case 'd':
 		opts->sampling.addresses = true;
 		return 0;
+	case OPT_SAMPLE_CPU:
+		opts->sampling.cpu = true;
+		return 0;
+	case 'R':
+		opts->sampling.raw = true;
+		return 0;
+	case 'T':
+		return 0;
 	case 'k':
 		return sampling__parse_clock(&opts->sampling, value, err);
 	case OPT_PAYLOAD:
@@ -126,8 +139,12 @@ static int check_options(const struct record_opts *opts, struct error *err)
 
 int cmd_record(int argc, char **argv)
 {
-	static const struct command_line cmd = { "record [OPTIONS] [--] [COMMAND [ARGS]]", options,
-						 ARRAY_SIZE(options), take_option };
+	static const struct command_line cmd = {
+		.usage = "record [OPTIONS] [--] [COMMAND [ARGS]]",
+		.options = options,
+		.nr_options = ARRAY_SIZE(options),
+		.take = take_option,
+	};
 	struct run_args args = {
 		.opts = { .output.path = PERF_DATA_DEFAULT, .cmdline = argv, .nr_cmdline = argc }
 	};

@@ -30,8 +30,12 @@ static int take_option(int id, const char *value, void *state, struct error *err
 
 int cmd_repair(int argc, char **argv)
 {
-	static const struct command_line cmd = { "repair [OPTIONS] [FILE]", options,
-						 ARRAY_SIZE(options), take_option };
+	static const struct command_line cmd = {
+		.usage = "repair [OPTIONS] [FILE]",
+		.options = options,
+		.nr_options = ARRAY_SIZE(options),
+		.take = take_option,
+	};
 	struct repair_args args = {};
 	struct repair_result result;
 	struct error err;

@@ -194,8 +194,13 @@ static int print(void *state, struct error *err)
 
 int cmd_report(int argc, char **argv)
 {
-	static const struct command_line line = { "report [OPTIONS]", options, ARRAY_SIZE(options),
-						  take_option };
+	static const struct command_line line = {
+		.usage = "report [OPTIONS]",
+		.options = options,
+		.nr_options = ARRAY_SIZE(options),
+		.take = take_option,
+		.perf_has_more = true,
+	};
 	struct report_command cmd = {
 		.conf = { .children = true, .callchain.threshold = CALLCHAIN_THRESHOLD },
 		.argv = argv,

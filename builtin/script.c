@@ -72,8 +72,13 @@ static int print(void *state, struct error *err)
 
 int cmd_script(int argc, char **argv)
 {
-	static const struct command_line line = { "script [OPTIONS]", options, ARRAY_SIZE(options),
-						  take_option };
+	static const struct command_line line = {
+		.usage = "script [OPTIONS]",
+		.options = options,
+		.nr_options = ARRAY_SIZE(options),
+		.take = take_option,
+		.perf_has_more = true,
+	};
 	struct script_command cmd = {};
 
 	return reading__run(&cmd.reading, &line, argc, argv, print, &cmd);

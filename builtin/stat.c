@@ -61,8 +61,12 @@ static int check_options(const struct record_opts *opts, struct error *err)
 
 int cmd_stat(int argc, char **argv)
 {
-	static const struct command_line cmd = { "stat -e EVENT [OPTIONS] [--] [COMMAND [ARGS]]",
-						 options, ARRAY_SIZE(options), take_option };
+	static const struct command_line cmd = {
+		.usage = "stat -e EVENT [OPTIONS] [--] [COMMAND [ARGS]]",
+		.options = options,
+		.nr_options = ARRAY_SIZE(options),
+		.take = take_option,
+	};
 	struct run_args args = { .opts = { .counting = true, .tables.shown = true } };
 
 	return run_options__run(&cmd, argc, argv, &args, check_options);

@@ -18,8 +18,7 @@ program() {
 			#define ON_CALL SEC("$TRACEPOINT")
 			#define HIT ((long)PT_REGS_PARM1((struct pt_regs *)ctx))
 			#define CALL (((long *)ctx)[2])
-			#define EVENTS(name) struct { __uint(type, BPF_MAP_TYPE_PERF_EVENT_ARRAY); \\
-				__uint(key_size, 4); __uint(value_size, 4); } name SEC(".maps")
+			#define EVENTS(name) struct { __uint(type, BPF_MAP_TYPE_PERF_EVENT_ARRAY); } name SEC(".maps")
 			#define RINGBUF(name, bytes) struct { __uint(type, BPF_MAP_TYPE_RINGBUF); \\
 				__uint(max_entries, bytes); } name SEC(".maps")
 			#define MAP(name, kind, k, v, entries) struct { __uint(type, BPF_MAP_TYPE_##kind); \\

@@ -46,7 +46,7 @@ test_a_first_filter() {
 
 test_sources_with_their_own_includes() {
 	needs uprobes perf slow
-	printf '#include <%s>\n' linux/bpf.h linux/ptrace.h stdint.h perf-bpf.h >./-uapi.c
+	printf '#include <%s>\n' linux/fcntl.h linux/bpf.h linux/ptrace.h stdint.h perf-bpf.h >./-uapi.c
 	printf '#include "%s"\n' vmlinux.h bpf/bpf_helpers.h bpf/bpf_tracing.h >core.c
 	{ licence && echo "SEC(\"$ON_HIT\") int hit(struct pt_regs *regs) { return $HIT_1_IN_7; }"; } |
 		tee -a ./-uapi.c >>core.c

@@ -32,6 +32,7 @@ test_an_object_is_listed() {
 		const volatile short limit = -3;
 		const volatile char word[8] = "a\033b";
 		const int built_in = 5;
+		const struct pair *perf_bpf__payload__pairs;
 		SEC("exec=$CALLS;listed$$=hit") int hit(void *ctx) { return limit + built_in; }
 		SEC("raw_tp/sys_enter") int raw(void *ctx) { return 0; }
 		SEC("uprobe") int spare(void *ctx) { return 0; }

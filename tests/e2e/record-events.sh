@@ -102,7 +102,8 @@ test_attrs_are_those_of_perf() {
 	[[ $(perf version) == *' 6.1.'* ]] || skip "compares with perf 6.1"
 	local flags
 	for flags in '-e cpu-clock' '-e task-clock:u -F 99 -g' '-e faults:k -c 5 -d -i' \
-		'-e cs --call-graph dwarf,1024' '-e sched:sched_switch -g -k monotonic' '-e mem:0x1000/2:w'; do
+		'-e cs --call-graph dwarf,1024' '-e sched:sched_switch -g -k monotonic' '-e mem:0x1000/2:w' \
+		'-e cs --sample-cpu -T' '-e cs -R'; do
 		read -ra flags <<<"$flags"
 		expect_equal "${flags[*]}" "$(attrs perf-bpf record "${flags[@]}" | sed 's/^[^ ]*//')" \
 			"$(attrs perf record -B --no-bpf-event "${flags[@]}" | sed 's/^[^ ]*//')"

@@ -27,6 +27,10 @@ test_a_workload_that_cannot_start() {
 	expect_match '^perf-bpf: cannot run no-such-command: No such file' err
 	expect_status 126 perf-bpf record -e cpu-clock ./not-executable
 	expect_match 'Permission denied' err
+	expect_status 127 perf-bpf record filter.c true
+	expect_match '^hint: .*needs -e' err
+	expect_status 1 perf bpf record -e cpu-clock no-such-command
+	expect_no_match 'not a perf-command' err
 	expect_untouched
 }
 
@@ -83,6 +87,28 @@ test_bad_sections() {
 	CASES
 	expect_untouched
 	[[ ! -e ran ]]
+}
+
+test_a_map_without_a_size() {
+	local type
+	for type in HASH RINGBUF; do
+		uapi_object bad.o <<-EOF
+			struct { __uint(type, BPF_MAP_TYPE_$type); } sizeless SEC(".maps");
+			SEC("$ON_HIT") int hit(void *ctx) { return 1; }
+		EOF
+		expect_error 'bad.o: the map sizeless has no size' perf-bpf record -e bad.o true
+		expect_match '^hint: add __uint\(max_entries, N\)' err
+	done
+}
+
+test_a_map_that_the_kernel_refuses() {
+	needs uprobes
+	uapi_object bad.o <<-EOF
+		struct { __uint(type, BPF_MAP_TYPE_ARRAY); __uint(max_entries, 1);
+			__type(key, long); __type(value, long); } wide SEC(".maps");
+		SEC("$ON_HIT") int hit(void *ctx) { return 1; }
+	EOF
+	expect_error "bad.o: map 'wide': failed to create" perf-bpf record -e bad.o true
 }
 
 test_a_kernel_without_kprobes() {

@@ -218,3 +218,14 @@ test_two_builds_at_one_path_keep_their_own_names() {
 	expect_equal first "$(grep -c ' first+0x' script.txt)" 5
 	expect_equal second "$(grep -c ' second+0x' script.txt)" 3
 }
+
+test_a_probe_in_a_file_that_never_runs() {
+	needs uprobes
+	cp "$CALLS" copy
+	ln -s "$CALLS" link
+	object hit.o "exec=$CALLS;unused=never_called" 1
+	record -e hit.o ./copy 7
+	expect_match "^hint: perf_bpf_probe:unused is in $CALLS, which the workload was not seen to load" err
+	record -e hit.o ./link 7
+	expect_no_match hint err
+}

@@ -116,6 +116,7 @@ test_pager_and_colour_on_a_terminal_only() {
 test_bad_options() {
 	expect_error "cannot use 'sideways'" perf-bpf report -g sideways
 	expect_error 'not a number from 0 to 100' perf-bpf report --percent-limit 5,5
+	expect_error "'perf report' has more" perf-bpf report --tui
 	expect_error 'only one of' perf-bpf report --folded --stats
 	expect_error "unexpected argument 'x.data'" perf-bpf report x.data
 	expect_error 'cannot open perf.data' perf-bpf report </dev/null

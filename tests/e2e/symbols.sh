@@ -127,3 +127,37 @@ test_names_stay_text() {
 	cat script.txt report.txt folded.txt samples.json graph.svg >all
 	expect_no_match $'[\e\r]' all
 }
+
+# Both builds have their function at one address, and run in one process.
+test_a_sample_has_the_names_of_its_own_time() {
+	local name
+	cat >program.c <<-'EOF'
+		#include <unistd.h>
+		void NAME(long page) { static char pages[9][8192]; pages[page][4096] = 1; }
+		int main(int argc, char **argv) {
+			for (int page = 0; page < CALLS; page++) NAME(page);
+			return argc > 1 && execv(argv[1], argv + 1);
+		}
+	EOF
+	for name in early=5 later=3; do
+		cc -no-pie "-DNAME=${name%=*}" "-DCALLS=${name#*=}" -o "${name%=*}" program.c
+	done
+	stock_record -e faults:u -c 1 -- ./early ./later
+	ours report -q -n -s sym >table
+	expect_match ' 5 +\[\.\] early$' table
+	expect_match ' 3 +\[\.\] later$' table
+}
+
+# The recording is given another kernel's build ID, and that kernel has one function.
+test_vmlinux_by_build_id() {
+	local own other=0123456789abcdef0123456789abcdef01234567
+	needs root perf
+	expect_status 0 perf-bpf record -N -e sched:sched_process_exec true
+	own=$(stock buildid-list | awk '$2 == "[kernel.kallsyms]" { print $1 }')
+	od -An -v -tx1 perf.data | tr -d ' \n' | sed "s/$own/$other/g" | tr a-f A-F | basenc -d --base16 >other.data
+	mkdir -p "root/usr/lib/debug/.build-id/01"
+	printf '%s\n' '.globl _text, _stext' '_text: _stext: nop' 'all: nop' '.type all, @function' \
+		'.size all, 0x10000000' | cc -x assembler -nostdlib -static -Wl,-e,_text,--build-id=0x$other \
+		-o "root/usr/lib/debug/.build-id/01/${other:2}.debug" -
+	expect_equal function "$(ours script -i other.data --symfs root -F trace:ip,sym | awk '{ print $2 }')" all
+}

@@ -19,6 +19,8 @@ int file__write_all(int fd, const void *data, size_t len);
 int file__open_regular(const char *path);
 /* Whether what @st describes belongs to root or to this user. */
 bool file__has_trusted_owner(const struct stat *st);
+/* Whether both paths lead to one file. */
+bool file__is_same(const char *a, const char *b);
 /* Closes *@fd unless it is negative, and makes it so. */
 void file__close(int *fd);
 

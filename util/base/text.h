@@ -21,6 +21,12 @@ char *text__printf(const char *fmt, ...) __printf(1, 2);
 const char *text__after(const char *text, const char *prefix);
 bool text__ends_with(const char *text, const char *suffix);
 
+/* The ending of a noun after @count. */
+static inline const char *text__plural(u64 count)
+{
+	return count == 1 ? "" : "s";
+}
+
 /* Cuts white space from both ends, in place, and returns the new start. */
 char *text__trim(char *text);
 

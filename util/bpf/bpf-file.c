@@ -4,11 +4,11 @@
 #include <bpf/libbpf.h>
 #include <string.h>
 
-#include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/bpf/globals.h"
 #include "util/bpf/libbpf-log.h"
 #include "util/bpf/links.h"
+#include "util/bpf/map-setup.h"
 #include "util/bpf/map-values.h"
 #include "util/bpf/prologue-load.h"
 #include "util/bpf/verdict.h"
@@ -146,21 +146,6 @@ static int set_up_program(const struct bpf_file *file, struct program *program, 
 	return links__prepare(program, err) ? program__blame(file, program, err) : 0;
 }
 
-/* A run leaves nothing behind, and changes nothing that another tool has pinned. */
-static void set_up_maps(const struct bpf_file *file, bool tell)
-{
-	struct bpf_map *map;
-
-	bpf_object__for_each_map(map, file->object) {
-		if (bpf_map__type(map) == BPF_MAP_TYPE_STRUCT_OPS)
-			bpf_map__set_autocreate(map, false);
-		if (tell && bpf_map__pin_path(map))
-			pr_notice("%s: the map %s is this run's own, and is not pinned at %s",
-				  file->path, bpf_map__name(map), bpf_map__pin_path(map));
-		bpf_map__set_pin_path(map, NULL);
-	}
-}
-
 int bpf_file__open(struct bpf_file *file, struct error *err)
 {
 	LIBBPF_OPTS(bpf_object_open_opts, opts, .object_name = basename(file->path));
@@ -181,7 +166,8 @@ int bpf_file__open(struct bpf_file *file, struct error *err)
 		if (set_up_program(file, program, err))
 			return error__code(err);
 	}
-	set_up_maps(file, first);
+	if (map_setup__apply(file, first, err))
+		return error__code(err);
 	vec__for_each(edit, &file->spec->edits[EDIT_SET]) {
 		if (globals__set(file->object, edit->key, edit->value, err))
 			return error__prefix(err, "%s: --set %s", file->path, edit->key);

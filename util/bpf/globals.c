@@ -7,6 +7,7 @@
 
 #include "util/base/text.h"
 #include "util/bpf/btf-type.h"
+#include "util/bpf/marks.h"
 #include "util/bpf/typed-value.h"
 #include "util/spec/words.h"
 
@@ -53,7 +54,9 @@ static int list_section(struct bpf_object *object, const struct btf_type *sectio
 		global.data = data + info->offset;
 		global.folded = constant && !is_volatile(btf, var->type);
 		/* A function's static variable is FUNCTION.NAME. */
-		if (!strchr(global.name, '.') && vec__append(globals, global))
+		if (strchr(global.name, '.') || text__after(global.name, MARK_PREFIX))
+			continue;
+		if (vec__append(globals, global))
 			return -ENOMEM;
 	}
 	return 0;

@@ -58,6 +58,9 @@ int libbpf_log__explain(struct error *err, int code)
 	if (log)
 		return explain_rejection(err, code, text, log);
 	libbpf_strerror(code, reason, sizeof(reason));
+	/* It tries a map twice, and only its second message is of the failure. */
+	if (text__after(text, "Error in bpf_create_map_xattr(") && strchr(text, '\n'))
+		text = strchr(text, '\n') + 1;
 	if (!*text)
 		return error__set(err, code, "%s", reason);
 	error__set(err, code, "%.*s", (int)strcspn(text, "\n"), text);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "util/base/output.h"
+#include "util/base/text.h"
 #include "util/bpf/globals.h"
 #include "util/bpf/links.h"
 #include "util/bpf/typed-value.h"
@@ -65,7 +66,7 @@ static void add_part(struct buf *text, const char *part, const struct btf *btf, 
 	if (type)
 		typed_value__print_type(btf, type, text);
 	else
-		buf__printf(text, "of %u byte%s", size, size == 1 ? "" : "s");
+		buf__printf(text, "of %u byte%s", size, text__plural(size));
 }
 
 static void list_map(struct output *out, const struct btf *btf, const struct bpf_map *map)

@@ -10,18 +10,6 @@ struct scan {
 	bool sends_elsewhere;			/* to a map that could not be followed */
 };
 
-void map_list__widen_event_arrays(const struct bpf_file *file)
-{
-	int cpus = libbpf_num_possible_cpus();
-	struct bpf_map *map;
-
-	bpf_object__for_each_map(map, bpf__object(file)) {
-		if (bpf_map__type(map) == BPF_MAP_TYPE_PERF_EVENT_ARRAY &&
-		    (s64)bpf_map__max_entries(map) < cpus)
-			bpf_map__set_max_entries(map, cpus);
-	}
-}
-
 static struct loaded_map *find_by_fd(const map_list_t *maps, int fd)
 {
 	vec__for_each(map, maps) {

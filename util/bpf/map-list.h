@@ -20,9 +20,6 @@ struct loaded_map {
 
 typedef VEC(struct loaded_map) map_list_t;
 
-/* Before loading: gives each perf event array a place for every CPU, which a smaller one loses. */
-void map_list__widen_event_arrays(const struct bpf_file *file);
-
 /* The list lasts as long as @file, and is freed with vec__exit(). */
 int map_list__read(map_list_t *maps, const struct bpf_file *file, struct error *err);
 const struct loaded_map *map_list__find(const map_list_t *maps, const char *name);

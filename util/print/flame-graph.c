@@ -4,6 +4,7 @@
  * flame-graph.js adds zoom and search. Widths are in percent, so that it fills any window.
  */
 #include "util/base/put.h"
+#include "util/base/text.h"
 #include "util/print/escape.h"
 #include "util/print/flames.h"
 
@@ -100,7 +101,7 @@ static int draw(struct drawing *drawing, const struct flame *node, double left, 
 	put__text(buf, "<g><title>");
 	escape__xml(buf, node->name);
 	buf__printf(buf, " (%s%" PRIu64 " sample%s, %.2f%%)</title>", notes[node->kind],
-		    node->total.count, node->total.count == 1 ? "" : "s", 100 * share);
+		    node->total.count, text__plural(node->total.count), 100 * share);
 	buf__printf(buf, "<rect x=\"%.6f%%\" y=\"%d\" width=\"%.6f%%\" height=\"%d\" fill=\"",
 		    100 * left, y, 100 * share, ROW_HEIGHT - 1);
 	add_colour(buf, node);

@@ -47,7 +47,7 @@ static int find_field(const char *name, size_t len, u32 *field, struct error *er
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		buf__add_item(&known, names[i].name);
 	error__set(err, EINVAL, "'%.*s' is not a field that can be shown", (int)len, name);
-	error__hint(err, "the fields are %s", buf__text(&known));
+	error__hint(err, "the fields are %s; trace has all of an event's own", buf__text(&known));
 	buf__exit(&known);
 	return error__code(err);
 }

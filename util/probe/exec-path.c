@@ -37,20 +37,14 @@ struct lookup {
 	char rival[PATH_MAX]; /* another library that the name fits as well */
 };
 
-static bool same_file(const char *a, const char *b)
-{
-	struct stat x, y;
-
-	return !stat(a, &x) && !stat(b, &y) && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
-}
-
 static void find_root(struct lookup *lookup)
 {
 	char root[sizeof(lookup->root)], mounts[32];
 
 	snprintf(root, sizeof(root), "/proc/%d/root", lookup->task);
 	snprintf(mounts, sizeof(mounts), "/proc/%d/ns/mnt", lookup->task);
-	if (!lookup->task || (same_file(root, "/") && same_file(mounts, "/proc/self/ns/mnt")) ||
+	if (!lookup->task ||
+	    (file__is_same(root, "/") && file__is_same(mounts, "/proc/self/ns/mnt")) ||
 	    readlink(root, lookup->top, sizeof(lookup->top) - 1) < 0)
 		return;
 	memcpy(lookup->root, root, sizeof(root));

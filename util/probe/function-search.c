@@ -5,6 +5,7 @@
 
 #include "util/base/hash-map.h"
 #include "util/base/log.h"
+#include "util/base/text.h"
 #include "util/probe/name-pattern.h"
 #include "util/probe/source-lines.h"
 #include "util/sym/die.h"
@@ -278,7 +279,7 @@ static int search_image(struct search *search, struct error *err)
 		return explain_miss(search, err);
 	if (point->retprobe && search->inlined.nr && point->inlines != PROBE_INLINES_NO)
 		pr_warning("%s is also inlined in %zu place%s, where a return probe cannot see it",
-			   point->function, search->inlined.nr, search->inlined.nr == 1 ? "" : "s");
+			   point->function, search->inlined.nr, text__plural(search->inlined.nr));
 	return 0;
 }
 

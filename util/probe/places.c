@@ -5,6 +5,7 @@
 
 #include "util/base/buf.h"
 #include "util/base/log.h"
+#include "util/base/text.h"
 #include "util/probe/function-search.h"
 #include "util/probe/source-lines.h"
 #include "util/sym/demangle.h"
@@ -185,7 +186,7 @@ static void warn_of_conventions(const places_t *places, const struct perf_probe_
 	if (inlined && !point->args.nr)
 		pr_notice(
 			"%s is inlined in %zu place%s, where it is probed too, but PT_REGS_PARMn are not its arguments",
-			point->function, inlined, inlined == 1 ? "" : "s");
+			point->function, inlined, text__plural(inlined));
 }
 
 int places__find(places_t *places, struct image *image, const struct perf_probe_point *point,

@@ -227,3 +227,16 @@ void binaries__mark_needed(struct binaries *binaries)
 	vec__for_each(use, &binaries->mapped)
 		use->binary->needed |= is_sampled(binaries, use->pid);
 }
+
+bool binaries__have_file(const struct binaries *binaries, const char *path)
+{
+	bool found = false;
+
+	vec__for_each(binary, &binaries->all) {
+		char *own = found ? NULL : strndup((*binary)->name, (*binary)->path_len);
+
+		found |= own && file__is_same(own, path);
+		free(own);
+	}
+	return found;
+}

@@ -68,6 +68,9 @@ static inline void binaries__note_sample(struct binaries *binaries, u32 pid)
 /* Sets "needed" on what the processes with samples have mapped or inherited. */
 void binaries__mark_needed(struct binaries *binaries);
 
+/* Whether a task has mapped the file at @path, by any name that still leads to it. */
+bool binaries__have_file(const struct binaries *binaries, const char *path);
+
 /* Whether the file @fd, which may be compressed, has the build ID @id. */
 bool binary__file_has_id(int fd, const struct build_id *id);
 

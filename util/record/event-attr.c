@@ -161,8 +161,10 @@ int event_attr__build(struct perf_event_attr *attr, const struct event_spec *spe
 			return error__code(err);
 	}
 	attr->inherit = !sampling.no_inherit;
-	if (target == TARGET_CPUS)
+	if (target == TARGET_CPUS || sampling.cpu || sampling.raw)
 		attr->sample_type |= PERF_SAMPLE_CPU;
+	if (sampling.raw)
+		attr->sample_type |= PERF_SAMPLE_RAW;
 	/* perf's unwinder reads the program's data too, and so needs those maps. */
 	if (sampling.addresses || sampling.call_graph == CALL_GRAPH_DWARF)
 		attr->sample_type |= PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC;

@@ -162,7 +162,7 @@ static int recording__finish(void *state, struct error *err)
 		return error__code(err);
 	cache__store(&rec->binaries, rec->kernel.start);
 	ret = session->opts->tables.shown ? print_maps(session, err) : 0;
-	summary__print(session, &rec->writer);
+	summary__print(session, &rec->emitter);
 	if (rec->binaries.failed)
 		pr_warning("memory ran out, so some build IDs are missing");
 	return !ret && rec->emitter.full ? explain_early_end(&rec->writer, err) : ret;

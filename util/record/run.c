@@ -56,14 +56,13 @@ static int catch_signals(struct run *run, struct inherited_signals *before, stru
 	return 0;
 }
 
-/* "perf bpf" runs this as its child. It dies of the signals that were meant for the run. */
-static void end_with_perf(void)
+/* "perf bpf" runs this as its child. */
+static bool runs_under_perf(void)
 {
 	struct proc_task parent;
 
-	if (!procfs__task(getppid(), &parent) &&
-	    (strcmp(parent.comm, "perf") == 0 || text__after(parent.comm, "perf_")))
-		prctl(PR_SET_PDEATHSIG, SIGTERM);
+	return !procfs__task(getppid(), &parent) &&
+	       (strcmp(parent.comm, "perf") == 0 || text__after(parent.comm, "perf_"));
 }
 
 /* Waits for a signal, and returns whether it asks for the end. */
@@ -217,6 +216,7 @@ int record__run(const struct record_opts *opts, struct run_result *result, struc
 	struct run run = {
 		.workload.channel = -1, .has_workload = opts->workload, .channel = -1, .signals = -1
 	};
+	const bool under_perf = runs_under_perf();
 	struct inherited_signals before;
 	int ret;
 
@@ -224,7 +224,9 @@ int record__run(const struct record_opts *opts, struct run_result *result, struc
 	if (may_probe_everybody(opts))
 		own_code__hide_from_uprobes();
 	ret = fill_standard_fds(err) ?: catch_signals(&run, &before, err);
-	end_with_perf();
+	/* perf dies of the signals that were meant for the run. */
+	if (under_perf)
+		prctl(PR_SET_PDEATHSIG, SIGTERM);
 	if (!ret && opts->workload)
 		ret = workload__prepare(&run.workload, opts->workload, needs_stdout(opts), &before,
 					err);
@@ -233,5 +235,8 @@ int record__run(const struct record_opts *opts, struct run_result *result, struc
 		workload__cancel(&run.workload);
 	file__close(&run.channel);
 	file__close(&run.signals);
+	/* perf would say that "bpf" is no command, and then give this status itself. */
+	if (under_perf && result->status == EXIT_NOT_FOUND)
+		result->status = EXIT_FAILURE;
 	return ret;
 }

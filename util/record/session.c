@@ -67,7 +67,6 @@ static int add_object(struct adding *adding, struct error *err)
 		bpf__close(file);
 		return error__nomem(err);
 	}
-	map_list__widen_event_arrays(file);
 	if (session->opts->dry_run ?
 		    bpf__check(file, &session->probes, err) :
 		    bpf__probe(file, &session->probes, err) || bpf__load(file, err))

@@ -4,14 +4,10 @@
 #include <bpf/libbpf.h>
 
 #include "util/base/log.h"
+#include "util/base/text.h"
 #include "util/sys/bpf-info.h"
 
 #define PREFIX "[ perf bpf record: "
-
-static const char *plural(u64 count)
-{
-	return count == 1 ? "" : "s";
-}
 
 static u64 skipped_runs(int prog_fd)
 {
@@ -40,7 +36,8 @@ static void warn_of_skipped_runs(struct evlist *evlist, const struct bpf_file *f
 			pr_warning(
 				"%s: the kernel skipped %s %" PRIu64
 				" time%s, machine-wide, since a program was running on that CPU already",
-				bpf__path(file), bpf_program__name(prog), skipped, plural(skipped));
+				bpf__path(file), bpf_program__name(prog), skipped,
+				text__plural(skipped));
 	}
 }
 
@@ -77,7 +74,7 @@ static void print_event(const struct session *session, const struct evsel *evsel
 	struct buf line = {};
 
 	buf__printf(&line, "%s: %" PRIu64 " sample%s kept, ", evsel->name, totals->kept,
-		    plural(totals->kept));
+		    text__plural(totals->kept));
 	if (evsel->output && evsel->output->was_full)
 		buf__printf(&line, "an unknown number lost");
 	else
@@ -86,14 +83,14 @@ static void print_event(const struct session *session, const struct evsel *evsel
 		/* Older kernels count a uprobe's hits without a lock, and drop some. */
 		u64 hits = max(tev->counts.hits, totals->kept + totals->lost);
 
-		buf__printf(&line, ", %" PRIu64 " hit%s%s", hits, plural(hits),
+		buf__printf(&line, ", %" PRIu64 " hit%s%s", hits, text__plural(hits),
 			    machine_wide ? " machine-wide" : "");
 	}
 	if (missed)
 		buf__printf(&line, ", %" PRIu64 " missed machine-wide", missed);
 	if (totals->throttled)
 		buf__printf(&line, ", throttled %" PRIu64 " time%s", totals->throttled,
-			    plural(totals->throttled));
+			    text__plural(totals->throttled));
 	if (evsel__is_full(evsel))
 		buf__printf(&line, " (the limit of nr=)");
 	if (!totals->kept && !totals->lost && !missed)
@@ -102,8 +99,26 @@ static void print_event(const struct session *session, const struct evsel *evsel
 	buf__exit(&line);
 }
 
-void summary__print(struct session *session, const struct writer *writer)
+/* A short name can mean another file than the one that runs, as under pyenv or a wrapper. */
+static void hint_at_unused_file(struct session *session, const struct binaries *binaries)
 {
+	if (session->target.kind != TARGET_WORKLOAD || session->evlist.tracker->totals.lost)
+		return;
+	evlist__for_each(evsel, &session->evlist) {
+		const struct probe_trace_event *tev = evsel->tev;
+
+		if (!tev || !tev->ops->per_process || !tev->counts.known || tev->counts.hits ||
+		    binaries__have_file(binaries, tev->sites.items->where))
+			continue;
+		pr_hint("%s is in %s, which the workload was not seen to load", evsel->name,
+			tev->sites.items->where);
+		return;
+	}
+}
+
+void summary__print(struct session *session, const struct emitter *emitter)
+{
+	const struct writer *writer = emitter->writer;
 	u64 kept = 0, lost = 0;
 
 	evlist__for_each(evsel, &session->evlist) {
@@ -113,10 +128,11 @@ void summary__print(struct session *session, const struct writer *writer)
 		lost += evsel->totals.lost - (evsel->output ? evsel->output->oversized : 0);
 	}
 	log__line(LOG_NORMAL, PREFIX, "Captured and wrote %.3f MB %s (%" PRIu64 " sample%s) ]",
-		  (double)writer->size / MiB, writer->opts.path, kept, plural(kept));
+		  (double)writer->size / MiB, writer->opts.path, kept, text__plural(kept));
+	hint_at_unused_file(session, emitter->binaries);
 	if (lost && !writer->full) {
 		pr_warning("%" PRIu64 " sample%s came faster than they could be written", lost,
-			   plural(lost));
+			   text__plural(lost));
 		pr_hint("give a larger -m, or keep fewer in the program");
 	}
 	summary__warn(session);
@@ -143,7 +159,7 @@ void summary__warn(struct session *session)
 	if (session->evlist.pins.doubts) {
 		pr_warning("uprobe hits may be missing: %" PRIu64
 			   " time%s, a new task forked and exited faster than it could be followed",
-			   session->evlist.pins.doubts, plural(session->evlist.pins.doubts));
+			   session->evlist.pins.doubts, text__plural(session->evlist.pins.doubts));
 		pr_hint("this cannot happen with -a, or from Linux 6.12 on");
 	}
 	target__warn_of_hotplug(&session->target);

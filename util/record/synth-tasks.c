@@ -95,7 +95,7 @@ int synth__tasks(struct emitter *emitter, const struct target *target, bool data
 	vec__exit(&pids);
 	if (synth.hidden)
 		pr_warning(
-			"the maps of %d processes cannot be read without CAP_SYS_PTRACE, so their functions will have no names",
-			synth.hidden);
+			"the maps of %d process%s cannot be read without CAP_SYS_PTRACE, so the functions there will have no names",
+			synth.hidden, synth.hidden == 1 ? "" : "es");
 	return ret ? error__sys(err, -ret, "cannot read the running tasks from /proc") : 0;
 }

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/base/text.h"
 
 static __noreturn void wait_and_exec(int channel, char **argv, bool spare_stdout,
 				     const struct inherited_signals *signals)
@@ -60,6 +61,8 @@ int workload__start(struct workload *workload, struct error *err)
 	workload__cancel(workload);
 	workload->status = code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 	error__sys(err, code, "cannot run %s", workload->name);
+	if (text__ends_with(workload->name, ".c") || text__ends_with(workload->name, ".o"))
+		return error__hint(err, "a BPF object or its source needs -e in front of it");
 	return error__hint(err, "nothing was recorded, and no earlier recording was touched");
 }
 

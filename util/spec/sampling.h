@@ -23,6 +23,8 @@ struct sampling {
 	u16 max_stack;	/* frames in a callchain */
 	bool no_inherit;
 	bool addresses;
+	bool cpu;
+	bool raw;
 	bool use_clockid;
 	s32 clockid;
 };
