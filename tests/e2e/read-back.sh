@@ -83,3 +83,27 @@ test_typed_and_untyped_output() {
 	expect_same as_printed script
 	expect_match 'BPF string: "plain text"' ours.raw
 }
+
+# The recorder loads the first program before it starts, and the workload loads the second.
+test_samples_in_bpf_programs_have_names() {
+	local name
+	needs uprobes perf clang
+	[[ $(cat /proc/sys/net/core/bpf_jit_enable 2>/dev/null) != 0 ]] || skip "BPF programs are interpreted"
+	for name in early later; do
+		program $name.o <<-EOF
+			volatile u64 sum;
+			static __noinline int ${name}_with_a_long_name(void) {
+				for (int i = 0; i < 5000; i++) sum += i;
+				return 0;
+			}
+			ON_HIT int $name(void *ctx) { return ${name}_with_a_long_name() + (sum == 1); }
+		EOF
+	done
+	record -e early.o -e cpu-clock perf-bpf stat -e later.o "$CALLS" 5000
+	stock report --stdio -s sym >theirs
+	ours report -s sym >ours
+	for name in early later; do
+		expect_match "\[k\] bpf_prog_[0-9a-f]{16}_${name}_with_a_long_name" theirs
+		expect_match "\[k\] bpf_prog_[0-9a-f]{16}_${name}_with_a_long_name" ours
+	done
+}

@@ -23,6 +23,7 @@ static void add_tracker_bits(struct perf_event_attr *attr, const struct perf_eve
 	attr->comm = tracker->comm;
 	attr->comm_exec = tracker->comm_exec;
 	attr->task = tracker->task;
+	attr->ksymbol = tracker->ksymbol;
 }
 
 static int list_events(struct evlist *evlist, written_events_t *events)

@@ -11,6 +11,7 @@ union built {
 	struct perf_record_mmap2 map;
 	struct perf_record_comm comm;
 	struct perf_record_fork fork;
+	struct perf_record_ksymbol symbol;
 	struct perf_record_lost_samples lost;
 	char bytes[sizeof(struct perf_record_mmap2) + 8 * sizeof(u64)];
 };
@@ -72,6 +73,20 @@ void emit__fork(struct emitter *emitter, pid_t pid, pid_t tid, pid_t parent)
 		.ptid = parent,
 	};
 	finish(emitter, &record, sizeof(record.fork), NULL);
+}
+
+void emit__bpf_symbol(struct emitter *emitter, u64 start, u32 size, const char *name)
+{
+	union built record;
+
+	record.symbol = (struct perf_record_ksymbol){
+		.header.type = PERF_RECORD_KSYMBOL,
+		.addr = start,
+		.len = size,
+		.ksym_type = PERF_RECORD_KSYMBOL_TYPE_BPF,
+	};
+	finish(emitter, &record,
+	       put_text(&record, record.symbol.name, sizeof(record.symbol.name), name), NULL);
 }
 
 void emit__map(struct emitter *emitter, const struct perf_record_mmap2 *map, const char *name,

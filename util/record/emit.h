@@ -22,6 +22,7 @@ void emit__record(struct emitter *emitter, const struct perf_event_header *recor
 /* These get the time 0, which puts them before everything that was recorded. */
 void emit__comm(struct emitter *emitter, pid_t pid, pid_t tid, const char *comm);
 void emit__fork(struct emitter *emitter, pid_t pid, pid_t tid, pid_t parent);
+void emit__bpf_symbol(struct emitter *emitter, u64 start, u32 size, const char *name);
 
 /*
  * Writes the fixed fields of @map with @name and, if not NULL, @id. @sample_id is the fields to

@@ -15,6 +15,18 @@
 /* A listing skips threads when others exit during it, so one that finds none is not enough. */
 #define QUIET_SCANS 3
 
+/* A probe or an output is never in a BPF program itself, but a kernel callchain may pass through
+ * one. */
+static bool may_sample_bpf_code(const struct evsel *evsel)
+{
+	const struct perf_event_attr *attr = &evsel->core.attr;
+
+	if (!evsel__samples(evsel) || attr->exclude_kernel ||
+	    (evsel->tev && evsel->tev->ops->user_memory))
+		return false;
+	return (!evsel->tev && !evsel->output) || (attr->sample_type & PERF_SAMPLE_CALLCHAIN);
+}
+
 static int add_tracker(struct evlist *evlist, const struct target *target, struct error *err)
 {
 	const struct perf_event_attr *first = &evlist__next(evlist, NULL)->core.attr;
@@ -31,6 +43,7 @@ static int add_tracker(struct evlist *evlist, const struct target *target, struc
 	attr.mmap = attr.mmap2 = attr.build_id = attr.comm = attr.comm_exec = attr.task = 1;
 	evlist__for_each(evsel, evlist) {
 		attr.inherit |= evsel->core.attr.inherit;
+		attr.ksymbol |= may_sample_bpf_code(evsel);
 		/*
 		 * perf's unwinder reads .eh_frame through the mappings, and
 		 * that one is not code.

@@ -12,6 +12,7 @@
 #include "util/record/run-mode.h"
 #include "util/record/strays.h"
 #include "util/record/summary.h"
+#include "util/record/synth-bpf.h"
 #include "util/record/synth-tasks.h"
 #include "util/sym/build-id-store.h"
 
@@ -58,6 +59,8 @@ static int record_initial_state(struct recording *rec, struct error *err)
 	    synth__tasks(&rec->emitter, &session->target, evlist->tracker->core.attr.mmap_data,
 			 err))
 		return error__code(err);
+	if (evlist->tracker->core.attr.ksymbol)
+		synth__bpf_programs(&rec->emitter);
 	emit__record(&rec->emitter, &done);
 	writer__end_round(&rec->writer);
 	if (rec->writer.failed)
