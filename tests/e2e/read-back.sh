@@ -100,10 +100,10 @@ test_samples_in_bpf_programs_have_names() {
 		EOF
 	done
 	record -e early.o -e cpu-clock perf-bpf stat -e later.o "$CALLS" 5000
-	stock report --stdio -s sym >theirs
-	ours report -s sym >ours
+	stock report --stdio -s sym >stock.txt
+	ours report -s sym >ours.txt
 	for name in early later; do
-		expect_match "\[k\] bpf_prog_[0-9a-f]{16}_${name}_with_a_long_name" theirs
-		expect_match "\[k\] bpf_prog_[0-9a-f]{16}_${name}_with_a_long_name" ours
+		expect_match "\[k\] bpf_prog_[0-9a-f]{16}_${name}_with_a_long_name" stock.txt
+		expect_match "\[k\] bpf_prog_[0-9a-f]{16}_${name}_with_a_long_name" ours.txt
 	done
 }
