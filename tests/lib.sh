@@ -83,7 +83,7 @@ eventually() {
 
 # stock ARG...: stock perf, which must succeed and have nothing to warn of. $PERF names another.
 stock() {
-	"${PERF:-perf}" "$@" 2>stock.err || fail "perf $* failed: $(cat stock.err)"
+	"${stock_wrapper[@]}" "${PERF:-perf}" "$@" 2>stock.err || fail "perf $* failed: $(cat stock.err)"
 	[[ ! -s stock.err ]] || fail "perf $* warned: $(cat stock.err)"
 }
 
@@ -92,4 +92,11 @@ expect_samples() {
 	stock script -i "${3:-perf.data}" -G -F event >events.txt
 	expect_equal "samples of $1" \
 		"$(awk -v name="$1:" '$1 == name { n++ } END { print n + 0 }' events.txt)" "$2"
+}
+
+# For a recording made in a PID namespace. Outside one its PIDs name other processes, and stock perf
+# would enter their mount namespaces.
+expect_samples_apart() {
+	local stock_wrapper=(unshare --pid --fork --mount-proc)
+	expect_samples "$@"
 }
