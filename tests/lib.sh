@@ -82,8 +82,10 @@ eventually() {
 }
 
 # stock ARG...: stock perf, which must succeed and have nothing to warn of. $PERF names another.
+# $APART is for a recording whose PIDs name other processes here, since it was made in a PID
+# namespace or a VM. Stock perf would enter the mount namespaces of those.
 stock() {
-	"${stock_wrapper[@]}" "${PERF:-perf}" "$@" 2>stock.err || fail "perf $* failed: $(cat stock.err)"
+	${APART:+unshare --pid --fork --mount-proc} "${PERF:-perf}" "$@" 2>stock.err || fail "perf $* failed: $(cat stock.err)"
 	[[ ! -s stock.err ]] || fail "perf $* warned: $(cat stock.err)"
 }
 
@@ -92,11 +94,4 @@ expect_samples() {
 	stock script -i "${3:-perf.data}" -G -F event >events.txt
 	expect_equal "samples of $1" \
 		"$(awk -v name="$1:" '$1 == name { n++ } END { print n + 0 }' events.txt)" "$2"
-}
-
-# For a recording made in a PID namespace. Outside one its PIDs name other processes, and stock perf
-# would enter their mount namespaces.
-expect_samples_apart() {
-	local stock_wrapper=(unshare --pid --fork --mount-proc)
-	expect_samples "$@"
 }

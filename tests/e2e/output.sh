@@ -237,7 +237,7 @@ test_is_target() {
 	record -i -e own.o "$CALLS" -t 4 -k 3 300
 	expect_samples bpf_output:ring 300
 	expect_status 0 unshare --pid --fork --mount-proc perf-bpf record -e own.o sh -c "$workload"
-	expect_samples_apart bpf_output:ring 3000
+	APART=1 expect_samples bpf_output:ring 3000
 
 	record_running own.o
 	expect_samples bpf_output:ring 3000

@@ -177,8 +177,8 @@ test_only_dead_runs_probes_are_swept() {
 	rm go
 	wait $!
 	no_probe_named "sweep$$"
-	expect_samples_apart "perf_bpf_probe:sweep$$" 100
-	expect_samples_apart "perf_bpf_probe:sweep$$" 10 second.data
+	APART=1 expect_samples "perf_bpf_probe:sweep$$" 100
+	APART=1 expect_samples "perf_bpf_probe:sweep$$" 10 second.data
 }
 
 # total NAME: the number before that word in the first event's closing line.
