@@ -142,3 +142,17 @@ guest_skipped_runs_are_reported() {
 	expect_match '^ +20  bpf_output:ring$' out
 	expect_match 'warning: again.o: the kernel skipped inner 10 times' err
 }
+
+# The kernel's default clock for samples differs between CPUs where the TSC is unstable, as here.
+before_short_lived_children_on_other_cpus() {
+	notes notes.o "$ON_SEEK" "$OFFSET"
+}
+guest_short_lived_children_on_other_cpus() {
+	record -e notes.o "$CALLS" -k 1000 2
+}
+check_short_lived_children_on_other_cpus() {
+	stock evlist -v >evlist.txt
+	expect_match 'use_clockid: 1.*clockid: 1' evlist.txt
+	expect_samples perf_bpf_probe:seek 2002
+	expect_samples bpf_output:notes 2002
+}

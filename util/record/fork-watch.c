@@ -6,11 +6,23 @@
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
+#include <time.h>
 
 #include "util/base/file.h"
 #include "util/sys/perf-event.h"
 
 #define RING_SIZE (64 * KiB)
+
+/* Records of different CPUs are sorted by time, and perf's own clock may differ between CPUs. */
+static struct perf_event_attr watch_attr(void)
+{
+	struct perf_event_attr attr = perf_event__dummy_attr();
+
+	attr.disabled = 0;
+	attr.task = attr.inherit = attr.use_clockid = 1;
+	attr.clockid = CLOCK_MONOTONIC;
+	return attr;
+}
 
 static void read_ring(struct fork_watch *watch, struct ring *ring)
 {
@@ -76,7 +88,7 @@ static void *watch_cpu(void *arg)
 int fork_watch__start(struct fork_watch *watch, const struct perf_cpu_map *cpus, fork_watch_fn fn,
 		      void *arg)
 {
-	const struct perf_event_attr like = {};
+	const struct perf_event_attr like = watch_attr();
 	struct perf_cpu cpu;
 	int index, ret = 0;
 
@@ -108,10 +120,8 @@ int fork_watch__start(struct fork_watch *watch, const struct perf_cpu_map *cpus,
 
 void fork_watch__add(struct fork_watch *watch, pid_t tid)
 {
-	struct perf_event_attr attr = perf_event__dummy_attr();
+	struct perf_event_attr attr = watch_attr();
 
-	attr.disabled = 0;
-	attr.task = attr.inherit = 1;
 	vec__for_each(watcher, &watch->watchers) {
 		int fd = perf_event__open(&attr, tid, watcher->cpu);
 

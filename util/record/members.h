@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Which tasks were the target's, and when. A bpf-output event cannot be inherited, so it is opened
- * on whole CPUs, and its samples are sorted out by what the tracker reports.
+ * on whole CPUs, and its samples are sorted out by what the tracker reports. All times must be from
+ * a clock that the CPUs share.
  */
 #ifndef UTIL_RECORD_MEMBERS_H
 #define UTIL_RECORD_MEMBERS_H

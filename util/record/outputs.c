@@ -182,8 +182,12 @@ static bool id_is_taken(struct evlist *evlist, u16 id)
 	return false;
 }
 
-/* A ring buffer's records are stamped here, and perf's own clock cannot be read from here. */
-static void use_readable_clock(struct evlist *evlist)
+/*
+ * perf's own clock cannot be read from here, where a ring buffer's records are stamped. And without
+ * a stable TSC it differs between CPUs, so that a sample could seem to be from before its task was
+ * forked, and be dropped as somebody else's.
+ */
+static void use_common_clock(struct evlist *evlist)
 {
 	evlist__for_each(evsel, evlist) {
 		if (!evsel->core.attr.use_clockid)
@@ -204,8 +208,8 @@ int outputs__finish(struct session *session, struct error *err)
 		struct bpf_output *output = *slot;
 		const char *name = output->evsel->name;
 
-		if (bpf_output__is_ringbuf(output))
-			use_readable_clock(&session->evlist);
+		if (bpf_output__is_ringbuf(output) || session->target.kind != TARGET_CPUS)
+			use_common_clock(&session->evlist);
 		if (!output->typed)
 			continue;
 		while (id_is_taken(&session->evlist, id))
