@@ -111,7 +111,12 @@ test_a_group_that_reads_its_members() {
 }
 
 test_time_order_across_cpus_and_rounds() {
-	stock_record -m 16 -e "$GETPRIORITY" -- "$WORKLOADS/call-tree" 20000
+	# A CPU that stalls within a sample delivers it rounds late, and no reader sorts that one in.
+	for _ in 1 2 3 4 5; do
+		stock_record -m 16 -e "$GETPRIORITY" -- "$WORKLOADS/call-tree" 20000
+		"${PERF:-perf}" script -F time >/dev/null 2>err
+		grep -q 'out of order' err || break
+	done
 	perf-bpf script -i perf.data -F time --ns >times.txt 2>err
 	sort -c -n times.txt
 	perf-bpf report -i perf.data --stats >stats 2>err
