@@ -32,6 +32,20 @@ check_until_ctrl_c() {
 	expect_equal samples "$(wc -l <events)" 100
 }
 
+# Every test here waits for files in this way, so scripts/vm-init's mount must bear it.
+before_a_file_that_is_watched_as_it_grows() {
+	object seek.o seek=null_lseek "$SEEK_1_IN_7"
+}
+guest_a_file_that_is_watched_as_it_grows() {
+	until [[ -e perf.data && -e ended ]]; do :; done &
+	record -e seek.o sh -c 'for run in $(seq 30); do "$0" 70; done' "$CALLS"
+	touch ended
+	wait
+}
+check_a_file_that_is_watched_as_it_grows() {
+	expect_samples perf_bpf_probe:seek 300
+}
+
 before_chosen_and_offline_cpus() {
 	object hit.o "$ON_HIT" "$HIT_1_IN_7"
 }
