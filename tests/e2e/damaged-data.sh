@@ -60,6 +60,24 @@ test_a_bad_sample_is_skipped() {
 	expect_damage "$at" 29
 }
 
+test_records_that_come_too_late_are_counted() {
+	local n
+	prepare
+	# Two samples become ends of rounds. Two more get an early time, after the header, ip and tid.
+	for n in 8 9; do
+		poke "$(sample_offset "$n")" 4 68
+		poke $(($(sample_offset $((n + 2))) + 24)) 8 "$n"
+	done
+	"${PERF:-perf}" script -i bad.data -F time --ns >theirs 2>err
+	# What taskset did on another CPU is late as well.
+	n=$(sed -n 's/ out of order events recorded.$//p' err)
+	((n >= 2))
+	expect_status 0 perf-bpf script -i bad.data -F time --ns
+	expect_match "warning: $n out of order events recorded" err
+	expect_equal samples "$(wc -l <out)" 28
+	cmp theirs out
+}
+
 test_a_file_that_is_cut_short() {
 	local at
 	prepare

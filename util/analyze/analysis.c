@@ -2,6 +2,7 @@
 #include "util/analyze/analysis.h"
 
 #include "util/base/log.h"
+#include "util/base/text.h"
 #include "util/data/feature-read.h"
 
 /* For %pS in a tracepoint's format. */
@@ -194,6 +195,7 @@ void analysis__add_trace(struct analysis *analysis, struct buf *out)
 
 void analysis__warn(const struct analysis *analysis)
 {
+	const struct order *order = &analysis->feed.order;
 	const struct reader *reader = analysis->reader;
 
 	if (reader->unfinished && !reader->damage.code)
@@ -212,8 +214,11 @@ void analysis__warn(const struct analysis *analysis)
 		pr_warning("%" PRIu64 " samples were lost while recording", analysis->lost_samples);
 	else if (analysis->lost_records)
 		pr_warning("%" PRIu64 " records were lost while recording", analysis->lost_records);
-	if (analysis->feed.order.misordered)
+	if (order->nr_late && order->overflowed)
 		pr_warning(
 			"%s is too large to sort without FINISHED_ROUND records: some samples are out of order",
 			reader->name);
+	else if (order->nr_late)
+		pr_warning("%" PRIu64 " out of order event%s recorded", order->nr_late,
+			   text__plural(order->nr_late));
 }

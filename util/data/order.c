@@ -199,7 +199,7 @@ static int take_record(struct order *order, struct batch *batch, const struct re
 
 	order->earliest = order->queue.nr ? min(order->earliest, time) : time;
 	order->latest = max(order->latest, time);
-	order->misordered |= order->overflowed && time < order->released;
+	order->nr_late += time < order->released;
 	if (add_record(order, &order->queue, record, event, time))
 		return -ENOMEM;
 	if (order->nr_chunks <= MAX_CHUNKS)

@@ -33,8 +33,8 @@ struct order {
 	u64 latest;	  /* of all that has been read */
 	u64 round_latest; /* the same, when the last round ended */
 	u64 released;	  /* the time up to which records have been let go */
+	u64 nr_late;	  /* records that came when later ones had been let go */
 	bool overflowed;  /* the queue has grown past its limit */
-	bool misordered;  /* and as a result, a record has come late */
 
 	struct order_chunk *chunks; /* the newest first */
 	struct order_chunk *spare;
