@@ -59,8 +59,8 @@ $(O)/%.o: %.c Makefile $(LIBPERF_READY) | libraries
 
 $(O)/util/print/flame-graph.o: util/print/flame-graph.js
 
-$(O)/util/bpf/headers.o: include/perf-bpf.h
-$(O)/util/bpf/headers.o $(O)/tidy/util/bpf/headers.ok: ALL_CPPFLAGS += \
+$(O)/util/object/headers.o: include/perf-bpf.h
+$(O)/util/object/headers.o $(O)/tidy/util/object/headers.ok: ALL_CPPFLAGS += \
 	-DLIBBPF_INCLUDEDIR='"$(shell $(PKG_CONFIG) --variable=includedir libbpf)"'
 
 $(O)/builtin/help.o $(O)/tidy/builtin/help.ok: ALL_CPPFLAGS += -DBUILT_WITH='"$(strip \

@@ -4,7 +4,7 @@
 
 #include "builtin/builtin.h"
 #include "builtin/event-options.h"
-#include "util/bpf/support.h"
+#include "util/object/support.h"
 #include "util/record/dry-run.h"
 
 static const struct option_def options[] = {

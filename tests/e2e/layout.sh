@@ -6,9 +6,10 @@ may_include() {
 	base | spec | sys | sym) echo ;;
 	data) echo spec ;;
 	probe) echo spec sys sym ;;
-	bpf) echo spec sys sym probe ;;
-	tables) echo spec sys sym data bpf print ;;
-	record) echo spec sys sym data probe bpf print tables ;;
+	btf) echo spec ;;
+	object) echo spec sys sym probe btf ;;
+	tables) echo spec sys sym data btf object print ;;
+	record) echo spec sys sym data probe btf object print tables ;;
 	analyze) echo data sym ;;
 	print) echo analyze data ;;
 	*) fail "util/$1 is not in the table" ;;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Raw BTF: each of its first types becomes a tracepoint's format, and converts the same bytes. */
 #include "tests/fuzz/fuzz.h"
-#include "util/bpf/libbpf-log.h"
-#include "util/bpf/payload-type.h"
+#include "util/btf/payload-type.h"
+#include "util/object/libbpf-log.h"
 
 #define TYPES_MAX 64
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* An object, through the checks on it and the rewrite of SEC("maps"). */
-#include "util/bpf/legacy-maps.h"
+#include "util/object/legacy-maps.h"
 
 #include "tests/fuzz/fuzz.h"
-#include "util/bpf/libbpf-log.h"
-#include "util/bpf/object-file.h"
+#include "util/object/libbpf-log.h"
+#include "util/object/object-file.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {

@@ -4,10 +4,10 @@
 
 #include "tests/unit/unit.h"
 #include "util/base/file.h"
-#include "util/bpf/btf-check.h"
-#include "util/bpf/legacy-maps.h"
-#include "util/bpf/libbpf-log.h"
-#include "util/bpf/line-info.h"
+#include "util/btf/btf-check.h"
+#include "util/object/legacy-maps.h"
+#include "util/object/libbpf-log.h"
+#include "util/object/line-info.h"
 
 #define ROUNDS 20000
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From BTF in memory to a format that libtraceevent takes, and records that match it. */
-#include "util/bpf/payload-type.h"
+#include "util/btf/payload-type.h"
 
 #include <event-parse.h>
 

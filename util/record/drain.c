@@ -204,7 +204,7 @@ void drain__round(struct drain *drain)
 		ring__snapshot(&rings->all.items[i]);
 	vec__for_each(ring, &rings->all) {
 		while ((piece = ring__peek(ring, rings->scratch, &len)))
-			ring__consume(ring, take(drain, ring->kind, piece, len));
+			ring__advance(ring, take(drain, ring->kind, piece, len));
 	}
 	drain__take_ringbufs(drain);
 	if (drain->emitter)

@@ -4,7 +4,7 @@
 #include <bpf/bpf.h>
 
 #include "util/base/file.h"
-#include "util/bpf/assembler.h"
+#include "util/object/assembler.h"
 #include "util/sys/privilege.h"
 
 /* Places on the stack. R6 holds the tracepoint's arguments. */

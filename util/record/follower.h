@@ -7,7 +7,7 @@
 #ifndef UTIL_RECORD_FOLLOWER_H
 #define UTIL_RECORD_FOLLOWER_H
 
-#include "util/bpf/map-list.h"
+#include "util/object/map-list.h"
 #include "util/record/target.h"
 
 /* All zeroes is one for an object that never asks. */

@@ -35,7 +35,7 @@ static void read_ring(struct fork_watch *watch, struct ring *ring)
 		if (record->type == PERF_RECORD_LOST ||
 		    vec__append(&watch->news, *(const struct perf_record_fork *)record))
 			watch->gaps++;
-		ring__consume(ring, record->size);
+		ring__advance(ring, record->size);
 	}
 }
 

@@ -4,7 +4,7 @@
 #include <bpf/libbpf.h>
 
 #include "util/base/log.h"
-#include "util/bpf/marks.h"
+#include "util/btf/marks.h"
 
 static const char *last_value(const terms_t *terms, const struct bpf_output *output)
 {

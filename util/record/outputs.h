@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-#include "util/bpf/map-list.h"
-#include "util/bpf/payload-type.h"
+#include "util/btf/payload-type.h"
+#include "util/object/map-list.h"
 #include "util/record/evlist.h"
 
 #define OUTPUT_SYSTEM "bpf_output"

@@ -3,8 +3,8 @@
 #ifndef UTIL_RECORD_RECORD_OPTS_H
 #define UTIL_RECORD_RECORD_OPTS_H
 
-#include "util/bpf/compile.h"
 #include "util/data/writer.h"
+#include "util/object/compile.h"
 #include "util/record/target.h"
 #include "util/spec/event-spec.h"
 #include "util/spec/sampling.h"

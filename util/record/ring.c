@@ -67,7 +67,7 @@ const void *ring__peek(struct ring *ring, void *scratch, size_t *len)
 	return scratch;
 }
 
-void ring__consume(struct ring *ring, size_t len)
+void ring__advance(struct ring *ring, size_t len)
 {
 	ring->map->prev += len;
 	perf_mmap__consume(ring->map);

@@ -43,6 +43,6 @@ void ring__snapshot(struct ring *ring);
  */
 const void *ring__peek(struct ring *ring, void *scratch, size_t *len);
 /* Gives that many bytes back to the kernel. */
-void ring__consume(struct ring *ring, size_t len);
+void ring__advance(struct ring *ring, size_t len);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "util/base/file.h"
 #include "util/base/log.h"
-#include "util/bpf/check.h"
+#include "util/object/check.h"
 #include "util/record/carrier.h"
 #include "util/record/counters.h"
 #include "util/record/event-attr.h"

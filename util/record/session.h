@@ -3,7 +3,7 @@
 #ifndef UTIL_RECORD_SESSION_H
 #define UTIL_RECORD_SESSION_H
 
-#include "util/bpf/bpf-loader.h"
+#include "util/object/bpf-loader.h"
 #include "util/record/evlist.h"
 #include "util/record/follower.h"
 #include "util/record/members.h"

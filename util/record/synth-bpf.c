@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "util/base/put.h"
-#include "util/bpf/btf-type.h"
+#include "util/btf/btf-type.h"
 
 /* The kernel's BPF_MAX_SUBPROGS. */
 #define FUNCTIONS_MAX 256

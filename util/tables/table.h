@@ -4,8 +4,8 @@
 #define UTIL_TABLES_TABLE_H
 
 #include "util/base/buf.h"
-#include "util/bpf/layout.h"
-#include "util/bpf/map-list.h"
+#include "util/btf/layout.h"
+#include "util/object/map-list.h"
 
 struct column {
 	const struct layout_field *field;

@@ -6,7 +6,7 @@
 
 #include "util/base/log.h"
 #include "util/base/text.h"
-#include "util/bpf/marks.h"
+#include "util/btf/marks.h"
 #include "util/tables/histogram.h"
 #include "util/tables/roles.h"
 #include "util/tables/table-print.h"

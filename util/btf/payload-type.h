@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Makes a struct that a program sends into a tracepoint's record, which every perf can print and
+ * sort by field. This needs no privileges, and trusts neither the BTF nor the data.
+ *
+ * Each field gets a place of its own after the common ones. So bitfields become numbers, members
+ * of a union no longer overlap, and a string can be cleared behind its end, which sorting needs.
+ */
+#ifndef UTIL_BTF_PAYLOAD_TYPE_H
+#define UTIL_BTF_PAYLOAD_TYPE_H
+
+#include "util/base/buf.h"
+#include "util/btf/layout.h"
+
+/* A sample's size has 16 bits. This leaves room for the rest of it. */
+#define PAYLOAD_SIZE_MAX 60000
+
+/* What perf-bpf.h's PERF_BPF_COUNTED_BY() puts in front of the member's name. */
+#define TAG_COUNTED_BY "perf_bpf:counted_by="
+
+struct payload_type {
+	struct layout layout;
+	VEC(u32) places;		       /* of each field in the record */
+	const struct layout_field *tail;       /* the last field, if its length varies */
+	const struct layout_field *tail_count; /* the field that says how long, or NULL */
+	u32 least_size;			       /* that a program must send to fill every number */
+	u32 fixed_size;			       /* of the record without its tail */
+};
+
+/* Call payload_type__exit() whatever the result. @btf must outlive @type. */
+int payload_type__init(struct payload_type *type, const struct btf *btf, u32 type_id,
+		       struct error *err);
+void payload_type__exit(struct payload_type *type);
+
+/* Adds the text of a format file in tracefs, for an event of that name and ID. */
+void payload_type__format(const struct payload_type *type, const char *name, u16 id,
+			  struct buf *out);
+
+/*
+ * Makes the record from @size bytes at @data, and returns its size. @data must be followed by
+ * zeroes up to layout.size, and @record must have room for fixed_size + @size + 1 bytes.
+ */
+u32 payload_type__convert(const struct payload_type *type, u16 id, s32 tid, const u8 *data,
+			  u32 size, u8 *record);
+
+#endif

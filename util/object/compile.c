@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/object/compile.h"
+
+#include <bpf/libbpf.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "util/base/file.h"
+#include "util/base/log.h"
+#include "util/base/own-dir.h"
+#include "util/base/text.h"
+#include "util/object/headers.h"
+#include "util/object/llvm-config.h"
+#include "util/object/object-file.h"
+#include "util/sys/arch.h"
+
+/* From libiberty, whose header clashes with libc's. They split words as a shell would. */
+char **buildargv(const char *text);
+void freeargv(char **argv);
+
+/* A command is its words, each followed by a NUL. */
+#define add_word(command, ...) (buf__printf(command, __VA_ARGS__), buf__add_zeroes(command, 1))
+
+static void add_words(struct buf *command, const char *text)
+{
+	char **words = buildargv(text);
+
+	for (char **word = words; word && *word; word++) {
+		if (**word)
+			buf__add_string(command, *word);
+	}
+	freeargv(words);
+}
+
+static int spawn(const char *program, char **argv, int out, pid_t *pid)
+{
+	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attr;
+	sigset_t all, none;
+	int ret;
+
+	/* The recording process blocks and ignores signals, which an exec would hand on. */
+	sigfillset(&all);
+	sigemptyset(&none);
+	/* Were it ignored, as whoever started us may have left it, there would be no status. */
+	signal(SIGCHLD, SIG_DFL);
+	posix_spawnattr_init(&attr);
+	posix_spawnattr_setsigdefault(&attr, &all);
+	posix_spawnattr_setsigmask(&attr, &none);
+	posix_spawnattr_setflags(&attr, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+	posix_spawn_file_actions_init(&actions);
+	ret = posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
+	if (!ret)
+		ret = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
+						       O_RDONLY, 0);
+	ret = ret ?: posix_spawnp(pid, program, &actions, &attr, argv, environ);
+	posix_spawn_file_actions_destroy(&actions);
+	posix_spawnattr_destroy(&attr);
+	return -ret;
+}
+
+static int collect(const char *name, pid_t pid, int *fd, struct buf *output, struct error *err)
+{
+	int ret = file__read_fd(*fd, OBJECT_SIZE_MAX, output), status = 0;
+
+	file__close(fd);
+	if (TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) < 0)
+		ret = ret ?: -errno;
+	if (ret)
+		return error__sys(err, -ret, "cannot take the output of %s", name);
+	if (WIFSIGNALED(status))
+		return error__set(err, ECHILD, "%s was killed: %s", name,
+				  strsignal(WTERMSIG(status)));
+	return status ? error__set(err, ENOEXEC, "%s failed with status %d", name,
+				   WEXITSTATUS(status)) :
+			0;
+}
+
+static int run(const struct buf *command, struct buf *output, struct error *err)
+{
+	char **argv = command->failed ? NULL : calloc(command->len + 1, sizeof(*argv));
+	int ends[2] = { -1, -1 }, ret;
+	struct buf shown = {};
+	pid_t pid = 0;
+
+	if (!argv)
+		return error__nomem(err);
+	for (size_t at = 0, nr = 0; at < command->len; at += strlen(argv[nr++]) + 1) {
+		argv[nr] = command->data + at;
+		buf__printf(&shown, strchr(argv[nr], ' ') ? " '%s'" : " %s", argv[nr]);
+	}
+	pr_verbose("running%s", buf__text(&shown));
+	buf__exit(&shown);
+	ret = pipe2(ends, O_CLOEXEC) ? -errno : spawn(command->data, argv, ends[1], &pid);
+	file__close(&ends[1]);
+	if (ret) {
+		error__sys(err, -ret, "cannot run %s", command->data);
+		error__hint(
+			err,
+			"install clang, name it with --clang-path, or give an object compiled elsewhere");
+	} else {
+		ret = collect(command->data, pid, &ends[0], output, err);
+	}
+	file__close(&ends[0]);
+	free(argv);
+	return ret;
+}
+
+static u32 kernel_version_code(void)
+{
+	unsigned int major = 0, minor = 0, patch = 0;
+	struct utsname names;
+
+	if (uname(&names) || sscanf(names.release, "%u.%u.%u", &major, &minor, &patch) < 2)
+		return 0;
+	return major << 16 | minor << 8 | min(patch, 255U);
+}
+
+static void add_compiler(struct buf *command, const struct compile_opts *opts,
+			 const struct llvm_config *config)
+{
+	buf__add_string(command, opts->clang_path ?: config->clang_path ?: "clang");
+}
+
+static void add_arguments(struct buf *command, const char *path, const struct compile_opts *opts,
+			  const struct llvm_config *config, const struct headers *headers)
+{
+	add_words(command, "-target bpf -g -O2");
+	add_word(command, "-D__TARGET_ARCH_%s", host_arch.kernel_name);
+	/* libc's and the kernel's headers look for the machine's own macro. */
+	add_word(command, "-D__%s__", host_arch.name);
+	add_word(command, "-D__NR_CPUS__=%d", libbpf_num_possible_cpus());
+	add_word(command, "-DLINUX_VERSION_CODE=%u", kernel_version_code());
+	if (!log__enabled(LOG_NORMAL))
+		add_word(command, "-w");
+	vec__for_each(option, &opts->options)
+		add_words(command, *option);
+	if (!opts->options.nr)
+		add_words(command, config->clang_opt ?: "");
+	/* After the user's -I, and before an installed perf-bpf.h of another version. */
+	add_word(command, "-isystem%s", headers->folder);
+	add_word(command, "-idirafter/usr/include/%s-linux-gnu", host_arch.name);
+	add_words(command, "-o - -c");
+	add_word(command, "%s%s", *path == '-' || *path == '@' ? "./" : "", path);
+}
+
+/* llvm.dump-obj keeps FILE.c as FILE.o. */
+static void dump_object(const char *source, const struct buf *image)
+{
+	char *path = text__printf("%.*so", (int)strlen(source) - 1, source);
+	int ret = -ENOMEM;
+
+	if (path) {
+		const char *slash = strrchr(path, '/');
+		char *folder = strndupa(path, slash ? slash + 1 - path : 0);
+		int dir = open(slash ? folder : ".", O_PATH | O_DIRECTORY | O_CLOEXEC);
+
+		ret = dir < 0 ? -errno :
+				own_dir__put_file(dir, slash ? slash + 1 : path,
+						  &(struct contents){ -1, image->data, image->len },
+						  0666);
+		file__close(&dir);
+	}
+	if (ret)
+		pr_warning("llvm.dump-obj: cannot keep the object of %s: %s", source,
+			   strerror(-ret));
+	else
+		pr_notice("llvm.dump-obj: wrote %s", path);
+	free(path);
+}
+
+int compile__source(const char *path, const struct compile_opts *opts, struct buf *image,
+		    struct error *err)
+{
+	int fd = object_file__open(path, err), ret = min(fd, 0);
+	struct llvm_config config = {};
+	struct headers headers = {};
+	struct buf command = {};
+
+	file__close(&fd);
+	ret = ret ?: llvm_config__read(&config, err);
+	ret = ret ?: headers__provide(&headers, err);
+	if (!ret) {
+		add_compiler(&command, opts, &config);
+		add_arguments(&command, path, opts, &config, &headers);
+		ret = run(&command, image, err);
+		if (ret == -ENOEXEC && !headers.has_vmlinux)
+			error__hint(err, "this kernel has no BTF, so there is no vmlinux.h");
+	}
+	ret = ret ?: object_file__check(image, err);
+	if (!ret && config.dump_obj)
+		dump_object(path, image);
+	buf__exit(&command);
+	headers__exit(&headers);
+	llvm_config__exit(&config);
+	return ret;
+}
+
+int compile__version(const struct compile_opts *opts, struct buf *version, struct error *err)
+{
+	struct llvm_config config = {};
+	struct buf command = {};
+	int ret = llvm_config__read(&config, err);
+
+	add_compiler(&command, opts, &config);
+	add_word(&command, "--version");
+	ret = ret ?: run(&command, version, err);
+	buf__truncate(version, strcspn(buf__text(version), "\n"));
+	buf__exit(&command);
+	llvm_config__exit(&config);
+	return ret;
+}
+
+void compile_opts__exit(struct compile_opts *opts)
+{
+	vec__exit(&opts->options);
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A folder of headers for clang: vmlinux.h, made from the running kernel's BTF, and perf-bpf.h and
+ * libbpf's, which are carried in this program so that it needs no files beside it.
+ */
+#ifndef UTIL_OBJECT_HEADERS_H
+#define UTIL_OBJECT_HEADERS_H
+
+#include "util/base/error.h"
+
+#define KERNEL_BTF_PATH "/sys/kernel/btf/vmlinux"
+
+struct headers {
+	char *folder;
+	bool temporary; /* since there is no cache that is this user's own */
+	bool has_vmlinux;
+};
+
+/* Call headers__exit() whatever the result. */
+int headers__provide(struct headers *headers, struct error *err);
+void headers__exit(struct headers *headers);
+
+#endif

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The maps of a loaded object, and what its programs do with the perf event arrays among them. */
+#ifndef UTIL_OBJECT_MAP_LIST_H
+#define UTIL_OBJECT_MAP_LIST_H
+
+#include <linux/bpf.h>
+
+#include "util/object/bpf-loader.h"
+
+struct loaded_map {
+	const char *name;
+	int fd; /* the object's */
+	enum bpf_map_type type;
+	u32 key_size, value_size, max_entries, flags;
+	u32 key_type, value_type; /* in the object's BTF, or 0 */
+	bool holds_globals;
+	bool sent_to; /* by bpf_perf_event_output(), or it may be */
+	bool read;    /* by bpf_perf_event_read() or bpf_perf_event_read_value() */
+};
+
+typedef VEC(struct loaded_map) map_list_t;
+
+/* The list lasts as long as @file, and is freed with vec__exit(). */
+int map_list__read(map_list_t *maps, const struct bpf_file *file, struct error *err);
+const struct loaded_map *map_list__find(const map_list_t *maps, const char *name);
+
+#endif
