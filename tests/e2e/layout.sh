@@ -5,9 +5,11 @@ may_include() {
 	case $1 in
 	base | spec | sys | sym) echo ;;
 	data) echo spec ;;
-	probe) echo spec sys sym ;;
+	image) echo spec sys sym ;;
+	fetch) echo spec sys sym image ;;
+	probe) echo spec sys sym image fetch ;;
 	btf) echo spec ;;
-	object) echo spec sys sym probe btf ;;
+	object) echo spec sys sym fetch probe btf ;;
 	tables) echo spec sys sym data btf object print ;;
 	record) echo spec sys sym data probe btf object print tables ;;
 	analyze) echo data sym ;;

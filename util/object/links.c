@@ -8,7 +8,7 @@
 #include "util/object/libbpf-log.h"
 #include "util/probe/usdt.h"
 #include "util/sys/privilege.h"
-#include "util/sys/tracefs.h"
+#include "util/sys/tracing.h"
 
 /* A link on one process would miss its children, since nothing inherits it. */
 #define EVERY_PROCESS (-1)
@@ -49,9 +49,9 @@ static int raw_tracepoint__find(struct program *program, struct probe_set *set _
 	char pattern[128];
 
 	snprintf(pattern, sizeof(pattern), "*:%s", name);
-	if (tracefs__check(err))
+	if (tracing__check(err))
 		return error__code(err);
-	if (!tracefs__for_each_event(pattern, ignore_event, NULL, err) ||
+	if (!tracing__for_each_event(pattern, ignore_event, NULL, err) ||
 	    libbpf_find_vmlinux_btf_id(name, BPF_TRACE_RAW_TP) > 0)
 		return 0;
 	return error__set(err, ENOENT, "this kernel has no tracepoint %s", name);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/object/prologue.h"
 
-#include "util/probe/abi.h"
+#include "util/fetch/abi.h"
 
 /* Calls leave these alone. */
 #define REG_CTX BPF_REG_6

@@ -16,7 +16,7 @@
 #include "util/sym/kallsyms.h"
 #include "util/sys/perf-event.h"
 #include "util/sys/privilege.h"
-#include "util/sys/tracefs.h"
+#include "util/sys/tracing.h"
 
 /* The kernel has it for its own tests of fentry. */
 #define TEST_FUNCTION "bpf_fentry_test1"
@@ -80,11 +80,11 @@ static int try_counters(struct error *err)
 
 static int try_probes(const char *file, const char *option, struct error *err)
 {
-	if (tracefs__check(err))
+	if (tracing__check(err))
 		return error__code(err);
-	if (!tracefs__has(file))
+	if (!tracing__has(file))
 		return error__set(err, ENOENT, "%s is off", option);
-	return judge(tracefs__open(file, O_WRONLY | O_APPEND), PRIVILEGE_TRACEFS, err);
+	return judge(tracing__open(file, O_WRONLY | O_APPEND), PRIVILEGE_TRACEFS, err);
 }
 
 static int try_kprobes(struct error *err)
@@ -145,7 +145,7 @@ static const struct {
 } features[] = {
 	{ "BPF programs", try_programs, true },
 	{ "perf events", try_events, true },
-	{ "tracepoints", tracefs__check, true },
+	{ "tracepoints", tracing__check, true },
 	{ "kprobes", try_kprobes, false },
 	{ "uprobes", try_uprobes, false },
 	{ "fentry, fexit", try_fentry, false },

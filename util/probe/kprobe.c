@@ -5,11 +5,12 @@
 
 #include "util/base/log.h"
 #include "util/base/text.h"
-#include "util/probe/abi.h"
-#include "util/probe/site-args.h"
+#include "util/fetch/abi.h"
+#include "util/fetch/site-args.h"
+#include "util/image/point-search.h"
 #include "util/probe/sites.h"
 #include "util/sys/privilege.h"
-#include "util/sys/tracefs.h"
+#include "util/sys/tracing.h"
 
 /*
  * How many calls a return probe can follow at once; the kernel allows no more. Its default, ten
@@ -28,7 +29,7 @@ static const struct {
 
 static int check_support(struct error *err)
 {
-	if (tracefs__has(kprobe_ops.events_file))
+	if (tracing__has(kprobe_ops.events_file))
 		return 0;
 	error__set(err, EOPNOTSUPP, "this kernel has no kprobes (CONFIG_KPROBE_EVENTS is off)");
 	return error__hint(
@@ -57,7 +58,7 @@ static int explain_no_scope(const struct place *place, bool has_btf, struct erro
 }
 
 static size_t count_named(const struct image *image, const char *name,
-			  const struct function **first)
+			  const struct func_symbol **first)
 {
 	size_t count = 0;
 
@@ -90,9 +91,9 @@ static int read_scope(const struct site_maker *maker, const struct place *place,
  * A name would reach only one of several functions that share it, and the kernel takes all bare
  * addresses of an event for the same site. So those are counted from a name that is unique.
  */
-static const struct function *find_base(const struct image *whole, const struct place *place)
+static const struct func_symbol *find_base(const struct image *whole, const struct place *place)
 {
-	const struct function *own = &place->function;
+	const struct func_symbol *own = &place->function;
 
 	if (own->name && count_named(whole, own->name, NULL) == 1)
 		return own;
@@ -109,7 +110,7 @@ static int locate(const struct site_maker *maker, const struct place *place,
 		  struct probe_trace_point *site, size_t nr_args, struct error *err)
 {
 	const struct image *whole = running_kernel__image(&maker->set->kernel, NULL, NULL, err);
-	const struct function *base = whole ? find_base(whole, place) : NULL;
+	const struct func_symbol *base = whole ? find_base(whole, place) : NULL;
 
 	if (!whole)
 		return error__code(err);
@@ -146,7 +147,7 @@ static int find_wrapper(places_t *places, struct image *image, const struct perf
 	if (!name)
 		return error__nomem(err);
 	point.function = name;
-	ret = places__find(places, image, &point, err);
+	ret = point_search__find(places, image, &point, err);
 	if (!ret && !point.retprobe && !point.entry_only)
 		pr_warning(
 			"%s is probed at its wrapper %s, where PT_REGS_PARM1 is not the first argument but points at them all",
@@ -172,11 +173,11 @@ static bool means_wrapper(const struct image *image, const char *name)
 static int find_places(struct site_maker *maker, places_t *places, struct error *err)
 {
 	const struct perf_probe_point *point = &maker->spec->point;
-	const struct function *function = NULL;
+	const struct func_symbol *function = NULL;
 	int ret;
 
 	if (!point->function)
-		return places__find(places, maker->image, point, err);
+		return point_search__find(places, maker->image, point, err);
 	if (means_wrapper(maker->image, point->function))
 		return find_wrapper(places, maker->image, point, err);
 	/* Its lines and inlined copies are in the module's DWARF, not the kernel's. */
@@ -184,7 +185,8 @@ static int find_places(struct site_maker *maker, places_t *places, struct error 
 	    function->module)
 		maker->image =
 			running_kernel__image(&maker->set->kernel, function->module, NULL, err);
-	ret = maker->image ? places__find(places, maker->image, point, err) : error__code(err);
+	ret = maker->image ? point_search__find(places, maker->image, point, err) :
+			     error__code(err);
 	for (size_t i = 0; ret == -ENOENT && !maker->spec->module && i < ARRAY_SIZE(renamed); i++) {
 		if (strcmp(point->function, renamed[i].old) == 0)
 			return error__hint(err, "it became %s in Linux %s", renamed[i].now,

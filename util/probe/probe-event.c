@@ -7,7 +7,7 @@
 #include "util/base/log.h"
 #include "util/spec/words.h"
 #include "util/sys/privilege.h"
-#include "util/sys/tracefs.h"
+#include "util/sys/tracing.h"
 
 const struct probe_ops *probe_ops__of(const struct section_spec *spec)
 {
@@ -32,7 +32,7 @@ int probe_trace_event__define(const struct probe_trace_event *tev,
 			return error__code(err);
 	}
 	pr_verbose("%s:%s at %s: %s", tev->group, tev->event, site->label, buf__text(line));
-	ret = line->failed ? -ENOMEM : tracefs__append(tev->ops->events_file, line->data);
+	ret = line->failed ? -ENOMEM : tracing__append(tev->ops->events_file, line->data);
 	if (!ret)
 		return 0;
 	error__sys(err, -ret, "cannot create a %s at %s", tev->ops->name, site->label);
@@ -90,7 +90,7 @@ static void print_with_sign(struct buf *format, const struct probe_trace_arg *ar
 int probe_trace_event__describe(struct probe_trace_event *tev, struct error *err)
 {
 	struct buf text = {};
-	int ret = tracefs__read_event_file(&text, tev->tracefs_group, tev->tracefs_event, "format");
+	int ret = tracing__read_event_file(&text, tev->tracefs_group, tev->tracefs_event, "format");
 	/* The first line has the name, and the second the ID. */
 	const char *rest = strchrnul(buf__text(&text), '\n');
 

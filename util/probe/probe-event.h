@@ -5,7 +5,7 @@
 
 #include "util/base/buf.h"
 #include "util/base/vec.h"
-#include "util/probe/fetch.h"
+#include "util/fetch/fetch.h"
 #include "util/spec/section.h"
 
 /* The smallest page: wherever a file is mapped, its code keeps its place within one. */

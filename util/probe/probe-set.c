@@ -7,7 +7,7 @@
 
 #include "util/base/log.h"
 #include "util/base/text.h"
-#include "util/sys/tracefs.h"
+#include "util/sys/tracing.h"
 
 /* With a number and the token, this stays below the kernel's 64 bytes for a name. */
 #define TRACEFS_NAME_PART 40
@@ -79,7 +79,7 @@ struct probe_trace_event *probe_set__new_tracepoint(struct probe_set *set, const
 int probe_set__find(struct probe_set *set, const struct section_spec *spec, tevs_t *tevs,
 		    struct error *err)
 {
-	if (!set->tevs.nr && tracefs__check(err))
+	if (!set->tevs.nr && tracing__check(err))
 		return error__code(err);
 	return probe_ops__of(spec)->find(set, spec, tevs, err);
 }
@@ -159,7 +159,7 @@ void probe_set__remove(struct probe_trace_event *tev)
 	snprintf(line, sizeof(line), "-:%s/%s", tev->tracefs_group, tev->tracefs_event);
 	/* An exiting task may hold its inherited copy of an event a little longer. */
 	for (int tries = 1;; tries++) {
-		ret = tracefs__append(tev->ops->events_file, line);
+		ret = tracing__append(tev->ops->events_file, line);
 		if (ret != -EBUSY || tries == REMOVE_TRIES)
 			break;
 		usleep(REMOVE_PAUSE_US);
@@ -198,7 +198,7 @@ void probe_set__read_counts(struct probe_set *set)
 			continue;
 		if (loaded != tev->ops->profile_file) {
 			loaded = tev->ops->profile_file;
-			tracefs__read(&profile, loaded);
+			tracing__read(&profile, loaded);
 		}
 		add_counts(tev, buf__text(&profile));
 	}

@@ -3,10 +3,10 @@
 #ifndef UTIL_PROBE_PROBE_SET_H
 #define UTIL_PROBE_PROBE_SET_H
 
-#include "util/probe/kernel-image.h"
+#include "util/image/kernel-image.h"
+#include "util/image/user-image.h"
 #include "util/probe/probe-event.h"
 #include "util/probe/token.h"
-#include "util/probe/user-image.h"
 
 /* All zeroes is an empty set. */
 struct probe_set {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "util/base/log.h"
-#include "util/probe/site-args.h"
+#include "util/fetch/site-args.h"
 
 struct making {
 	const struct site_maker *maker;

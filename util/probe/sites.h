@@ -3,8 +3,8 @@
 #ifndef UTIL_PROBE_SITES_H
 #define UTIL_PROBE_SITES_H
 
+#include "util/fetch/variables.h"
 #include "util/probe/probe-set.h"
-#include "util/probe/variables.h"
 
 /* What kprobes and uprobes do differently. */
 struct site_maker {

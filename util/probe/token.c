@@ -5,13 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
+#include <tracefs.h>
 #include <unistd.h>
 
 #include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/probe/probe-event.h"
 #include "util/sys/privilege.h"
-#include "util/sys/tracefs.h"
+#include "util/sys/tracing.h"
 
 static struct flock lock_of(u64 value, short type)
 {
@@ -47,11 +48,14 @@ static int sweep_instance(const char *name, void *arg)
 {
 	const struct probe_token *own = arg;
 	const char *token = find_token(name);
-	char folder[64];
+	struct tracefs_instance *instance;
 
-	snprintf(folder, sizeof(folder), TOKEN_INSTANCES "/%s", name);
-	if (token && !token[TOKEN_DIGITS] && is_unlocked(own->fd, token) && !tracefs__rmdir(folder))
-		pr_verbose("removed %s, which a killed run left behind", folder);
+	if (!token || token[TOKEN_DIGITS] || !is_unlocked(own->fd, token))
+		return 0;
+	instance = tracefs_instance_alloc(NULL, name);
+	if (instance && !tracefs_instance_destroy(instance))
+		pr_verbose("removed instances/%s, which a killed run left behind", name);
+	tracefs_instance_free(instance);
 	return 0;
 }
 
@@ -59,13 +63,13 @@ static void sweep(const char *events_file, const struct probe_token *own)
 {
 	struct buf list = {};
 
-	tracefs__read(&list, events_file);
+	tracing__read(&list, events_file);
 	for (char *rest = list.data; rest;) {
 		char line[160] = "-:", *name = line + 2;
 
 		/* Each line starts with p: or r[MAXACTIVE]: and the name. */
 		if (sscanf(strsep(&rest, "\n"), "%*[^:]:%150s", name) == 1 &&
-		    belongs_to_dead_run(own->fd, name) && !tracefs__append(events_file, line))
+		    belongs_to_dead_run(own->fd, name) && !tracing__append(events_file, line))
 			pr_verbose("removed %s, which a killed run left behind", name);
 	}
 	buf__exit(&list);
@@ -81,7 +85,7 @@ int probe_token__claim(struct probe_token *token, struct error *err)
 	value >>= 64 - 4 * TOKEN_DIGITS;
 	snprintf(token->text, sizeof(token->text), "%0*" PRIx64, TOKEN_DIGITS, value);
 
-	token->fd = tracefs__open("README", O_RDONLY);
+	token->fd = tracing__open("README", O_RDONLY);
 	if (token->fd < 0) {
 		error__sys(err, -token->fd, "cannot open README in tracefs");
 		return privilege__explain(err, PRIVILEGE_TRACEFS);
@@ -92,7 +96,7 @@ int probe_token__claim(struct probe_token *token, struct error *err)
 		return error__sys(err, errno, "cannot lock README in tracefs");
 	sweep(kprobe_ops.events_file, token);
 	sweep(uprobe_ops.events_file, token);
-	tracefs__for_each_instance(sweep_instance, token);
+	tracefs_instances_walk(sweep_instance, token);
 	return 0;
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Events that are in tracefs already. */
 #include "util/probe/probe-set.h"
-#include "util/sys/tracefs.h"
+#include "util/sys/tracing.h"
 
 struct search {
 	struct probe_set *set;
@@ -21,7 +21,7 @@ static int tracepoint__find(struct probe_set *set, const struct section_spec *sp
 {
 	struct search search = { set, tevs };
 
-	return tracefs__for_each_event(spec->name, add_match, &search, err);
+	return tracing__for_each_event(spec->name, add_match, &search, err);
 }
 
 const struct probe_ops tracepoint_ops = {

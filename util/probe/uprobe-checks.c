@@ -5,8 +5,8 @@
 
 #include "util/base/log.h"
 #include "util/base/text.h"
-#include "util/probe/abi.h"
-#include "util/probe/source-lines.h"
+#include "util/fetch/abi.h"
+#include "util/image/source-lines.h"
 
 #define LOOP_BYTES_MAX 4096
 

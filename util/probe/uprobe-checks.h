@@ -6,8 +6,9 @@
 #ifndef UTIL_PROBE_UPROBE_CHECKS_H
 #define UTIL_PROBE_UPROBE_CHECKS_H
 
-#include "util/probe/places.h"
-#include "util/probe/user-image.h"
+#include "util/image/places.h"
+#include "util/image/user-image.h"
+#include "util/spec/probe-point.h"
 
 /* Refuses what is likely to do harm, unless it is forced, and warns of what may. */
 int uprobe__check_places(struct user_image *binary, const struct perf_probe_point *point,

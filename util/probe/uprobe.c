@@ -5,10 +5,11 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/image/point-search.h"
 #include "util/probe/sites.h"
 #include "util/probe/uprobe-checks.h"
 #include "util/sys/arch.h"
-#include "util/sys/tracefs.h"
+#include "util/sys/tracing.h"
 
 /* Compilers put functions on multiples of this, so breakpoints are most often there. */
 #define FUNCTION_ALIGN 16
@@ -119,7 +120,7 @@ static int mark_sites(const struct user_image *binary, const tevs_t *tevs, struc
 
 static bool starts_function(const struct user_image *binary, u64 addr)
 {
-	const struct function *function = image__function_at(&binary->image, addr);
+	const struct func_symbol *function = image__function_at(&binary->image, addr);
 
 	return function && function->addr == addr;
 }
@@ -163,7 +164,7 @@ static int find_places(struct user_image *binary, const struct perf_probe_point 
 	    (image__add_extra_functions(&binary->image, err) ||
 	     read_address(binary, &point.offset, err)))
 		return error__code(err);
-	return places__find(places, &binary->image, &point, err) ?:
+	return point_search__find(places, &binary->image, &point, err) ?:
 		       uprobe__check_places(binary, &point, places, err);
 }
 
@@ -175,7 +176,7 @@ static int uprobe__find(struct probe_set *set, const struct section_spec *spec, 
 	places_t places = {};
 	int ret;
 
-	if (!tracefs__has(uprobe_ops.events_file))
+	if (!tracing__has(uprobe_ops.events_file))
 		return error__set(err, EOPNOTSUPP,
 				  "this kernel has no uprobes (CONFIG_UPROBE_EVENTS is off)");
 	binary = user_images__findnew(&set->binaries, spec->exec, set->task, err);

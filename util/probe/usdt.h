@@ -3,7 +3,7 @@
 #ifndef UTIL_PROBE_USDT_H
 #define UTIL_PROBE_USDT_H
 
-#include "util/probe/exec-path.h"
+#include "util/image/exec-path.h"
 #include "util/spec/section.h"
 
 /* @task is that of exec_path__find(). A miss lists the file's markers. */

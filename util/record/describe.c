@@ -10,7 +10,7 @@
 
 #include "util/base/clock.h"
 #include "util/base/file.h"
-#include "util/sys/tracefs.h"
+#include "util/sys/tracing.h"
 
 #define CLOCK_DATA_VERSION 1
 
@@ -65,14 +65,14 @@ static int describe_tracing(struct buf *section, const struct probe_set *probes,
 		any_format |= !!written->format;
 	if (!any_format)
 		return 0;
-	if (tracefs__check(err))
+	if (tracing__check(err))
 		return error__code(err);
 	vec__for_each(tev, &probes->tevs)
 		any_tracepoint |= (*tev)->ops->shared;
-	ret = tracefs__read(&page, "events/header_page") ?:
-		      tracefs__read(&event, "events/header_event");
+	ret = tracing__read(&page, "events/header_page") ?:
+		      tracing__read(&event, "events/header_event");
 	if (!ret && any_tracepoint)
-		tracefs__read(&strings, "printk_formats");
+		tracing__read(&strings, "printk_formats");
 	feature__add_tracing_data(section, events,
 				  &(struct tracing_files){ buf__text(&page), buf__text(&event),
 							   buf__text(&strings) });

@@ -9,7 +9,7 @@
 #include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/sys/privilege.h"
-#include "util/sys/tracefs.h"
+#include "util/sys/tracing.h"
 
 #define ENABLE_FILE "events/bpf_trace/bpf_trace_printk/enable"
 /* The kernel gives a page at most for each. Then it is the rings' turn again. */
@@ -21,7 +21,7 @@ static int set(const struct printk *printk, const char *file, const char *value)
 	char path[128];
 
 	snprintf(path, sizeof(path), "%s/%s", printk->instance, file);
-	return tracefs__append(path, value);
+	return tracing__append(path, value);
 }
 
 int printk__open(struct printk *printk, struct probe_token *token, struct error *err)
@@ -29,15 +29,15 @@ int printk__open(struct printk *printk, struct probe_token *token, struct error 
 	char instance[sizeof(printk->instance)], path[128];
 	int ret;
 
-	if (tracefs__check(err) || (!token->held && probe_token__claim(token, err)))
+	if (tracing__check(err) || (!token->held && probe_token__claim(token, err)))
 		return error__code(err);
 	snprintf(instance, sizeof(instance), TOKEN_INSTANCES "/" TOKEN_GROUP_PREFIX "%s",
 		 token->text);
-	ret = tracefs__mkdir(instance);
+	ret = tracing__mkdir(instance);
 	if (!ret) {
 		memcpy(printk->instance, instance, sizeof(instance));
 		snprintf(path, sizeof(path), "%s/trace_pipe", instance);
-		printk->fd = tracefs__open(path, O_RDONLY | O_NONBLOCK);
+		printk->fd = tracing__open(path, O_RDONLY | O_NONBLOCK);
 		ret = min(printk->fd, 0) ?: set(printk, ENABLE_FILE, "1");
 	}
 	if (!ret)
@@ -92,7 +92,7 @@ void printk__exit(struct printk *printk)
 	if (!*printk->instance)
 		return;
 	file__close(&printk->fd);
-	tracefs__rmdir(printk->instance);
+	tracing__rmdir(printk->instance);
 	buf__exit(&printk->pending);
 	*printk = (struct printk){};
 }

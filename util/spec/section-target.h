@@ -3,7 +3,7 @@
 #ifndef UTIL_SPEC_SECTION_TARGET_H
 #define UTIL_SPEC_SECTION_TARGET_H
 
-#include "util/spec/section.h"
+#include "util/spec/section-spec.h"
 
 /* If @section is in libbpf's dialect, fills in the kind, the prefix and the unparsed target. */
 bool section_spec__take_prefix(struct section_spec *spec, const char *section);

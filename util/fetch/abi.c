@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/fetch/abi.h"
+
+#include <asm/ptrace.h>
+#include <string.h>
+
+#if defined(__x86_64__)
+#define REG(name, member)                              \
+	{                                              \
+		name, offsetof(struct pt_regs, member) \
+	}
+
+static const struct abi_register registers[] = {
+	REG("ax", rax),	 REG("dx", rdx),  REG("cx", rcx),	REG("bx", rbx),	 REG("si", rsi),
+	REG("di", rdi),	 REG("bp", rbp),  REG("sp", rsp),	REG("r8", r8),	 REG("r9", r9),
+	REG("r10", r10), REG("r11", r11), REG("r12", r12),	REG("r13", r13), REG("r14", r14),
+	REG("r15", r15), REG("ip", rip),  REG("flags", eflags),
+};
+
+/* A push, a move of the stack pointer or an endbr64, none of which a loop starts with. */
+static bool starts_frame(const u8 *code)
+{
+	return (code[code[0] == 0x41] & 0xf8) == 0x50 || memcmp(code, "\xf3\x0f\x1e\xfa", 4) == 0 ||
+	       (code[0] == 0x48 && (code[1] | 2) == 0x83 && code[2] == 0xec);
+}
+
+/* Instructions are not decoded, but other bytes seldom spell exactly the right distance. */
+static bool jumps_to_start(const u8 *code, size_t size)
+{
+	if (size < 4 || starts_frame(code))
+		return false;
+	for (size_t i = 1; i + 2 <= size; i++) {
+		s32 far = 0;
+
+		if (i + 5 <= size)
+			memcpy(&far, code + i + 1, sizeof(far));
+		if (((code[i] & 0xf0) == 0x70 || code[i] == 0xeb) &&
+		    (s8)code[i + 1] == -(s64)(i + 2))
+			return true;
+		if ((code[i] == 0xe9 || (code[i - 1] == 0x0f && (code[i] & 0xf0) == 0x80)) &&
+		    far == -(s64)(i + 5))
+			return true;
+	}
+	return false;
+}
+
+const struct abi host_abi = {
+	.jumps_to_start = jumps_to_start,
+	.registers = registers,
+	.nr_registers = sizeof(registers) / sizeof(*registers),
+	.ip = 16,
+	.sp = 7,
+	.args = { 5, 4, 1, 2, 8, 9 },
+	.nr_args = 6,
+	.nr_float_args = 8,
+	.stack_args = 8,
+	.big_structs_in_memory = true,
+	.syscall_args = { 5, 4, 1, 10, 8, 9 },
+	.syscall_prefix = "__x64_",
+	.insn_align = 1,
+	.kprobe_ip_skew = 1,
+	.landing_pad = 4,
+};
+#elif defined(__aarch64__)
+#define X(n)                    \
+	{                       \
+		"x" #n, 8 * (n) \
+	}
+
+static const struct abi_register registers[] = {
+	X(0),
+	X(1),
+	X(2),
+	X(3),
+	X(4),
+	X(5),
+	X(6),
+	X(7),
+	X(8),
+	X(9),
+	X(10),
+	X(11),
+	X(12),
+	X(13),
+	X(14),
+	X(15),
+	X(16),
+	X(17),
+	X(18),
+	X(19),
+	X(20),
+	X(21),
+	X(22),
+	X(23),
+	X(24),
+	X(25),
+	X(26),
+	X(27),
+	X(28),
+	X(29),
+	X(30),
+	{ "sp", offsetof(struct user_pt_regs, sp) },
+	{ "pc", offsetof(struct user_pt_regs, pc) },
+};
+
+/* Each branch has its distance, in instructions, in a field of its own width and place. */
+static bool jumps_to_start(const u8 *code, size_t size)
+{
+	static const struct {
+		u32 mask, opcode, shift, bits;
+	} branches[] = {
+		{ 0xfc000000, 0x14000000, 0, 26 }, /* b */
+		{ 0xff000000, 0x54000000, 5, 19 }, /* b.cond */
+		{ 0x7e000000, 0x34000000, 5, 19 }, /* cbz, cbnz */
+		{ 0x7e000000, 0x36000000, 5, 14 }, /* tbz, tbnz */
+	};
+
+	for (u32 i = 1, insn; i < size / sizeof(insn); i++) {
+		memcpy(&insn, code + i * sizeof(insn), sizeof(insn));
+		for (size_t j = 0; j < sizeof(branches) / sizeof(*branches); j++) {
+			u32 range = 1U << branches[j].bits;
+
+			if ((insn & branches[j].mask) == branches[j].opcode && i <= range / 2 &&
+			    (insn >> branches[j].shift) % range == range - i)
+				return true;
+		}
+	}
+	return false;
+}
+
+const struct abi host_abi = {
+	.jumps_to_start = jumps_to_start,
+	.registers = registers,
+	.nr_registers = sizeof(registers) / sizeof(*registers),
+	.ip = 32,
+	.sp = 31,
+	.args = { 0, 1, 2, 3, 4, 5, 6, 7 },
+	.nr_args = 8,
+	.nr_float_args = 8,
+	.syscall_args = { 0, 1, 2, 3, 4, 5 },
+	.syscall_prefix = "__arm64_",
+	.insn_align = 4,
+};
+#endif
+
+/* Debuggers write x86's "di" as "rdi". */
+int abi__find_register(const char *name)
+{
+	for (int i = 0; i < host_abi.nr_registers; i++) {
+		const char *own = registers[i].name;
+
+		if (strcmp(name, own) == 0 || (*name == 'r' && strcmp(name + 1, own) == 0))
+			return i;
+	}
+	return -1;
+}

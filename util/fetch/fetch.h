@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * How to get an argument's value at one site. The kernel does so for the event's field and the
+ * prologue for the program, both from this one description.
+ */
+#ifndef UTIL_FETCH_FETCH_H
+#define UTIL_FETCH_FETCH_H
+
+#include "util/base/buf.h"
+#include "util/spec/probe-arg.h"
+
+#define FETCH_LOADS_MAX	  (PROBE_ARG_STEPS_MAX + 3)
+#define PROBE_C_TYPE_SIZE 80
+
+enum fetch_base {
+	FETCH_MISSING, /* the compiler has kept no value here */
+	FETCH_REGISTER,
+	FETCH_CONSTANT,
+	FETCH_ADDRESS, /* of a program's static variable, as its distance from the site */
+};
+
+/* Start from the base; for each load, add its offset and read from there; then add @addend. */
+struct probe_fetch {
+	enum fetch_base base;
+	s64 value; /* the register's DWARF number, the constant or the distance */
+	s64 loads[FETCH_LOADS_MAX];
+	u32 nr_loads;
+	s64 addend;		 /* only a string has one in the end */
+	u8 bit_offset, bit_size; /* of a bit field, within the argument's size */
+	bool user;		 /* a kprobe's last load is from user memory */
+};
+
+/* One field of an event. It is the same at all of the event's sites. */
+struct probe_trace_arg {
+	char name[PROBE_ARG_NAME_MAX + 1];
+	char type[8];			/* as it is recorded: "s32", "x64", "string" */
+	char c_type[PROBE_C_TYPE_SIZE]; /* as declared, if known: "struct file *" */
+	u8 size;     /* of what the program gets, before it is extended to 64 bits */
+	u8 bit_size; /* 0 unless it is a bit field */
+	bool is_signed;
+	bool string;
+};
+
+/* Makes the value so far an address to read from. False if there are too many such. */
+bool probe_fetch__load(struct probe_fetch *fetch);
+bool probe_fetch__equal(const struct probe_fetch *a, const struct probe_fetch *b);
+/* Adds " NAME=FETCH:TYPE" for a line in tracefs. @site_offset is a uprobe's, in its file. */
+int probe_fetch__print(const struct probe_fetch *fetch, const struct probe_trace_arg *arg,
+		       u64 site_offset, struct buf *line, struct error *err);
+
+#endif

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A place's variables, from DWARF. */
+#include "util/fetch/location.h"
+#include "util/sym/die.h"
+
+#define NO_FRAME_YET "has no value yet on entry; probe a line of the function"
+
+struct reader {
+	struct scope *scope;
+	struct location_context context;
+	struct instance *instance;
+	bool on_entry;	  /* of the function whose frame it is */
+	bool follows_abi; /* so the parameters are where a caller puts them */
+	bool public;	  /* so the compiler cannot have changed that */
+};
+
+static struct variable variable_of(Dwarf_Die *die)
+{
+	return (struct variable){ .name = dwarf_diename(die),
+				  .type = ctype__of_die(die),
+				  .param = dwarf_tag(die) == DW_TAG_formal_parameter,
+				  .missing = "has been optimised away" };
+}
+
+static void forget_place(struct variable *variable, const char *why)
+{
+	variable->at = (struct probe_fetch){};
+	variable->missing = why;
+}
+
+/* Looks in a copy of a function for its own account of the parameter @declared. */
+static bool locate_param(const struct reader *reader, Dwarf_Die *copy, Dwarf_Die *declared,
+			 struct variable *param)
+{
+	die__for_each_child(die, copy) {
+		if (dwarf_tag(die) == DW_TAG_formal_parameter &&
+		    die__origin(die).addr == declared->addr)
+			return location__find(&reader->context, die, param);
+	}
+	return false;
+}
+
+/*
+ * Code built with -O0 describes each parameter by the slot that its first instructions will copy
+ * it to. A probe after those could be at the top of a loop and fire many times for one call, so it
+ * stays on the entry, and the calling convention says where the parameters are.
+ */
+static int add_params(const struct reader *reader, Dwarf_Die *declaration,
+		      struct call_layout *layout)
+{
+	die__for_each_child(die, declaration) {
+		struct variable param = variable_of(die), passed = param;
+		bool in_frame;
+
+		/* What follows a template's pack of parameters is not counted. */
+		layout->lost |= dwarf_tag(die) == DW_TAG_GNU_formal_parameter_pack;
+		if (!param.param)
+			continue;
+		call_layout__next(layout, &passed);
+		if (!param.name)
+			continue;
+		in_frame = locate_param(reader, &reader->instance->die, die, &param);
+		if (reader->follows_abi &&
+		    (in_frame || (reader->public && param.at.base == FETCH_MISSING)))
+			param = passed;
+		else if (reader->on_entry && in_frame)
+			forget_place(&param, NO_FRAME_YET);
+		if (vec__append(&reader->scope->variables, param))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int add_locals(const struct reader *reader, Dwarf_Die *block, int depth)
+{
+	const struct location_context *context = &reader->context;
+
+	die__for_each_child(die, block) {
+		struct variable local;
+
+		if (dwarf_tag(die) != DW_TAG_variable || dwarf_hasattr(die, DW_AT_declaration) ||
+		    dwarf_hasattr_integrate(die, DW_AT_artificial) || !dwarf_diename(die))
+			continue;
+		local = variable_of(die);
+		if (location__find(context, die, &local) && reader->on_entry)
+			forget_place(&local, NO_FRAME_YET);
+		if (vec__append(&reader->scope->variables, local))
+			return -ENOMEM;
+	}
+	die__for_each_child(die, block) {
+		if (dwarf_tag(die) == DW_TAG_lexical_block && depth < CTYPE_DEPTH_MAX &&
+		    dwarf_haspc(die, context->addr - context->info->bias) > 0)
+			return add_locals(reader, die, depth + 1);
+	}
+	return 0;
+}
+
+int scope__from_dwarf(struct scope *scope, struct image *image, const struct place *place,
+		      struct error *err)
+{
+	struct debuginfo *info = image__debuginfo(image);
+	struct reader reader = { .scope = scope };
+	struct call_layout layout;
+	Dwarf_Die origin, unit;
+	size_t len;
+
+	if (info && debuginfo__list(info, err))
+		return error__code(err);
+	reader.instance =
+		info ? place->instance ?: debuginfo__function_at(info, place->addr) : NULL;
+	if (!reader.instance)
+		return 0;
+	origin = die__origin(&reader.instance->die);
+	/* An assembler's DWARF has functions, but neither their parameters nor their results. */
+	if (!dwarf_diecu(&origin, &unit, NULL, NULL) ||
+	    dwarf_srclang(&unit) == DW_LANG_Mips_Assembler)
+		return 0;
+	*scope = (struct scope){ .function = dwarf_diename(&origin) ?: "the function",
+				 .result = ctype__of_die(&origin),
+				 .info = info,
+				 .unit = unit,
+				 .addr = place->addr };
+	reader.context =
+		(struct location_context){ info, place->addr, instance__host(reader.instance) };
+	reader.on_entry = reader.context.host->entry == place->addr;
+	reader.follows_abi =
+		reader.on_entry && !place->inlined &&
+		(die__is_c(&origin) || die__is_cxx(&origin)) &&
+		func_symbol__piece(place->function.name ?: "", &len) == FUNCTION_WHOLE &&
+		die__number(&origin, DW_AT_calling_convention, DW_CC_normal) == DW_CC_normal;
+	reader.public = dwarf_hasattr_integrate(&origin, DW_AT_external);
+	layout = call_layout__start(scope->result);
+	if (add_params(&reader, &origin, &layout) || add_locals(&reader, &reader.instance->die, 0))
+		return error__nomem(err);
+	return 0;
+}
+
+static bool find_in_unit(const struct scope *scope, Dwarf_Die *unit, const char *name,
+			 bool public_only, struct variable *variable)
+{
+	const struct location_context context = { .info = scope->info, .addr = scope->addr };
+
+	die__for_each_child(die, unit) {
+		if (dwarf_tag(die) == DW_TAG_variable && !dwarf_hasattr(die, DW_AT_declaration) &&
+		    die__is_named(die, name) &&
+		    (!public_only || dwarf_hasattr_integrate(die, DW_AT_external))) {
+			*variable = variable_of(die);
+			location__find(&context, die, variable);
+			return true;
+		}
+	}
+	return false;
+}
+
+bool scope__find_static(const struct scope *scope, const char *name, struct variable *variable)
+{
+	Dwarf_Die own = scope->unit;
+
+	if (find_in_unit(scope, &own, name, false, variable))
+		return true;
+	debuginfo__for_each_unit(unit, scope->info) {
+		if (find_in_unit(scope, &unit.die, name, true, variable))
+			return true;
+	}
+	return false;
+}

@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/fetch/site-args.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "util/fetch/abi.h"
+#include "util/fetch/expression.h"
+
+/* With a type of its own, $retval is the same in every function, and so needs no debug file. */
+static bool is_raw(const struct perf_probe_arg *arg)
+{
+	return arg->kind == PROBE_ARG_REGISTER ||
+	       (arg->kind == PROBE_ARG_RETVAL && !arg->nr_steps &&
+		(arg->type.size || arg->type.format == PROBE_FORMAT_STRING));
+}
+
+bool site_args__need_scope(const struct perf_probe_point *point)
+{
+	vec__for_each(arg, &point->args) {
+		if (!is_raw(arg))
+			return true;
+	}
+	return false;
+}
+
+bool site_args__name_variables(const struct perf_probe_point *point)
+{
+	vec__for_each(arg, &point->args) {
+		if (!is_raw(arg) && (arg->kind != PROBE_ARG_RETVAL || arg->nr_steps))
+			return true;
+	}
+	return false;
+}
+
+/* The kernel keeps some names for the fields that every probe has. */
+static bool name_is_taken(const struct site_args *args, const char *name)
+{
+	static const char *const reserved[] = { "common_type",		"common_flags",
+						"common_preempt_count", "common_pid",
+						"common_tgid",		"__probe_ip",
+						"__probe_ret_ip",	"__probe_func" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(reserved); i++) {
+		if (strcmp(name, reserved[i]) == 0)
+			return true;
+	}
+	for (size_t i = 0; i < args->nr; i++) {
+		if (strcmp(name, args->fields[i].name) == 0)
+			return true;
+	}
+	return false;
+}
+
+/* As in perf, a field is named after the last member, or else the variable. */
+static int name_field(struct site_args *args, const struct perf_probe_arg *arg, const char *name,
+		      struct error *err)
+{
+	char *out = args->fields[args->nr].name;
+
+	for (u32 i = 0; i < arg->nr_steps; i++)
+		name = arg->steps[i].member ?: name;
+	snprintf(out, PROBE_ARG_NAME_MAX + 1, "%s", arg->name ?: name);
+	if (arg->name && name_is_taken(args, out))
+		return error__set(err, EEXIST, "the event has a field %s already", out);
+	for (u8 number = 2; name_is_taken(args, out); number++)
+		snprintf(out, PROBE_ARG_NAME_MAX + 1, "%.*s_%u", PROBE_ARG_NAME_MAX - 4, name,
+			 number);
+	return 0;
+}
+
+static int add_field(struct site_args *args, const struct perf_probe_arg *arg,
+		     struct variable variable, struct error *err)
+{
+	if (args->nr == PROBE_ARGS_MAX)
+		return error__set(err, E2BIG, "that makes more than %d fields", PROBE_ARGS_MAX);
+	args->fields[args->nr] = (struct probe_trace_arg){};
+	if (name_field(args, arg, variable.name, err) ||
+	    expression__resolve(arg, &variable, &args->fields[args->nr], err))
+		return error__code(err);
+	args->fetches[args->nr] = variable.at;
+	args->missing[args->nr++] = variable.at.base == FETCH_MISSING ? variable.missing : NULL;
+	return 0;
+}
+
+/* A parameter keeps its position even with no value, since the program takes them in order. */
+static int add_all(struct site_args *args, const struct perf_probe_arg *arg,
+		   const struct scope *scope, struct error *err)
+{
+	vec__for_each(variable, &scope->variables) {
+		struct perf_probe_arg one = { .user = arg->user };
+		struct ctype_shape shape =
+			variable->type.ops ? ctype__shape(variable->type) : (struct ctype_shape){};
+		bool whole = shape.kind != CTYPE_VOID && shape.kind < CTYPE_ARRAY &&
+			     shape.size <= sizeof(u64);
+
+		if (!variable->param &&
+		    (arg->kind == PROBE_ARG_PARAMS || !whole || variable->at.base == FETCH_MISSING))
+			continue;
+		if (!whole)
+			one.type = (struct probe_arg_type){ 'x', sizeof(u64) };
+		if (add_field(args, &one, *variable, err))
+			return error__prefix(err, "%s", variable->name);
+	}
+	return 0;
+}
+
+static int explain_no_variable(const struct scope *scope, const char *name, struct error *err)
+{
+	struct buf names = {};
+
+	error__set(err, ENOENT, "%s has no variable %s here", scope->function, name);
+	vec__for_each(variable, &scope->variables)
+		buf__add_item(&names, variable->name);
+	error__hint(err, "it has %s%s", names.data ?: "none",
+		    scope->info ? "" : "; local and global variables need the kernel's DWARF");
+	buf__exit(&names);
+	return error__code(err);
+}
+
+static int explain_no_register(const char *name, struct error *err)
+{
+	struct buf names = {};
+
+	error__set(err, ENOENT, "there is no register %s", name);
+	for (int i = 0; i < host_abi.nr_registers; i++)
+		buf__printf(&names, " %%%s", host_abi.registers[i].name);
+	error__hint(err, "there are%s", buf__text(&names));
+	buf__exit(&names);
+	return error__code(err);
+}
+
+static int add_arg(struct site_args *args, const struct perf_probe_arg *arg,
+		   const struct scope *scope, struct error *err)
+{
+	struct variable variable = { .name = arg->var };
+
+	switch (arg->kind) {
+	case PROBE_ARG_PARAMS:
+	case PROBE_ARG_VARS:
+		return add_all(args, arg, scope, err);
+	case PROBE_ARG_REGISTER:
+		variable.at = (struct probe_fetch){ .base = FETCH_REGISTER,
+						    .value = abi__find_register(arg->var) };
+		if (variable.at.value < 0)
+			return explain_no_register(arg->var, err);
+		break;
+	case PROBE_ARG_RETVAL:
+		if (!is_raw(arg))
+			variable.type = scope->result;
+		variable__place_result(&variable);
+		break;
+	case PROBE_ARG_VARIABLE:
+		if (!scope__find(scope, arg->var, &variable))
+			return explain_no_variable(scope, arg->var, err);
+		break;
+	}
+	return add_field(args, arg, variable, err);
+}
+
+int site_args__resolve(struct site_args *args, const struct perf_probe_point *point,
+		       const struct scope *scope, struct error *err)
+{
+	args->nr = 0;
+	vec__for_each(arg, &point->args) {
+		if (add_arg(args, arg, scope, err))
+			return error__prefix(err, "argument \"%s\"", arg->text);
+	}
+	return 0;
+}

@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/image/name-pattern.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "util/base/buf.h"
+#include "util/base/text.h"
+#include "util/spec/words.h"
+#include "util/sym/demangle.h"
+
+#define SUGGESTIONS	5
+#define COMPARED_LENGTH 127
+#define FAR		1000
+
+/* Takes out what nobody types the way the demangler does: spaces, ABI tags, unnamed namespaces. */
+static char *simplify(char *name)
+{
+	char *out = name;
+
+	for (const char *p = name; p && *p;) {
+		const char *rest = text__after(p, "(anonymous namespace)::");
+
+		if (rest)
+			p = rest;
+		else if (text__after(p, "[abi:") && strchr(p, ']'))
+			p = strchr(p, ']') + 1;
+		else if (*p == ' ')
+			p++;
+		else
+			*out++ = *p++;
+	}
+	if (out)
+		*out = '\0';
+	return name;
+}
+
+/* The last identifier before any brackets, unless the mangling could have abbreviated it. */
+static char *pick_word(const char *plain)
+{
+	size_t end = strcspn(plain, "(<"), start = end;
+
+	while (start && strchr(WORD_CHARS, plain[start - 1]))
+		start--;
+	if (strstr(plain, "operator") || text__after(plain, "std::"))
+		start = end;
+	return strndup(plain + start, end - start);
+}
+
+int name_pattern__init(struct name_pattern *pattern, const char *text, struct error *err)
+{
+	const char *at = strchrnul(text, '@');
+
+	*pattern = (struct name_pattern){
+		.name = strndup(text, at - text),
+		.version = *at ? at + strspn(at, "@") : NULL,
+		.plain = simplify(strndup(text, at - text)),
+	};
+	if (!pattern->name || !pattern->plain)
+		return error__nomem(err);
+	pattern->has_params = strchr(pattern->plain, '(');
+	/* In f(char *) and operator[], those are part of the name. */
+	pattern->glob = strpbrk(pattern->name, "*?[") && !pattern->has_params &&
+			!strstr(pattern->name, "operator") && !strstr(pattern->name, "[abi:");
+	pattern->word = pattern->glob ? strdup("") : pick_word(pattern->plain);
+	return pattern->word ? 0 : error__nomem(err);
+}
+
+void name_pattern__exit(struct name_pattern *pattern)
+{
+	free(pattern->name);
+	free(pattern->plain);
+	free(pattern->word);
+}
+
+static bool fits(const struct name_pattern *pattern, const char *wanted, const char *name)
+{
+	return strcmp(wanted, name) == 0 || (pattern->glob && fnmatch(wanted, name, 0) == 0);
+}
+
+/* A template's name alone means all its instances. */
+static bool is_instance(const char *wanted, const char *plain)
+{
+	const char *rest = text__after(plain, wanted);
+	int depth = 0;
+
+	if (!rest || *rest != '<' || text__ends_with(wanted, "operator<"))
+		return false;
+	do {
+		depth += (*rest == '<') - (*rest == '>');
+	} while (*++rest && depth);
+	return !*rest;
+}
+
+static bool matches_demangled(const struct name_pattern *pattern, const char *symbol)
+{
+	char *name = simplify(demangle(symbol, false)), *full = NULL;
+	bool match =
+		name && (fits(pattern, pattern->plain, name) || is_instance(pattern->plain, name));
+
+	if (name && !match && pattern->has_params && text__after(pattern->plain, name))
+		full = simplify(demangle(symbol, true));
+	/* With parameters, a template's name starts with its return type. */
+	if (full)
+		match = text__ends_with(full, pattern->plain);
+	free(name);
+	free(full);
+	return match;
+}
+
+bool name_pattern__matches(const struct name_pattern *pattern, const char *symbol)
+{
+	bool mangled = symbol[0] == '_' && (symbol[1] == 'Z' || symbol[1] == 'R'), match;
+	size_t len;
+	char *base;
+
+	if (fits(pattern, pattern->name, symbol))
+		return true;
+	if (mangled ? !strstr(symbol, pattern->word) :
+		      (!pattern->glob && *symbol != *pattern->name) || !strchr(symbol, '.'))
+		return false;
+	func_symbol__piece(symbol, &len);
+	base = strndup(symbol, len);
+	match = base && (fits(pattern, pattern->name, base) ||
+			 (mangled && matches_demangled(pattern, base)));
+	free(base);
+	return match;
+}
+
+/* Levenshtein's, with no regard to case. */
+static size_t edit_distance(const char *a, const char *b, size_t b_len)
+{
+	size_t row[COMPARED_LENGTH + 1];
+
+	for (size_t j = 0; j <= b_len; j++)
+		row[j] = j;
+	for (; *a; a++) {
+		size_t diagonal = row[0]++;
+
+		for (size_t j = 1; j <= b_len; j++) {
+			size_t changed = diagonal + ((*a | ' ') != (b[j - 1] | ' '));
+			size_t gap = 1 + min(row[j], row[j - 1]);
+
+			diagonal = row[j];
+			row[j] = min(changed, gap);
+		}
+	}
+	return row[b_len];
+}
+
+/* Slips of the finger rank first, then longer names that hold the one given. */
+static size_t distance(const char *wanted, const char *name)
+{
+	size_t wanted_len = strlen(wanted), len = strlen(name);
+	size_t allowed = wanted_len < 4 ? 1 : wanted_len < 12 ? 2 : 3, edits = FAR;
+
+	if (len <= COMPARED_LENGTH && len <= wanted_len + allowed && wanted_len <= len + allowed)
+		edits = edit_distance(wanted, name, len);
+	if (edits <= allowed)
+		return edits;
+	return wanted_len > 2 && strstr(name, wanted) ? allowed + len - wanted_len : FAR;
+}
+
+struct suggestion {
+	char *name;
+	size_t distance;
+};
+
+/* Takes over @new.name. */
+static void rank(struct suggestion best[SUGGESTIONS], struct suggestion new)
+{
+	for (int i = 0; i < SUGGESTIONS && new.name &&new.distance < FAR; i++) {
+		struct suggestion old = best[i];
+
+		if (old.name && strcmp(old.name, new.name) == 0)
+			break;
+		if (!old.name || new.distance < old.distance) {
+			best[i] = new;
+			new = old;
+		}
+	}
+	free(new.name);
+}
+
+/* The name to offer for @function: with its parameters or version if the user gave those. */
+static struct suggestion consider(const struct name_pattern *pattern,
+				  const struct func_symbol *function)
+{
+	char *base, *name, *bare = strndup(pattern->plain, strcspn(pattern->plain, "("));
+	struct suggestion result = { .distance = FAR };
+	size_t len;
+
+	func_symbol__piece(function->name, &len);
+	base = strndup(function->name, len);
+	name = base ? demangle(base, false) : NULL;
+	if (base && bare)
+		result.distance = distance(bare, name ?: base);
+	if (result.distance < FAR && pattern->version && function->version)
+		result.name = text__printf("%s@%s", base, function->version);
+	else if (result.distance < FAR)
+		result.name = name ? demangle(base, pattern->has_params) : strdup(base);
+	free(bare);
+	free(base);
+	free(name);
+	return result;
+}
+
+bool name_pattern__suggest(const struct name_pattern *pattern, const struct image *image,
+			   struct error *err)
+{
+	struct suggestion best[SUGGESTIONS] = {};
+	struct buf list = {};
+	bool any;
+
+	if (pattern->glob)
+		return false;
+	vec__for_each(function, &image->functions)
+		rank(best, consider(pattern, function));
+	for (int i = 0; i < SUGGESTIONS && best[i].name; i++) {
+		buf__add_item(&list, best[i].name);
+		free(best[i].name);
+	}
+	any = list.len;
+	if (any)
+		error__hint(err, "the nearest names are %s", list.data);
+	buf__exit(&list);
+	return any;
+}

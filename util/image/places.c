@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/image/places.h"
+
+#include "util/base/buf.h"
+#include "util/image/debuginfo.h"
+#include "util/sym/demangle.h"
+
+/* Where the kernel hides its addresses they are all 0, and only names tell functions apart. */
+static bool same_place(const struct place *a, const struct place *b)
+{
+	return a->addr == b->addr && (a->addr || a->function.name == b->function.name);
+}
+
+int places__add(places_t *places, struct place place, struct error *err)
+{
+	vec__for_each(other, places) {
+		if (same_place(other, &place))
+			return 0;
+	}
+	if (places->nr == PROBE_SITES_MAX) {
+		error__set(err, E2BIG, "it matches more than %d places, which is the limit",
+			   PROBE_SITES_MAX);
+		return error__hint(err,
+				   "narrow the glob, or leave out inlined copies with inlines=no");
+	}
+	return vec__append(places, place) ? error__nomem(err) : 0;
+}
+
+int places__add_instance(places_t *places, const struct image *image, struct instance *instance,
+			 u64 addr, struct error *err)
+{
+	const struct func_symbol *function = image__function_at(image, addr);
+
+	return places__add(places,
+			   (struct place){
+				   .addr = addr,
+				   .function = function ? *function : (struct func_symbol){},
+				   .instance = instance,
+				   .inlined = instance->depth,
+			   },
+			   err);
+}
+
+char *place__label(const struct place *place)
+{
+	const struct func_symbol *function = &place->function;
+	char *plain = function->name ? demangle(function->name, true) : NULL;
+	struct buf label = {};
+
+	if (place->inlined)
+		buf__printf(&label, "%s, inlined at ", dwarf_diename(&place->instance->die) ?: "?");
+	buf__printf(&label, "%s", plain ?: function->name ?: "");
+	if (!function->name || place->addr != function->addr)
+		buf__printf(&label, "%s%#" PRIx64, function->name ? "+" : "",
+			    place->addr - function->addr);
+	free(plain);
+	return label.data;
+}
