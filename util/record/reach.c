@@ -45,8 +45,7 @@ static const char *find_holders(const struct session *session, const struct sess
 
 	vec__for_each(map, &object->maps) {
 		ringbufs |= map->type == BPF_MAP_TYPE_RINGBUF;
-		vec__for_each(table, &session->tables.all)
-			maps |= table->map == map;
+		maps |= tables__show_map(&session->tables, map);
 	}
 	if (!maps)
 		return ringbufs ? "ring buffers" : NULL;

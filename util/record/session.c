@@ -48,7 +48,8 @@ static int wire_object(struct session *session, struct error *err)
 	    outputs__add_object(session, err))
 		return error__code(err);
 	if (session->opts->tables.shown &&
-	    tables__add_object(&session->tables, object->file, &object->maps, err))
+	    tables__add_object(&session->tables, bpf__object(object->file), bpf__path(object->file),
+			       &object->maps, err))
 		return error__code(err);
 	if (!session->opts->dry_run)
 		reach__explain(session);
@@ -218,13 +219,47 @@ int session__open(struct session *session, const struct record_opts *opts, pid_t
 	return 0;
 }
 
+struct running_process {
+	struct tables *tables;
+	pid_t pid;
+};
+
+static int note_running_map(const struct proc_map *map, void *arg)
+{
+	const struct running_process *process = arg;
+	struct perf_record_mmap2 record = {
+		.header = { PERF_RECORD_MMAP2, PERF_RECORD_MISC_USER, sizeof(record) },
+		.pid = process->pid,
+		.tid = process->pid,
+		.start = map->start,
+		.len = map->end - map->start,
+		.pgoff = map->offset,
+		.ino = map->inode,
+		.prot = map->prot,
+	};
+
+	snprintf(record.filename, sizeof(record.filename), "%s", map->path);
+	tables__add_task_record(process->tables, &record.header, 0);
+	return 0;
+}
+
 static void note_running_processes(struct session *session)
 {
 	pids_t pids = {};
 
 	target__processes(&session->target, &pids);
-	vec__for_each(pid, &pids)
-		stack_names__add_process(&session->tables.names, *pid);
+	vec__for_each(pid, &pids) {
+		struct running_process process = { &session->tables, *pid };
+		pids_t tids = {};
+
+		/* The first thread shows no maps once it has exited. */
+		procfs__threads(*pid, &tids);
+		vec__for_each(tid, &tids) {
+			if (procfs__for_each_map(*tid, note_running_map, &process) > 0)
+				break;
+		}
+		vec__exit(&tids);
+	}
 	vec__exit(&pids);
 }
 
@@ -241,8 +276,7 @@ int session__track(struct session *session, struct error *err)
 void session__note_task(struct session *session, const struct perf_event_header *record, u64 time)
 {
 	members__note(&session->members, record, time);
-	if (session->tables.has_stacks)
-		stack_names__note(&session->tables.names, record);
+	tables__add_task_record(&session->tables, record, time);
 }
 
 void session__stop(struct session *session)

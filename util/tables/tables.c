@@ -120,11 +120,10 @@ static int add_globals(const struct adding *adding, const struct loaded_map *map
 	return ret;
 }
 
-int tables__add_object(struct tables *tables, const struct bpf_file *file, const map_list_t *maps,
-		       struct error *err)
+int tables__add_object(struct tables *tables, const struct bpf_object *object, const char *path,
+		       const map_list_t *maps, struct error *err)
 {
-	const struct adding adding = { tables, bpf__path(file), bpf_object__btf(bpf__object(file)),
-				       maps };
+	const struct adding adding = { tables, path, bpf_object__btf(object), maps };
 	int ret = 0;
 
 	vec__for_each(map, maps) {
@@ -141,6 +140,22 @@ int tables__add_object(struct tables *tables, const struct bpf_file *file, const
 					describe_map(&adding, &table, err), err);
 	}
 	return ret;
+}
+
+bool tables__show_map(const struct tables *tables, const struct loaded_map *map)
+{
+	vec__for_each(table, &tables->all) {
+		if (table->map == map)
+			return true;
+	}
+	return false;
+}
+
+void tables__add_task_record(struct tables *tables, const struct perf_event_header *record,
+			     u64 time __maybe_unused)
+{
+	if (tables->has_stacks)
+		stack_names__note(&tables->names, record);
 }
 
 static int apply_hist(struct tables *tables, const struct term *term, struct error *err)

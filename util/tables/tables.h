@@ -6,6 +6,8 @@
 #include "util/tables/stack-names.h"
 #include "util/tables/table.h"
 
+struct bpf_object;
+
 struct table_opts {
 	bool shown;
 	const char *sort; /* a column's name, or NULL */
@@ -19,13 +21,21 @@ struct table_opts {
 struct tables {
 	const struct table_opts *opts;
 	VEC(struct table) all;
-	bool has_stacks; /* and so @names must hear of the tasks */
+	bool has_stacks; /* and so tables__add_task_record() is needed */
 	struct stack_names names;
 };
 
 /* @maps must outlive @tables. A map whose type cannot be shown gets a warning. */
-int tables__add_object(struct tables *tables, const struct bpf_file *file, const map_list_t *maps,
-		       struct error *err);
+int tables__add_object(struct tables *tables, const struct bpf_object *object, const char *path,
+		       const map_list_t *maps, struct error *err);
+/* Whether any table is made of @map. */
+bool tables__show_map(const struct tables *tables, const struct loaded_map *map);
+/*
+ * Takes COMM, FORK, EXIT and MMAP2 records, roughly in time order, to name user frames by. Those
+ * of processes that ran before the start have the time 0. Does nothing unless @has_stacks is set.
+ */
+void tables__add_task_record(struct tables *tables, const struct perf_event_header *record,
+			     u64 time);
 /* After the last object: applies the options that name a map or a column. */
 int tables__apply_options(struct tables *tables, struct error *err);
 /* Reads them all, and adds them as text, or as the JSON members "maps" and "globals". */
