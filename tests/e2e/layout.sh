@@ -10,7 +10,7 @@ may_include() {
 	probe) echo spec sys sym image fetch ;;
 	btf) echo spec ;;
 	object) echo spec sys sym fetch probe btf ;;
-	tables) echo spec sys sym data btf object print ;;
+	tables) echo spec btf object analyze print ;;
 	record) echo spec sys sym data probe btf object print tables ;;
 	analyze) echo data sym ;;
 	print) echo analyze data ;;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/analyze/dso.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -26,13 +27,25 @@ static bool open_own_vdso(const struct dso *dso, struct elf_file *file)
 	return found;
 }
 
+static bool open_under(const struct dso *dso, const char *root, struct elf_file *file)
+{
+	struct stat st;
+
+	if (!debug_file__open_matching(file, &dso->build_id, "%s%s", root, dso->path))
+		return false;
+	if (!dso->inode || (!fstat(file->fd, &st) && st.st_ino == dso->inode))
+		return true;
+	elf_file__close(file);
+	return false;
+}
+
 static bool open_binary(const struct dso *dso, struct elf_file *file)
 {
 	const struct build_id *id = &dso->build_id;
 
 	switch (dso->kind) {
 	case DSO_FILE:
-		return debug_file__open_matching(file, id, "%s%s", dso->conf->symfs, dso->path) ||
+		return open_under(dso, dso->conf->symfs, file) ||
 		       debug_file__open_cached(file, id, "elf");
 	case DSO_VDSO:
 		return debug_file__open_cached(file, id, "vdso") || open_own_vdso(dso, file);
@@ -46,7 +59,7 @@ static void explain_missing_binary(const struct dso *dso)
 	char hex[BUILD_ID_HEX_SIZE];
 	struct elf_file other;
 
-	if (dso->kind != DSO_FILE ||
+	if (dso->kind != DSO_FILE || dso->conf->live ||
 	    !debug_file__open_matching(&other, &(struct build_id){}, "%s%s", dso->conf->symfs,
 				       dso->path))
 		return;
@@ -84,16 +97,20 @@ static int read_segments(struct dso *dso, const struct elf_file *file)
 
 static int load_binary(struct dso *dso)
 {
+	const char *root = dso->conf->symfs;
 	struct elf_file file;
+	char task_root[32];
 	int ret;
 
-	if (!open_binary(dso, &file)) {
+	snprintf(task_root, sizeof(task_root), "/proc/%d/root", dso->pid);
+	if (dso->pid && open_under(dso, task_root, &file)) {
+		root = task_root;
+	} else if (!open_binary(dso, &file)) {
 		explain_missing_binary(dso);
 		return 0;
 	}
 	warn_if_newer(dso, &file);
-	ret = read_segments(dso, &file) ?:
-		      symtab__add_binary(&dso->symtab, &file, dso->path, dso->conf->symfs);
+	ret = read_segments(dso, &file) ?: symtab__add_binary(&dso->symtab, &file, dso->path, root);
 	elf_file__close(&file);
 	return ret;
 }

@@ -21,6 +21,7 @@ struct symbol_conf {
 	const char *symfs;    /* "" for none */
 	const char *kallsyms; /* or NULL */
 	bool force;	      /* take files in /tmp that belong to other users */
+	bool live;	      /* the records are not from a file, but of what is running now */
 	time_t recorded;      /* when the recording was last written, or 0 */
 	enum {
 		RELEASE_UNKNOWN,
@@ -42,6 +43,9 @@ struct dso {
 	const char *short_name;	  /* equal ones are the same pointer */
 	struct build_id build_id; /* as recorded */
 	const struct symbol_conf *conf;
+	/* Of a live machine's files: */
+	u64 inode; /* tells the file where there is no build ID, or is 0 */
+	s32 pid;   /* of the latest to map it, under whose root it is looked for first */
 
 	bool loaded;
 	bool cfi_loaded;

@@ -28,20 +28,23 @@ static int add_kallsym(const struct kallsym *sym, void *arg)
 	struct load *load = arg;
 	struct kernel *kernel = load->kernel;
 	struct symtab *symtab = &kernel->text.dso->symtab;
+	const bool live = kernel->text.dso->conf->live;
 
 	if (!load->anchor && kernel->anchor_name && strcmp(sym->name, kernel->anchor_name) == 0)
 		load->anchor = sym->addr;
 	if (!sym->addr || sym->name[0] == '$' ||
 	    !(kallsym__is_function(sym) || strchr("dDbB", sym->type)))
 		return 0;
-	if (sym->module)
+	/* A live machine has no maps of modules and BPF programs, and needs none: nothing has
+	 * moved. */
+	if (sym->module && !live)
 		symtab = hash_map__findnew(&kernel->modules, sym->module, strlen(sym->module),
 					   sizeof(*symtab), NULL);
 	if (!symtab)
 		return -ENOMEM;
-	return symtab__add(
-		symtab,
-		(struct symbol){ .start = sym->addr, .name = sym->name, .reach = UINT32_MAX });
+	return symtab__add(symtab, (struct symbol){ .start = sym->addr,
+						    .name = sym->name,
+						    .reach = live ? MiB : UINT32_MAX });
 }
 
 static void forget_modules(struct kernel *kernel)

@@ -12,6 +12,7 @@ struct mmap_record {
 	s32 tid;
 	struct map map;
 	struct build_id build_id;
+	u64 inode;
 	bool executable;
 	bool huge;
 	const char *path;
@@ -27,9 +28,9 @@ static const char *intern_module_name(struct machine *machine, const char *path)
 	return hash_map__intern(&machine->names, bracketed);
 }
 
-/* @tag tells apart two things of one name: it is a build ID, or an address. */
+/* @tag, a build ID or an address, and @inode tell apart two things of one name. */
 static struct dso *findnew_dso(struct machine *machine, enum dso_kind kind, const char *path,
-			       const struct build_id *tag)
+			       const struct build_id *tag, u64 inode)
 {
 	struct buf key = {};
 	struct dso *dso = NULL;
@@ -37,6 +38,7 @@ static struct dso *findnew_dso(struct machine *machine, enum dso_kind kind, cons
 
 	buf__add_u32(&key, kind);
 	buf__add(&key, tag, sizeof(*tag));
+	buf__add_u64(&key, inode);
 	buf__add(&key, path, strlen(path));
 	if (!key.failed)
 		dso = hash_map__findnew(&machine->dsos, key.data, key.len, sizeof(*dso), &added);
@@ -47,7 +49,8 @@ static struct dso *findnew_dso(struct machine *machine, enum dso_kind kind, cons
 	dso->index = machine->dsos.nr;
 	dso->conf = &machine->conf;
 	dso->build_id = *tag;
-	dso->path = (const char *)hash_map__key(dso) + sizeof(u32) + sizeof(*tag);
+	dso->path = (const char *)hash_map__key(dso) + sizeof(u32) + sizeof(*tag) + sizeof(inode);
+	dso->inode = inode;
 	dso->short_name = kind == DSO_MODULE ? intern_module_name(machine, path) :
 					       hash_map__intern(&machine->names, basename(path));
 	return dso->short_name ? dso : NULL;
@@ -61,7 +64,7 @@ static struct dso *findnew_kernel_part(struct machine *machine, enum dso_kind ki
 	struct dso *dso;
 
 	build_id__init(&tag, &base, sizeof(base));
-	dso = findnew_dso(machine, kind, name, &tag);
+	dso = findnew_dso(machine, kind, name, &tag, 0);
 	if (dso)
 		dso->base = base;
 	return dso;
@@ -70,7 +73,7 @@ static struct dso *findnew_kernel_part(struct machine *machine, enum dso_kind ki
 int machine__add_kernel(struct machine *machine)
 {
 	machine->kernel.text.dso =
-		findnew_dso(machine, DSO_KERNEL, KERNEL_DSO_NAME, &(struct build_id){});
+		findnew_dso(machine, DSO_KERNEL, KERNEL_DSO_NAME, &(struct build_id){}, 0);
 	return machine->kernel.text.dso ? 0 : -ENOMEM;
 }
 
@@ -156,6 +159,7 @@ static int map_in_process(struct machine *machine, struct mmap_record *record)
 	const char *path = record->path;
 	enum dso_kind kind = DSO_FILE;
 	char jit_map[32];
+	bool live_file;
 
 	if (!thread)
 		return -ENOMEM;
@@ -173,7 +177,10 @@ static int map_in_process(struct machine *machine, struct mmap_record *record)
 	}
 	if (!id->size)
 		id = hash_map__find(&machine->build_ids, path, strlen(path)) ?: id;
-	record->map.dso = findnew_dso(machine, kind, path, id);
+	live_file = machine->conf.live && kind == DSO_FILE;
+	record->map.dso = findnew_dso(machine, kind, path, id, live_file ? record->inode : 0);
+	if (record->map.dso && live_file)
+		record->map.dso->pid = record->pid;
 	return record->map.dso ? insert_map(machine, thread->maps, record->map) : -ENOMEM;
 }
 
@@ -193,6 +200,8 @@ int machine__process_mmap(struct machine *machine, const struct perf_event_heade
 
 		if (id && (header->misc & PERF_RECORD_MISC_MMAP_BUILD_ID))
 			build_id__init(&record.build_id, id + sizeof(u32), id[0]);
+		else if (id) /* after the device's two numbers */
+			memcpy(&record.inode, id + 2 * sizeof(u32), sizeof(record.inode));
 		record.executable = cursor__u32(cur) & PROT_EXEC;
 		record.huge = cursor__u32(cur) & MAP_HUGETLB;
 	}

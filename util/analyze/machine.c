@@ -151,7 +151,7 @@ int machine__process(struct machine *machine, struct reader *reader, const struc
 		ret = process_exit(machine, &cur);
 		break;
 	}
-	if (cur.failed)
+	if (cur.failed && reader)
 		reader__damaged(reader, record->offset, "a record of type %u is too short",
 				header->type);
 	return ret;
@@ -190,6 +190,12 @@ int machine__init(struct machine *machine, const struct symbol_conf *conf, struc
 		machine->conf.release =
 			strcmp(release, here.release) == 0 ? RELEASE_SAME : RELEASE_OTHER;
 	return machine__add_kernel(machine) ?: read_build_ids(machine, reader);
+}
+
+int machine__init_live(struct machine *machine)
+{
+	machine->conf = (struct symbol_conf){ .symfs = "", .live = true, .release = RELEASE_SAME };
+	return machine__add_kernel(machine);
 }
 
 void machine__exit(struct machine *machine)

@@ -41,6 +41,8 @@ struct machine {
 int machine__init(struct machine *machine, const struct symbol_conf *conf, struct reader *reader);
 /* Follows an mmap, fork or the like, and ignores other records. */
 int machine__process(struct machine *machine, struct reader *reader, const struct record *record);
+/* For the running system, whose records come with a NULL reader. */
+int machine__init_live(struct machine *machine);
 void machine__exit(struct machine *machine);
 
 /* Returns NULL when out of memory. */

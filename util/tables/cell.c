@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/tables/cell.h"
 
-#include <bpf/bpf.h>
 #include <string.h>
 
 #include "util/print/escape.h"
-
-#define FRAME_INDENT "        "
 
 static const char *enum_name(const struct layout *layout, const struct layout_field *field,
 			     u64 value)
@@ -38,7 +35,7 @@ static void add_number(const struct layout *layout, const struct layout_field *f
 		buf__printf(out, "%" PRIu64, value);
 }
 
-static void add_text(const char *text, size_t len, bool json, struct buf *out)
+void cell__add_text(const char *text, size_t len, bool json, struct buf *out)
 {
 	const size_t start = out->len;
 
@@ -59,7 +56,8 @@ void cell__add(const struct table *table, const struct column *column, const u64
 	const u64 *cell = row + column->at;
 
 	if (field->kind == VALUE_STRING) {
-		add_text((const char *)cell, strnlen((const char *)cell, field->count), json, out);
+		cell__add_text((const char *)cell, strnlen((const char *)cell, field->count), json,
+			       out);
 	} else if (field->kind == VALUE_BYTES) {
 		buf__printf(out, "%s", quote);
 		for (u32 i = 0; i < field->count; i++)
@@ -74,35 +72,4 @@ void cell__add(const struct table *table, const struct column *column, const u64
 	} else {
 		add_number(layout, field, *cell, quote, out);
 	}
-}
-
-static void add_frame(const char *text, size_t index, bool json, struct buf *out)
-{
-	buf__printf(out, "%s", !json ? FRAME_INDENT : index ? "," : "");
-	add_text(text, strlen(text), json, out);
-	buf__printf(out, "%s", json ? "" : "\n");
-}
-
-void cell__add_stack(const struct table *table, const struct column *column, const u64 *row,
-		     struct stack_names *names, bool json, struct buf *out)
-{
-	const size_t depth = column->stacks->value_size / sizeof(u64);
-	const u32 pid = table->pid ? row[table->pid->at] : 0;
-	const s32 id = row[column->at];
-	u64 *ips = calloc(depth, sizeof(*ips));
-	struct buf name = {};
-
-	buf__printf(out, "%s", json ? "[" : "");
-	/* bpf_get_stackid() gives -EFAULT where there is no such stack, as in a kernel thread. */
-	if (ips && id != -EFAULT && (id < 0 || bpf_map_lookup_elem(column->stacks->fd, &id, ips)))
-		add_frame("[lost stack]", 0, json, out);
-	for (size_t i = 0; ips && i < depth && ips[i]; i++) {
-		buf__truncate(&name, 0);
-		stack_names__add_frame(names, pid, ips[i], &name);
-		add_frame(buf__text(&name), i, json, out);
-	}
-	buf__printf(out, "%s", json ? "]" : "");
-	out->failed |= !ips || name.failed;
-	buf__exit(&name);
-	free(ips);
 }

@@ -7,8 +7,8 @@
 #include "util/tables/table-print.h"
 
 /* The key or the value: an object if it is a struct. With a @name, a member, if it has columns. */
-static void print_part(struct tables *tables, const struct table *table, const u64 *row, bool key,
-		       const char *name, struct buf *out)
+static void print_part(const struct table_view *view, const struct table *table, const u64 *row,
+		       bool key, const char *name, struct buf *out)
 {
 	const struct layout *layout = key ? &table->key : &table->value;
 	const bool lone = layout->fields.nr == 1 && !layout->fields.items->parent;
@@ -24,7 +24,7 @@ static void print_part(struct tables *tables, const struct table *table, const u
 		if (!lone)
 			json__add_name(out, column->field->name);
 		if (column->stacks)
-			cell__add_stack(table, column, row, &tables->names, true, out);
+			stack_cell__add(&view->stacks, table, column, row, true, out);
 		else
 			cell__add(table, column, row, true, out);
 		put__text(out, ",");
@@ -33,22 +33,22 @@ static void print_part(struct tables *tables, const struct table *table, const u
 		json__close(out, "},");
 }
 
-static void start_row(struct tables *tables, const struct table *table, const u64 *row,
+static void start_row(const struct table_view *view, const struct table *table, const u64 *row,
 		      struct buf *out)
 {
 	put__text(out, "{");
-	print_part(tables, table, row, true, "key", out);
-	print_part(tables, table, row, false, "value", out);
+	print_part(view, table, row, true, "key", out);
+	print_part(view, table, row, false, "value", out);
 }
 
-static int print_histograms(struct tables *tables, const struct table *table, struct buf *out,
-			    struct error *err)
+static int print_histograms(const struct table_view *view, const struct table *table,
+			    struct buf *out, struct error *err)
 {
 	histograms_t histograms = {};
 	int ret = histograms__collect(&histograms, table, err);
 
-	for (size_t i = 0; !ret && i < tables__top(tables, histograms.nr); i++) {
-		start_row(tables, table, histograms.items[i].row, out);
+	for (size_t i = 0; !ret && i < table_view__top(view, histograms.nr); i++) {
+		start_row(view, table, histograms.items[i].row, out);
 		put__text(out, "\"buckets\":[");
 		vec__for_each(bucket, &histograms.items[i].buckets) {
 			put__text(out, "{\"min\":");
@@ -63,33 +63,34 @@ static int print_histograms(struct tables *tables, const struct table *table, st
 	return ret;
 }
 
-static int print_table(struct tables *tables, const struct table *table, struct buf *out,
+static int print_table(const struct table_view *view, const struct table *table, struct buf *out,
 		       struct error *err)
 {
 	int ret = 0;
 
 	json__add_name(out, table->name);
 	if (table->is_global && !table->counts) {
-		print_part(tables, table, table__row(table, 0), false, NULL, out);
+		print_part(view, table, table__row(table, 0), false, NULL, out);
 		return 0;
 	}
 	put__text(out, "[");
 	if (table->counts)
-		ret = print_histograms(tables, table, out, err);
-	for (size_t i = 0; !table->counts && i < tables__top(tables, table__nr_rows(table)); i++) {
-		start_row(tables, table, table__row(table, i), out);
+		ret = print_histograms(view, table, out, err);
+	for (size_t i = 0; !table->counts && i < table_view__top(view, table__nr_rows(table));
+	     i++) {
+		start_row(view, table, table__row(table, i), out);
 		json__close(out, "},");
 	}
 	json__close(out, "],");
 	return ret;
 }
 
-int tables__print_json(struct tables *tables, struct buf *out, struct error *err)
+int table_view__print_json(const struct table_view *view, struct buf *out, struct error *err)
 {
 	for (int globals = 0; globals < 2; globals++) {
 		put__text(out, globals ? ",\"globals\":{" : "\"maps\":{");
-		vec__for_each(table, &tables->all) {
-			if (table->is_global == globals && print_table(tables, table, out, err))
+		vec__for_each(table, view->tables) {
+			if (table->is_global == globals && print_table(view, table, out, err))
 				return error__code(err);
 		}
 		json__close(out, "}");

@@ -1,17 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The two forms of tables that have been read. */
+/* The two forms of tables that have their rows. */
 #ifndef UTIL_TABLES_TABLE_PRINT_H
 #define UTIL_TABLES_TABLE_PRINT_H
 
-#include "util/tables/tables.h"
+#include "util/tables/stack-cell.h"
 
-int tables__print_text(struct tables *tables, struct buf *out, struct error *err);
-int tables__print_json(struct tables *tables, struct buf *out, struct error *err);
+struct table_view {
+	const table_list_t *tables;
+	u64 top; /* rows or histograms of each, or 0 for all */
+	struct stack_source stacks;
+};
 
-/* How many of @nr rows or histograms --top leaves. */
-static inline size_t tables__top(const struct tables *tables, size_t nr)
+int table_view__print_text(const struct table_view *view, struct buf *out, struct error *err);
+int table_view__print_json(const struct table_view *view, struct buf *out, struct error *err);
+
+/* How many of @nr rows or histograms are shown. */
+static inline size_t table_view__top(const struct table_view *view, size_t nr)
 {
-	return tables->opts->top ? min((u64)nr, tables->opts->top) : nr;
+	return view->top ? min((u64)nr, view->top) : nr;
 }
 
 #endif

@@ -11,7 +11,7 @@
 #define GUTTER	  "  "
 
 struct printer {
-	struct tables *tables;
+	const struct table_view *view;
 	struct buf *out;
 	struct buf cell;
 };
@@ -49,7 +49,7 @@ static void print_stacks(struct printer *printer, const struct table *table, con
 {
 	vec__for_each(column, &table->columns) {
 		if (column->stacks)
-			cell__add_stack(table, column, row, &printer->tables->names, false,
+			stack_cell__add(&printer->view->stacks, table, column, row, false,
 					printer->out);
 	}
 }
@@ -81,7 +81,7 @@ static void print_rest(struct printer *printer, size_t shown, size_t nr)
 
 static void print_rows(struct printer *printer, const struct table *table)
 {
-	const size_t nr = tables__top(printer->tables, table__nr_rows(table));
+	const size_t nr = table_view__top(printer->view, table__nr_rows(table));
 	long widths[2 * LAYOUT_FIELDS_MAX] = {};
 
 	for (size_t c = 0; c < table->columns.nr; c++) {
@@ -153,7 +153,7 @@ static int print_histograms(struct printer *printer, const struct table *table, 
 {
 	histograms_t histograms = {};
 	int ret = histograms__collect(&histograms, table, err);
-	size_t nr = tables__top(printer->tables, histograms.nr);
+	size_t nr = table_view__top(printer->view, histograms.nr);
 
 	for (size_t i = 0; !ret && i < nr; i++) {
 		const struct histogram *histogram = &histograms.items[i];
@@ -179,11 +179,11 @@ static void print_variables(struct printer *printer)
 {
 	int width = 0;
 
-	vec__for_each(table, &printer->tables->all)
+	vec__for_each(table, printer->view->tables)
 		width = max(width, is_variable(table) ? (int)strlen(table->name) : 0);
 	if (width)
 		put__text(printer->out, "\nglobals:\n");
-	vec__for_each(table, &printer->tables->all) {
+	vec__for_each(table, printer->view->tables) {
 		if (!is_variable(table))
 			continue;
 		put__text(printer->out, GUTTER);
@@ -200,12 +200,12 @@ static void print_variables(struct printer *printer)
 	}
 }
 
-int tables__print_text(struct tables *tables, struct buf *out, struct error *err)
+int table_view__print_text(const struct table_view *view, struct buf *out, struct error *err)
 {
-	struct printer printer = { .tables = tables, .out = out };
+	struct printer printer = { .view = view, .out = out };
 	int ret = 0;
 
-	vec__for_each(table, &tables->all) {
+	vec__for_each(table, view->tables) {
 		if (ret || is_variable(table))
 			continue;
 		put__text(out, "\n");

@@ -3,9 +3,8 @@
 #ifndef UTIL_TABLES_TABLE_H
 #define UTIL_TABLES_TABLE_H
 
-#include "util/base/buf.h"
 #include "util/btf/layout.h"
-#include "util/object/map-list.h"
+#include "util/tables/snapshot.h"
 
 struct column {
 	const struct layout_field *field;
@@ -36,12 +35,14 @@ struct table {
 	bool was_full;
 };
 
+typedef VEC(struct table) table_list_t;
+
 /* Makes the columns of the key's and the value's layouts. */
 int table__add_columns(struct table *table, struct error *err);
 /* Prefers the value's. Returns NULL if there is none. */
 const struct column *table__find_column(const struct table *table, const char *name);
-/* Replaces the rows, in their order. With @clear, the map starts afresh. */
-int table__read(struct table *table, bool clear, struct error *err);
+/* Replaces the rows with those of @snapshot, in their order. A NULL @snapshot is an error. */
+int table__fill(struct table *table, const struct snapshot *snapshot, struct error *err);
 void table__exit(struct table *table);
 
 /* Whether a column holds bytes, and not a word for each element. */
@@ -62,9 +63,5 @@ static inline const u64 *table__row(const struct table *table, size_t index)
 {
 	return (const u64 *)table->rows.data + index * table->row_words;
 }
-
-bool map__is_per_cpu(const struct loaded_map *map);
-/* Whether a table can be made of it. */
-bool map__has_rows(const struct loaded_map *map);
 
 #endif

@@ -4,10 +4,12 @@
 #include <bpf/libbpf.h>
 #include <string.h>
 
+#include "util/analyze/frames.h"
 #include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/btf/marks.h"
 #include "util/tables/histogram.h"
+#include "util/tables/map-read.h"
 #include "util/tables/roles.h"
 #include "util/tables/table-print.h"
 
@@ -44,7 +46,7 @@ static int describe_map(const struct adding *adding, struct table *table, struct
 	if (describe(&table->key, adding->btf, map->key_type, map->key_size, "key", err) ||
 	    describe(&table->value, adding->btf, map->value_type, map->value_size, "value", err))
 		return error__code(err);
-	if (map__is_per_cpu(map) && !table->value.btf && table->value.fields.items->is_array)
+	if (loaded_map__is_per_cpu(map) && !table->value.btf && table->value.fields.items->is_array)
 		return error__set(err, EINVAL,
 				  "its CPUs' values cannot be added up without a type");
 	return 0;
@@ -120,16 +122,22 @@ static int add_globals(const struct adding *adding, const struct loaded_map *map
 	return ret;
 }
 
-int tables__add_object(struct tables *tables, const struct bpf_object *object, const char *path,
-		       const map_list_t *maps, struct error *err)
+static bool has_rows(const struct loaded_map *map)
 {
-	const struct adding adding = { tables, path, bpf_object__btf(object), maps };
+	return loaded_map__is_array(map) || loaded_map__is_per_cpu(map) ||
+	       map->type == BPF_MAP_TYPE_HASH || map->type == BPF_MAP_TYPE_LRU_HASH;
+}
+
+int tables__add_maps(struct tables *tables, const struct btf *btf, const char *path,
+		     const map_list_t *maps, struct error *err)
+{
+	const struct adding adding = { tables, path, btf, maps };
 	int ret = 0;
 
 	vec__for_each(map, maps) {
 		struct table table = { .map = map };
 
-		if (ret || !map__has_rows(map) || map->flags & BPF_F_RDONLY_PROG ||
+		if (ret || !has_rows(map) || map->flags & BPF_F_RDONLY_PROG ||
 		    text__after(map->name, HEADER_MAP_PREFIX) ||
 		    marks__find(adding.btf, "hide", map->name))
 			continue;
@@ -142,6 +150,16 @@ int tables__add_object(struct tables *tables, const struct bpf_object *object, c
 	return ret;
 }
 
+int tables__add_object(struct tables *tables, const struct bpf_object *object, const char *path,
+		       const map_list_t *maps, struct error *err)
+{
+	if (tables__add_maps(tables, bpf_object__btf(object), path, maps, err))
+		return error__code(err);
+	if (tables->has_stacks && !tables->live && !(tables->live = live_machine__new()))
+		return error__nomem(err);
+	return 0;
+}
+
 bool tables__show_map(const struct tables *tables, const struct loaded_map *map)
 {
 	vec__for_each(table, &tables->all) {
@@ -149,13 +167,6 @@ bool tables__show_map(const struct tables *tables, const struct loaded_map *map)
 			return true;
 	}
 	return false;
-}
-
-void tables__add_task_record(struct tables *tables, const struct perf_event_header *record,
-			     u64 time __maybe_unused)
-{
-	if (tables->has_stacks)
-		stack_names__note(&tables->names, record);
 }
 
 static int apply_hist(struct tables *tables, const struct term *term, struct error *err)
@@ -205,14 +216,46 @@ int tables__apply_options(struct tables *tables, struct error *err)
 	return tables->opts->sort ? apply_sort(tables, tables->opts->sort, err) : 0;
 }
 
-int tables__print(struct tables *tables, struct buf *out, struct error *err)
+int tables__render(struct tables *tables, const struct snapshots *snapshots,
+		   struct machine *machine, struct buf *out, struct error *err)
 {
-	/* All are read before any is printed, so that they are of nearly the same moment. */
+	struct table_view view = { &tables->all, tables->opts->top, { .snapshots = snapshots } };
+	struct frames *frames;
+	int ret;
+
 	vec__for_each(table, &tables->all) {
-		if (table__read(table, tables->opts->clear, err))
+		if (table__fill(table, snapshots__find(snapshots, table->map), err))
 			return error__code(err);
 	}
-	return (tables->opts->json ? tables__print_json : tables__print_text)(tables, out, err);
+	view.stacks.frames = frames = calloc(1, sizeof(*frames));
+	if (!frames)
+		return error__nomem(err);
+	frames->machine = machine;
+	ret = (tables->opts->json ? table_view__print_json : table_view__print_text)(&view, out,
+										     err);
+	frames__exit(frames);
+	free(frames);
+	return ret;
+}
+
+void tables__add_task_record(struct tables *tables, const struct perf_event_header *record,
+			     u64 time)
+{
+	if (tables->live)
+		live_machine__add(tables->live, record, time);
+}
+
+int tables__print(struct tables *tables, struct buf *out, struct error *err)
+{
+	struct snapshots snapshots = {};
+	int ret = map_read__tables(&snapshots, &tables->all, tables->opts->clear, err);
+
+	if (!ret)
+		ret = tables__render(tables, &snapshots,
+				     tables->live ? live_machine__update(tables->live) : NULL, out,
+				     err);
+	snapshots__exit(&snapshots);
+	return ret;
 }
 
 void tables__warn(const struct tables *tables)
@@ -230,5 +273,5 @@ void tables__exit(struct tables *tables)
 	vec__for_each(table, &tables->all)
 		table__exit(table);
 	vec__exit(&tables->all);
-	stack_names__exit(&tables->names);
+	live_machine__delete(tables->live);
 }

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/tables/stack-cell.h"
+
+#include "util/analyze/frames.h"
+#include "util/tables/cell.h"
+
+#define FRAME_INDENT "        "
+
+static bool is_same_code(const struct map *a, const struct map *b, u64 ip)
+{
+	return a->dso == b->dso && map__offset(a, ip) == map__offset(b, ip);
+}
+
+/* The maps of any process with code at @ip, or NULL unless all such processes agree on it. */
+static const struct maps *find_agreed_maps(const struct machine *machine, u64 ip)
+{
+	const struct maps *found = NULL;
+	const struct map *agreed = NULL;
+
+	hash_map__for_each(struct thread, thread, &machine->threads) {
+		const struct map *map = thread->maps && thread->pid == thread->tid ?
+						maps__find(thread->maps, ip) :
+						NULL;
+
+		if (!map)
+			continue;
+		if (agreed && !is_same_code(map, agreed, ip))
+			return NULL;
+		agreed = map;
+		found = thread->maps;
+	}
+	return found;
+}
+
+static const struct maps *find_maps(const struct machine *machine, s32 pid, u64 ip)
+{
+	const struct thread *thread;
+
+	if (!pid)
+		return find_agreed_maps(machine, ip);
+	thread = machine__find_thread(machine, pid);
+	return thread ? thread->maps : NULL;
+}
+
+static void name_frame(struct frames *frames, s32 pid, u64 ip, struct buf *name)
+{
+	const bool in_kernel = (s64)ip < 0;
+	const struct maps *maps = in_kernel ? NULL : find_maps(frames->machine, pid, ip);
+	const struct frame *frame = NULL;
+
+	if (in_kernel || maps)
+		frame = frames__find(frames, maps,
+				     in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER,
+				     ip, false);
+	if (frame && frame->function->name)
+		buf__printf(name, "%s+0x%" PRIx64, frame->function->name, frame->offset);
+	else
+		buf__printf(name, "%#" PRIx64, ip);
+}
+
+static void add_frame(const char *text, size_t index, bool json, struct buf *out)
+{
+	buf__printf(out, "%s", !json ? FRAME_INDENT : index ? "," : "");
+	cell__add_text(text, strlen(text), json, out);
+	buf__printf(out, "%s", json ? "" : "\n");
+}
+
+void stack_cell__add(const struct stack_source *source, const struct table *table,
+		     const struct column *column, const u64 *row, bool json, struct buf *out)
+{
+	const struct snapshot *stacks = snapshots__find(source->snapshots, column->stacks);
+	const size_t depth = column->stacks->value_size / sizeof(u64);
+	const s32 pid = table->pid ? row[table->pid->at] : 0;
+	const s32 id = row[column->at];
+	const u64 *ips = stacks ? snapshot__find_stack(stacks, id) : NULL;
+	struct buf name = {};
+
+	buf__printf(out, "%s", json ? "[" : "");
+	/* bpf_get_stackid() gives -EFAULT where there is no such stack, as in a kernel thread. */
+	if (!ips && id != -EFAULT)
+		add_frame("[lost stack]", 0, json, out);
+	for (size_t i = 0; ips && i < depth && ips[i]; i++) {
+		buf__truncate(&name, 0);
+		name_frame(source->frames, pid, ips[i], &name);
+		add_frame(buf__text(&name), i, json, out);
+	}
+	buf__printf(out, "%s", json ? "]" : "");
+	out->failed |= name.failed;
+	buf__exit(&name);
+}
