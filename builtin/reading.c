@@ -77,7 +77,7 @@ int reading__start_analysis(struct reading *reading, struct error *err)
 	return analysis__new(&reading->analysis, reading->reader, &reading->conf, err);
 }
 
-void reading__start_output(struct reading *reading)
+void reading__start_printing(struct reading *reading)
 {
 	const char *term = getenv("TERM"), *no_colour = getenv("NO_COLOR");
 
@@ -106,7 +106,7 @@ static int finish(struct reading *reading, int ret, struct error *err)
 {
 	struct reader *reader = reading->reader;
 
-	ret = ret ?: output__flush(&reading->out, err);
+	ret = ret ?: text_stream__flush(&reading->out, err);
 	if (reading->analysis && !ret)
 		analysis__warn(reading->analysis);
 	analysis__free(reading->analysis);
@@ -141,13 +141,13 @@ int reading__run(struct reading *reading, const struct command_line *cmd, int ar
 	reading->conf.stacks = (struct stack_conf){ .callchains = true,
 						    .inlines = true,
 						    .max_depth = DEFAULT_MAX_STACK };
-	reading->out = OUTPUT_TO_STDOUT;
+	reading->out = TEXT_STREAM_STDOUT;
 
 	next = options__parse(cmd, argc, argv, state, &status);
 	if (next == argc) {
 		ret = open_input(reading, &err);
 		if (!ret && reading->header_only)
-			reading__start_output(reading);
+			reading__start_printing(reading);
 		else if (!ret)
 			ret = print(state, &err);
 		status = finish(reading, ret, &err);
@@ -156,7 +156,7 @@ int reading__run(struct reading *reading, const struct command_line *cmd, int ar
 	}
 	reader__close(reading->reader);
 	filter__exit(&reading->conf.filter);
-	output__exit(&reading->out);
+	text_stream__exit(&reading->out);
 	pager__wait(reading->pager);
 	return status;
 }

@@ -8,7 +8,7 @@
 
 #include "builtin/options.h"
 #include "util/analyze/analysis.h"
-#include "util/base/output.h"
+#include "util/base/text-stream.h"
 
 enum {
 	OPT_PID = OPT_LONG_ONLY,
@@ -55,7 +55,7 @@ struct reading {
 
 	struct reader *reader;
 	struct analysis *analysis;
-	struct output out;
+	struct text_stream out;
 	pid_t pager;
 };
 
@@ -71,6 +71,6 @@ int reading__take(struct reading *reading, int id, const char *value, struct err
 
 int reading__start_analysis(struct reading *reading, struct error *err);
 /* Starts the pager, and adds the header if it is wanted. */
-void reading__start_output(struct reading *reading);
+void reading__start_printing(struct reading *reading);
 
 #endif

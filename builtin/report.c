@@ -107,16 +107,16 @@ static int take_option(int id, const char *value, void *state, struct error *err
 
 static int write_svg(const struct flames *flames, const char *path, struct error *err)
 {
-	struct output out = { .fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666),
-			      .name = path };
+	struct text_stream out = { .fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666),
+				   .name = path };
 	int ret;
 
 	if (out.fd < 0)
 		return error__sys(err, errno, "cannot create %s", path);
-	ret = flames__print_svg(flames, &out, err) ?: output__flush(&out, err);
+	ret = flames__print_svg(flames, &out, err) ?: text_stream__flush(&out, err);
 	if (close(out.fd) && !ret)
 		ret = error__sys(err, errno, "cannot write to %s", path);
-	output__exit(&out);
+	text_stream__exit(&out);
 	return ret;
 }
 
@@ -142,7 +142,7 @@ static int print_flames(struct report_command *cmd, struct error *err)
 	int ret = flames__build(&flames, &cmd->profile, cmd->svg_path, err);
 
 	if (!ret && !cmd->svg_path) {
-		reading__start_output(reading);
+		reading__start_printing(reading);
 		ret = flames__print_folded(&flames, &reading->out, err);
 	} else if (!ret && strcmp(cmd->svg_path, "-") == 0) {
 		ret = flames__print_svg(&flames, &reading->out, err);
@@ -157,7 +157,7 @@ static int print_tables(struct report_command *cmd, struct error *err)
 {
 	struct reading *reading = &cmd->reading;
 
-	reading__start_output(reading);
+	reading__start_printing(reading);
 	if (!reading->header && !cmd->conf.quiet)
 		put__text(
 			&reading->out.buf,
@@ -179,7 +179,7 @@ static int print(void *state, struct error *err)
 		return error__code(err);
 	if (cmd->form == OPT_STATS) {
 		reading->no_pager = true;
-		reading__start_output(reading);
+		reading__start_printing(reading);
 		return stats__add(reading->analysis, &reading->out.buf, err);
 	}
 	if (profile__read(&cmd->profile, reading->analysis, &cmd->keys, err))

@@ -66,7 +66,7 @@ static int print(void *state, struct error *err)
 	reading->no_pager |= !reading->reader->file_size;
 	if (reading__start_analysis(reading, err))
 		return error__code(err);
-	reading__start_output(reading);
+	reading__start_printing(reading);
 	return script__print(reading->analysis, &cmd->conf, &reading->out, err);
 }
 

@@ -18,7 +18,7 @@
 int writer__open(struct writer *writer, const struct writer_opts *opts, struct error *err)
 {
 	*writer = (struct writer){ .opts = *opts };
-	if (output_file__open(&writer->out, opts->path, err))
+	if (data_file__open(&writer->out, opts->path, err))
 		return error__code(err);
 	if (opts->compression)
 		writer->compressor = compressor__new(opts->compression);
@@ -210,7 +210,7 @@ int writer__finish(struct writer *writer, struct feature_sections *sections, str
 		error__sys(err, -ret, "cannot finish %s", writer->opts.path);
 		return error__hint(err, "'perf bpf repair' can finish it once that is mended");
 	}
-	ret = -output_file__close(&writer->out);
+	ret = -data_file__close(&writer->out);
 	ret = writer->failed ?: ret;
 	return ret ? error__sys(err, ret, "cannot write %s",
 				strcmp(writer->opts.path, "-") == 0 ? "the pipe" :
@@ -221,7 +221,7 @@ int writer__finish(struct writer *writer, struct feature_sections *sections, str
 void writer__exit(struct writer *writer)
 {
 	if (writer->opts.path)
-		output_file__close(&writer->out);
+		data_file__close(&writer->out);
 	compressor__delete(writer->compressor);
 	buf__exit(&writer->pending);
 	buf__exit(&writer->packed);

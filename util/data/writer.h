@@ -8,7 +8,7 @@
 #ifndef UTIL_DATA_WRITER_H
 #define UTIL_DATA_WRITER_H
 
-#include "util/data/output-file.h"
+#include "util/data/data-file.h"
 #include "util/data/trailer.h"
 
 struct writer_opts {
@@ -19,7 +19,7 @@ struct writer_opts {
 
 struct writer {
 	struct writer_opts opts;
-	struct output_file out;
+	struct data_file out;
 	struct ZSTD_CCtx_s *compressor;
 	struct buf pending; /* small additions, gathered into one write */
 	struct buf packed;

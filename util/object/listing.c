@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "util/base/output.h"
+#include "util/base/text-stream.h"
 #include "util/base/text.h"
 #include "util/btf/typed-value.h"
 #include "util/object/globals.h"
@@ -13,49 +13,50 @@
 
 #define DETAIL "    %-10s"
 
-static void list_event(struct output *out, const struct program *program,
+static void list_event(struct text_stream *out, const struct program *program,
 		       const struct probe_trace_event *tev)
 {
 	if (program__has_evsels(program) || program->rejected)
-		output__line(out, DETAIL "%s:%s (%s%s)", "event", tev->group, tev->event,
-			     tev->ops->name, tev->retprobe ? ", on return" : "");
+		text_stream__line(out, DETAIL "%s:%s (%s%s)", "event", tev->group, tev->event,
+				  tev->ops->name, tev->retprobe ? ", on return" : "");
 	vec__for_each(site, &tev->sites) {
 		if (site->label && strcmp(site->label, site->where) != 0)
-			output__line(out, DETAIL "%s (%s+%#" PRIx64 ")", "site", site->label,
-				     site->where, site->offset);
+			text_stream__line(out, DETAIL "%s (%s+%#" PRIx64 ")", "site", site->label,
+					  site->where, site->offset);
 		else
-			output__line(out, DETAIL "%s+%#" PRIx64, "site", site->where, site->offset);
+			text_stream__line(out, DETAIL "%s+%#" PRIx64, "site", site->where,
+					  site->offset);
 	}
 	vec__for_each(arg, &tev->args)
-		output__line(out, DETAIL "%s: %s%srecorded as %s", "argument", arg->name,
-			     arg->c_type, *arg->c_type ? ", " : "", arg->type);
+		text_stream__line(out, DETAIL "%s: %s%srecorded as %s", "argument", arg->name,
+				  arg->c_type, *arg->c_type ? ", " : "", arg->type);
 }
 
-static void list_program(struct output *out, const struct program *program, bool verified)
+static void list_program(struct text_stream *out, const struct program *program, bool verified)
 {
 	const struct section_spec *spec = &program->spec;
 
-	output__line(out, "  program %s", bpf_program__name(program->prog));
-	output__line(out, DETAIL "%s", "section", bpf_program__section_name(program->prog));
+	text_stream__line(out, "  program %s", bpf_program__name(program->prog));
+	text_stream__line(out, DETAIL "%s", "section", bpf_program__section_name(program->prog));
 	if (program->unplaced)
-		output__line(out, DETAIL "cannot be probed", "site");
+		text_stream__line(out, DETAIL "cannot be probed", "site");
 	else if (links__handles(program))
-		output__line(out, DETAIL "%s/%s, for every task; keeps no samples", "runs on",
-			     spec->prefix, spec->target);
+		text_stream__line(out, DETAIL "%s/%s, for every task; keeps no samples", "runs on",
+				  spec->prefix, spec->target);
 	else if (!program->left_out && spec->kind == SECTION_SAMPLED)
-		output__line(out, DETAIL "%s", "runs on", spec->target ?: "a sampled event");
+		text_stream__line(out, DETAIL "%s", "runs on", spec->target ?: "a sampled event");
 	else if (!program->left_out && spec->unattached)
-		output__line(out, DETAIL "tail calls only, unless --attach gives it a target",
-			     "runs on");
+		text_stream__line(out, DETAIL "tail calls only, unless --attach gives it a target",
+				  "runs on");
 	vec__for_each(tev, &program->tevs)
 		list_event(out, program, *tev);
 	if (program->rejected)
-		output__line(out, DETAIL "rejected", "verdict");
+		text_stream__line(out, DETAIL "rejected", "verdict");
 	else if (program->left_out)
-		output__line(out, DETAIL "not loaded: %s", "verdict", program->left_out);
+		text_stream__line(out, DETAIL "not loaded: %s", "verdict", program->left_out);
 	else
-		output__line(out, DETAIL "%s", "verdict",
-			     verified ? "accepted" : "unknown: the object cannot be loaded");
+		text_stream__line(out, DETAIL "%s", "verdict",
+				  verified ? "accepted" : "unknown: the object cannot be loaded");
 }
 
 static void add_part(struct buf *text, const char *part, const struct btf *btf, u32 type, u32 size)
@@ -69,7 +70,7 @@ static void add_part(struct buf *text, const char *part, const struct btf *btf, 
 		buf__printf(text, "of %u byte%s", size, text__plural(size));
 }
 
-static void list_map(struct output *out, const struct btf *btf, const struct bpf_map *map)
+static void list_map(struct text_stream *out, const struct btf *btf, const struct bpf_map *map)
 {
 	const enum bpf_map_type type = bpf_map__type(map);
 	const u32 entries = bpf_map__max_entries(map);
@@ -82,32 +83,32 @@ static void list_map(struct output *out, const struct btf *btf, const struct bpf
 							   "entries");
 	add_part(&text, "key", btf, bpf_map__btf_key_type_id(map), bpf_map__key_size(map));
 	add_part(&text, "value", btf, bpf_map__btf_value_type_id(map), bpf_map__value_size(map));
-	output__line(out, "  map %s: %s%s", bpf_map__name(map),
-		     libbpf_bpf_map_type_str(type) ?: "unknown type", buf__text(&text));
+	text_stream__line(out, "  map %s: %s%s", bpf_map__name(map),
+			  libbpf_bpf_map_type_str(type) ?: "unknown type", buf__text(&text));
 	buf__exit(&text);
 }
 
-static void list_global(struct output *out, const struct btf *btf, const struct global *global)
+static void list_global(struct text_stream *out, const struct btf *btf, const struct global *global)
 {
 	struct buf type = {}, value = {};
 
 	typed_value__print_type(btf, global->type, &type);
 	typed_value__print(btf, global->type, global->data, &value);
-	output__line(out, "  global %s: %s%s%s", global->name, buf__text(&type),
-		     value.len ? " = " : "", buf__text(&value));
+	text_stream__line(out, "  global %s: %s%s%s", global->name, buf__text(&type),
+			  value.len ? " = " : "", buf__text(&value));
 	buf__exit(&type);
 	buf__exit(&value);
 }
 
 int listing__print(const struct bpf_file *file, bool verified, struct error *err)
 {
-	struct output out = OUTPUT_TO_STDOUT;
+	struct text_stream out = TEXT_STREAM_STDOUT;
 	const struct btf *btf = bpf_object__btf(file->object);
 	globals_t globals = {};
 	struct bpf_map *map;
 	int ret = globals__list(file->object, &globals, err);
 
-	output__line(&out, "%s", file->path);
+	text_stream__line(&out, "%s", file->path);
 	vec__for_each(program, &file->programs)
 		list_program(&out, program, verified);
 	bpf_object__for_each_map(map, file->object) {
@@ -120,8 +121,8 @@ int listing__print(const struct bpf_file *file, bool verified, struct error *err
 		if (!global->folded)
 			list_global(&out, btf, global);
 	}
-	ret = ret ?: output__flush(&out, err);
+	ret = ret ?: text_stream__flush(&out, err);
 	vec__exit(&globals);
-	output__exit(&out);
+	text_stream__exit(&out);
 	return ret;
 }

@@ -10,7 +10,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "util/base/output.h"
+#include "util/base/text-stream.h"
 #include "util/object/headers.h"
 #include "util/object/libbpf-log.h"
 #include "util/sym/kallsyms.h"
@@ -158,27 +158,27 @@ static const struct {
 
 #define ROW "%-19s"
 
-static void print_lack(struct output *out, const char *name, const struct error *why)
+static void print_lack(struct text_stream *out, const char *name, const struct error *why)
 {
-	output__line(out, ROW "no: %s", name, why->message);
+	text_stream__line(out, ROW "no: %s", name, why->message);
 	if (why->hint[0])
-		output__line(out, ROW "    %s", "", why->hint);
+		text_stream__line(out, ROW "    %s", "", why->hint);
 }
 
 int support__print(const struct compile_opts *compile, struct error *err)
 {
-	struct output out = OUTPUT_TO_STDOUT;
+	struct text_stream out = TEXT_STREAM_STDOUT;
 	struct buf version = {}, missing = {};
 	struct utsname names = {};
 	int ret;
 
 	libbpf_log__start();
 	uname(&names);
-	output__line(&out, "Linux %s on %s, libbpf %s, user %u", names.release, names.machine,
-		     libbpf_version_string() + 1, geteuid());
+	text_stream__line(&out, "Linux %s on %s, libbpf %s, user %u", names.release, names.machine,
+			  libbpf_version_string() + 1, geteuid());
 	for (size_t i = 0; i < ARRAY_SIZE(features); i++) {
 		if (!features[i].try(err)) {
-			output__line(&out, ROW "yes", features[i].name);
+			text_stream__line(&out, ROW "yes", features[i].name);
 			continue;
 		}
 		print_lack(&out, features[i].name, err);
@@ -188,13 +188,13 @@ int support__print(const struct compile_opts *compile, struct error *err)
 	if (compile__version(compile, &version, err))
 		print_lack(&out, "C source", err);
 	else
-		output__line(&out, ROW "yes: %s", "C source", buf__text(&version));
-	ret = output__flush(&out, err);
+		text_stream__line(&out, ROW "yes: %s", "C source", buf__text(&version));
+	ret = text_stream__flush(&out, err);
 	if (!ret && missing.len)
 		ret = error__set(err, EPERM, "objects cannot be recorded here without: %s",
 				 missing.data);
 	buf__exit(&version);
 	buf__exit(&missing);
-	output__exit(&out);
+	text_stream__exit(&out);
 	return ret;
 }

@@ -12,7 +12,7 @@
 struct printer {
 	const struct callchain_conf *conf;
 	const struct callchain_row *row;
-	struct output *out;
+	struct text_stream *out;
 	struct buf *buf;
 	struct buf indent;
 	struct arena arena;
@@ -27,7 +27,7 @@ struct ranked {
 
 typedef VEC(struct ranked) ranking;
 
-void percent__add(struct output *out, u64 part, u64 total, int width)
+void percent__add(struct text_stream *out, u64 part, u64 total, int width)
 {
 	double percent = total ? part * 100.0 / total : 0;
 	const char *colour = percent >= 5 ? "\033[31m" : percent > 0.5 ? "\033[32m" : NULL;
@@ -194,7 +194,7 @@ static void add_paths(const struct printer *p, const struct chain_node *root)
 }
 
 void callchain__print(const struct callchain_conf *conf, const struct callchain_row *row,
-		      struct output *out)
+		      struct text_stream *out)
 {
 	struct printer p = { .conf = conf, .row = row, .out = out, .buf = &out->buf };
 	const struct chain_node *root;

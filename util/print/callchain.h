@@ -4,7 +4,7 @@
 #define UTIL_PRINT_CALLCHAIN_H
 
 #include "util/analyze/chain-tree.h"
-#include "util/base/output.h"
+#include "util/base/text-stream.h"
 
 enum callchain_mode {
 	CALLCHAIN_GRAPH,
@@ -38,7 +38,7 @@ int callchain_conf__parse(struct callchain_conf *conf, const char *text, struct 
 /* Reads a number from 0 to 100, with or without a percent sign. */
 bool percent__parse(const char *text, double *percent);
 /* Adds " 12.34%" in @width columns, in colour if it is high and @out has colour. */
-void percent__add(struct output *out, u64 part, u64 total, int width);
+void percent__add(struct text_stream *out, u64 part, u64 total, int width);
 
 struct callchain_row {
 	chain_list *chains; /* which are used up */
@@ -49,6 +49,6 @@ struct callchain_row {
 
 /* Running out of memory fails the output. */
 void callchain__print(const struct callchain_conf *conf, const struct callchain_row *row,
-		      struct output *out);
+		      struct text_stream *out);
 
 #endif

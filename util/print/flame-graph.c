@@ -26,7 +26,7 @@ asm(".pushsection .rodata\n"
     ".popsection");
 
 struct drawing {
-	struct output *out;
+	struct text_stream *out;
 	struct buf *buf;
 	bool by_count; /* where no sample has a period */
 	int rows;
@@ -110,7 +110,7 @@ static int draw(struct drawing *drawing, const struct flame *node, double left, 
 	add_label(drawing, node->name, share);
 	put__text(buf, "</text></g>\n");
 
-	ret = output__step(drawing->out, err);
+	ret = text_stream__step(drawing->out, err);
 	for (const struct flame *child = node->first_child; child && !ret; child = child->next) {
 		if (size_of(drawing, child) >= MIN_SHARE * total)
 			ret = draw(drawing, child, left, row + 1, total, err);
@@ -153,7 +153,7 @@ static void add_top(const struct flames *flames, int height, struct buf *buf)
 		height - 10);
 }
 
-int flames__print_svg(const struct flames *flames, struct output *out, struct error *err)
+int flames__print_svg(const struct flames *flames, struct text_stream *out, struct error *err)
 {
 	struct drawing drawing = { .out = out,
 				   .buf = &out->buf,

@@ -125,7 +125,7 @@ void flames__exit(struct flames *flames)
 	hash_map__exit(&flames->names);
 }
 
-static int print_children(const struct flame *parent, struct buf *path, struct output *out,
+static int print_children(const struct flame *parent, struct buf *path, struct text_stream *out,
 			  struct error *err)
 {
 	size_t len = path->len;
@@ -141,13 +141,13 @@ static int print_children(const struct flame *parent, struct buf *path, struct o
 			put__unsigned(&out->buf, node->self.period, 0, ' ');
 			put__text(&out->buf, "\n");
 		}
-		ret = output__step(out, err) ?: print_children(node, path, out, err);
+		ret = text_stream__step(out, err) ?: print_children(node, path, out, err);
 		buf__truncate(path, len);
 	}
 	return ret;
 }
 
-int flames__print_folded(const struct flames *flames, struct output *out, struct error *err)
+int flames__print_folded(const struct flames *flames, struct text_stream *out, struct error *err)
 {
 	struct buf path = {};
 	int ret = print_children(&flames->root, &path, out, err);

@@ -7,7 +7,7 @@
 #define UTIL_PRINT_FLAMES_H
 
 #include "util/analyze/profile.h"
-#include "util/base/output.h"
+#include "util/base/text-stream.h"
 
 enum flame_kind {
 	FLAME_ROOT,
@@ -38,7 +38,7 @@ int flames__build(struct flames *flames, const struct profile *profile, bool kin
 		  struct error *err);
 void flames__exit(struct flames *flames);
 
-int flames__print_folded(const struct flames *flames, struct output *out, struct error *err);
-int flames__print_svg(const struct flames *flames, struct output *out, struct error *err);
+int flames__print_folded(const struct flames *flames, struct text_stream *out, struct error *err);
+int flames__print_svg(const struct flames *flames, struct text_stream *out, struct error *err);
 
 #endif

@@ -15,7 +15,7 @@ struct table {
 	unsigned int nr_members;
 	struct report_column columns[MAX_SORT_KEYS];
 	int nr_columns;
-	struct output *out;
+	struct text_stream *out;
 	struct buf *buf;
 };
 
@@ -177,7 +177,7 @@ static int print_table(struct table *table, struct error *err)
 	}
 	vec__for_each(entry, &table->hist.entries) {
 		add_row(table, *entry);
-		if (output__step(table->out, err))
+		if (text_stream__step(table->out, err))
 			return error__code(err);
 	}
 	put__text(table->buf, "\n\n");
@@ -211,8 +211,8 @@ static void add_preamble(const struct profile *profile, struct buf *buf)
 		    profile->analysis->lost_samples);
 }
 
-int report__print(const struct profile *profile, const struct report_conf *conf, struct output *out,
-		  struct error *err)
+int report__print(const struct profile *profile, const struct report_conf *conf,
+		  struct text_stream *out, struct error *err)
 {
 	struct hist_conf hist_conf = choose_hist_conf(profile, conf);
 	int ret = 0;

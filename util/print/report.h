@@ -13,7 +13,7 @@ struct report_conf {
 	struct callchain_conf callchain;
 };
 
-int report__print(const struct profile *profile, const struct report_conf *conf, struct output *out,
-		  struct error *err);
+int report__print(const struct profile *profile, const struct report_conf *conf,
+		  struct text_stream *out, struct error *err);
 
 #endif

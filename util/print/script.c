@@ -110,7 +110,7 @@ static int prepare_events(struct script *script, struct error *err)
 	return 0;
 }
 
-static int print_samples(struct script *script, struct output *out, struct error *err)
+static int print_samples(struct script *script, struct text_stream *out, struct error *err)
 {
 	struct analysis *analysis = script->analysis;
 	int ret;
@@ -120,15 +120,15 @@ static int print_samples(struct script *script, struct output *out, struct error
 		bool may_wait = !analysis->reader->file_size && feed__is_drained(&analysis->feed);
 
 		add_sample(script);
-		ret = may_wait ? output__flush(out, err) : output__step(out, err);
+		ret = may_wait ? text_stream__flush(out, err) : text_stream__step(out, err);
 		if (ret)
 			break;
 	}
 	return ret;
 }
 
-int script__print(struct analysis *analysis, const struct script_conf *conf, struct output *out,
-		  struct error *err)
+int script__print(struct analysis *analysis, const struct script_conf *conf,
+		  struct text_stream *out, struct error *err)
 {
 	size_t nr = analysis->reader->events.list.nr;
 	struct script script = {

@@ -4,7 +4,7 @@
 #define UTIL_PRINT_SCRIPT_H
 
 #include "util/analyze/analysis.h"
-#include "util/base/output.h"
+#include "util/base/text-stream.h"
 #include "util/print/script-fields.h"
 
 struct script_conf {
@@ -13,7 +13,7 @@ struct script_conf {
 	bool json;
 };
 
-int script__print(struct analysis *analysis, const struct script_conf *conf, struct output *out,
-		  struct error *err);
+int script__print(struct analysis *analysis, const struct script_conf *conf,
+		  struct text_stream *out, struct error *err);
 
 #endif

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "util/base/output.h"
 #include "util/base/put.h"
+#include "util/base/text-stream.h"
 #include "util/print/escape.h"
 
 #define COUNT_WIDTH 18
@@ -78,7 +78,7 @@ static void add_events(struct counts *counts, struct evlist *evlist, bool json, 
 
 int counts__print(struct counts *counts, struct session *session, int fd, struct error *err)
 {
-	struct output out = { .fd = fd, .name = fd == STDOUT_FILENO ? "stdout" : "stderr" };
+	struct text_stream out = { .fd = fd, .name = fd == STDOUT_FILENO ? "stdout" : "stderr" };
 	const bool json = session->opts->tables.json;
 	int ret;
 
@@ -87,7 +87,7 @@ int counts__print(struct counts *counts, struct session *session, int fd, struct
 		add_events(counts, &session->evlist, json, &out.buf);
 	ret = tables__print(&session->tables, &out.buf, err);
 	put__text(&out.buf, json ? "}\n" : "\n");
-	ret = ret ?: output__flush(&out, err);
-	output__exit(&out);
+	ret = ret ?: text_stream__flush(&out, err);
+	text_stream__exit(&out);
 	return ret;
 }

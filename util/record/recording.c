@@ -100,7 +100,7 @@ static int recording__commit(void *state, struct error *err)
 {
 	struct recording *rec = state;
 
-	return output_file__commit(&rec->writer.out, err);
+	return data_file__commit(&rec->writer.out, err);
 }
 
 static bool recording__drain(void *state, int *wait_ms __maybe_unused)
@@ -145,7 +145,7 @@ static int explain_early_end(const struct writer *writer, struct error *err)
 
 static int print_maps(struct session *session, struct error *err)
 {
-	bool piped = output_file__is_stdout(session->opts->output.path);
+	bool piped = data_file__is_stdout(session->opts->output.path);
 	int ret = counts__print(NULL, session, piped ? STDERR_FILENO : STDOUT_FILENO, err);
 
 	return ret == -EPIPE ? 0 : ret;

@@ -208,7 +208,7 @@ static bool may_probe_everybody(const struct record_opts *opts)
 
 static bool needs_stdout(const struct record_opts *opts)
 {
-	return opts->tables.json || (!opts->counting && output_file__is_stdout(opts->output.path));
+	return opts->tables.json || (!opts->counting && data_file__is_stdout(opts->output.path));
 }
 
 int record__run(const struct record_opts *opts, struct run_result *result, struct error *err)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/base/output.h"
+#include "util/base/text-stream.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 #include "util/base/file.h"
 #include "util/base/text.h"
 
-static int write_buf(const struct output *out, struct buf *buf, struct error *err)
+static int write_buf(const struct text_stream *out, struct buf *buf, struct error *err)
 {
 	int ret;
 
@@ -20,17 +20,17 @@ static int write_buf(const struct output *out, struct buf *buf, struct error *er
 
 static int write_outgoing(void *arg, struct error *err)
 {
-	struct output *out = arg;
+	struct text_stream *out = arg;
 
 	return write_buf(out, &out->outgoing, err);
 }
 
-int output__flush(struct output *out, struct error *err)
+int text_stream__flush(struct text_stream *out, struct error *err)
 {
 	return job_thread__wait(&out->writer, err) ?: write_buf(out, &out->buf, err);
 }
 
-int output__hand_over(struct output *out, struct error *err)
+int text_stream__hand_over(struct text_stream *out, struct error *err)
 {
 	struct buf full = out->buf;
 
@@ -44,7 +44,7 @@ int output__hand_over(struct output *out, struct error *err)
 	return 0;
 }
 
-void output__line(struct output *out, const char *fmt, ...)
+void text_stream__line(struct text_stream *out, const char *fmt, ...)
 {
 	va_list args;
 	char *line;
@@ -57,7 +57,7 @@ void output__line(struct output *out, const char *fmt, ...)
 	free(line);
 }
 
-void output__exit(struct output *out)
+void text_stream__exit(struct text_stream *out)
 {
 	job_thread__exit(&out->writer);
 	buf__exit(&out->outgoing);

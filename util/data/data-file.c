@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/data/output-file.h"
+#include "util/data/data-file.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -29,7 +29,7 @@ static int dir_length(const char *path)
 	return basename(path) - path;
 }
 
-static int follow_link(struct output_file *out, int link_fd, struct error *err)
+static int follow_link(struct data_file *out, int link_fd, struct error *err)
 {
 	char text[PATH_MAX], *next;
 	ssize_t len = readlinkat(link_fd, "", text, sizeof(text));
@@ -60,7 +60,7 @@ static bool is_fd_link(const char *path, int link_fd, struct stat *st)
 }
 
 /* Sets @st to what is at the end of the links. Its mode is 0 if nothing is. */
-static int resolve(struct output_file *out, struct stat *st, struct error *err)
+static int resolve(struct data_file *out, struct stat *st, struct error *err)
 {
 	for (int links = 0; links < LINKS_MAX; links++) {
 		int fd = open(out->target, O_PATH | O_NOFOLLOW | O_CLOEXEC), ret;
@@ -85,7 +85,7 @@ static int resolve(struct output_file *out, struct stat *st, struct error *err)
 	return error__sys(err, ELOOP, "cannot write %s", out->path);
 }
 
-static int start_stream(struct output_file *out, int fd, struct error *err)
+static int start_stream(struct data_file *out, int fd, struct error *err)
 {
 	out->stream = true;
 	out->fd = fd;
@@ -97,7 +97,7 @@ static int start_stream(struct output_file *out, int fd, struct error *err)
 	return error__hint(err, "pipe it on, as in: | perf script -i -");
 }
 
-static int open_special(struct output_file *out, const struct stat *seen, struct error *err)
+static int open_special(struct data_file *out, const struct stat *seen, struct error *err)
 {
 	struct stat st;
 
@@ -116,7 +116,7 @@ static int open_special(struct output_file *out, const struct stat *seen, struct
 }
 
 /* Finds out now, before the workload starts, what would make the commit fail. */
-static int check_old(const struct output_file *out, struct error *err)
+static int check_old(const struct data_file *out, struct error *err)
 {
 	char *old = text__printf("%s.old", out->target);
 	struct stat st;
@@ -131,18 +131,18 @@ static int check_old(const struct output_file *out, struct error *err)
 	return error__sys(err, code, "cannot keep the earlier recording as %s.old", out->target);
 }
 
-bool output_file__is_stdout(const char *path)
+bool data_file__is_stdout(const char *path)
 {
 	return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
 }
 
-int output_file__open(struct output_file *out, const char *path, struct error *err)
+int data_file__open(struct data_file *out, const char *path, struct error *err)
 {
 	struct stat st;
 	char *temp;
 
-	*out = (struct output_file){ .path = path, .fd = -1 };
-	if (output_file__is_stdout(path))
+	*out = (struct data_file){ .path = path, .fd = -1 };
+	if (data_file__is_stdout(path))
 		return start_stream(out, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), err);
 	out->target = strdup(path);
 	if (!out->target)
@@ -169,7 +169,7 @@ int output_file__open(struct output_file *out, const char *path, struct error *e
 	return 0;
 }
 
-int output_file__commit(struct output_file *out, struct error *err)
+int data_file__commit(struct data_file *out, struct error *err)
 {
 	struct stat st;
 	char *old;
@@ -194,7 +194,7 @@ int output_file__commit(struct output_file *out, struct error *err)
 	return ret;
 }
 
-int output_file__close(struct output_file *out)
+int data_file__close(struct data_file *out)
 {
 	int ret = out->fd >= 0 && close(out->fd) ? -errno : 0;
 
@@ -202,6 +202,6 @@ int output_file__close(struct output_file *out)
 		unlink(out->temp);
 	free(out->temp);
 	free(out->target);
-	*out = (struct output_file){ .path = out->path, .fd = -1, .stream = out->stream };
+	*out = (struct data_file){ .path = out->path, .fd = -1, .stream = out->stream };
 	return ret;
 }

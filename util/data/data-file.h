@@ -3,12 +3,12 @@
  * Where a recording goes. A file is written under a temporary name, and takes the place of an
  * earlier recording only when it is committed.
  */
-#ifndef UTIL_DATA_OUTPUT_FILE_H
-#define UTIL_DATA_OUTPUT_FILE_H
+#ifndef UTIL_DATA_DATA_FILE_H
+#define UTIL_DATA_DATA_FILE_H
 
 #include "util/base/error.h"
 
-struct output_file {
+struct data_file {
 	const char *path; /* as the user gave it */
 	int fd;
 	bool stream;  /* stdout, a FIFO or a device: cannot seek, and has nothing to commit */
@@ -16,12 +16,12 @@ struct output_file {
 	char *temp;   /* NULL once committed */
 };
 
-bool output_file__is_stdout(const char *path);
-/* Call output_file__close() whatever the result. */
-int output_file__open(struct output_file *out, const char *path, struct error *err);
+bool data_file__is_stdout(const char *path);
+/* Call data_file__close() whatever the result. */
+int data_file__open(struct data_file *out, const char *path, struct error *err);
 /* Moves an earlier recording to PATH.old, and this one to PATH. */
-int output_file__commit(struct output_file *out, struct error *err);
+int data_file__commit(struct data_file *out, struct error *err);
 /* Deletes the file unless it was committed. Returns what close() did. */
-int output_file__close(struct output_file *out);
+int data_file__close(struct data_file *out);
 
 #endif
