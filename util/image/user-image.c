@@ -18,21 +18,6 @@ static struct user_image *binary_of(struct image *image)
 	return container_of(image, struct user_image, image);
 }
 
-static bool has_section(const struct elf_file *file, const char *name)
-{
-	Elf_Scn *section = NULL;
-	GElf_Shdr shdr;
-	size_t names;
-
-	while (!elf_getshdrstrndx(file->elf, &names) &&
-	       (section = elf_nextscn(file->elf, section))) {
-		if (gelf_getshdr(section, &shdr) &&
-		    strcmp(elf_strptr(file->elf, names, shdr.sh_name) ?: "", name) == 0)
-			return true;
-	}
-	return false;
-}
-
 static int read_versions(struct loading *loading)
 {
 	GElf_Shdr shdr = {};
@@ -95,7 +80,7 @@ static int add_symbols(struct user_image *binary, const struct elf_file *file, u
 	return ret ? error__nomem(err) : 0;
 }
 
-static bool open_debug_file(struct user_image *binary)
+bool user_image__open_debug_file(struct user_image *binary)
 {
 	const char *path = binary->where.path + binary->where.root_len;
 	char *root =
@@ -114,7 +99,7 @@ static int add_extra_functions(struct image *image, struct error *err)
 {
 	struct user_image *binary = binary_of(image);
 
-	return image->stripped && open_debug_file(binary) ?
+	return image->stripped && user_image__open_debug_file(binary) ?
 		       add_symbols(binary, &binary->debug, SHT_SYMTAB, err) :
 		       0;
 }
@@ -124,7 +109,7 @@ static struct debuginfo *open_debuginfo(struct image *image)
 	struct user_image *binary = binary_of(image);
 	struct debuginfo *info = debuginfo__new(binary->file.elf, binary->file.elf, 0);
 
-	return info || !open_debug_file(binary) ?
+	return info || !user_image__open_debug_file(binary) ?
 		       info :
 		       debuginfo__new(binary->debug.elf, binary->file.elf, 0);
 }
@@ -212,9 +197,11 @@ void user_images__exit(struct user_images *all)
 
 bool user_image__is_go(const struct user_image *binary)
 {
-	return has_section(&binary->file, ".go.buildinfo") ||
-	       has_section(&binary->file, ".note.go.buildid") ||
-	       has_section(&binary->file, ".gopclntab");
+	GElf_Shdr shdr;
+
+	return elf_file__section_by_name(&binary->file, ".go.buildinfo", &shdr) ||
+	       elf_file__section_by_name(&binary->file, ".note.go.buildid", &shdr) ||
+	       elf_file__section_by_name(&binary->file, ".gopclntab", &shdr);
 }
 
 /* The names are looked for in the string tables, since they may be imported or linked in. */

@@ -27,6 +27,8 @@ struct user_image *user_images__findnew(struct user_images *all, const char *nam
 					struct error *err);
 void user_images__exit(struct user_images *all);
 
+/* Returns whether binary->debug is open. */
+bool user_image__open_debug_file(struct user_image *binary);
 bool user_image__is_go(const struct user_image *binary);
 bool user_image__has_exceptions(const struct user_image *binary);
 

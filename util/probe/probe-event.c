@@ -15,6 +15,7 @@ const struct probe_ops *probe_ops__of(const struct section_spec *spec)
 		[SECTION_KPROBE] = &kprobe_ops,
 		[SECTION_UPROBE] = &uprobe_ops,
 		[SECTION_TRACEPOINT] = &tracepoint_ops,
+		[SECTION_USDT] = &usdt_ops,
 	};
 
 	return kinds[spec->kind];
@@ -39,11 +40,25 @@ int probe_trace_event__define(const struct probe_trace_event *tev,
 	return privilege__explain(err, PRIVILEGE_TRACEFS);
 }
 
+bool probe_trace_event__has_fields(const struct probe_trace_event *tev,
+				   const struct probe_trace_arg *fields, size_t nr)
+{
+	for (size_t i = 0; tev->args.nr == nr && i < nr; i++) {
+		const struct probe_trace_arg *a = &tev->args.items[i], *b = &fields[i];
+
+		if (strcmp(a->name, b->name) != 0 || strcmp(a->type, b->type) != 0 ||
+		    a->is_signed != b->is_signed || a->bit_size != b->bit_size)
+			return false;
+	}
+	return tev->args.nr == nr;
+}
+
 void probe_trace_point__exit(struct probe_trace_point *site)
 {
 	free(site->where);
 	free(site->label);
 	free(site->fetches);
+	free(site->operands);
 }
 
 /* Puts @new in place of the last @old that ends a word. */

@@ -5,20 +5,24 @@
 
 #include "util/base/buf.h"
 #include "util/base/vec.h"
-#include "util/fetch/fetch.h"
+#include "util/fetch/usdt-operand.h"
 #include "util/spec/section.h"
 
 /* The smallest page: wherever a file is mapped, its code keeps its place within one. */
 #define UPROBE_PAGE_SIZE 4096
 
 struct probe_set;
+struct user_image;
 
 /* One place in code. */
 struct probe_trace_point {
 	char *where; /* a uprobe's file; a kprobe's [MODULE:]SYMBOL, or its address */
 	u64 offset;  /* into that */
 	char *label; /* for people: "parse+0x1c", "parse, inlined at main+0x40" */
-	struct probe_fetch *fetches; /* one for each of the event's arguments */
+	struct probe_fetch *fetches;	 /* one for each of the event's arguments */
+	const struct user_image *binary; /* a uprobe's; it belongs to the set */
+	struct usdt_operand *operands;	 /* a marker's arguments, as programs get them; or NULL */
+	u64 ref_ctr_offset;		 /* of a marker's semaphore, in the file; or 0 */
 
 	/*
 	 * How a program tells which of its sites it is at. A uprobe's ip is known only within its
@@ -79,7 +83,7 @@ struct probe_ops {
 			   struct error *err);
 };
 
-extern const struct probe_ops kprobe_ops, uprobe_ops, tracepoint_ops;
+extern const struct probe_ops kprobe_ops, uprobe_ops, usdt_ops, tracepoint_ops;
 
 const struct probe_ops *probe_ops__of(const struct section_spec *spec);
 
@@ -87,6 +91,9 @@ const struct probe_ops *probe_ops__of(const struct section_spec *spec);
 int probe_trace_event__define(const struct probe_trace_event *tev,
 			      const struct probe_trace_point *site, struct buf *line,
 			      struct error *err);
+/* The kernel wants the same fields at all sites of an event. */
+bool probe_trace_event__has_fields(const struct probe_trace_event *tev,
+				   const struct probe_trace_arg *fields, size_t nr);
 void probe_trace_point__exit(struct probe_trace_point *site);
 /* Fills in the ID and the format from tracefs. */
 int probe_trace_event__describe(struct probe_trace_event *tev, struct error *err);

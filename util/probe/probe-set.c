@@ -7,6 +7,7 @@
 
 #include "util/base/log.h"
 #include "util/base/text.h"
+#include "util/spec/words.h"
 #include "util/sys/tracing.h"
 
 /* With a number and the token, this stays below the kernel's 64 bytes for a name. */
@@ -33,32 +34,44 @@ static struct probe_trace_event *add_tev(struct probe_set *set, const struct pro
 	return vec__append(tevs, tev) ? NULL : tev;
 }
 
-static bool name_is_taken(const struct probe_set *set, const char *name)
+static bool name_is_taken(const struct probe_set *set, const char *group, const char *name)
 {
 	vec__for_each(tev, &set->tevs) {
-		if (!(*tev)->ops->shared && strcmp((*tev)->event, name) == 0)
+		if (!(*tev)->ops->shared && strcmp((*tev)->event, name) == 0 &&
+		    strcmp((*tev)->group, group) == 0)
 			return true;
 	}
 	return false;
 }
 
+struct probe_trace_event *probe_set__new_event(struct probe_set *set, const struct probe_ops *ops,
+					       const char *group, const char *wanted,
+					       const char *place, tevs_t *tevs)
+{
+	char *name = strdup(wanted);
+	int number = 0;
+
+	while (name && name_is_taken(set, group, name)) {
+		free(name);
+		name = text__printf("%s_%d", wanted, ++number);
+	}
+	if (name && number)
+		pr_notice("the name %s is used twice, so the probe on %s is %s:%s", wanted, place,
+			  group, name);
+	return add_tev(set, ops, group, name, tevs);
+}
+
 struct probe_trace_event *probe_set__new_probe(struct probe_set *set,
 					       const struct section_spec *spec, tevs_t *tevs)
 {
-	const char *suffix = spec->point.retprobe && !spec->prefix ? "__return" : "";
-	char *name = text__printf("%s%s", spec->name, suffix);
-	struct probe_trace_event *tev;
-	int number = 0;
+	char *name = text__printf("%s%s", spec->name,
+				  spec->point.retprobe && !spec->prefix ? "__return" : "");
+	struct probe_trace_event *tev =
+		name ? probe_set__new_event(set, probe_ops__of(spec), PERF_BPF_PROBE_GROUP, name,
+					    perf_probe_point__name(&spec->point), tevs) :
+		       NULL;
 
-	while (name && name_is_taken(set, name)) {
-		free(name);
-		name = text__printf("%s%s_%d", spec->name, suffix, ++number);
-	}
-	if (name && number)
-		pr_notice("the name %s%s is used twice, so the probe on %s is " PERF_BPF_PROBE_GROUP
-			  ":%s",
-			  spec->name, suffix, perf_probe_point__name(&spec->point), name);
-	tev = add_tev(set, probe_ops__of(spec), PERF_BPF_PROBE_GROUP, name, tevs);
+	free(name);
 	if (tev)
 		tev->retprobe = spec->point.retprobe;
 	return tev;
@@ -84,20 +97,24 @@ int probe_set__find(struct probe_set *set, const struct section_spec *spec, tevs
 	return probe_ops__of(spec)->find(set, spec, tevs, err);
 }
 
-/* The token is in the event's name as well, since the profiles leave the group out. */
+/*
+ * The token is in the event's name as well, since the profiles leave the group out. A name that is
+ * cut, or a marker's, which another provider may have too, gets a number.
+ */
 static int name_in_tracefs(struct probe_set *set, struct probe_trace_event *tev, struct error *err)
 {
 	const char *token = set->token.text;
 	size_t index = 0;
 
 	tev->tracefs_group = text__printf(TOKEN_GROUP_PREFIX "%s", token);
-	if (strlen(tev->event) <= TRACEFS_NAME_PART) {
+	if (strlen(tev->event) <= TRACEFS_NAME_PART && tev->ops != &usdt_ops) {
 		tev->tracefs_event = text__printf("%s_%s", tev->event, token);
 	} else {
 		while (set->tevs.items[index] != tev)
 			index++;
 		tev->tracefs_event =
-			text__printf("%.*s_%zu_%s", TRACEFS_NAME_PART, tev->event, index, token);
+			text__printf("%s%.*s_%zu_%s", strspn(tev->event, DIGITS) ? "_" : "",
+				     TRACEFS_NAME_PART, tev->event, index, token);
 	}
 	return tev->tracefs_group && tev->tracefs_event ? 0 : error__nomem(err);
 }

@@ -18,18 +18,6 @@ struct making {
 	bool has_value[PROBE_ARGS_MAX];
 };
 
-static bool same_fields(const struct probe_trace_event *tev, const struct site_args *args)
-{
-	for (size_t i = 0; tev->args.nr == args->nr && i < args->nr; i++) {
-		const struct probe_trace_arg *a = &tev->args.items[i], *b = &args->fields[i];
-
-		if (strcmp(a->name, b->name) != 0 || strcmp(a->type, b->type) != 0 ||
-		    a->is_signed != b->is_signed || a->bit_size != b->bit_size)
-			return false;
-	}
-	return tev->args.nr == args->nr;
-}
-
 static int findnew_event(struct making *making, struct probe_trace_event **tev, struct error *err)
 {
 	const struct site_maker *maker = making->maker;
@@ -37,7 +25,7 @@ static int findnew_event(struct making *making, struct probe_trace_event **tev, 
 
 	for (size_t i = making->first; i < tevs->nr; i++) {
 		*tev = tevs->items[i];
-		if (same_fields(*tev, &making->args))
+		if (probe_trace_event__has_fields(*tev, making->args.fields, making->args.nr))
 			return 0;
 	}
 	/* On its return, nothing tells the program which function it is in. */

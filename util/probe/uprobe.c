@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Probes on functions of programs and libraries. */
+#include "util/probe/uprobe.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "util/base/file.h"
 #include "util/image/point-search.h"
+#include "util/probe/site-marks.h"
 #include "util/probe/sites.h"
 #include "util/probe/uprobe-checks.h"
 #include "util/sys/arch.h"
 #include "util/sys/tracing.h"
-
-/* Compilers put functions on multiples of this, so breakpoints are most often there. */
-#define FUNCTION_ALIGN 16
 
 static struct user_image *binary_of(const struct site_maker *maker)
 {
@@ -34,88 +34,22 @@ static int read_scope(const struct site_maker *maker, const struct place *place,
 	return error__hint(err, "it may be written in assembly; registers such as %%di still work");
 }
 
-static int locate(const struct site_maker *maker, const struct place *place,
-		  struct probe_trace_point *site, size_t nr_args __maybe_unused, struct error *err)
+int uprobe__locate(struct probe_trace_point *site, const struct user_image *binary, u64 addr,
+		   struct error *err)
 {
-	const struct user_image *binary = binary_of(maker);
-
-	if (!elf_file__code_offset(&binary->file, place->addr, &site->offset))
+	if (!elf_file__code_offset(&binary->file, addr, &site->offset))
 		return error__set(err, ENOEXEC, "%s does not hold the code of %s",
 				  binary->where.path, site->label);
+	site->binary = binary;
 	site->ip = site->offset % UPROBE_PAGE_SIZE;
 	site->where = strdup(binary->where.path);
 	return site->where ? 0 : error__nomem(err);
 }
 
-typedef VEC(struct probe_trace_point *) site_list_t;
-
-/* Whether the word at @at in their pages differs between all of @rivals, and stays as it is. */
-static bool try_mark(const struct user_image *binary, const site_list_t *all,
-		     const site_list_t *rivals, u32 at)
+static int locate(const struct site_maker *maker, const struct place *place,
+		  struct probe_trace_point *site, size_t nr_args __maybe_unused, struct error *err)
 {
-	vec__for_each(slot, rivals) {
-		struct probe_trace_point *site = *slot;
-		u64 offset = site->offset - site->ip + at;
-
-		site->marked = true;
-		site->mark_offset = at - site->ip;
-		if (pread(binary->file.fd, &site->mark, sizeof(site->mark), offset) !=
-		    sizeof(site->mark))
-			return false;
-		vec__for_each(other, all) {
-			if ((*other)->offset - offset < sizeof(site->mark))
-				return false;
-		}
-		for (struct probe_trace_point **other = rivals->items; other < slot; other++) {
-			if ((*other)->mark == site->mark)
-				return false;
-		}
-	}
-	return true;
-}
-
-static int mark_rivals(const struct user_image *binary, const site_list_t *all,
-		       const site_list_t *rivals, struct error *err)
-{
-	u32 ip = rivals->items[0]->ip;
-
-	/*
-	 * Starting near the sites keeps the word in their own code, which others
-	 * are less likely to probe.
-	 */
-	for (u32 at = sizeof(u32); at < UPROBE_PAGE_SIZE; at += sizeof(u32)) {
-		u32 word = (ip - ip % sizeof(u32) + at) % UPROBE_PAGE_SIZE;
-
-		if (word % FUNCTION_ALIGN && try_mark(binary, all, rivals, word))
-			return 0;
-	}
-	return error__set(err, EINVAL,
-			  "the program could not tell %s from %s, to find its arguments",
-			  rivals->items[0]->label, rivals->items[1]->label);
-}
-
-/* Gives a mark to each site that shares its ip with another. */
-static int mark_sites(const struct user_image *binary, const tevs_t *tevs, struct error *err)
-{
-	site_list_t all = {}, rivals = {};
-	int ret = 0;
-
-	vec__for_each(tev, tevs) {
-		vec__for_each(site, &(*tev)->sites)
-			ret = ret ?: vec__append(&all, site);
-	}
-	vec__for_each(site, &all) {
-		rivals.nr = 0;
-		vec__for_each(other, &all) {
-			if (!ret && !(*site)->marked && (*other)->ip == (*site)->ip)
-				ret = vec__append(&rivals, *other);
-		}
-		if (!ret && rivals.nr > 1)
-			ret = mark_rivals(binary, &all, &rivals, err);
-	}
-	vec__exit(&all);
-	vec__exit(&rivals);
-	return ret == -ENOMEM ? error__nomem(err) : ret;
+	return uprobe__locate(site, binary_of(maker), place->addr, err);
 }
 
 static bool starts_function(const struct user_image *binary, u64 addr)
@@ -168,18 +102,23 @@ static int find_places(struct user_image *binary, const struct perf_probe_point 
 		       uprobe__check_places(binary, &point, places, err);
 }
 
+struct user_image *uprobe__open_binary(struct probe_set *set, const struct section_spec *spec,
+				       struct error *err)
+{
+	if (tracing__has(uprobe_ops.events_file))
+		return user_images__findnew(&set->binaries, spec->exec, set->task, err);
+	error__set(err, EOPNOTSUPP, "this kernel has no uprobes (CONFIG_UPROBE_EVENTS is off)");
+	return NULL;
+}
+
 static int uprobe__find(struct probe_set *set, const struct section_spec *spec, tevs_t *tevs,
 			struct error *err)
 {
 	struct site_maker maker = { set, spec, .read_scope = read_scope, .locate = locate };
-	struct user_image *binary;
+	struct user_image *binary = uprobe__open_binary(set, spec, err);
 	places_t places = {};
 	int ret;
 
-	if (!tracing__has(uprobe_ops.events_file))
-		return error__set(err, EOPNOTSUPP,
-				  "this kernel has no uprobes (CONFIG_UPROBE_EVENTS is off)");
-	binary = user_images__findnew(&set->binaries, spec->exec, set->task, err);
 	if (!binary)
 		return error__code(err);
 	maker.image = &binary->image;
@@ -187,7 +126,7 @@ static int uprobe__find(struct probe_set *set, const struct section_spec *spec, 
 		      sites__make(&maker, &places, tevs, err);
 	vec__exit(&places);
 	return ret || !spec->point.args.nr || spec->point.retprobe ? ret :
-								     mark_sites(binary, tevs, err);
+								     site_marks__assign(tevs, err);
 }
 
 /* tracefs splits a line at white space, and cuts it at a #. */
@@ -200,9 +139,8 @@ static bool tracefs_can_read(const char *path)
 	return strlen(path) < KiB;
 }
 
-static int uprobe__create_site(const struct probe_trace_event *tev,
-			       const struct probe_trace_point *site, const char *name,
-			       struct error *err)
+int uprobe__create_site(const struct probe_trace_event *tev, const struct probe_trace_point *site,
+			const char *name, struct error *err)
 {
 	int fd = file__open_regular(site->where), ret;
 	struct buf line = {};
@@ -213,6 +151,8 @@ static int uprobe__create_site(const struct probe_trace_event *tev,
 	snprintf(alias, sizeof(alias), "/proc/self/fd/%d", fd);
 	buf__printf(&line, "%c:%s %s:%#" PRIx64, tev->retprobe ? 'r' : 'p', name,
 		    tracefs_can_read(site->where) ? site->where : alias, site->offset);
+	if (site->ref_ctr_offset)
+		buf__printf(&line, "(%#" PRIx64 ")", site->ref_ctr_offset);
 	ret = probe_trace_event__define(tev, site, &line, err);
 	buf__exit(&line);
 	close(fd);

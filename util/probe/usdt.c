@@ -1,74 +1,312 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* USDT markers, as uprobes whose fields are the markers' arguments. */
 #include "util/probe/usdt.h"
 
+#include <fnmatch.h>
+#include <stdio.h>
 #include <string.h>
 
-#include "util/base/buf.h"
+#include "util/base/log.h"
 #include "util/base/text.h"
-#include "util/sym/elf-file.h"
+#include "util/image/data-symbols.h"
+#include "util/image/places.h"
+#include "util/image/sdt-notes.h"
+#include "util/probe/uprobe.h"
+#include "util/spec/words.h"
 
-#define NOTE_OWNER "stapsdt"
+struct marker_site {
+	const struct sdt_note *note;
+	struct usdt_operand operands[USDT_ARGS_MAX];
+	size_t nr;
+};
 
-/* Adds " PROVIDER:NAME " once. A note holds three addresses, and then those two strings. */
-static void add_marker(struct buf *markers, const char *note, size_t size, size_t addresses)
+/* One marker at a time. */
+struct making {
+	struct probe_set *set;
+	struct user_image *binary;
+	struct data_symbols symbols;
+	tevs_t *tevs;
+	size_t first; /* of the events in @tevs that are this marker's */
+	VEC(struct marker_site) sites;
+	u32 told; /* a bit for each argument that has had its warning */
+};
+
+static const char *find_symbol(void *arg, const char *name, enum usdt_symbol_kind kind, s64 *value)
 {
-	const char *name =
-		size > addresses ? memchr(note + addresses, '\0', size - addresses) : NULL;
-	char *marker = name ? text__printf(" %s:%.*s ", note + addresses,
-					   (int)(note + size - name - 1), name + 1) :
-			      NULL;
+	struct data_symbols *symbols = arg;
+	const struct data_symbol *symbol = data_symbols__find(symbols, name);
 
-	if (marker && !strstr(buf__text(markers), marker))
-		buf__printf(markers, "%s", marker + !!markers->len);
-	free(marker);
+	if (!symbol)
+		return "names a symbol that the file does not have";
+	if (symbol->ambiguous)
+		return "names a symbol that the file has several of";
+	/* In a program, the linker makes a TPOFF of each DTPOFF. */
+	*value = symbol->value +
+		 (kind == USDT_SYMBOL_ADDRESS ? 0 : data_symbols__tls_start(symbols));
+	return NULL;
 }
 
-static void list_markers(Elf *elf, struct buf *markers)
+static void tell_of_operand(struct making *making, const struct marker_site *site, const char *text,
+			    int len)
 {
-	const size_t addresses = 3 * gelf_fsize(elf, ELF_T_ADDR, 1, EV_CURRENT);
+	const struct usdt_operand *operand = &site->operands[site->nr];
+	const struct sdt_note *note = site->note;
 
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		size_t at = 0, owner, text;
-		Elf_Data *data;
-		GElf_Nhdr note;
-		GElf_Shdr shdr;
+	if (usdt_operand__fetch(operand).base != FETCH_MISSING || making->told & 1U << site->nr)
+		return;
+	making->told |= 1U << site->nr;
+	if (operand->unreadable)
+		pr_warning("arg%zu of %s:%s is 0 at %#" PRIx64
+			   ", and bpf_usdt_arg() fails: %.*s %s",
+			   site->nr + 1, note->provider, note->name, note->addr, len, text,
+			   operand->unreadable);
+	else
+		pr_warning("the field arg%zu of %s:%s is 0 at %#" PRIx64
+			   ", since a uprobe cannot fetch %.*s; the program gets its value",
+			   site->nr + 1, note->provider, note->name, note->addr, len, text);
+}
 
-		if (!gelf_getshdr(section, &shdr) || shdr.sh_type != SHT_NOTE)
-			continue;
-		data = elf_getdata(section, NULL);
-		while (data && (at = gelf_getnote(data, at, &note, &owner, &text))) {
-			const char *bytes = data->d_buf;
+static int read_site(struct making *making, const struct sdt_note *note)
+{
+	const struct usdt_site where = { making->binary->file.ehdr.e_machine, note->addr,
+					 find_symbol, &making->symbols };
+	/* Some tools write a colon for no arguments. */
+	const char *text = strcmp(note->args, ":") == 0 ? "" : note->args;
+	struct marker_site *site;
 
-			if (note.n_namesz == sizeof(NOTE_OWNER) &&
-			    memcmp(bytes + owner, NOTE_OWNER, sizeof(NOTE_OWNER)) == 0)
-				add_marker(markers, bytes + text, note.n_descsz, addresses);
-		}
+	/* A linker that folds equal functions into one keeps the notes of them all. */
+	if (making->sites.nr && making->sites.items[making->sites.nr - 1].note->addr == note->addr)
+		return 0;
+	site = vec__push(&making->sites);
+	if (!site)
+		return -ENOMEM;
+	site->note = note;
+	for (; *(text += strspn(text, " ")) && site->nr < USDT_ARGS_MAX; site->nr++) {
+		size_t len = usdt_operand__parse(&site->operands[site->nr], text, &where);
+
+		tell_of_operand(making, site, text, len);
+		text += len;
 	}
+	return making->symbols.failed ? -ENOMEM : 0;
 }
+
+static bool fits_type_of(s64 value, const struct usdt_operand *other)
+{
+	int bits = 8 * other->size - other->is_signed;
+
+	return bits >= 63 || value >> bits == 0 || (other->is_signed && value >> bits == -1);
+}
+
+/* A constant has the type of its literal, which should not give its site an event of its own. */
+static const struct usdt_operand *typical_operand(const struct making *making,
+						  const struct marker_site *site, size_t index)
+{
+	const struct usdt_operand *own = &site->operands[index];
+
+	if (!own->unreadable && !usdt_operand__is_constant(own))
+		return own;
+	vec__for_each(other, &making->sites) {
+		const struct usdt_operand *operand = &other->operands[index];
+
+		if (index < other->nr && !operand->unreadable && !operand->low_bit &&
+		    !usdt_operand__is_constant(operand) &&
+		    (own->unreadable || fits_type_of(own->offset, operand)))
+			return operand;
+	}
+	return own;
+}
+
+static struct probe_trace_arg make_field(const struct usdt_operand *operand, size_t index)
+{
+	struct probe_trace_arg field = { .size = operand->size, .is_signed = operand->is_signed };
+	char format = operand->is_float ? 'x' : operand->is_signed ? 's' : 'u';
+
+	if (operand->low_bit) {
+		field.size = 2;
+		field.bit_size = 8;
+		format = 'u';
+	}
+	snprintf(field.name, sizeof(field.name), "arg%zu", index + 1);
+	snprintf(field.type, sizeof(field.type), "%c%d", format, 8 * field.size);
+	return field;
+}
+
+static char *as_identifier(char *text)
+{
+	for (char *at = text; at && *(at += strspn(at, WORD_CHARS));)
+		*at = '_';
+	return text;
+}
+
+static struct probe_trace_event *findnew_event(struct making *making,
+					       const struct marker_site *site)
+{
+	struct probe_trace_arg fields[USDT_ARGS_MAX];
+	struct probe_trace_event *tev = NULL;
+	char *group, *name;
+
+	for (size_t i = 0; i < site->nr; i++)
+		fields[i] = make_field(typical_operand(making, site, i), i);
+	for (size_t i = making->first; i < making->tevs->nr; i++) {
+		if (probe_trace_event__has_fields(making->tevs->items[i], fields, site->nr))
+			return making->tevs->items[i];
+	}
+	group = as_identifier(text__printf("sdt_%s", site->note->provider));
+	name = as_identifier(text__printf("%s", *site->note->name ? site->note->name : "_"));
+	if (group && name)
+		tev = probe_set__new_event(making->set, &usdt_ops, group, name,
+					   making->tevs->nr > making->first ?
+						   "its sites with other types of arguments" :
+						   making->binary->where.path,
+					   making->tevs);
+	free(group);
+	free(name);
+	for (size_t i = 0; tev && i < site->nr; i++) {
+		if (vec__append(&tev->args, fields[i]))
+			return NULL;
+	}
+	return tev;
+}
+
+static void find_semaphore(const struct making *making, const struct sdt_note *note,
+			   struct probe_trace_point *site)
+{
+	const struct user_image *binary = making->binary;
+	enum semaphore_state state =
+		sdt_note__semaphore(note, &binary->file, &site->ref_ctr_offset);
+
+	if (state == SEMAPHORE_USABLE || note != making->sites.items->note)
+		return;
+	if (state == SEMAPHORE_NOT_IN_FILE) {
+		pr_warning(
+			"%s:%s will not fire where its semaphore guards it: the kernel can set only one that has its bytes in %s, outside .bss",
+			note->provider, note->name, binary->where.path);
+		return;
+	}
+	pr_warning(
+		"%s:%s will not fire in processes that load %s from now on: the file maps the page of its semaphore twice, and the kernel sets the wrong copy",
+		note->provider, note->name, binary->where.path);
+	pr_hint("use -p on a process that has loaded it, or link it with -z separate-loadable-segments");
+}
+
+static int add_site(struct making *making, const struct marker_site *from, struct error *err)
+{
+	const struct func_symbol *function =
+		image__function_at(&making->binary->image, from->note->addr);
+	const struct place place = { from->note->addr,
+				     .function = function ? *function : (struct func_symbol){} };
+	struct probe_trace_event *tev = findnew_event(making, from);
+	struct probe_trace_point *site = tev ? vec__push(&tev->sites) : NULL;
+
+	if (!site)
+		return error__nomem(err);
+	site->label = place__label(&place);
+	site->fetches = calloc(from->nr + 1, sizeof(*site->fetches));
+	site->operands = calloc(from->nr + 1, sizeof(*site->operands));
+	if (!site->label || !site->fetches || !site->operands)
+		return error__nomem(err);
+	for (size_t i = 0; i < from->nr; i++) {
+		site->operands[i] = from->operands[i];
+		site->fetches[i] = usdt_operand__fetch(&from->operands[i]);
+	}
+	if (from->note->semaphore)
+		find_semaphore(making, from->note, site);
+	return uprobe__locate(site, making->binary, place.addr, err);
+}
+
+static int compare_markers(const struct sdt_note *a, const struct sdt_note *b)
+{
+	return strcmp(a->provider, b->provider) ?: strcmp(a->name, b->name);
+}
+
+static int compare_notes(const void *left, const void *right)
+{
+	const struct sdt_note *a = left, *b = right;
+
+	return compare_markers(a, b) ?: (a->addr > b->addr) - (a->addr < b->addr);
+}
+
+static int add_marker(struct making *making, const struct sdt_note *first,
+		      const struct sdt_note *end, struct error *err)
+{
+	making->first = making->tevs->nr;
+	making->sites.nr = making->told = 0;
+	for (const struct sdt_note *note = first; note < end && !compare_markers(first, note);
+	     note++) {
+		if (read_site(making, note))
+			return error__nomem(err);
+	}
+	vec__for_each(site, &making->sites) {
+		if (add_site(making, site, err))
+			return error__code(err);
+	}
+	return 0;
+}
+
+static int add_markers(struct making *making, const struct section_spec *spec,
+		       const sdt_notes_t *notes, struct error *err)
+{
+	const size_t before = making->tevs->nr;
+	struct buf others = {};
+	int ret = 0;
+
+	vec__for_each(note, notes) {
+		if (ret || (note > notes->items && !compare_markers(note - 1, note)))
+			continue;
+		if (fnmatch(spec->provider, note->provider, 0) ||
+		    fnmatch(spec->marker, note->name, 0))
+			buf__printf(&others, " %s:%s", note->provider, note->name);
+		else
+			ret = add_marker(making, note, notes->items + notes->nr, err);
+	}
+	if (!ret && making->tevs->nr == before) {
+		error__set(err, ENOENT, "%s has no USDT %s:%s", making->binary->where.path,
+			   spec->provider, spec->marker);
+		ret = error__hint(err, "it has%s", others.data ?: " none");
+	}
+	buf__exit(&others);
+	return ret;
+}
+
+static int find_markers(struct probe_set *set, const struct section_spec *spec, tevs_t *tevs,
+			struct error *err)
+{
+	struct user_image *binary = uprobe__open_binary(set, spec, err);
+	struct making making = { set, binary, { .binary = binary }, .tevs = tevs };
+	sdt_notes_t notes = {};
+	int ret;
+
+	if (!binary)
+		return error__code(err);
+	ret = sdt_notes__read(&notes, &binary->file) ? error__nomem(err) : 0;
+	vec__sort(&notes, compare_notes);
+	ret = ret ?: add_markers(&making, spec, &notes, err);
+	vec__exit(&notes);
+	vec__exit(&making.sites);
+	data_symbols__exit(&making.symbols);
+	return ret;
+}
+
+const struct probe_ops usdt_ops = {
+	.name = "USDT",
+	.find = find_markers,
+	.per_process = true,
+	.user_memory = true,
+	.events_file = "uprobe_events",
+	.profile_file = "uprobe_profile",
+	.create_site = uprobe__create_site,
+};
 
 int usdt__find(struct exec_path *found, const struct section_spec *spec, pid_t task,
 	       struct error *err)
 {
-	struct buf markers = {};
-	struct elf_file file;
-	char *wanted;
-	int ret = 0;
+	struct probe_set set = { .task = task };
+	tevs_t tevs = {};
+	int ret = probe_set__find(&set, spec, &tevs, err);
 
-	if (exec_path__find(found, spec->exec, task, err) ||
-	    elf_file__open(&file, found->path, err))
-		return error__code(err);
-	list_markers(file.elf, &markers);
-	wanted = text__printf(" %s:%s ", spec->provider, spec->marker);
-	if (!wanted || markers.failed) {
-		ret = error__nomem(err);
-	} else if (!strstr(buf__text(&markers), wanted)) {
-		error__set(err, ENOENT, "%s has no USDT %s:%s", found->path, spec->provider,
-			   spec->marker);
-		ret = error__hint(err, "it has %s",
-				  markers.len ? text__trim(markers.data) : "none");
-	}
-	free(wanted);
-	buf__exit(&markers);
-	elf_file__close(&file);
+	if (!ret)
+		*found = tevs.items[0]->sites.items->binary->where;
+	vec__exit(&tevs);
+	probe_set__exit(&set);
 	return ret;
 }

@@ -59,6 +59,46 @@ Elf_Scn *elf_file__section_by_type(const struct elf_file *file, u32 type, GElf_S
 	return section;
 }
 
+Elf_Scn *elf_file__section_by_name(const struct elf_file *file, const char *name, GElf_Shdr *shdr)
+{
+	Elf_Scn *section = NULL;
+	size_t names;
+
+	while (!elf_getshdrstrndx(file->elf, &names) &&
+	       (section = elf_nextscn(file->elf, section))) {
+		if (gelf_getshdr(section, shdr) &&
+		    strcmp(elf_strptr(file->elf, names, shdr->sh_name) ?: "", name) == 0)
+			break;
+	}
+	return section;
+}
+
+/* Linkers leave a place for the debugger's pointer in programs alone. */
+bool elf_file__is_program(const struct elf_file *file)
+{
+	GElf_Shdr shdr;
+	Elf_Data *data = elf_getdata(elf_file__section_by_type(file, SHT_DYNAMIC, &shdr), NULL);
+	GElf_Dyn entry;
+
+	for (int i = 0; gelf_getdyn(data, i, &entry); i++) {
+		if (entry.d_tag == DT_DEBUG)
+			return true;
+	}
+	return file->ehdr.e_type == ET_EXEC;
+}
+
+bool elf_file__is_in_code_section(const struct elf_file *file, u64 addr)
+{
+	GElf_Shdr shdr;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+		if (gelf_getshdr(section, &shdr) && shdr.sh_flags & SHF_EXECINSTR &&
+		    addr - shdr.sh_addr < shdr.sh_size)
+			return true;
+	}
+	return false;
+}
+
 int elf_file__for_each_symbol(const struct elf_file *file, u32 table, elf_symbol_fn fn, void *arg)
 {
 	Elf_Data *symbols, *versions = NULL;

@@ -34,6 +34,11 @@ struct build_id elf__build_id(Elf *elf);
 
 /* Returns the first section of @type, with its header, or NULL. */
 Elf_Scn *elf_file__section_by_type(const struct elf_file *file, u32 type, GElf_Shdr *shdr);
+Elf_Scn *elf_file__section_by_name(const struct elf_file *file, const char *name, GElf_Shdr *shdr);
+/* As opposed to a library. */
+bool elf_file__is_program(const struct elf_file *file);
+/* An executable segment may hold headers and constants too. */
+bool elf_file__is_in_code_section(const struct elf_file *file, u64 addr);
 
 /*
  * Calls @fn for each named symbol defined in @table, SHT_SYMTAB or SHT_DYNSYM, until it returns
