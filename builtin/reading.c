@@ -114,9 +114,9 @@ static int finish(struct reading *reading, int ret, struct error *err)
 		return EXIT_SUCCESS;
 	if (ret)
 		error__print(err);
-	if (reader && reader->damage.code) {
-		ret = error__prefix(&reader->damage, "%s", reader->name);
-		error__print(&reader->damage);
+	if (reader && reader->input.damage.code) {
+		ret = error__prefix(&reader->input.damage, "%s", reader->name);
+		error__print(&reader->input.damage);
 	}
 	return ret ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -63,7 +63,7 @@ static int print(void *state, struct error *err)
 	reading->conf.progress =
 		!isatty(STDOUT_FILENO) && !fstat(STDOUT_FILENO, &st) && !S_ISFIFO(st.st_mode);
 	/* A live recording has no end to wait for, and Ctrl-C must reach us. */
-	reading->no_pager |= !reading->reader->file_size;
+	reading->no_pager |= !reading->reader->input.size;
 	if (reading__start_analysis(reading, err))
 		return error__code(err);
 	reading__start_printing(reading);

@@ -3,7 +3,6 @@
 
 #include "util/base/log.h"
 #include "util/base/text.h"
-#include "util/data/feature-read.h"
 
 /* For %pS in a tracepoint's format. */
 static char *name_kernel_address(void *arg, unsigned long long *addr, char **module)
@@ -34,11 +33,12 @@ int analysis__new(struct analysis **analysis, struct reader *reader, struct anal
 	new->filter = &conf->filter;
 	new->lost_by_event = calloc(reader->events.list.nr, sizeof(u64));
 	if (conf->progress)
-		progress__start(&new->progress, reader->file_size);
+		progress__start(&new->progress, reader->input.size);
 	if (!new->lost_by_event || machine__init(&new->machine, &conf->symbols, reader) ||
 	    stacks__init(&new->stacks, &conf->stacks, &new->machine,
 			 reader__feature_string(reader, HEADER_ARCH)) ||
-	    (reader->tep && tep_set_function_resolver(reader->tep, name_kernel_address, new))) {
+	    (reader->events.tep &&
+	     tep_set_function_resolver(reader->events.tep, name_kernel_address, new))) {
 		analysis__free(new);
 		return error__nomem(err);
 	}
@@ -88,9 +88,9 @@ static bool take_sample(struct analysis *analysis, const struct timed_record *ne
 	if (next->event && sample__parse(&analysis->sample, next->event, next->record.data))
 		return true;
 	analysis->sample.nr_counts = 0;
-	reader__damaged(analysis->reader, analysis->offset,
-			next->event ? "a sample is shorter than its fields" :
-				      "a sample belongs to no event");
+	data_input__damaged(&analysis->reader->input, analysis->offset,
+			    next->event ? "a sample is shorter than its fields" :
+					  "a sample belongs to no event");
 	return false;
 }
 
@@ -162,8 +162,8 @@ int analysis__next(struct analysis *analysis, struct error *err)
 
 static void note_bad_payload(struct analysis *analysis)
 {
-	reader__damaged(analysis->reader, analysis->offset,
-			"a sample does not fit its tracepoint's format");
+	data_input__damaged(&analysis->reader->input, analysis->offset,
+			    "a sample does not fit its tracepoint's format");
 }
 
 static bool has_format(struct analysis *analysis)
@@ -198,7 +198,7 @@ void analysis__warn(const struct analysis *analysis)
 	const struct order *order = &analysis->feed.order;
 	const struct reader *reader = analysis->reader;
 
-	if (reader->unfinished && !reader->damage.code)
+	if (reader->unfinished && !reader->input.damage.code)
 		pr_warning("%s was not finished by its recorder: read up to the last whole record, "
 			   "which ends at offset %" PRIu64 "; 'perf bpf repair' finishes it",
 			   reader->name, reader->stream.record_offset);

@@ -4,7 +4,6 @@
 #include <ctype.h>
 
 #include "util/base/text.h"
-#include "util/data/feature-read.h"
 
 #define WHOLE_SHARE 1000000ULL
 /* The kernel keeps this much of a program's name. */

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Threads, and the records that change them. machine-mmap.c has the records that map code. */
 #include "util/analyze/machine.h"
 
 #include <stdio.h>
 #include <sys/utsname.h>
 
-#include "util/analyze/machine-mmap.h"
-#include "util/data/feature-read.h"
+#include "util/base/text.h"
 
 static int set_comm(struct machine *machine, struct thread *thread, const char *comm, bool named)
 {
@@ -124,6 +122,100 @@ static int process_exit(struct machine *machine, struct cursor *cur)
 	return 0;
 }
 
+static int process_build_id(struct machine *machine, u16 misc, struct cursor *cur)
+{
+	u8 cpumode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
+	const u8 *bytes;
+	const char *path;
+	struct build_id *id;
+
+	cursor__u32(cur); /* the pid, which tells a guest's files from the host's */
+	bytes = cursor__take(cur, round_up(BUILD_ID_MAX, sizeof(u64)));
+	path = cursor__cstring(cur);
+	if (cur->failed)
+		return 0;
+	if (cpumode == PERF_RECORD_MISC_GUEST_KERNEL || cpumode == PERF_RECORD_MISC_GUEST_USER)
+		return 0;
+	/* perf names the kernel after the vmlinux that it has found, if any. */
+	if (cpumode == PERF_RECORD_MISC_KERNEL &&
+	    (strcmp(path, KERNEL_DSO_NAME) == 0 || strstr(basename(path), "vmlinux")))
+		id = &machine->kernel.text.dso->build_id;
+	else
+		id = dsos__findnew_build_id(&machine->dsos, path);
+	if (!id)
+		return -ENOMEM;
+	build_id__init(id, bytes,
+		       misc & PERF_RECORD_MISC_BUILD_ID_SIZE ? bytes[BUILD_ID_MAX] : BUILD_ID_MAX);
+	return 0;
+}
+
+static int insert_map(struct machine *machine, struct maps *maps, struct map map)
+{
+	maps->version = ++machine->last_version;
+	return maps__insert(maps, map);
+}
+
+static int map_in_kernel(struct machine *machine, struct mmap_record *record)
+{
+	const char *anchor_name = text__after(record->path, KERNEL_DSO_NAME);
+	struct kernel *kernel = &machine->kernel;
+	struct map *map = &record->map;
+
+	if (anchor_name) {
+		kernel->text.start = kernel->text.pgoff = map->start;
+		/* Under kptr_restrict the recorder knew neither end. */
+		kernel->text.end = map->end > map->start ? map->end : UINT64_MAX;
+		kernel->maps.version = ++machine->last_version;
+		kernel->anchor = map->pgoff;
+		kernel->anchor_name = arena__strdup(&machine->arena, anchor_name);
+		if (record->build_id.size)
+			kernel->text.dso->build_id = record->build_id;
+		return kernel->anchor_name ? 0 : -ENOMEM;
+	}
+	if (record->path[0] != '/' && record->path[0] != '[')
+		return 0;
+	map->pgoff = 0;
+	map->dso = dsos__findnew_module(&machine->dsos, record->path, map->start);
+	return map->dso ? insert_map(machine, &kernel->maps, *map) : -ENOMEM;
+}
+
+static int process_mmap(struct machine *machine, const struct perf_event_header *header,
+			struct cursor *cur)
+{
+	u8 cpumode = header->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+	struct mmap_record record;
+	struct thread *thread;
+
+	mmap_record__parse(&record, header, cur);
+	if (cur->failed || cpumode == PERF_RECORD_MISC_GUEST_KERNEL)
+		return 0;
+	if (cpumode == PERF_RECORD_MISC_KERNEL)
+		return map_in_kernel(machine, &record);
+	thread = machine__findnew_thread(machine, record.pid, record.tid);
+	record.map.dso = dsos__findnew_mapped(&machine->dsos, &record);
+	return thread && record.map.dso ? insert_map(machine, thread->maps, record.map) : -ENOMEM;
+}
+
+static int process_ksymbol(struct machine *machine, struct cursor *cur)
+{
+	u64 start = cursor__u64(cur);
+	struct symbol symbol = { .size = cursor__u32(cur) };
+	struct map map = { .start = start, .end = start + symbol.size };
+	u16 flags;
+
+	cursor__number(cur, sizeof(u16)); /* its type */
+	flags = cursor__number(cur, sizeof(flags));
+	symbol.name = cursor__cstring(cur);
+	if (cur->failed)
+		return 0;
+	if (!(flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER)) {
+		map.dso = dsos__findnew_ksymbol(&machine->dsos, symbol, start);
+		if (!map.dso)
+			return -ENOMEM;
+	}
+	return insert_map(machine, &machine->kernel.maps, map);
+}
+
 int machine__process(struct machine *machine, struct reader *reader, const struct record *record)
 {
 	const struct perf_event_header *header = &record->data->header;
@@ -133,13 +225,13 @@ int machine__process(struct machine *machine, struct reader *reader, const struc
 	switch (header->type) {
 	case PERF_RECORD_MMAP:
 	case PERF_RECORD_MMAP2:
-		ret = machine__process_mmap(machine, header, &cur);
+		ret = process_mmap(machine, header, &cur);
 		break;
 	case PERF_RECORD_KSYMBOL:
-		ret = machine__process_ksymbol(machine, &cur);
+		ret = process_ksymbol(machine, &cur);
 		break;
 	case PERF_RECORD_HEADER_BUILD_ID:
-		ret = machine__process_build_id(machine, header->misc, &cur);
+		ret = process_build_id(machine, header->misc, &cur);
 		break;
 	case PERF_RECORD_COMM:
 		ret = process_comm(machine, &cur);
@@ -152,8 +244,8 @@ int machine__process(struct machine *machine, struct reader *reader, const struc
 		break;
 	}
 	if (cur.failed && reader)
-		reader__damaged(reader, record->offset, "a record of type %u is too short",
-				header->type);
+		data_input__damaged(&reader->input, record->offset,
+				    "a record of type %u is too short", header->type);
 	return ret;
 }
 
@@ -171,12 +263,20 @@ static int read_build_ids(struct machine *machine, struct reader *reader)
 		misc = cursor__number(&cur, sizeof(misc));
 		size = cursor__number(&cur, sizeof(size)) - sizeof(struct perf_event_header);
 		entry = cursor__new(cursor__take(&cur, size), size);
-		ret = machine__process_build_id(machine, misc, &entry);
+		ret = process_build_id(machine, misc, &entry);
 		if (entry.failed)
-			reader__damaged(reader, reader->feature_places[HEADER_BUILD_ID].offset,
-					"the BUILD_ID section makes no sense");
+			data_input__damaged(&reader->input,
+					    reader->features.places[HEADER_BUILD_ID].offset,
+					    "the BUILD_ID section makes no sense");
 	}
 	return ret;
+}
+
+static int add_kernel(struct machine *machine)
+{
+	machine->dsos.conf = &machine->conf;
+	machine->kernel.text.dso = dsos__findnew_kernel(&machine->dsos);
+	return machine->kernel.text.dso ? 0 : -ENOMEM;
 }
 
 int machine__init(struct machine *machine, const struct symbol_conf *conf, struct reader *reader)
@@ -185,29 +285,26 @@ int machine__init(struct machine *machine, const struct symbol_conf *conf, struc
 	struct utsname here;
 
 	machine->conf = *conf;
-	machine->conf.recorded = reader->file_size ? reader->modified : 0;
+	machine->conf.recorded = reader->input.size ? reader->modified : 0;
 	if (*release && !uname(&here))
 		machine->conf.release =
 			strcmp(release, here.release) == 0 ? RELEASE_SAME : RELEASE_OTHER;
-	return machine__add_kernel(machine) ?: read_build_ids(machine, reader);
+	return add_kernel(machine) ?: read_build_ids(machine, reader);
 }
 
 int machine__init_live(struct machine *machine)
 {
 	machine->conf = (struct symbol_conf){ .symfs = "", .live = true, .release = RELEASE_SAME };
-	return machine__add_kernel(machine);
+	return add_kernel(machine);
 }
 
 void machine__exit(struct machine *machine)
 {
 	hash_map__for_each(struct thread, thread, &machine->threads)
 		maps__put(thread->maps);
-	hash_map__for_each(struct dso, dso, &machine->dsos)
-		dso__exit(dso);
+	dsos__exit(&machine->dsos);
 	kernel__exit(&machine->kernel);
 	hash_map__exit(&machine->threads);
 	hash_map__exit(&machine->names);
-	hash_map__exit(&machine->dsos);
-	hash_map__exit(&machine->build_ids);
 	arena__exit(&machine->arena);
 }

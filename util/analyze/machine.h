@@ -6,6 +6,7 @@
 #ifndef UTIL_ANALYZE_MACHINE_H
 #define UTIL_ANALYZE_MACHINE_H
 
+#include "util/analyze/dsos.h"
 #include "util/analyze/kernel.h"
 #include "util/data/reader.h"
 
@@ -25,10 +26,9 @@ struct thread {
 struct machine {
 	struct symbol_conf conf;
 	struct kernel kernel;
-	struct hash_map threads;   /* by tid; one that is reused keeps its struct */
-	struct hash_map names;	   /* of threads and dsos */
-	struct hash_map dsos;	   /* by kind, build ID and path */
-	struct hash_map build_ids; /* by path */
+	struct hash_map threads; /* by tid; one that is reused keeps its struct */
+	struct hash_map names;	 /* of threads */
+	struct dsos dsos;
 	struct arena arena;
 	u64 last_version;
 

@@ -99,6 +99,7 @@ int data_events__name_rest(struct data_events *events)
 
 void data_events__exit(struct data_events *events)
 {
+	tep_free(events->tep);
 	vec__exit(&events->list);
 	hash_map__exit(&events->ids);
 	arena__exit(&events->arena);

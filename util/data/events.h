@@ -39,7 +39,8 @@ struct event_id {
 
 struct data_events {
 	VEC(struct data_event *) list;
-	struct hash_map ids; /* from u64 to struct event_id */
+	struct hash_map ids;	/* from u64 to struct event_id */
+	struct tep_handle *tep; /* holds the formats; NULL if the file has none */
 	struct arena arena;
 };
 

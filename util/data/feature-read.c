@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/data/feature-read.h"
 
-#include "util/data/header-read.h"
 #include "util/data/tracing-read.h"
 
 #define FEATURE(name, used) [HEADER_##name] = { #name, used }
@@ -9,7 +8,7 @@
 static const struct {
 	const char *name;
 	bool used;
-} features[HEADER_LAST_FEATURE] = {
+} kinds[HEADER_LAST_FEATURE] = {
 	{ "RESERVED", false },
 	FEATURE(TRACING_DATA, true),
 	FEATURE(BUILD_ID, true),
@@ -44,31 +43,31 @@ static const struct {
 	FEATURE(PMU_CAPS, false),
 };
 
-int reader__load_features(struct reader *reader, const u64 bitmap[4], u64 index_offset,
-			  struct error *err)
+int read_features__load(struct read_features *features, struct data_input *input, u64 bits,
+			u64 index_offset, struct error *err)
 {
 	struct perf_file_section entry = { index_offset, sizeof(entry) }, section;
 	struct buf bytes = {};
 	int ret = 0;
 
-	reader->feature_bits = bitmap[0];
+	features->bits = bits;
 	/* Newer features have higher bits, so their entries come after all of these. */
 	for (int i = 0; !ret && i < HEADER_LAST_FEATURE; i++) {
-		if (!reader__has_feature(reader, i))
+		if (!read_features__has(features, i))
 			continue;
-		ret = reader__read_section(reader, entry, &bytes, err);
+		ret = data_input__read_section(input, entry, &bytes, err);
 		if (!ret) {
 			memcpy(&section, bytes.data, sizeof(section));
-			reader->feature_places[i] = section;
+			features->places[i] = section;
 			/* Of a section that we skip, only see that its end is there. */
-			if (!features[i].used)
+			if (!kinds[i].used)
 				section = (struct perf_file_section){ section.offset + section.size,
 								      0 };
-			ret = reader__read_section(reader, section, &reader->features[i], err);
+			ret = data_input__read_section(input, section, &features->of[i], err);
 		}
 		if (ret == -ERANGE) {
-			reader__damaged(reader, entry.offset,
-					"the %s section lies outside the file", features[i].name);
+			data_input__damaged(input, entry.offset,
+					    "the %s section lies outside the file", kinds[i].name);
 			ret = 0;
 		}
 		entry.offset += sizeof(entry);
@@ -77,9 +76,8 @@ int reader__load_features(struct reader *reader, const u64 bitmap[4], u64 index_
 	return ret;
 }
 
-static void read_event_names(struct reader *reader, struct cursor *cur)
+static void read_event_names(struct data_events *events, struct cursor *cur)
 {
-	const struct data_events *events = &reader->events;
 	u32 nr = cursor__u32(cur), attr_size = cursor__u32(cur);
 
 	for (u32 i = 0; i < nr; i++) {
@@ -104,16 +102,16 @@ static void read_event_names(struct reader *reader, struct cursor *cur)
 	}
 }
 
-static void read_groups(struct reader *reader, struct cursor *cur)
+static void read_groups(struct data_events *all, struct cursor *cur)
 {
-	struct data_event **events = reader->events.list.items;
+	struct data_event **events = all->list.items;
 	u64 free_from = 0;
 
 	for (u32 left = cursor__u32(cur); left; left--) {
 		const char *name = cursor__string(cur);
 		u64 leader = cursor__u32(cur), nr = cursor__u32(cur);
 
-		if (!nr || leader < free_from || leader + nr > reader->events.list.nr)
+		if (!nr || leader < free_from || leader + nr > all->list.nr)
 			cur->failed = true;
 		if (cur->failed)
 			return;
@@ -125,23 +123,33 @@ static void read_groups(struct reader *reader, struct cursor *cur)
 	}
 }
 
-static void apply(struct reader *reader, enum perf_feature feature,
-		  void (*read_section)(struct reader *reader, struct cursor *cur))
+int read_features__apply(const struct read_features *features, struct data_input *input,
+			 struct data_events *events, struct error *err)
 {
-	struct cursor cur = reader__feature(reader, feature);
-	size_t size = cur.left;
+	static const struct {
+		enum perf_feature feature;
+		void (*read)(struct data_events *events, struct cursor *cur);
+	} steps[] = {
+		{ HEADER_EVENT_DESC, read_event_names },
+		{ HEADER_GROUP_DESC, read_groups },
+		{ HEADER_TRACING_DATA, tracing_data__read },
+	};
 
-	if (size)
-		read_section(reader, &cur);
-	if (cur.failed)
-		reader__damaged(reader, reader->feature_places[feature].offset,
-				"the %s section makes no sense", features[feature].name);
+	for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
+		enum perf_feature feature = steps[i].feature;
+		struct cursor cur = read_features__cursor(features, feature);
+
+		if (cur.left)
+			steps[i].read(events, &cur);
+		if (cur.failed)
+			data_input__damaged(input, features->places[feature].offset,
+					    "the %s section makes no sense", kinds[feature].name);
+	}
+	return data_events__name_rest(events) ? error__nomem(err) : 0;
 }
 
-int reader__apply_features(struct reader *reader, struct error *err)
+void read_features__exit(struct read_features *features)
 {
-	apply(reader, HEADER_EVENT_DESC, read_event_names);
-	apply(reader, HEADER_GROUP_DESC, read_groups);
-	apply(reader, HEADER_TRACING_DATA, reader__read_tracing_data);
-	return data_events__name_rest(&reader->events) ? error__nomem(err) : 0;
+	for (size_t i = 0; i < ARRAY_SIZE(features->of); i++)
+		buf__exit(&features->of[i]);
 }

@@ -4,29 +4,34 @@
 #define UTIL_DATA_FEATURE_READ_H
 
 #include "util/data/cursor.h"
-#include "util/data/reader.h"
+#include "util/data/events.h"
+#include "util/data/input.h"
 
-/*
- * Loads the sections named in @bitmap, whose index is at @index_offset. It
- * moves the file's offset.
- */
-int reader__load_features(struct reader *reader, const u64 bitmap[4], u64 index_offset,
-			  struct error *err);
+/* All zeroes is an empty set. */
+struct read_features {
+	struct buf of[HEADER_LAST_FEATURE]; /* the sections that something here uses */
+	struct perf_file_section places[HEADER_LAST_FEATURE];
+	u64 bits; /* all that the file has, up to bit 63 */
+};
+
+/* Loads the sections named in @bits, whose index is at @index_offset. Moves the file's offset. */
+int read_features__load(struct read_features *features, struct data_input *input, u64 bits,
+			u64 index_offset, struct error *err);
 /* Gives the events their names, groups and formats, from whatever sections have been loaded. */
-int reader__apply_features(struct reader *reader, struct error *err);
+int read_features__apply(const struct read_features *features, struct data_input *input,
+			 struct data_events *events, struct error *err);
+void read_features__exit(struct read_features *features);
 
-static inline struct cursor reader__feature(const struct reader *reader, enum perf_feature feature)
+static inline bool read_features__has(const struct read_features *features,
+				      enum perf_feature feature)
 {
-	return cursor__new(reader->features[feature].data, reader->features[feature].len);
+	return features->bits & (1ULL << feature);
 }
 
-/* For a section that is one string. Gives "" if there is none. */
-static inline const char *reader__feature_string(const struct reader *reader,
-						 enum perf_feature feature)
+static inline struct cursor read_features__cursor(const struct read_features *features,
+						  enum perf_feature feature)
 {
-	struct cursor cur = reader__feature(reader, feature);
-
-	return cursor__string(&cur);
+	return cursor__new(features->of[feature].data, features->of[feature].len);
 }
 
 #endif

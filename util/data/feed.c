@@ -23,7 +23,7 @@ int feed__refill(struct feed *feed, struct error *err)
 	feed->coming = used;
 	feed->next = 0;
 	feed->ended = !feed->batch.records.nr;
-	feed->reads_ahead = !feed->ended && feed->order.reader->file_size >= READ_AHEAD_FROM;
+	feed->reads_ahead = !feed->ended && feed->order.reader->input.size >= READ_AHEAD_FROM;
 	if (feed->reads_ahead)
 		job_thread__start(&feed->thread, fill_coming, feed);
 	return !feed->ended;

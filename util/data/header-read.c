@@ -5,53 +5,17 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "util/data/feature-read.h"
 #include "util/data/preamble.h"
 
 #define PERF_DATA_MAGIC_V1 0x454c494646524550ULL /* "PERFFILE" */
 
-/* Reads from where @fd stands. Returns how much it got before the end, or a negative errno. */
-static ssize_t read_fully(int fd, void *data, size_t len, struct error *err)
+static int add_attrs(const struct perf_file_header *header, struct data_input *input,
+		     struct data_events *events, const struct buf *attrs, struct error *err)
 {
-	size_t done = 0;
-
-	while (done < len) {
-		ssize_t got = TEMP_FAILURE_RETRY(read(fd, (char *)data + done, len - done));
-
-		if (got < 0)
-			return error__sys(err, errno, "cannot read");
-		if (!got)
-			break;
-		done += got;
-	}
-	return done;
-}
-
-int reader__read_section(const struct reader *reader, struct perf_file_section section,
-			 struct buf *buf, struct error *err)
-{
-	ssize_t len;
-
-	buf__truncate(buf, 0);
-	if (section.offset > reader->file_size || section.size > reader->file_size - section.offset)
-		return -ERANGE;
-	if (!buf__reserve(buf, section.size))
-		return error__nomem(err);
-	if (lseek(reader->fd, section.offset, SEEK_SET) < 0)
-		return error__sys(err, errno, "cannot seek");
-	len = read_fully(reader->fd, buf->data, section.size, err);
-	if (len < 0)
-		return len;
-	buf__truncate(buf, len);
-	return buf->len == section.size ? 0 : -ERANGE;
-}
-
-static int add_attrs(struct reader *reader, const struct buf *attrs, struct error *err)
-{
-	const size_t entry_size = reader->header.attr_size;
+	const size_t entry_size = header->attr_size;
 	const size_t attr_size = entry_size - sizeof(struct perf_file_section);
 	/* No two events share IDs, so all of them together fit in the file. */
-	u64 room = reader->file_size;
+	u64 room = input->size;
 	struct buf ids = {};
 	int ret = 0;
 
@@ -61,14 +25,14 @@ static int add_attrs(struct reader *reader, const struct buf *attrs, struct erro
 		memcpy(&section, attrs->data + at + attr_size, sizeof(section));
 		buf__truncate(&ids, 0);
 		ret = section.size > room ? -ERANGE :
-					    reader__read_section(reader, section, &ids, err);
+					    data_input__read_section(input, section, &ids, err);
 		if (ret == -ERANGE) {
-			reader__damaged(reader, reader->header.attrs.offset + at + attr_size,
-					"an event's IDs lie outside the file");
+			data_input__damaged(input, header->attrs.offset + at + attr_size,
+					    "an event's IDs lie outside the file");
 			ret = 0;
 		}
 		room -= ids.len;
-		if (!ret && data_events__add(&reader->events, attrs->data + at, attr_size, ids.data,
+		if (!ret && data_events__add(events, attrs->data + at, attr_size, ids.data,
 					     ids.len / sizeof(u64)))
 			ret = error__nomem(err);
 	}
@@ -76,82 +40,79 @@ static int add_attrs(struct reader *reader, const struct buf *attrs, struct erro
 	return ret;
 }
 
-static int read_attrs(struct reader *reader, struct error *err)
+static int read_attrs(const struct perf_file_header *header, struct data_input *input,
+		      struct data_events *events, struct error *err)
 {
-	const struct perf_file_header *header = &reader->header;
 	struct buf attrs = {};
 	int ret;
 
 	if (header->attr_size < PERF_ATTR_SIZE_VER0 + sizeof(struct perf_file_section) ||
 	    header->attrs.size < header->attr_size || header->attrs.size % header->attr_size)
-		return reader__give_up(reader, offsetof(struct perf_file_header, attr_size),
-				       "the sizes of the list of events make no sense", err);
-	ret = reader__read_section(reader, header->attrs, &attrs, err);
+		return data_input__give_up(input, offsetof(struct perf_file_header, attr_size),
+					   "the sizes of the list of events make no sense", err);
+	ret = data_input__read_section(input, header->attrs, &attrs, err);
 	if (ret == -ERANGE)
-		ret = reader__give_up(reader, offsetof(struct perf_file_header, attrs),
-				      "the list of events lies outside the file", err);
-	ret = ret ?: add_attrs(reader, &attrs, err);
+		ret = data_input__give_up(input, offsetof(struct perf_file_header, attrs),
+					  "the list of events lies outside the file", err);
+	ret = ret ?: add_attrs(header, input, events, &attrs, err);
 	buf__exit(&attrs);
 	return ret;
 }
 
 /* A recorder of ours that was killed has left an index of the features that it knew first. */
-static int load_early_features(struct reader *reader, struct error *err)
+static int load_early_features(struct data_input *input, struct read_features *features,
+			       struct error *err)
 {
-	const u64 offset = sizeof(reader->header);
+	const u64 offset = sizeof(struct perf_file_header);
 	struct early_index index;
 
-	if (pread(reader->fd, &index, sizeof(index), offset) != sizeof(index) ||
+	if (pread(input->fd, &index, sizeof(index), offset) != sizeof(index) ||
 	    index.magic != EARLY_INDEX_MAGIC)
 		return 0;
-	return reader__load_features(reader, (u64[4]){ index.features }, offset + sizeof(index),
-				     err);
+	return read_features__load(features, input, index.features, offset + sizeof(index), err);
 }
 
-static int open_file(struct reader *reader, struct error *err)
+int header__read_file(struct perf_file_header *header, struct data_input *input,
+		      struct data_events *events, struct read_features *features, struct error *err)
 {
-	struct perf_file_header *header = &reader->header;
 	const struct perf_file_section *data = &header->data;
 	const size_t rest = sizeof(*header) - sizeof(struct perf_pipe_header);
 	ssize_t len;
 	int ret;
 
-	if (!reader->file_size) {
+	if (!input->size) {
 		error__set(err, ESPIPE, "a recording in file form cannot be read from a pipe");
 		return error__hint(err, "give its path to -i, or record with -o -");
 	}
-	len = read_fully(reader->fd, &header->attr_size, rest, err);
+	len = data_input__read(input, &header->attr_size, rest, err);
 	if (len < 0)
 		return len;
 	if ((size_t)len < rest)
-		return reader__give_up(reader, reader->file_size, "the file ends within its header",
-				       err);
-	ret = read_attrs(reader, err);
+		return data_input__give_up(input, input->size, "the file ends within its header",
+					   err);
+	ret = read_attrs(header, input, events, err);
 	if (ret)
 		return ret;
-	if (data->offset < sizeof(*header) || data->offset > reader->file_size)
-		return reader__give_up(reader, offsetof(struct perf_file_header, data),
-				       "the records lie outside the file", err);
+	if (data->offset < sizeof(*header) || data->offset > input->size)
+		return data_input__give_up(input, offsetof(struct perf_file_header, data),
+					   "the records lie outside the file", err);
 
-	reader->unfinished = !data->size;
 	/* A file that ends among its records is reported when they have been read. */
-	if (data->size && data->size <= reader->file_size - data->offset)
-		ret = reader__load_features(reader, header->features, data->offset + data->size,
-					    err);
+	if (data->size && data->size <= input->size - data->offset)
+		ret = read_features__load(features, input, header->features[0],
+					  data->offset + data->size, err);
 	else
-		ret = load_early_features(reader, err);
+		ret = load_early_features(input, features, err);
 	if (ret)
 		return ret;
-	if (lseek(reader->fd, data->offset, SEEK_SET) < 0)
+	if (lseek(input->fd, data->offset, SEEK_SET) < 0)
 		return error__sys(err, errno, "cannot seek");
-	return stream__init(&reader->stream, reader->fd, data->offset, data->size ?: UINT64_MAX,
-			    err);
+	return 0;
 }
 
-int reader__read_header(struct reader *reader, struct error *err)
+int header__read_start(struct perf_file_header *header, struct data_input *input, struct error *err)
 {
-	struct perf_file_header *header = &reader->header;
-	ssize_t len = read_fully(reader->fd, header, sizeof(struct perf_pipe_header), err);
+	ssize_t len = data_input__read(input, header, sizeof(struct perf_pipe_header), err);
 
 	if (len <= 0)
 		return len ?: error__set(err, ENODATA, "it is empty");
@@ -162,10 +123,8 @@ int reader__read_header(struct reader *reader, struct error *err)
 				  "the first perf.data format, PERFFILE, cannot be read");
 	if (header->magic != PERF_DATA_MAGIC)
 		return error__set(err, EINVAL, "not a perf.data file");
-	if (header->size == sizeof(struct perf_pipe_header))
-		return 0;
-	if (header->size < sizeof(*header))
-		return reader__give_up(reader, offsetof(struct perf_file_header, size),
-				       "the header's size makes no sense", err);
-	return open_file(reader, err);
+	if (header->size != sizeof(struct perf_pipe_header) && header->size < sizeof(*header))
+		return data_input__give_up(input, offsetof(struct perf_file_header, size),
+					   "the header's size makes no sense", err);
+	return 0;
 }

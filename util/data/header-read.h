@@ -3,13 +3,14 @@
 #ifndef UTIL_DATA_HEADER_READ_H
 #define UTIL_DATA_HEADER_READ_H
 
-#include "util/data/reader.h"
+#include "util/data/feature-read.h"
 
-/* Leaves a file ready for its first record. Of a pipe, it reads only the magic and the size. */
-int reader__read_header(struct reader *reader, struct error *err);
-
-/* Replaces the contents of @buf. Gives -ERANGE, with @err untouched, if the file is too short. */
-int reader__read_section(const struct reader *reader, struct perf_file_section section,
-			 struct buf *buf, struct error *err);
+/* Reads the magic and the size, which files and pipes both start with. */
+int header__read_start(struct perf_file_header *header, struct data_input *input,
+		       struct error *err);
+/* Reads the rest of a file's header, its events and its features. Stops at the first record. */
+int header__read_file(struct perf_file_header *header, struct data_input *input,
+		      struct data_events *events, struct read_features *features,
+		      struct error *err);
 
 #endif

@@ -211,7 +211,7 @@ static int take_record(struct order *order, struct batch *batch, const struct re
 int order__fill(struct order *order, struct batch *batch, struct error *err)
 {
 	size_t enough =
-		min_t(size_t, (order->nr_chunks + (order->reader->file_size ? BATCH_CHUNKS : 0)),
+		min_t(size_t, (order->nr_chunks + (order->reader->input.size ? BATCH_CHUNKS : 0)),
 		      MAX_CHUNKS);
 	int more = 1;
 

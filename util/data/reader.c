@@ -2,35 +2,11 @@
 #include "util/data/reader.h"
 
 #include <fcntl.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <event-parse.h>
-
 #include "util/base/file.h"
-#include "util/data/cursor.h"
-#include "util/data/feature-read.h"
 #include "util/data/header-read.h"
-
-void reader__damaged(struct reader *reader, u64 offset, const char *fmt, ...)
-{
-	char what[512];
-	va_list args;
-
-	va_start(args, fmt);
-	vsnprintf(what, sizeof(what), fmt, args);
-	va_end(args);
-	pthread_mutex_lock(&reader->damage_lock);
-	if (!reader->damage.code || offset < reader->damage_offset) {
-		reader->damage_offset = offset;
-		error__set(&reader->damage, EBADMSG,
-			   "damaged at offset %" PRIu64 " (%#" PRIx64 "): %s", offset, offset,
-			   what);
-	}
-	pthread_mutex_unlock(&reader->damage_lock);
-}
 
 static int take_attr_record(struct reader *reader, struct cursor *cur, struct error *err)
 {
@@ -64,18 +40,19 @@ static int take_user_record(struct reader *reader, const union perf_event *recor
 	case PERF_RECORD_HEADER_FEATURE:
 		feature = cursor__u64(&cur);
 		if (in_header && feature < HEADER_LAST_FEATURE) {
-			reader->feature_bits |= 1ULL << feature;
-			reader->feature_places[feature].offset = offset;
-			buf__truncate(&reader->features[feature], 0);
-			buf__add(&reader->features[feature], cur.at, cur.left);
-			if (reader->features[feature].failed)
+			reader->features.bits |= 1ULL << feature;
+			reader->features.places[feature].offset = offset;
+			buf__truncate(&reader->features.of[feature], 0);
+			buf__add(&reader->features.of[feature], cur.at, cur.left);
+			if (reader->features.of[feature].failed)
 				return error__nomem(err);
 		}
 		return 0;
 	case PERF_RECORD_HEADER_TRACING_DATA:
-		reader->feature_places[HEADER_TRACING_DATA].offset = offset;
+		reader->features.places[HEADER_TRACING_DATA].offset = offset;
 		return stream__take(&reader->stream, round_up((u64)cursor__u32(&cur), sizeof(u64)),
-				    in_header ? &reader->features[HEADER_TRACING_DATA] : NULL, err);
+				    in_header ? &reader->features.of[HEADER_TRACING_DATA] : NULL,
+				    err);
 	case PERF_RECORD_AUXTRACE:
 		return stream__take(&reader->stream, cursor__u64(&cur), NULL, err);
 	default:
@@ -88,18 +65,18 @@ static int end_reading(struct reader *reader, int ret, struct error *err)
 {
 	const struct stream *stream = &reader->stream;
 	bool cut_short = !reader->is_pipe && !reader->unfinished &&
-			 reader->header.data.size > reader->file_size - reader->header.data.offset;
+			 reader->header.data.size > reader->input.size - reader->header.data.offset;
 
 	reader->ended = true;
 	if (ret && ret != -ENODATA && ret != -EBADMSG)
 		return ret;
 	if (ret != -EBADMSG && cut_short)
-		reader__damaged(
-			reader, stream->record_offset,
+		data_input__damaged(
+			&reader->input, stream->record_offset,
 			"the file is cut short, at %" PRIu64 " of %" PRIu64 " bytes of records",
-			reader->file_size - reader->header.data.offset, reader->header.data.size);
+			reader->input.size - reader->header.data.offset, reader->header.data.size);
 	else if (ret == -EBADMSG || (ret && !reader->unfinished))
-		reader__damaged(reader, stream->record_offset, "%s", err->message);
+		data_input__damaged(&reader->input, stream->record_offset, "%s", err->message);
 	return 0;
 }
 
@@ -141,18 +118,30 @@ int reader__next(struct reader *reader, struct record *record, struct error *err
 
 static int open_pipe(struct reader *reader, struct error *err)
 {
-	int ret = stream__init(&reader->stream, reader->fd, reader->header.size, UINT64_MAX, err);
+	int ret = stream__init(&reader->stream, reader->input.fd, reader->header.size, UINT64_MAX,
+			       err);
 	const union perf_event *first = NULL;
 
-	reader->is_pipe = true;
 	ret = ret ?: next_record(reader, &first, true, err);
 	if (ret < 0)
 		return ret;
 	reader->held = ret ? first : NULL;
 	if (!reader->events.list.nr)
-		return reader__give_up(reader, reader->stream.record_offset,
-				       "no event is described", err);
+		return data_input__give_up(&reader->input, reader->stream.record_offset,
+					   "no event is described", err);
 	return 0;
+}
+
+static int open_file(struct reader *reader, struct error *err)
+{
+	const struct perf_file_section *data = &reader->header.data;
+
+	if (header__read_file(&reader->header, &reader->input, &reader->events, &reader->features,
+			      err))
+		return error__code(err);
+	reader->unfinished = !data->size;
+	return stream__init(&reader->stream, reader->input.fd, data->offset,
+			    data->size ?: UINT64_MAX, err);
 }
 
 static int refuse_directory(struct error *err)
@@ -167,18 +156,19 @@ static int start(struct reader *reader, struct error *err)
 	struct stat st;
 	int ret;
 
-	if (fstat(reader->fd, &st))
+	if (fstat(reader->input.fd, &st))
 		return error__sys(err, errno, "cannot read");
 	if (S_ISDIR(st.st_mode))
 		return refuse_directory(err);
 	reader->modified = st.st_mtime;
-	reader->file_size = S_ISREG(st.st_mode) ? st.st_size : 0;
-	ret = reader__read_header(reader, err);
-	if (!ret && reader->header.size == sizeof(struct perf_pipe_header))
-		ret = open_pipe(reader, err);
+	reader->input.size = S_ISREG(st.st_mode) ? st.st_size : 0;
+	if (header__read_start(&reader->header, &reader->input, err))
+		return error__code(err);
+	reader->is_pipe = reader->header.size == sizeof(struct perf_pipe_header);
+	ret = reader->is_pipe ? open_pipe(reader, err) : open_file(reader, err);
 	if (!ret && reader__has_feature(reader, HEADER_DIR_FORMAT))
 		return refuse_directory(err);
-	return ret ?: reader__apply_features(reader, err);
+	return ret ?: read_features__apply(&reader->features, &reader->input, &reader->events, err);
 }
 
 int reader__open_fd(struct reader **reader, int fd, const char *name, struct error *err)
@@ -188,8 +178,8 @@ int reader__open_fd(struct reader **reader, int fd, const char *name, struct err
 		close(fd);
 		return error__nomem(err);
 	}
-	pthread_mutex_init(&(*reader)->damage_lock, NULL);
-	(*reader)->fd = fd;
+	pthread_mutex_init(&(*reader)->input.damage_lock, NULL);
+	(*reader)->input.fd = fd;
 	(*reader)->name = name;
 	if (!start(*reader, err))
 		return 0;
@@ -227,10 +217,8 @@ void reader__close(struct reader *reader)
 	if (!reader)
 		return;
 	stream__exit(&reader->stream);
-	for (size_t i = 0; i < ARRAY_SIZE(reader->features); i++)
-		buf__exit(&reader->features[i]);
+	read_features__exit(&reader->features);
 	data_events__exit(&reader->events);
-	tep_free(reader->tep);
-	file__close(&reader->fd);
+	file__close(&reader->input.fd);
 	free(reader);
 }

@@ -1,35 +1,25 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Reads a perf.data file or pipe. Nothing in it is trusted. Damage that leaves something to read
- * is no error here: the first in the file is kept in @damage, and reading goes on for as long as it
- * can.
+ * is no error here: the first in the file is kept in @input.damage, and reading goes on for as long
+ * as it can.
  */
 #ifndef UTIL_DATA_READER_H
 #define UTIL_DATA_READER_H
 
-#include <pthread.h>
-
-#include "util/data/events.h"
+#include "util/data/feature-read.h"
 #include "util/data/stream.h"
 
 struct reader {
 	const char *name; /* for messages */
-	int fd;
+	struct data_input input;
 	bool is_pipe;
 	bool unfinished; /* its recorder never completed the header */
-	u64 file_size;	 /* 0 if it cannot be known */
 	time_t modified;
 	struct perf_file_header header;
 
 	struct data_events events; /* at least one, and all of them once the reader is open */
-	struct buf features[HEADER_LAST_FEATURE]; /* the sections that something here uses */
-	struct perf_file_section feature_places[HEADER_LAST_FEATURE];
-	u64 feature_bits; /* all that the file has, up to bit 63 */
-	struct tep_handle *tep;
-
-	struct error damage; /* .code is 0 if there is none */
-	u64 damage_offset;
-	pthread_mutex_t damage_lock;
+	struct read_features features;
 
 	/* What reader__next() changes, which may be on a thread of its own. */
 	struct stream stream;
@@ -52,20 +42,23 @@ void reader__close(struct reader *reader);
 /* Gives 1 and the next record in file order, which lasts until the next call; or 0 at the end. */
 int reader__next(struct reader *reader, struct record *record, struct error *err);
 
-void reader__damaged(struct reader *reader, u64 offset, const char *fmt, ...) __printf(3, 4);
-
-/* For damage that leaves nothing to read. Returns it as an error. */
-static inline int reader__give_up(struct reader *reader, u64 offset, const char *what,
-				  struct error *err)
-{
-	reader__damaged(reader, offset, "%s", what);
-	*err = reader->damage;
-	return error__code(err);
-}
-
 static inline bool reader__has_feature(const struct reader *reader, enum perf_feature feature)
 {
-	return reader->feature_bits & (1ULL << feature);
+	return read_features__has(&reader->features, feature);
+}
+
+static inline struct cursor reader__feature(const struct reader *reader, enum perf_feature feature)
+{
+	return read_features__cursor(&reader->features, feature);
+}
+
+/* For a section that is one string. Gives "" if there is none. */
+static inline const char *reader__feature_string(const struct reader *reader,
+						 enum perf_feature feature)
+{
+	struct cursor cur = reader__feature(reader, feature);
+
+	return cursor__string(&cur);
 }
 
 #endif

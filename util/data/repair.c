@@ -9,7 +9,7 @@
 
 #include "util/base/file.h"
 #include "util/base/text.h"
-#include "util/data/feature-read.h"
+#include "util/data/reader.h"
 #include "util/data/trailer.h"
 
 struct repair {
@@ -47,8 +47,8 @@ static bool only_zeroes_follow(const struct repair *repair)
 	char block[4096];
 	ssize_t len;
 
-	for (u64 at = repair->end; (len = pread(repair->reader->fd, block, sizeof(block), at)) > 0;
-	     at += len) {
+	for (u64 at = repair->end;
+	     (len = pread(repair->reader->input.fd, block, sizeof(block), at)) > 0; at += len) {
 		if (block[0] || memcmp(block, block + 1, len - 1) != 0)
 			return false;
 	}
@@ -66,9 +66,9 @@ static int read_records(struct repair *repair, struct error *err)
 			return error__nomem(err);
 	}
 	repair->end = reader->stream.record_offset;
-	if (ret || !reader->damage.code || (reader->unfinished && only_zeroes_follow(repair)))
+	if (ret || !reader->input.damage.code || (reader->unfinished && only_zeroes_follow(repair)))
 		return ret;
-	*err = reader->damage;
+	*err = reader->input.damage;
 	return error__hint(
 		err, "it is left as it is; 'perf bpf script' and 'report' show what can be read");
 }
@@ -97,8 +97,8 @@ static int finish(const struct repair *repair, struct error *err)
 	s64 ret;
 	int fd;
 
-	memcpy(file.early, reader->feature_places, sizeof(file.early));
-	snprintf(same_file, sizeof(same_file), "/proc/self/fd/%d", reader->fd);
+	memcpy(file.early, reader->features.places, sizeof(file.early));
+	snprintf(same_file, sizeof(same_file), "/proc/self/fd/%d", reader->input.fd);
 	fd = open(same_file, O_WRONLY | O_CLOEXEC);
 	ret = fd < 0 ? -errno : trailer__write(fd, &file, repair->end, &repair->late);
 	if (fd >= 0 && close(fd) && ret >= 0)
@@ -117,7 +117,7 @@ int repair__file(const char *path, bool force, struct repair_result *result, str
 	repair.reader = reader;
 	if (reader->is_pipe) {
 		ret = error__set(err, EINVAL, "%s is in pipe form, which needs no finishing", path);
-	} else if (flock(reader->fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
+	} else if (flock(reader->input.fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
 		ret = error__set(err, EBUSY, "%s is still being recorded", path);
 	} else if (read_records(&repair, err) ||
 		   (reader->unfinished &&
@@ -127,7 +127,7 @@ int repair__file(const char *path, bool force, struct repair_result *result, str
 	*result = (struct repair_result){
 		.was_whole = !reader->unfinished,
 		.samples = reader->nr_records[PERF_RECORD_SAMPLE],
-		.cut = reader->file_size - min(reader->file_size, repair.end),
+		.cut = reader->input.size - min(reader->input.size, repair.end),
 	};
 	feature_sections__exit(&repair.late);
 	hash_map__exit(&repair.listed);

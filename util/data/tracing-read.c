@@ -93,18 +93,18 @@ static bool survives_parsing(struct tep_handle *tep, struct cursor cur)
 	return status == 0;
 }
 
-void reader__read_tracing_data(struct reader *reader, struct cursor *cur)
+void tracing_data__read(struct data_events *events, struct cursor *cur)
 {
 	tep_set_loglevel(TEP_LOG_NONE);
-	reader->tep = tep_alloc();
-	if (!reader->tep || !survives_parsing(reader->tep, *cur)) {
+	events->tep = tep_alloc();
+	if (!events->tep || !survives_parsing(events->tep, *cur)) {
 		cur->failed = true;
 		return;
 	}
-	tep_set_flag(reader->tep, TEP_NSEC_OUTPUT);
-	read_all(reader->tep, cur);
-	vec__for_each(pos, &reader->events.list) {
+	tep_set_flag(events->tep, TEP_NSEC_OUTPUT);
+	read_all(events->tep, cur);
+	vec__for_each(pos, &events->list) {
 		if ((*pos)->attr.type == PERF_TYPE_TRACEPOINT)
-			(*pos)->format = tep_find_event(reader->tep, (*pos)->attr.config);
+			(*pos)->format = tep_find_event(events->tep, (*pos)->attr.config);
 	}
 }

@@ -4,9 +4,9 @@
 #define UTIL_DATA_TRACING_READ_H
 
 #include "util/data/cursor.h"
-#include "util/data/reader.h"
+#include "util/data/events.h"
 
 /* Gives each tracepoint its format, where there is one. Fails @cur if the section is damaged. */
-void reader__read_tracing_data(struct reader *reader, struct cursor *cur);
+void tracing_data__read(struct data_events *events, struct cursor *cur);
 
 #endif

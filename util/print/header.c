@@ -4,14 +4,13 @@
 #include <time.h>
 
 #include "util/base/put.h"
-#include "util/data/feature-read.h"
 #include "util/print/escape.h"
 #include "util/print/event-list.h"
 
 static void add_string(const struct reader *reader, enum perf_feature feature, const char *title,
 		       struct buf *out)
 {
-	if (!reader->features[feature].len)
+	if (!reader->features.of[feature].len)
 		return;
 	buf__printf(out, "# %s : ", title);
 	escape__terminal(out, reader__feature_string(reader, feature));

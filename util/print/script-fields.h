@@ -49,4 +49,10 @@ u32 script_fields__defaults(const struct data_event *event, bool tracepoint_call
 int script_fields__apply(const struct script_fields *fields, const struct data_event *event,
 			 u32 *chosen, struct error *err);
 
+struct script_conf {
+	struct script_fields fields;
+	bool nanoseconds;
+	bool json;
+};
+
 #endif

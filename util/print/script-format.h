@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What script.c shares with its two formats, perf's text and JSON. */
+/* What script's two formats, perf's text and JSON, provide and share. */
 #ifndef UTIL_PRINT_SCRIPT_FORMAT_H
 #define UTIL_PRINT_SCRIPT_FORMAT_H
 
-#include "util/print/script.h"
+#include "util/analyze/analysis.h"
+#include "util/print/script-fields.h"
 
 struct script_event {
 	u32 fields;

@@ -1,59 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/base/put.h"
+#include "util/print/script.h"
+
 #include "util/print/script-format.h"
-
-const char *script__srcline(const struct script *script, struct frame *frame)
-{
-	const char *srcline = frames__srcline(&script->analysis->stacks.frames, frame);
-
-	script->out->failed |= !srcline;
-	return srcline ?: "";
-}
-
-/* Calls @format for @frame, or adds what that gave the last time. */
-static inline void add_frame(struct script *script, u32 fields, struct frame *frame,
-			     struct memo *memo, script_frame_fn format)
-{
-	u32 style = fields & (FIELDS_OF_PLACE | FIELD_SRCLINE);
-	struct buf *out = script->out;
-	size_t start = out->len;
-
-	if (memo->style == style) {
-		buf__add(out, memo->text, memo->len);
-		return;
-	}
-	format(script, fields, frame);
-	if (!memo->text && !out->failed) {
-		memo->len = out->len - start;
-		memo->text = arena__copy(&script->frame_memos, out->data + start, memo->len);
-		memo->style = memo->text ? style : 0;
-	}
-}
-
-void script__add_own_frame(struct script *script, u32 fields, const struct stack *stack)
-{
-	add_frame(script, fields, stack->own, &stack->own->as_own, script->format->own_frame);
-}
-
-void script__add_callchain(struct script *script, u32 fields, const struct stack *stack)
-{
-	for (u32 i = 0; i < stack->depth; i++)
-		add_frame(script, fields, stack->frames[i], &stack->frames[i]->as_caller,
-			  script->format->frame);
-}
-
-void script__add_place(struct script *script, const struct script_event *event)
-{
-	struct analysis *analysis = script->analysis;
-	struct stack stack;
-
-	if (!(event->fields & FIELD_IP))
-		return;
-	if (stacks__resolve(&analysis->stacks, analysis->thread->maps, &analysis->sample, &stack))
-		script->out->failed = true;
-	else
-		script->format->place(script, event, &stack);
-}
 
 static void add_head(struct script *script, const struct script_event *event)
 {
@@ -117,7 +65,7 @@ static int print_samples(struct script *script, struct text_stream *out, struct 
 
 	while ((ret = analysis__next(analysis, err)) > 0) {
 		/* A live recorder may take its time over the next round. */
-		bool may_wait = !analysis->reader->file_size && feed__is_drained(&analysis->feed);
+		bool may_wait = !analysis->reader->input.size && feed__is_drained(&analysis->feed);
 
 		add_sample(script);
 		ret = may_wait ? text_stream__flush(out, err) : text_stream__step(out, err);
@@ -150,11 +98,4 @@ int script__print(struct analysis *analysis, const struct script_conf *conf,
 	free(script.events);
 	arena__exit(&script.frame_memos);
 	return ret;
-}
-
-u64 script__frame_address(const struct frame *frame)
-{
-	const struct dso *dso = frame->function->dso;
-
-	return dso && dso__in_kernel(dso) ? frame->mapped + dso->base : frame->mapped;
 }

@@ -7,12 +7,6 @@
 #include "util/base/text-stream.h"
 #include "util/print/script-fields.h"
 
-struct script_conf {
-	struct script_fields fields;
-	bool nanoseconds;
-	bool json;
-};
-
 int script__print(struct analysis *analysis, const struct script_conf *conf,
 		  struct text_stream *out, struct error *err);
 

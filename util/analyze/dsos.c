@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/analyze/dsos.h"
+
+#include <stdio.h>
+
+#include "util/base/buf.h"
+#include "util/sym/modules.h"
+
+/* "/lib/modules/.../snd-hda.ko.xz" is "[snd_hda]", which is how kallsyms spells it. */
+static const char *intern_module_name(struct dsos *dsos, const char *path)
+{
+	char name[MODULE_NAME_SIZE], bracketed[MODULE_NAME_SIZE + 2];
+
+	module__name(name, path + (path[0] == '['));
+	snprintf(bracketed, sizeof(bracketed), "[%.*s]", (int)strcspn(name, "]"), name);
+	return hash_map__intern(&dsos->names, bracketed);
+}
+
+/* @tag, a build ID or an address, and @inode tell apart two things of one name. */
+static struct dso *findnew_dso(struct dsos *dsos, enum dso_kind kind, const char *path,
+			       const struct build_id *tag, u64 inode)
+{
+	struct buf key = {};
+	struct dso *dso = NULL;
+	bool added = false;
+
+	buf__add_u32(&key, kind);
+	buf__add(&key, tag, sizeof(*tag));
+	buf__add_u64(&key, inode);
+	buf__add(&key, path, strlen(path));
+	if (!key.failed)
+		dso = hash_map__findnew(&dsos->all, key.data, key.len, sizeof(*dso), &added);
+	buf__exit(&key);
+	if (!added)
+		return dso;
+	dso->kind = kind;
+	dso->index = dsos->all.nr;
+	dso->conf = dsos->conf;
+	dso->build_id = *tag;
+	dso->path = (const char *)hash_map__key(dso) + sizeof(u32) + sizeof(*tag) + sizeof(inode);
+	dso->inode = inode;
+	dso->short_name = kind == DSO_MODULE ? intern_module_name(dsos, path) :
+					       hash_map__intern(&dsos->names, basename(path));
+	return dso->short_name ? dso : NULL;
+}
+
+/* A module or a BPF program. Loaded again elsewhere, it is another dso. */
+static struct dso *findnew_kernel_part(struct dsos *dsos, enum dso_kind kind, const char *name,
+				       u64 base)
+{
+	struct build_id tag;
+	struct dso *dso;
+
+	build_id__init(&tag, &base, sizeof(base));
+	dso = findnew_dso(dsos, kind, name, &tag, 0);
+	if (dso)
+		dso->base = base;
+	return dso;
+}
+
+struct dso *dsos__findnew_kernel(struct dsos *dsos)
+{
+	return findnew_dso(dsos, DSO_KERNEL, KERNEL_DSO_NAME, &(struct build_id){}, 0);
+}
+
+struct dso *dsos__findnew_module(struct dsos *dsos, const char *path, u64 base)
+{
+	struct dso *dso = findnew_kernel_part(dsos, DSO_MODULE, path, base);
+
+	/* perf shows a module's path only if the recording has its build ID. */
+	if (dso && !hash_map__find(&dsos->build_ids, path, strlen(path)))
+		dso->path = dso->short_name;
+	return dso;
+}
+
+struct dso *dsos__findnew_ksymbol(struct dsos *dsos, struct symbol symbol, u64 base)
+{
+	struct dso *dso = findnew_kernel_part(dsos, DSO_KSYMBOL, symbol.name, base);
+
+	if (!dso || (!dso->loaded && symtab__add(&dso->symtab, symbol)))
+		return NULL;
+	dso->loaded = true;
+	return dso;
+}
+
+struct dso *dsos__findnew_mapped(struct dsos *dsos, struct mmap_record *record)
+{
+	const struct build_id *id = &record->build_id;
+	const char *path = record->path;
+	enum dso_kind kind = DSO_FILE;
+	char jit_map[32];
+	struct dso *dso;
+	bool live_file;
+
+	if (record->anonymous) {
+		kind = record->executable ? DSO_JIT : DSO_ANON;
+		record->map.pgoff = record->map.start;
+		snprintf(jit_map, sizeof(jit_map), "/tmp/perf-%d.map", record->pid);
+		path = record->executable ? jit_map : path;
+	} else if (strcmp(path, VDSO_NAME) == 0) {
+		record->map.pgoff = 0;
+		/* A 32-bit process has another vDSO than the one whose build ID is recorded. */
+		kind = record->map.start > UINT32_MAX ? DSO_VDSO : DSO_ANON;
+	} else if (path[0] != '/') {
+		kind = DSO_ANON;
+	}
+	if (!id->size)
+		id = hash_map__find(&dsos->build_ids, path, strlen(path)) ?: id;
+	live_file = dsos->conf->live && kind == DSO_FILE;
+	dso = findnew_dso(dsos, kind, path, id, live_file ? record->inode : 0);
+	if (dso && live_file)
+		dso->pid = record->pid;
+	return dso;
+}
+
+struct build_id *dsos__findnew_build_id(struct dsos *dsos, const char *path)
+{
+	return hash_map__findnew(&dsos->build_ids, path, strlen(path), sizeof(struct build_id),
+				 NULL);
+}
+
+void dsos__exit(struct dsos *dsos)
+{
+	hash_map__for_each(struct dso, dso, &dsos->all)
+		dso__exit(dso);
+	hash_map__exit(&dsos->all);
+	hash_map__exit(&dsos->names);
+	hash_map__exit(&dsos->build_ids);
+}
