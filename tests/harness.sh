@@ -4,6 +4,8 @@
 BUILD=$(realpath "${BUILD:-$TOP/build}")
 export TOP BUILD WORKLOADS=$BUILD/tests/workloads
 export PATH=$BUILD:$PATH LC_ALL=C.UTF-8 PERF_PAGER=cat DEBUGINFOD_URLS=
+# shellcheck source=scripts/debian.sh
+. "$TOP/scripts/debian.sh"
 unset PERF_BUILDID_DIR XDG_CACHE_HOME
 
 readonly TIME_LIMIT=${TIME_LIMIT:-180}
