@@ -29,8 +29,8 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sani
 .SECONDARY:
 include scripts/libperf.mk
 
-ALL_CPPFLAGS = -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -iquote . $(LIBPERF_CPPFLAGS) \
-	$(PACKAGE_CPPFLAGS) $(CPPFLAGS)
+ALL_CPPFLAGS = -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DBUILD_DIR='"$(O)"' -iquote . \
+	$(LIBPERF_CPPFLAGS) $(PACKAGE_CPPFLAGS) $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -pthread -fno-strict-aliasing $(WARNINGS) $(SANITIZERS) $(CFLAGS)
 PACKAGE_CPPFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(PACKAGES)))
 LIBS := $(shell $(PKG_CONFIG) --silence-errors --libs $(PACKAGES)) -liberty -lm
@@ -41,7 +41,7 @@ say = @printf '  %-7s %s\n' '$(1)' '$@'
 endif
 
 BUILTIN_SRCS := $(wildcard builtin/*.c)
-UTIL_SRCS := $(wildcard util/*/*.c)
+UTIL_SRCS := $(filter-out %.bpf.c,$(wildcard util/*/*.c))
 BUILTIN_OBJS := $(BUILTIN_SRCS:%.c=$(O)/%.o)
 UTIL_OBJS := $(UTIL_SRCS:%.c=$(O)/%.o)
 
@@ -78,6 +78,7 @@ $(O)/perf-bpf: $(BUILTIN_OBJS) $(O)/libutil.a
 clean:
 	rm -rf $(O)
 
+include scripts/bpf.mk
 include scripts/install.mk
 include tests/tests.mk
 include scripts/lint.mk

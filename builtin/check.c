@@ -4,8 +4,8 @@
 
 #include "builtin/builtin.h"
 #include "builtin/event-options.h"
-#include "util/object/support.h"
-#include "util/record/dry-run.h"
+#include "util/run/check.h"
+#include "util/run/support.h"
 
 static const struct option_def options[] = {
 	EVENT_OPTIONS,
@@ -47,12 +47,12 @@ static bool parse(int argc, char **argv, struct record_opts *opts, int *status)
 
 int cmd_check(int argc, char **argv)
 {
-	struct record_opts opts = { .dry_run = true };
+	struct record_opts opts = { .sink.ops = &file_sink };
 	int status = EXIT_SUCCESS;
 	struct error err;
 
 	if (parse(argc, argv, &opts, &status) &&
-	    (opts.events.nr ? dry_run(&opts, &err) : support__print(&opts.compile, &err))) {
+	    (opts.events.nr ? check__run(&opts, &err) : support__print(&opts.compile, &err))) {
 		error__print(&err);
 		status = EXIT_FAILURE;
 	}

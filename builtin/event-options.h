@@ -4,7 +4,7 @@
 #define BUILTIN_EVENT_OPTIONS_H
 
 #include "builtin/options.h"
-#include "util/record/record-opts.h"
+#include "util/run/record-opts.h"
 
 enum {
 	OPT_FILTER = OPT_LONG_ONLY,

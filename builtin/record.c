@@ -100,28 +100,28 @@ static int take_option(int id, const char *value, void *state, struct error *err
 	case 'k':
 		return sampling__parse_clock(&opts->sampling, value, err);
 	case OPT_PAYLOAD:
-		return terms__parse_pairs(&opts->payloads, value, "MAP=STRUCT", err);
+		return terms__parse_pairs(&opts->outputs.payloads, value, "MAP=STRUCT", err);
 	case OPT_WEIGHT:
-		return terms__parse_pairs(&opts->weights, value, "MAP=FIELD", err);
+		return terms__parse_pairs(&opts->outputs.weights, value, "MAP=FIELD", err);
 	case OPT_MAPS:
 		opts->tables.shown = true;
 		return 0;
 	case 'o':
-		opts->output.path = value;
+		opts->sink.file.path = value;
 		return *value ? 0 : error__set(err, EINVAL, "the name is empty");
 	case 'z':
-		return parse_compression(value, &opts->output.compression, err);
+		return parse_compression(value, &opts->sink.file.compression, err);
 	case OPT_MAX_SIZE:
-		if (text__to_size(value, &opts->output.max_size))
+		if (text__to_size(value, &opts->sink.file.max_size))
 			return 0;
 		return error__set(err, EINVAL, "\"%s\" is not a whole size such as 100M", value);
 	case 'm':
 		return parse_ring_size(value, &opts->ring_size, err);
 	case 'N':
-		opts->no_buildid_cache = true;
+		opts->sink.no_buildid_cache = true;
 		return 0;
 	case OPT_DRY_RUN:
-		opts->dry_run = true;
+		args->dry_run = true;
 		return 0;
 	default:
 		return run_options__take(id, value, args, err);
@@ -145,9 +145,10 @@ int cmd_record(int argc, char **argv)
 		.nr_options = ARRAY_SIZE(options),
 		.take = take_option,
 	};
-	struct run_args args = {
-		.opts = { .output.path = PERF_DATA_DEFAULT, .cmdline = argv, .nr_cmdline = argc }
-	};
+	struct run_args args = { .opts.sink = { .ops = &file_sink,
+						.file.path = PERF_DATA_DEFAULT,
+						.cmdline = argv,
+						.nr_cmdline = argc } };
 
 	return run_options__run(&cmd, argc, argv, &args, check_options);
 }

@@ -6,8 +6,8 @@
 
 #include "builtin/builtin.h"
 #include "util/base/text.h"
-#include "util/record/dry-run.h"
-#include "util/record/run.h"
+#include "util/run/check.h"
+#include "util/run/supervisor.h"
 
 int run_options__take(int id, const char *value, struct run_args *args, struct error *err)
 {
@@ -86,7 +86,8 @@ int run_options__run(const struct command_line *cmd, int argc, char **argv, stru
 		if (check(opts, &err)) {
 			error__print(&err);
 			result.status = EXIT_USAGE;
-		} else if (opts->dry_run ? dry_run(opts, &err) : record__run(opts, &result, &err)) {
+		} else if (args->dry_run ? check__run(opts, &err) :
+					   record__run(opts, &result, &err)) {
 			error__print(&err);
 			result.status = result.status ?: EXIT_FAILURE;
 		}

@@ -4,7 +4,7 @@
 #define BUILTIN_RUN_OPTIONS_H
 
 #include "builtin/event-options.h"
-#include "util/record/record-opts.h"
+#include "util/run/record-opts.h"
 
 enum {
 	OPT_INHERIT = OPT_AFTER_EVENT_OPTIONS,
@@ -45,6 +45,7 @@ enum {
 struct run_args {
 	struct record_opts opts;
 	bool inherit;
+	bool dry_run;
 };
 
 /* Takes any of those, and of EVENT_OPTIONS. */

@@ -36,9 +36,9 @@ static int take_option(int id, const char *value, void *state, struct error *err
 
 	switch (id) {
 	case 'I':
-		return parse_count(value, &args->opts.interval_ms, err);
+		return parse_count(value, &args->opts.sink.interval_ms, err);
 	case OPT_INTERVAL_COUNT:
-		return parse_count(value, &args->opts.interval_count, err);
+		return parse_count(value, &args->opts.sink.interval_count, err);
 	case OPT_CLEAR:
 		args->opts.tables.clear = true;
 		return 0;
@@ -53,7 +53,7 @@ static int check_options(const struct record_opts *opts, struct error *err)
 		error__set(err, EINVAL, "no event given");
 		return error__hint(err, "name a BPF object with -e");
 	}
-	if (!opts->interval_ms && (opts->interval_count || opts->tables.clear))
+	if (!opts->sink.interval_ms && (opts->sink.interval_count || opts->tables.clear))
 		return error__set(err, EINVAL, "%s needs -I",
 				  opts->tables.clear ? "--clear" : "--interval-count");
 	return 0;
@@ -67,7 +67,7 @@ int cmd_stat(int argc, char **argv)
 		.nr_options = ARRAY_SIZE(options),
 		.take = take_option,
 	};
-	struct run_args args = { .opts = { .counting = true, .tables.shown = true } };
+	struct run_args args = { .opts = { .sink.ops = &count_sink, .tables.shown = true } };
 
 	return run_options__run(&cmd, argc, argv, &args, check_options);
 }

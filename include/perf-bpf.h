@@ -99,10 +99,20 @@ struct perf_bpf__target {
 	__u64 ns_dev, ns_ino;
 };
 
+/* The current task's tid as perf-bpf knows it, or 0 if that is in another PID namespace. */
+static __always_inline __u32 perf_bpf__tid(const struct perf_bpf__target *target)
+{
+	struct bpf_pidns_info ids = {};
+
+	if (!target->ns_ino)
+		return bpf_get_current_pid_tgid();
+	bpf_get_ns_current_pid_tgid(target->ns_dev, target->ns_ino, &ids, sizeof(ids));
+	return ids.pid;
+}
+
 /* A key of @tasks is the address of a task, a tid, or a CPU with bit 32 set. */
 static __always_inline int perf_bpf__is_target(void *config, void *tasks)
 {
-	struct bpf_pidns_info ids = {};
 	__u32 zero = 0;
 	const struct perf_bpf__target *target = bpf_map_lookup_elem(config, &zero);
 	__u64 key;
@@ -114,11 +124,7 @@ static __always_inline int perf_bpf__is_target(void *config, void *tasks)
 		return 1;
 	if (target->mode != 1)
 		return 0;
-	if (target->ns_ino)
-		bpf_get_ns_current_pid_tgid(target->ns_dev, target->ns_ino, &ids, sizeof(ids));
-	else
-		ids.pid = bpf_get_current_pid_tgid();
-	key = ids.pid;
+	key = perf_bpf__tid(target);
 	return bpf_map_lookup_elem(tasks, &key) != 0;
 }
 

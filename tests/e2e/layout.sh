@@ -36,6 +36,6 @@ test_includes_run_one_way() {
 
 test_a_stray_include_is_noticed() {
 	mkdir -p util/sym
-	printf '#include "%s"\n' util/base/log.h util/record/evsel.h ../bpf/x.h >util/sym/a.c
+	printf '#include "%s"\n' util/base/log.h util/event/evsel.h ../bpf/x.h >util/sym/a.c
 	expect_equal strays "$(stray_includes util | wc -l)" 2
 }

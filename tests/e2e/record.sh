@@ -39,7 +39,7 @@ test_nine_threads_after_twenty_children() {
 	expect_samples perf_bpf_probe:hit 900
 }
 
-# On one CPU the kernel swaps a parent's events with its child's: see util/record/pins.h.
+# On one CPU the kernel swaps a parent's events with its child's: see util/compat/context-swap.h.
 test_a_descendant_keeps_its_probes_when_its_children_exit() {
 	needs uprobes
 	object hit.o "$ON_HIT" "$HIT_1_IN_7"

@@ -2,7 +2,7 @@
 /* Raw BTF: each of its first types becomes a tracepoint's format, and converts the same bytes. */
 #include "tests/fuzz/fuzz.h"
 #include "util/btf/payload-type.h"
-#include "util/object/libbpf-log.h"
+#include "util/object/library-log.h"
 
 #define TYPES_MAX 64
 
@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	struct btf *btf;
 
-	libbpf_log__start();
+	library_log__start();
 	btf = btf__new(data, size);
 	for (u32 id = 1; btf && id < min(btf__type_cnt(btf), (u32)TYPES_MAX); id++) {
 		struct payload_type type;

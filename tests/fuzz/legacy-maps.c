@@ -3,7 +3,7 @@
 #include "util/object/legacy-maps.h"
 
 #include "tests/fuzz/fuzz.h"
-#include "util/object/libbpf-log.h"
+#include "util/object/library-log.h"
 #include "util/object/object-file.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	struct buf image = {};
 	struct error err = {};
 
-	libbpf_log__start();
+	library_log__start();
 	buf__add(&image, data, size);
 	if (!explained(object_file__check(&image, &err), &err))
 		explained(legacy_maps__rewrite(&image, &err), &err);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The attrs of events that need no counter to be built. The numbers are perf_event_open(2)'s. */
-#include "util/record/event-attr.h"
+#include "util/event/attr.h"
 
 #include <linux/hw_breakpoint.h>
 
@@ -9,16 +9,16 @@
 
 static struct perf_event_attr attr_of(const char *text)
 {
-	struct perf_event_attr attr = {};
-	event_specs_t specs = {};
+	const struct kernel_features kernel = { .max_frequency = 100000 };
+	struct perf_event_attr attr;
+	struct evlist evlist = {};
 	struct error err;
 
-	if (event_specs__parse(&specs, text, &err) ||
-	    event_attr__build(&attr, specs.items, NULL, &(struct sampling){}, TARGET_WORKLOAD,
-			      &err))
+	if (evlist__add(&evlist, evsel__from_text(text, &(struct sampling){}, &err), &err) ||
+	    evlist__configure(&evlist, &(struct attr_opts){ .kernel = &kernel }, &err))
 		fail_msg("%s", err.message);
-	assert_int_equal(specs.nr, 1);
-	event_specs__exit(&specs);
+	attr = evlist__at(&evlist, 0)->attr;
+	evlist__exit(&evlist);
 	return attr;
 }
 
@@ -85,14 +85,15 @@ UNIT_TEST(breakpoints_have_perfs_defaults)
 /* AMD's event select is split in two like this. */
 UNIT_TEST(a_pmu_term_fills_its_ranges_of_bits)
 {
-	struct perf_event_attr attr = { .config = 0xff00 };
+	struct event_config attr = { .config = 0xff00 };
+	u64 *const words[] = { &attr.config, &attr.config1, &attr.config2 };
 	struct error err;
 
-	assert_int_equal(pmu__set_bits("config:0-7,32-35", 0xabc, &attr, &err), 0);
+	assert_int_equal(pmu__set_bits("config:0-7,32-35", 0xabc, words, &err), 0);
 	assert_int_equal(attr.config, 0xa0000ffbc);
-	assert_int_equal(pmu__set_bits("config1:63", 1, &attr, &err), 0);
+	assert_int_equal(pmu__set_bits("config1:63", 1, words, &err), 0);
 	assert_int_equal(attr.config1, 1ULL << 63);
-	assert_int_equal(pmu__set_bits("config:8-15", 0x100, &attr, &err), -ERANGE);
+	assert_int_equal(pmu__set_bits("config:8-15", 0x100, words, &err), -ERANGE);
 	assert_contains(err.message, "does not fit");
 }
 

@@ -6,7 +6,7 @@
 #include "util/base/file.h"
 #include "util/btf/btf-check.h"
 #include "util/object/legacy-maps.h"
-#include "util/object/libbpf-log.h"
+#include "util/object/library-log.h"
 #include "util/object/line-info.h"
 
 #define ROUNDS 20000
@@ -15,7 +15,7 @@ static void read_object(struct buf *image)
 {
 	assert_int_equal(
 		file__read(image, "%s/tests/bpf/legacy-maps.o", getenv("BUILD") ?: "build"), 0);
-	libbpf_log__start();
+	library_log__start();
 }
 
 UNIT_TEST(old_maps_become_ordinary_ones)
@@ -62,7 +62,7 @@ UNIT_TEST(damaged_objects_fail_cleanly)
 		for (unsigned int times = 1 + pick(seed, 8); times--;)
 			image.data[pick(seed, image.len)] =
 				pick(seed, 2) ? pick(seed, 32) : pick(seed, 256);
-		libbpf_log__start();
+		library_log__start();
 		if (legacy_maps__rewrite(&image, &err) || line_info__add_places(&image, &err)) {
 			assert_true(err.code && err.message[0]);
 			refused++;

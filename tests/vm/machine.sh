@@ -73,7 +73,7 @@ check_chosen_and_offline_cpus() {
 	expect_equal "samples on CPU 2" "$(grep -c 002 cpus)" 100
 }
 
-# Linux 6.1 and 6.12 take different ways through util/record/pins.c.
+# Linux 6.1 and 6.12 take different ways through util/compat/context-swap.c.
 before_descendants_keep_their_uprobes() {
 	object hit.o "$ON_HIT" "$HIT_1_IN_7"
 }

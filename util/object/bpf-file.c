@@ -5,17 +5,47 @@
 #include <string.h>
 
 #include "util/base/text.h"
-#include "util/object/globals.h"
-#include "util/object/libbpf-log.h"
-#include "util/object/links.h"
-#include "util/object/map-setup.h"
-#include "util/object/map-values.h"
-#include "util/object/prologue-load.h"
-#include "util/object/verdict.h"
+#include "util/object/legacy-maps.h"
+#include "util/object/library-log.h"
+#include "util/object/line-info.h"
+#include "util/object/object-file.h"
+#include "util/sys/bpf-info.h"
+
+const char *program__attach_target(const struct bpf_file *file, const struct program *program)
+{
+	const char *target = NULL;
+
+	vec__for_each(edit, &file->spec->edits[EDIT_ATTACH]) {
+		if (strcmp(edit->key, bpf_program__name(program->prog)) == 0)
+			target = edit->value;
+	}
+	return target;
+}
+
+static bool holds_program(const struct bpf_map *map, u32 id)
+{
+	for (u32 index = 0, value; index < bpf_map__max_entries(map); index++) {
+		if (!bpf_map_lookup_elem(bpf_map__fd(map), &index, &value) && value == id)
+			return true;
+	}
+	return false;
+}
+
+bool program__is_tail_called(const struct bpf_file *file, const struct program *program)
+{
+	const u32 id = bpf_info__of_program(bpf_program__fd(program->prog)).id;
+	struct bpf_map *map;
+
+	bpf_object__for_each_map(map, file->object) {
+		if (bpf_map__type(map) == BPF_MAP_TYPE_PROG_ARRAY && holds_program(map, id))
+			return true;
+	}
+	return false;
+}
 
 int program__blame(const struct bpf_file *file, const struct program *program, struct error *err)
 {
-	const char *target = bpf__attach_target(file, program->prog);
+	const char *target = program__attach_target(file, program);
 
 	if (target)
 		return error__prefix(err, "%s: --attach %s=%s", file->path,
@@ -66,18 +96,9 @@ int bpf_file__check_use(const struct bpf_file *file, struct error *err)
 	return error__code(err);
 }
 
-struct program *bpf_file__rejected(const struct bpf_file *file)
-{
-	vec__for_each(program, &file->programs) {
-		if (!program->left_out && libbpf_log__blames(bpf_program__name(program->prog)))
-			return program;
-	}
-	return NULL;
-}
-
 static int read_section(const struct bpf_file *file, struct program *program, struct error *err)
 {
-	const char *target = bpf__attach_target(file, program->prog);
+	const char *target = program__attach_target(file, program);
 	struct section_spec *spec = &program->spec;
 
 	if (program->skipped && target)
@@ -125,68 +146,47 @@ static int add_programs(struct bpf_file *file, struct error *err)
 	return 0;
 }
 
-static int set_up_program(const struct bpf_file *file, struct program *program, struct error *err)
-{
-	struct bpf_program *prog = program->prog;
-
-	bpf_program__set_autoload(prog, !program->left_out);
-	if (program->left_out)
-		return 0;
-	/* libbpf knows neither perf's sections nor those that are newer than itself. */
-	if (bpf_program__type(prog) == BPF_PROG_TYPE_UNSPEC) {
-		bpf_program__set_type(prog, program->spec.kind == SECTION_TRACEPOINT ?
-						    BPF_PROG_TYPE_TRACEPOINT :
-						    BPF_PROG_TYPE_KPROBE);
-		if (text__ends_with(program->spec.prefix ?: "", ".s"))
-			bpf_program__set_flags(prog, BPF_F_SLEEPABLE);
-	}
-	/* Unattached ones too, since the result of a tail call is its caller's. */
-	if (program->spec.kind <= SECTION_TRACEPOINT && verdict__normalize(prog, err))
-		return program__blame(file, program, err);
-	return links__prepare(program, err) ? program__blame(file, program, err) : 0;
-}
-
-int bpf_file__open(struct bpf_file *file, struct error *err)
+int bpf_file__reopen(struct bpf_file *file, struct error *err)
 {
 	LIBBPF_OPTS(bpf_object_open_opts, opts, .object_name = basename(file->path));
 	struct bpf_program *prog = NULL;
-	bool first = !file->object;
+	struct bpf_object *object;
 
+	library_log__start();
+	object = bpf_object__open_mem(file->image.data, file->image.len, &opts);
+	if (!object) {
+		library_log__explain(err, errno);
+		return error__prefix(err, "libbpf cannot open it");
+	}
 	bpf_object__close(file->object);
-	libbpf_log__start();
-	file->object = prologues__open_object(&file->image, &opts);
-	if (!file->object) {
-		libbpf_log__explain(err, errno);
-		return error__prefix(err, "%s: libbpf cannot open it", file->path);
-	}
-	if (first && add_programs(file, err))
-		return error__code(err);
-	vec__for_each(program, &file->programs) {
-		program->prog = prog = bpf_object__next_program(file->object, prog);
-		if (set_up_program(file, program, err))
-			return error__code(err);
-	}
-	if (map_setup__apply(file, first, err))
-		return error__code(err);
-	vec__for_each(edit, &file->spec->edits[EDIT_SET]) {
-		if (globals__set(file->object, edit->key, edit->value, err))
-			return error__prefix(err, "%s: --set %s", file->path, edit->key);
-	}
-	return map_values__check(file, err);
-}
-
-int program__find(struct program *program, struct probe_set *set, struct error *err)
-{
-	if (program__has_evsels(program))
-		return probe_set__find(set, &program->spec, &program->tevs, err);
-	return program__is_attached(program) ? links__find(program, set, err) : 0;
-}
-
-int program__create(struct program *program, struct probe_set *set, struct error *err)
-{
-	vec__for_each(tev, &program->tevs) {
-		if (program__has_evsels(program) && probe_set__create(set, *tev, err))
-			return error__code(err);
-	}
+	file->object = object;
+	vec__for_each(program, &file->programs)
+		program->prog = prog = bpf_object__next_program(object, prog);
 	return 0;
+}
+
+int bpf_file__init(struct bpf_file *file, const struct event_spec *spec,
+		   const struct compile_opts *compile, struct error *err)
+{
+	int ret;
+
+	*file = (struct bpf_file){ .spec = spec, .path = spec->name };
+	ret = text__ends_with(file->path, ".c") ?
+		      compile__source(file->path, compile, &file->image, err) :
+		      object_file__read(file->path, &file->image, err);
+	library_log__start();
+	if (ret || legacy_maps__rewrite(&file->image, err) ||
+	    line_info__add_places(&file->image, err) || bpf_file__reopen(file, err))
+		return error__prefix(err, "%s", file->path);
+	return add_programs(file, err);
+}
+
+void bpf_file__exit(struct bpf_file *file)
+{
+	vec__for_each(program, &file->programs)
+		section_spec__exit(&program->spec);
+	vec__exit(&file->programs);
+	vec__exit(&file->maps);
+	bpf_object__close(file->object);
+	buf__exit(&file->image);
 }

@@ -1,18 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the parts of the loader share. Code outside util/object goes through bpf-loader.h. */
+/* A BPF object: its bytes, its programs with what their section names say, and its maps. */
 #ifndef UTIL_OBJECT_BPF_FILE_H
 #define UTIL_OBJECT_BPF_FILE_H
 
-#include "util/object/bpf-loader.h"
+#include "util/object/compile.h"
+#include "util/object/map-list.h"
+#include "util/spec/event-spec.h"
+#include "util/spec/section.h"
+
+#define BPF_PROGRAMS_MAX 4096
 
 struct program {
-	struct bpf_program *prog;
+	struct bpf_program *prog; /* which changes each time that the object is opened */
 	struct section_spec spec;
-	tevs_t tevs;
 	const char *left_out;	 /* why it is not loaded, or NULL */
 	bool skipped;		 /* as the user asked */
-	bool unplaced, rejected; /* failures that a check goes on past */
-	VEC(struct bpf_link *) links;
+	bool unplaced, rejected; /* it has no place to run; the kernel refuses it */
 };
 
 struct bpf_file {
@@ -21,30 +24,35 @@ struct bpf_file {
 	struct buf image; /* libbpf reads it until the object is loaded */
 	struct bpf_object *object;
 	VEC(struct program) programs;
+	bool maps_told;	 /* the user has heard what is changed in its maps */
+	map_list_t maps; /* once it is loaded */
 };
 
-/* Opens file->image with libbpf, afresh if it was open, and applies the sections and --set. */
-int bpf_file__open(struct bpf_file *file, struct error *err);
+/*
+ * Compiles or reads the object, opens it, and parses its section names. @spec must outlive @file.
+ * Call bpf_file__exit() whatever the result.
+ */
+int bpf_file__init(struct bpf_file *file, const struct event_spec *spec,
+		   const struct compile_opts *compile, struct error *err);
+/* Opens file->image with libbpf afresh, since libbpf can try to load an object only once. */
+int bpf_file__reopen(struct bpf_file *file, struct error *err);
+void bpf_file__exit(struct bpf_file *file);
+
 /* Returns NULL, with an error that lists the programs, if there is none so named. */
 struct program *bpf_file__program(const struct bpf_file *file, const char *name, struct error *err);
 /* Fails if none of the programs would ever run. */
 int bpf_file__check_use(const struct bpf_file *file, struct error *err);
-/* The program that the last bpf__load() failed on, or NULL. */
-struct program *bpf_file__rejected(const struct bpf_file *file);
+
 /* Puts the object and the section in front of @err. */
 int program__blame(const struct bpf_file *file, const struct program *program, struct error *err);
-/* Finds the program's events. Those of an evsel are yet to be created. */
-int program__find(struct program *program, struct probe_set *set, struct error *err);
-int program__create(struct program *program, struct probe_set *set, struct error *err);
+/* The TARGET of the last --attach that names @program, or NULL. */
+const char *program__attach_target(const struct bpf_file *file, const struct program *program);
+/* Whether one of the loaded object's arrays of programs holds it. */
+bool program__is_tail_called(const struct bpf_file *file, const struct program *program);
 
 static inline bool program__is_attached(const struct program *program)
 {
 	return !program->left_out && !program->spec.unattached;
-}
-
-static inline bool program__has_evsels(const struct program *program)
-{
-	return program__is_attached(program) && program->spec.kind <= SECTION_TRACEPOINT;
 }
 
 #endif

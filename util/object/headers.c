@@ -15,7 +15,7 @@
 #include "util/base/log.h"
 #include "util/base/own-dir.h"
 #include "util/base/text.h"
-#include "util/object/libbpf-log.h"
+#include "util/object/library-log.h"
 
 #define EMBED(symbol, path)                                                                        \
 	__asm__(".pushsection .rodata\n" #symbol ":\n.incbin \"" path "\"\n.byte 0\n.popsection"); \
@@ -85,7 +85,7 @@ static int put_vmlinux(int dir, const struct buf *btf)
 
 	if (!out)
 		return -ENOMEM;
-	libbpf_log__start();
+	library_log__start();
 	ret = print_types(btf, out);
 	if (fclose(out))
 		ret = ret ?: -ENOMEM;

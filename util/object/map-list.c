@@ -76,11 +76,11 @@ static void find_uses(map_list_t *maps, const struct bpf_object *object)
 		map->sent_to |= sends && !map->read && map->type == BPF_MAP_TYPE_PERF_EVENT_ARRAY;
 }
 
-int map_list__read(map_list_t *maps, const struct bpf_file *file, struct error *err)
+int map_list__read(map_list_t *maps, const struct bpf_object *object, struct error *err)
 {
 	struct bpf_map *map;
 
-	bpf_object__for_each_map(map, bpf__object(file)) {
+	bpf_object__for_each_map(map, object) {
 		const struct loaded_map loaded = {
 			.name = bpf_map__name(map),
 			.fd = bpf_map__fd(map),
@@ -97,7 +97,7 @@ int map_list__read(map_list_t *maps, const struct bpf_file *file, struct error *
 		if (bpf_map__autocreate(map) && loaded.fd >= 0 && vec__append(maps, loaded))
 			return error__nomem(err);
 	}
-	find_uses(maps, bpf__object(file));
+	find_uses(maps, object);
 	return 0;
 }
 

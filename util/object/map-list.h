@@ -5,7 +5,10 @@
 
 #include <linux/bpf.h>
 
-#include "util/object/bpf-loader.h"
+#include "util/base/error.h"
+#include "util/base/vec.h"
+
+struct bpf_object;
 
 struct loaded_map {
 	const char *name;
@@ -20,8 +23,8 @@ struct loaded_map {
 
 typedef VEC(struct loaded_map) map_list_t;
 
-/* The list lasts as long as @file, and is freed with vec__exit(). */
-int map_list__read(map_list_t *maps, const struct bpf_file *file, struct error *err);
+/* The list lasts as long as @object, and is freed with vec__exit(). */
+int map_list__read(map_list_t *maps, const struct bpf_object *object, struct error *err);
 const struct loaded_map *map_list__find(const map_list_t *maps, const char *name);
 
 #endif

@@ -57,7 +57,7 @@ int map_setup__apply(const struct bpf_file *file, bool tell, struct error *err)
 				  file->path, bpf_map__name(map), bpf_map__pin_path(map));
 		bpf_map__set_pin_path(map, NULL);
 		if (check_size(map, err))
-			return error__prefix(err, "%s", file->path);
+			return error__code(err);
 	}
 	return 0;
 }

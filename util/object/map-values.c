@@ -79,7 +79,7 @@ static int take_terms(const struct bpf_file *file, bool write, struct error *err
 {
 	vec__for_each(term, &file->spec->map_terms) {
 		if (term->kind == MAP_TERM_VALUE && take_term(file, term, write, err))
-			return error__prefix(err, "%s: map:%s.value", file->path, term->map);
+			return error__prefix(err, "map:%s.value", term->map);
 	}
 	return 0;
 }

@@ -130,13 +130,3 @@ int sampling__apply_term(struct sampling *sampling, const struct term *term, str
 
 	return ret < 0 ? error__prefix(err, "term %s", term->key) : ret;
 }
-
-u64 sampling__max_samples(const terms_t *terms)
-{
-	struct sampling sampling = {};
-	struct error unused;
-
-	vec__for_each(term, terms)
-		sampling__apply_term(&sampling, term, &unused);
-	return sampling.max_samples;
-}

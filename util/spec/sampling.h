@@ -37,7 +37,5 @@ int sampling__parse_clock(struct sampling *sampling, const char *text, struct er
 
 /* Returns 1 if it took @term, 0 if that is about something else, or a negative errno. */
 int sampling__apply_term(struct sampling *sampling, const struct term *term, struct error *err);
-/* The value of the last nr term, or 0. */
-u64 sampling__max_samples(const terms_t *terms);
 
 #endif

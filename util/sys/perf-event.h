@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The system call. libperf's own way to it cannot set close-on-exec or skip a thread that left. */
+/* Perf events that are no evsel's: they own a ring, hold a program or a probe, or try a feature. */
 #ifndef UTIL_SYS_PERF_EVENT_H
 #define UTIL_SYS_PERF_EVENT_H
 
@@ -12,6 +12,9 @@
 
 /* All that is used of the attr, and the most that perf 6.1 can read from a file. */
 #define ATTR_SIZE PERF_ATTR_SIZE_VER7
+/* Those of the fields that we ask for which also end the records that are no samples. */
+#define SAMPLE_ID_FIELDS \
+	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
 
 /* Returns the fd or a negative errno. */
 static inline int perf_event__open(struct perf_event_attr *attr, pid_t tid, int cpu)
@@ -28,24 +31,12 @@ static inline struct perf_event_attr perf_event__dummy_attr(void)
 {
 	return (struct perf_event_attr){
 		.type = PERF_TYPE_SOFTWARE,
+		.size = ATTR_SIZE,
 		.config = PERF_COUNT_SW_DUMMY,
 		.disabled = 1,
 		.exclude_kernel = 1,
 		.exclude_hv = 1,
 	};
-}
-
-/* Whether the kernel takes even the plainest event with PERF_FORMAT_LOST, which came in 6.0. */
-static inline bool perf_event__counts_losses(void)
-{
-	struct perf_event_attr attr = perf_event__dummy_attr();
-	int fd;
-
-	attr.read_format = PERF_FORMAT_LOST;
-	fd = perf_event__open(&attr, 0, -1);
-	if (fd >= 0)
-		close(fd);
-	return fd != -EINVAL;
 }
 
 /* An event that holds the trace event @id, and records nothing of it. */

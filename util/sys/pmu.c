@@ -31,22 +31,22 @@ bool pmu__event_terms(const char *pmu, const char *name, struct buf *terms)
 	return !file__read(terms, PMU_DIR "/%s/events/%s", pmu, name);
 }
 
-static __u64 *config_field(struct perf_event_attr *attr, const char *name, size_t len)
+static u64 *config_field(u64 *const words[PMU_CONFIG_WORDS], const char *name, size_t len)
 {
 	static const char *const names[] = { "config", "config1", "config2" };
-	__u64 *fields[] = { &attr->config, &attr->config1, &attr->config2 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		if (len == strlen(names[i]) && strncmp(name, names[i], len) == 0)
-			return fields[i];
+			return words[i];
 	}
 	return NULL;
 }
 
-int pmu__set_bits(const char *format, u64 value, struct perf_event_attr *attr, struct error *err)
+int pmu__set_bits(const char *format, u64 value, u64 *const words[PMU_CONFIG_WORDS],
+		  struct error *err)
 {
 	const char *p = format + strcspn(format, ":");
-	__u64 *field = config_field(attr, format, p - format);
+	u64 *field = config_field(words, format, p - format);
 	u64 rest = value;
 
 	if (!field)
@@ -63,10 +63,10 @@ int pmu__set_bits(const char *format, u64 value, struct perf_event_attr *attr, s
 	return rest ? error__set(err, ERANGE, "%#" PRIx64 " does not fit in %s", value, format) : 0;
 }
 
-int pmu__set_term(const char *pmu, const char *key, u64 value, struct perf_event_attr *attr,
+int pmu__set_term(const char *pmu, const char *key, u64 value, u64 *const words[PMU_CONFIG_WORDS],
 		  struct error *err)
 {
-	__u64 *whole = config_field(attr, key, strlen(key));
+	u64 *whole = config_field(words, key, strlen(key));
 	struct buf format = {};
 	int ret = 0;
 
@@ -75,7 +75,7 @@ int pmu__set_term(const char *pmu, const char *key, u64 value, struct perf_event
 	} else if (file__read(&format, PMU_DIR "/%s/format/%s", pmu, key)) {
 		error__set(err, ENOENT, "the PMU %s has no term or event \"%s\"", pmu, key);
 		ret = error__hint(err, "they are in format/ and events/ under " PMU_DIR "/%s", pmu);
-	} else if (pmu__set_bits(text__trim(format.data), value, attr, err)) {
+	} else if (pmu__set_bits(text__trim(format.data), value, words, err)) {
 		ret = error__prefix(err, "term %s", key);
 	}
 	buf__exit(&format);

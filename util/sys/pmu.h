@@ -9,6 +9,8 @@
 #include <linux/perf_event.h>
 
 #define PMU_DIR "/sys/bus/event_source/devices"
+/* An attr's config, config1 and config2, which are what terms set. */
+#define PMU_CONFIG_WORDS 3
 
 int pmu__type(const char *pmu, u32 *type, struct error *err);
 /* Reads the list of CPUs that @pmu counts on. False if it counts on all. */
@@ -16,9 +18,10 @@ bool pmu__cpus(const char *pmu, struct buf *list);
 /* Reads the terms that the event @name of @pmu stands for. False if it has none so named. */
 bool pmu__event_terms(const char *pmu, const char *name, struct buf *terms);
 /* Puts @value where the term @key of @pmu belongs. config, config1 and config2 are always terms. */
-int pmu__set_term(const char *pmu, const char *key, u64 value, struct perf_event_attr *attr,
+int pmu__set_term(const char *pmu, const char *key, u64 value, u64 *const words[PMU_CONFIG_WORDS],
 		  struct error *err);
 /* The same by a term's format, such as "config:0-7,32-35". */
-int pmu__set_bits(const char *format, u64 value, struct perf_event_attr *attr, struct error *err);
+int pmu__set_bits(const char *format, u64 value, u64 *const words[PMU_CONFIG_WORDS],
+		  struct error *err);
 
 #endif

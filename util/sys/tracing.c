@@ -63,14 +63,6 @@ int tracing__append(const char *file, const char *line)
 	return ret;
 }
 
-int tracing__mkdir(const char *folder)
-{
-	char path[PATH_MAX];
-
-	snprintf(path, sizeof(path), "%s/%s", tracefs_tracing_dir(), folder);
-	return mkdir(path, 0750) ? -errno : 0;
-}
-
 int tracing__rmdir(const char *folder)
 {
 	char path[PATH_MAX];

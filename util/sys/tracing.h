@@ -16,7 +16,6 @@ int tracing__read_event_file(struct buf *buf, const char *sys, const char *event
 /* Adds one line to a file of commands, such as kprobe_events. */
 int tracing__append(const char *file, const char *line);
 /* A folder under instances/ is a trace buffer of its own. */
-int tracing__mkdir(const char *folder);
 int tracing__rmdir(const char *folder);
 bool tracing__has(const char *file);
 

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/attach/source.h"
+
+#include <bpf/libbpf.h>
+
+#include "util/sys/bpf-info.h"
+
+const struct source_ops *source_ops__of(enum section_kind kind)
+{
+	static const struct source_ops *const kinds[NR_SECTION_KINDS] = {
+		[SECTION_KPROBE] = &kprobe_source,
+		[SECTION_UPROBE] = &uprobe_source,
+		[SECTION_TRACEPOINT] = &tracepoint_source,
+		[SECTION_RAW_TRACEPOINT] = &raw_tracepoint_source,
+		[SECTION_BTF] = &tracing_source,
+		[SECTION_USDT] = &usdt_source,
+		[SECTION_KPROBE_MULTI] = &kprobe_multi_source,
+		[SECTION_UPROBE_MULTI] = &uprobe_multi_source,
+		[SECTION_SAMPLED] = &perf_event_source,
+	};
+
+	return kinds[kind];
+}
+
+int source__prog_fd(const struct source *source)
+{
+	return bpf_program__fd(source->program->prog);
+}
+
+void source__count_hits(const struct source *source, struct evsel *evsel)
+{
+	struct ledger *ledger = &evsel->ledger;
+
+	ledger->missed = bpf_info__of_program(source__prog_fd(source)).recursion_misses;
+	if (evsel->kind != EVSEL_TRACE)
+		return;
+	ledger->missed += evsel->tev->counts.missed;
+	ledger->hits_known = evsel->tev->counts.known;
+	ledger->hits = evsel->tev->counts.hits;
+}
+
+int source__find_trace_events(struct source *source, struct probe_set *set, struct error *err)
+{
+	return probe_set__find(set, &source->program->spec, &source->tevs, err);
+}

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A source is one program and the place where it runs. Each kind of place has one file in this
+ * folder, with one table of operations, and one row in source.c.
+ */
+#ifndef UTIL_ATTACH_SOURCE_H
+#define UTIL_ATTACH_SOURCE_H
+
+#include "util/event/event-fds.h"
+#include "util/object/load.h"
+#include "util/probe/probe-set.h"
+
+struct bpf_link;
+
+/* For which tasks the kernel runs a program. */
+enum source_tasks {
+	TASKS_ALL,		/* on the machine */
+	TASKS_TARGET_PROCESSES, /* all threads of the processes that the target has threads in */
+	TASKS_TARGET,
+};
+
+struct source {
+	const struct source_ops *ops;
+	struct bpf_file *file;
+	struct program *program;
+	tevs_t tevs; /* which belong to the probe_set */
+};
+
+/* What holds a program in its place: an fd, or one of libbpf's links. */
+struct attachment {
+	int fd;
+	struct bpf_link *link;
+	bool urgent; /* other tools notice the program, so it is gone before the command returns */
+};
+
+typedef VEC(struct attachment) attachments_t;
+
+struct attach_context {
+	const struct evlist *evlist;
+	const struct target *target;
+	attachments_t *attachments;
+};
+
+/* The operations come in this order, and any may be NULL. Errors need not name the program. */
+struct source_ops {
+	enum bpf_prog_type prog_type;
+	enum bpf_attach_type (*attach_type)(const struct section_spec *spec);
+	enum source_tasks tasks;
+	bool has_trace_events; /* its tevs are created in tracefs, and each becomes an evsel */
+
+	/* Finds where the program runs. Creates nothing in the kernel. */
+	int (*resolve)(struct source *source, struct probe_set *set, struct error *err);
+	/* Sets up the program, each time that its object is opened to be loaded. */
+	int (*prepare)(struct source *source, struct error *err);
+	/* Gives it an evsel that is not a trace event's. @sampling is that of the options. */
+	int (*add_evsel)(struct source *source, struct evlist *evlist,
+			 const struct sampling *sampling, struct error *err);
+
+	/* Those were the plan's, and these are the session's. One of its evsel's events is open. */
+	int (*attach_event)(const struct source *source, const struct event_fd *event,
+			    struct error *err);
+	/* All events are open. */
+	int (*attach)(const struct source *source, const struct attach_context *context,
+		      struct error *err);
+};
+
+extern const struct source_ops kprobe_source, uprobe_source, tracepoint_source,
+	raw_tracepoint_source, tracing_source, usdt_source, kprobe_multi_source,
+	uprobe_multi_source, perf_event_source;
+
+/* Returns NULL for a kind of program that is never loaded. */
+const struct source_ops *source_ops__of(enum section_kind kind);
+
+int source__prog_fd(const struct source *source);
+/* Enters in the ledger of @evsel, one of the source's, what the kernel has counted of its hits. */
+void source__count_hits(const struct source *source, struct evsel *evsel);
+
+/* For the kinds that a probe_set can find. */
+int source__find_trace_events(struct source *source, struct probe_set *set, struct error *err);
+
+#endif

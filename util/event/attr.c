@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/event/attr.h"
+
+#include <time.h>
+
+#include "util/base/text.h"
+#include "util/sys/arch.h"
+#include "util/sys/perf-event.h"
+
+#define DEFAULT_STACK_SIZE 8192
+
+/* What all the evsels of a run have in common. */
+struct run_attrs {
+	const struct attr_opts *opts;
+	bool identified;   /* a sample has to say which event it is from */
+	bool shared_clock; /* times have to come from a clock that all CPUs share */
+};
+
+static void set_identity(struct perf_event_attr *attr, const struct evsel *evsel,
+			 const struct kernel_features *kernel)
+{
+	const struct event_modifiers *mods = &evsel->modifiers;
+	const bool chosen = mods->user || mods->kernel || mods->hypervisor;
+
+	attr->type = evsel->config.type;
+	attr->config = evsel->config.config;
+	attr->config1 = evsel->config.config1;
+	attr->config2 = evsel->config.config2;
+	attr->bp_type = evsel->config.bp_type;
+	attr->exclude_user = chosen && !mods->user;
+	attr->exclude_kernel = (chosen && !mods->kernel) || evsel->user_only;
+	attr->exclude_hv = (chosen && !mods->hypervisor) || evsel->user_only;
+	/* perf's default. PMUs outside the CPU refuse any exclusion. */
+	attr->exclude_guest = (attr->type < PERF_TYPE_MAX && !attr->exclude_user) || mods->precise;
+	attr->read_format = PERF_FORMAT_ID | (kernel->format_lost ? PERF_FORMAT_LOST : 0);
+}
+
+static void set_rate(struct perf_event_attr *attr, const struct sampling *sampling,
+		     const struct kernel_features *kernel)
+{
+	bool every_hit = attr->type == PERF_TYPE_TRACEPOINT || attr->type == PERF_TYPE_BREAKPOINT;
+
+	if (sampling->period || (every_hit && !sampling->frequency)) {
+		attr->sample_period = sampling->period ?: 1;
+		/* With PERIOD in its samples, a software event ignores its period and takes all. */
+		if (attr->sample_period > 1)
+			attr->sample_type &= ~(u64)PERF_SAMPLE_PERIOD;
+		return;
+	}
+	attr->freq = 1;
+	attr->sample_freq = min(sampling->frequency ?: DEFAULT_FREQUENCY, kernel->max_frequency);
+	attr->sample_type |= PERF_SAMPLE_PERIOD;
+}
+
+static void set_call_graph(struct perf_event_attr *attr, const struct sampling *sampling)
+{
+	if (sampling->call_graph == CALL_GRAPH_NONE)
+		return;
+	attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
+	attr->sample_max_stack = sampling->max_stack;
+	attr->sample_regs_user = host_arch.fp_regs;
+	if (sampling->call_graph == CALL_GRAPH_DWARF) {
+		attr->sample_type |= PERF_SAMPLE_STACK_USER;
+		attr->sample_regs_user = host_arch.unwind_regs;
+		attr->sample_stack_user = sampling->stack_size ?: DEFAULT_STACK_SIZE;
+		attr->exclude_callchain_user = 1;
+	}
+	if (attr->sample_regs_user)
+		attr->sample_type |= PERF_SAMPLE_REGS_USER;
+}
+
+/* An event that the kernel samples or counts on the target. */
+static void set_taken(struct perf_event_attr *attr, const struct evsel *evsel,
+		      const struct attr_opts *opts)
+{
+	const struct sampling *sampling = &evsel->sampling;
+
+	attr->enable_on_exec = opts->target == TARGET_WORKLOAD;
+	attr->inherit = !sampling->no_inherit;
+	if (evsel->kind == EVSEL_TRACE)
+		attr->sample_type |= PERF_SAMPLE_RAW | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD;
+	if (opts->target == TARGET_CPUS || sampling->cpu || sampling->raw)
+		attr->sample_type |= PERF_SAMPLE_CPU;
+	if (sampling->raw)
+		attr->sample_type |= PERF_SAMPLE_RAW;
+	/* perf's unwinder reads the program's data too, and so needs those maps. */
+	if (sampling->addresses || sampling->call_graph == CALL_GRAPH_DWARF)
+		attr->sample_type |= PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC;
+	set_call_graph(attr, sampling);
+	if (opts->counts_suffice && !evsel__has_overflow_program(evsel)) {
+		attr->read_format |=
+			PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+		return;
+	}
+	attr->precise_ip = evsel->modifiers.precise;
+	set_rate(attr, sampling, opts->kernel);
+}
+
+/* An event that programs send to. No map takes an inherited event, so it is on whole CPUs. */
+static void set_sent(struct perf_event_attr *attr, const struct evsel *evsel)
+{
+	attr->sample_period = 1;
+	attr->sample_type |= PERF_SAMPLE_RAW | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD;
+	if (evsel->kind != EVSEL_RINGBUF)
+		set_call_graph(attr, &evsel->sampling);
+}
+
+static struct perf_event_attr build(const struct evsel *evsel, const struct run_attrs *run)
+{
+	const struct sampling *sampling = &evsel->sampling;
+	struct perf_event_attr attr = { .size = ATTR_SIZE };
+
+	set_identity(&attr, evsel, run->opts->kernel);
+	if (evsel->kind == EVSEL_MAP_COUNTER)
+		return attr;
+	attr.disabled = attr.sample_id_all = 1;
+	attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
+			   (run->identified ? PERF_SAMPLE_IDENTIFIER : 0);
+	attr.use_clockid = sampling->use_clockid || run->shared_clock;
+	if (attr.use_clockid)
+		attr.clockid = sampling->use_clockid ? sampling->clockid : CLOCK_MONOTONIC;
+	if (evsel__is_sent(evsel))
+		set_sent(&attr, evsel);
+	else
+		set_taken(&attr, evsel, run->opts);
+	return attr;
+}
+
+/* A probe or an output is never in a BPF program itself, but a kernel callchain may pass one. */
+static bool may_sample_bpf_code(const struct evsel *evsel)
+{
+	if (!evsel__samples(evsel) || evsel->attr.exclude_kernel || evsel__is_uprobe(evsel))
+		return false;
+	return evsel->kind == EVSEL_COUNTER || (evsel->attr.sample_type & PERF_SAMPLE_CALLCHAIN);
+}
+
+static struct perf_event_attr build_tracker(const struct evlist *evlist,
+					    const struct attr_opts *opts)
+{
+	const struct perf_event_attr *first = &evlist__at(evlist, 0)->attr;
+	struct perf_event_attr attr = perf_event__dummy_attr();
+
+	/* Its records end in the same fields as the first evsel's, and so pass for those. */
+	attr.sample_type = first->sample_type & SAMPLE_ID_FIELDS;
+	attr.sample_id_all = 1;
+	attr.read_format = first->read_format & (PERF_FORMAT_ID | PERF_FORMAT_LOST);
+	attr.enable_on_exec = opts->target == TARGET_WORKLOAD;
+	attr.use_clockid = first->use_clockid;
+	attr.clockid = first->clockid;
+	attr.mmap = attr.mmap2 = attr.comm = attr.comm_exec = attr.task = 1;
+	attr.build_id = opts->kernel->build_id;
+	evlist__for_each(evsel, evlist) {
+		attr.inherit |= !evsel->sampling.no_inherit;
+		attr.ksymbol |= may_sample_bpf_code(evsel);
+		/* perf's unwinder reads .eh_frame through a mapping that is not code. */
+		attr.mmap_data |=
+			!!(evsel->attr.sample_type & (PERF_SAMPLE_ADDR | PERF_SAMPLE_STACK_USER));
+		/* This forbids the swap of events that compat/context-swap.h describes. */
+		if (evsel__is_uprobe(evsel) && evsel->attr.inherit && opts->target != TARGET_CPUS &&
+		    opts->kernel->inherit_and_read)
+			attr.sample_type |= PERF_SAMPLE_READ;
+	}
+	return attr;
+}
+
+/* As perf does, samples user space alone for a user who may see no more, and adds :u to the name.
+ */
+static int fall_back_to_user_space(struct evsel *evsel)
+{
+	const struct event_modifiers *mods = &evsel->modifiers;
+	char *name;
+
+	if (evsel->kind != EVSEL_COUNTER || mods->user || mods->kernel || mods->hypervisor)
+		return 0;
+	name = text__printf("%s%su", evsel->name, text__ends_with(evsel->name, "/") ? "" : ":");
+	if (!name)
+		return -ENOMEM;
+	free(evsel->name);
+	evsel->name = name;
+	evsel->user_only = true;
+	return 0;
+}
+
+int evlist__configure(struct evlist *evlist, const struct attr_opts *opts, struct error *err)
+{
+	const bool ringbufs = evlist__has_kind(evlist, EVSEL_RINGBUF);
+	const bool outputs = evlist__has_kind(evlist, EVSEL_OUTPUT);
+	const struct run_attrs run = {
+		.opts = opts,
+		.identified =
+			evlist->all.nr > 1 || opts->target == TARGET_TASKS || outputs || ringbufs,
+		/*
+		 * Neither a program nor this process can read perf's own clock, and a ring buffer's
+		 * records get their times from those. And without a stable TSC perf's clock differs
+		 * between CPUs, so that an output could seem to be from before its task was forked.
+		 */
+		.shared_clock = ringbufs || (outputs && opts->target != TARGET_CPUS),
+	};
+
+	evlist__for_each(evsel, evlist) {
+		if (opts->kernel->user_only && fall_back_to_user_space(evsel))
+			return error__nomem(err);
+		evsel->attr = build(evsel, &run);
+	}
+	vec__for_each(counter, &evlist->map_counters)
+		(*counter)->attr = build(*counter, &run);
+	evlist->tracker = (struct evsel){
+		.kind = EVSEL_TRACKER,
+		.name = "the event that tracks tasks",
+		.attr = build_tracker(evlist, opts),
+	};
+	return 0;
+}

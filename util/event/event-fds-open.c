@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Opens an evlist's events on each thread and CPU of a target, whose threads may come and go. */
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "util/base/log.h"
+#include "util/event/event-fds.h"
+
+/* For the objects' maps and programs, the binaries held for the cache, and the like. */
+#define SPARE_FDS 128
+/* How often to look again for threads that were started while the others were being opened. */
+#define RESCANS 64
+/* A listing skips threads when others exit during it, so one that finds none is not enough. */
+#define QUIET_SCANS 3
+
+struct opener {
+	struct event_fds *fds;
+	struct evlist *evlist;
+	struct target *target;
+	const struct open_hooks *hooks;
+};
+
+static int check_fd_limit(const struct opener *opener, size_t new_threads, struct error *err)
+{
+	const u64 events = opener->evlist->all.nr, cpus = perf_cpu_map__nr(opener->target->cpus);
+	const u64 needed = ((events + 1) * cpus + opener->hooks->fds_per_thread) * new_threads +
+			   opener->fds->all.nr + 2 * events + 2 * cpus + SPARE_FDS;
+	struct rlimit limit = {};
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) || needed <= limit.rlim_cur ||
+	    !setrlimit(RLIMIT_NOFILE, &(struct rlimit){ needed, max(needed, (u64)limit.rlim_max) }))
+		return 0;
+	error__set(err, EMFILE,
+		   "%" PRIu64 " events on %zu threads and %" PRIu64 " CPUs need %" PRIu64
+		   " open files, and the limit is %" PRIu64,
+		   events, opener->target->tids.nr, cpus, needed, (u64)limit.rlim_max);
+	return error__hint(
+		err,
+		"raise it with ulimit -n, or record with -a, which needs none for each thread");
+}
+
+static int set_filter(const struct event_fd *event, struct error *err)
+{
+	const struct evsel *evsel = event->evsel;
+
+	if (!evsel->filter || !ioctl(event_fd__fd(event), PERF_EVENT_IOC_SET_FILTER, evsel->filter))
+		return 0;
+	error__sys(err, errno, "%s: the kernel refuses the filter \"%s\"", evsel->name,
+		   evsel->filter);
+	return error__hint(
+		err,
+		"a filter compares the event's fields, which its format file in tracefs lists");
+}
+
+static int open_one(const struct opener *opener, struct evsel *evsel, pid_t tid, int cpu_index,
+		    struct error *err)
+{
+	const struct perf_cpu cpu = perf_cpu_map__cpu(opener->target->cpus, cpu_index);
+	/* What only counts needs no ring, and so no event for each CPU. */
+	const bool any_cpu =
+		tid != ANY_TASK && evsel->kind != EVSEL_TRACKER && !evsel__samples(evsel);
+	struct event_fd event = { .cpu_index = cpu_index,
+				  .cpu = any_cpu ? -1 : cpu.cpu,
+				  .evsel = evsel };
+	int ret;
+
+	if (any_cpu ? cpu_index > 0 : evsel->pmu_cpus && !perf_cpu_map__has(evsel->pmu_cpus, cpu))
+		return 0;
+	ret = event_fd__open(&event, tid, err);
+	ret = ret ?: set_filter(&event, err);
+	ret = ret ?: opener->hooks->after_event(opener->hooks->arg, &event, err);
+	if (!ret && vec__append(&opener->fds->all, event))
+		ret = error__nomem(err);
+	if (ret)
+		event_fd__close(&event);
+	return ret;
+}
+
+/* Opens on each CPU either the evsels that programs send to, or the others. */
+static int open_evsels(const struct opener *opener, pid_t tid, bool sent, struct error *err)
+{
+	int ret = 0;
+
+	for (int cpu = 0; cpu < perf_cpu_map__nr(opener->target->cpus); cpu++) {
+		evlist__for_each(evsel, opener->evlist) {
+			if (evsel__is_sent(evsel) == sent)
+				ret = ret ?: open_one(opener, evsel, tid, cpu, err);
+		}
+	}
+	return ret;
+}
+
+/* A thread that has gone is no error. */
+static int open_thread(const struct opener *opener, pid_t tid, struct error *err)
+{
+	int ret = opener->hooks->before_thread(opener->hooks->arg, tid, err) ?:
+			  open_evsels(opener, tid, false, err);
+
+	/* Last, so that a thread which has inherited a tracker has inherited all the rest. */
+	for (int cpu = 0; cpu < perf_cpu_map__nr(opener->target->cpus); cpu++)
+		ret = ret ?: open_one(opener, &opener->evlist->tracker, tid, cpu, err);
+	return ret == -ESRCH ? 0 : ret;
+}
+
+/*
+ * A thread started meanwhile has inherited all, some or none of the events, and nothing tells
+ * which. Opening them on it too misses no hit, and the drain drops what then comes twice.
+ */
+static int open_threads(const struct opener *opener, struct error *err)
+{
+	struct event_fds *fds = opener->fds;
+	struct target *target = opener->target;
+	size_t done = 0;
+
+	for (int scan = 0, quiet = 0; quiet < QUIET_SCANS; scan++) {
+		size_t opened = fds->all.nr;
+
+		if (check_fd_limit(opener, target->tids.nr - done, err))
+			return error__code(err);
+		quiet = done == target->tids.nr ? quiet + 1 : 0;
+		/* The youngest first, since they are the likeliest to be about to leave. */
+		for (size_t i = target->tids.nr; i > done; i--) {
+			if (open_thread(opener, target->tids.items[i - 1], err))
+				return error__code(err);
+		}
+		done = target->tids.nr;
+		fds->may_overlap |= scan && fds->all.nr > opened;
+		fds->may_miss |= scan && !quiet;
+		if (scan == RESCANS)
+			break;
+		if (quiet && fds->running_tasks)
+			usleep(FORK_US);
+		if (target__add_new_threads(target, err))
+			return error__code(err);
+	}
+	return 0;
+}
+
+int event_fds__open(struct event_fds *fds, struct evlist *evlist, struct target *target,
+		    const struct open_hooks *hooks, struct error *err)
+{
+	const struct opener opener = { fds, evlist, target, hooks };
+
+	fds->running_tasks = target->kind == TARGET_TASKS;
+	if (open_evsels(&opener, ANY_TASK, true, err) || open_threads(&opener, err))
+		return error__code(err);
+	if (!event_fds__first(fds, &evlist->tracker))
+		return error__set(err, ESRCH, "the target has exited");
+	evlist__for_each(evsel, evlist) {
+		if (evsel->user_only)
+			pr_warning(
+				"%s: this user may sample only user space (kernel.perf_event_paranoid)",
+				evsel->name);
+		if (event_fds__first(fds, evsel))
+			continue;
+		if (evsel->pmu_cpus)
+			return error__set(err, ENODEV, "%s counts on none of the target's CPUs",
+					  evsel->name);
+		return error__set(err, ESRCH, "the target has exited");
+	}
+	return 0;
+}

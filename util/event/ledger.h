@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What became of an event's hits. The closing lines and stat only print this. */
+#ifndef UTIL_EVENT_LEDGER_H
+#define UTIL_EVENT_LEDGER_H
+
+#include "util/base/types.h"
+
+/* Why a sample that was meant for the sink did not reach it. */
+enum loss {
+	LOSS_RING_FULL, /* the kernel found no room for it */
+	LOSS_SINK_FULL, /* the file could grow no more */
+	LOSS_TOO_LONG,	/* for the 16 bits that a record's size has */
+	NR_LOSSES
+};
+
+struct ledger {
+	u64 kept; /* samples that the sink took */
+	u64 lost[NR_LOSSES];
+	bool loss_unknown; /* more may have been lost */
+	u64 missed;	   /* hits on which the kernel ran nothing, on the whole machine */
+	u64 throttled;	   /* times that the kernel stopped sampling for a while */
+
+	/* What the kernel counted before any program or filter ran, where it counts that. */
+	bool hits_known;
+	u64 hits;
+
+	/* What the perf events counted, after the program and the filter, and for how long. */
+	u64 count;
+	u64 time_enabled, time_running;
+};
+
+static inline u64 ledger__lost(const struct ledger *ledger)
+{
+	u64 lost = 0;
+
+	for (int cause = 0; cause < NR_LOSSES; cause++)
+		lost += ledger->lost[cause];
+	return lost;
+}
+
+#endif

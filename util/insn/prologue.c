@@ -1,0 +1,249 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/insn/prologue.h"
+
+#include "util/fetch/abi.h"
+#include "util/insn/assembler.h"
+
+/* Calls leave these alone. */
+#define REG_CTX BPF_REG_6
+#define REG_ERR BPF_REG_7
+#define REG_IP	BPF_REG_8
+/* The value being fetched, which is also where the helpers take an address. */
+#define REG_VALUE BPF_REG_3
+
+/* On the stack, which the program is free to reuse. */
+#define SLOT_READ   (-8)
+#define SLOT_ARG(i) (-16 - 8 * (int)(i))
+
+struct emitter {
+	struct assembly *code;
+	const struct probe_ops *ops;
+};
+
+struct site_ref {
+	const struct probe_trace_event *tev;
+	const struct probe_trace_point *site;
+	bool done;
+};
+
+typedef VEC(struct site_ref) site_refs_t;
+typedef VEC(size_t) jumps_t;
+
+#define emit(out, ...) assemble((out)->code, __VA_ARGS__)
+
+static void load_register(struct emitter *out, u8 dst, u8 number)
+{
+	emit(out, BPF_LDX_MEM(BPF_DW, dst, REG_CTX, host_abi.registers[number].offset));
+}
+
+static void add_jump(struct emitter *out, jumps_t *jumps, struct bpf_insn jump)
+{
+	size_t from = emit(out, jump);
+
+	out->code->failed |= vec__append(jumps, from) != 0;
+}
+
+static void land_all(struct emitter *out, jumps_t *jumps)
+{
+	vec__for_each(from, jumps)
+		assembly__land(out->code, *from);
+	vec__exit(jumps);
+}
+
+static void add_to_value(struct emitter *out, s64 amount)
+{
+	if (amount != (s32)amount) {
+		emit(out, BPF_LD_IMM64(BPF_REG_1, amount));
+		emit(out, BPF_ALU64_REG(BPF_ADD, REG_VALUE, BPF_REG_1));
+	} else if (amount) {
+		emit(out, BPF_ALU64_IMM(BPF_ADD, REG_VALUE, amount));
+	}
+}
+
+/*
+ * Replaces the value with the @size bytes that it points at, or with 0 and an error in r0. In the
+ * kernel the address tells whose memory it is, as it does for the event's own field.
+ */
+static void read_memory(struct emitter *out, u8 size)
+{
+	emit(out, BPF_ST_MEM(BPF_DW, BPF_REG_10, SLOT_READ, 0),
+	     BPF_STACK_ADDRESS(BPF_REG_1, SLOT_READ), BPF_MOV64_IMM(BPF_REG_2, size));
+	if (!out->ops->user_memory)
+		emit(out, BPF_JMP_IMM(BPF_JSGE, REG_VALUE, 0, 2),
+		     BPF_EMIT_CALL(BPF_FUNC_probe_read_kernel), BPF_JMP_A(1));
+	emit(out, BPF_EMIT_CALL(BPF_FUNC_probe_read_user),
+	     BPF_LDX_MEM(BPF_DW, REG_VALUE, BPF_REG_10, SLOT_READ));
+}
+
+static void fetch_value(struct emitter *out, const struct probe_fetch *fetch,
+			const struct probe_trace_arg *arg)
+{
+	int bits = fetch->bit_size ?: 8 * arg->size;
+
+	if (fetch->base == FETCH_MISSING) {
+		emit(out, BPF_MOV64_IMM(REG_VALUE, 0));
+		emit(out, BPF_MOV64_IMM(REG_ERR, -ENODATA));
+		return;
+	}
+	if (fetch->base == FETCH_CONSTANT)
+		emit(out, BPF_LD_IMM64(REG_VALUE, fetch->value));
+	else
+		load_register(out, REG_VALUE,
+			      fetch->base == FETCH_REGISTER ? fetch->value : host_abi.ip);
+	if (fetch->base == FETCH_ADDRESS)
+		add_to_value(out, fetch->value);
+	for (u32 i = 0; i < fetch->nr_loads; i++) {
+		add_to_value(out, fetch->loads[i]);
+		read_memory(out, i + 1 < fetch->nr_loads ? sizeof(void *) : arg->size);
+		emit(out, BPF_ALU64_REG(BPF_OR, REG_ERR, BPF_REG_0));
+	}
+	add_to_value(out, fetch->addend);
+	if (bits < 64) {
+		emit(out, BPF_ALU64_IMM(BPF_LSH, REG_VALUE, 64 - bits - fetch->bit_offset));
+		emit(out, BPF_ALU64_IMM(arg->is_signed ? BPF_ARSH : BPF_RSH, REG_VALUE, 64 - bits));
+	}
+}
+
+static size_t nr_passed(const struct site_ref *ref)
+{
+	return min_t(size_t, ref->tev->args.nr, PROLOGUE_ARGS);
+}
+
+static void fetch_args(struct emitter *out, const struct site_ref *ref)
+{
+	for (size_t i = 0; i < nr_passed(ref); i++) {
+		fetch_value(out, &ref->site->fetches[i], &ref->tev->args.items[i]);
+		emit(out, BPF_STX_MEM(BPF_DW, BPF_REG_10, REG_VALUE, SLOT_ARG(i)));
+	}
+}
+
+static bool same_layout(const struct site_ref *a, const struct site_ref *b)
+{
+	for (size_t i = 0; a->tev == b->tev && i < nr_passed(a); i++) {
+		if (!probe_fetch__equal(&a->site->fetches[i], &b->site->fetches[i]))
+			return false;
+	}
+	return a->tev == b->tev;
+}
+
+static void jump_if_ip(struct emitter *out, jumps_t *jumps, u64 ip)
+{
+	emit(out, BPF_LD_IMM64(BPF_REG_1, ip));
+	add_jump(out, jumps, BPF_JMP_REG(BPF_JEQ, REG_IP, BPF_REG_1, 0));
+}
+
+static void jump_if_at(struct emitter *out, jumps_t *jumps, const struct probe_trace_point *site)
+{
+	size_t elsewhere;
+
+	if (!site->marked) {
+		jump_if_ip(out, jumps, site->ip);
+		if (site->entry && host_abi.landing_pad)
+			jump_if_ip(out, jumps, site->ip + host_abi.landing_pad);
+		return;
+	}
+	elsewhere = emit(out, BPF_JMP_IMM(BPF_JNE, REG_IP, site->ip, 0));
+	load_register(out, REG_VALUE, host_abi.ip);
+	add_to_value(out, site->mark_offset);
+	read_memory(out, sizeof(site->mark));
+	add_jump(out, jumps, BPF_JMP32_IMM(BPF_JEQ, REG_VALUE, site->mark, 0));
+	assembly__land(out->code, elsewhere);
+}
+
+/* Each layout gets a block, which starts with a test for each of its sites. */
+static void fetch_by_site(struct emitter *out, site_refs_t *refs)
+{
+	jumps_t to_end = {};
+
+	load_register(out, REG_IP, host_abi.ip);
+	if (out->ops->user_memory)
+		emit(out, BPF_ALU64_IMM(BPF_AND, REG_IP, UPROBE_PAGE_SIZE - 1));
+	vec__for_each(first, refs) {
+		jumps_t to_block = {};
+		size_t past;
+
+		if (first->done)
+			continue;
+		vec__for_each(ref, refs) {
+			if (same_layout(first, ref)) {
+				jump_if_at(out, &to_block, ref->site);
+				ref->done = true;
+			}
+		}
+		past = emit(out, BPF_JMP_A(0));
+		land_all(out, &to_block);
+		fetch_args(out, first);
+		add_jump(out, &to_end, BPF_JMP_A(0));
+		assembly__land(out->code, past);
+	}
+	emit(out, BPF_MOV64_IMM(REG_ERR, -ENOENT));
+	land_all(out, &to_end);
+}
+
+static void generate(struct emitter *out, site_refs_t *refs)
+{
+	bool uniform = true;
+
+	vec__for_each(ref, refs)
+		uniform &= same_layout(refs->items, ref);
+	emit(out, BPF_MOV64_REG(REG_CTX, BPF_REG_1));
+	emit(out, BPF_MOV64_IMM(REG_ERR, 0));
+	for (int i = 0; i < PROLOGUE_ARGS; i++)
+		emit(out, BPF_STX_MEM(BPF_DW, BPF_REG_10, REG_ERR, SLOT_ARG(i)));
+	if (uniform)
+		fetch_args(out, refs->items);
+	else
+		fetch_by_site(out, refs);
+	emit(out, BPF_MOV64_REG(BPF_REG_1, REG_CTX));
+	emit(out, BPF_MOV64_REG(BPF_REG_2, REG_ERR));
+	for (int i = 0; i < PROLOGUE_ARGS; i++)
+		emit(out, BPF_LDX_MEM(BPF_DW, BPF_REG_3 + i, BPF_REG_10, SLOT_ARG(i)));
+}
+
+static int assemble_prologue(struct assembly *code, const tevs_t *tevs, struct error *err)
+{
+	struct emitter out = { .code = code };
+	site_refs_t refs = {};
+
+	vec__for_each(tev, tevs) {
+		out.ops = (*tev)->ops;
+		vec__for_each(site, &(*tev)->sites)
+			code->failed |=
+				vec__append(&refs,
+					    ((struct site_ref){ .tev = *tev, .site = site })) != 0;
+	}
+	if (refs.nr)
+		generate(&out, &refs);
+	vec__exit(&refs);
+	if (code->too_long) {
+		error__set(
+			err, E2BIG,
+			"its sites keep the arguments in too many different ways for one program");
+		return error__hint(err, "narrow the probe point, or ask for fewer arguments");
+	}
+	return code->failed ? error__nomem(err) : 0;
+}
+
+/* Each record starts with the index of its instruction, and the first must stay at 0. */
+static void shift_records(const void *records, u32 count, u32 size, u32 by)
+{
+	for (u32 i = 1; i < count; i++)
+		*(u32 *)((char *)records + i * size) += by;
+}
+
+int prologue__prepend(struct bpf_program *prog, const struct bpf_prog_load_opts *opts,
+		      const tevs_t *tevs, struct error *err)
+{
+	struct assembly code = {};
+	int ret = assemble_prologue(&code, tevs, err);
+
+	shift_records(opts->func_info, opts->func_info_cnt, opts->func_info_rec_size,
+		      code.insns.nr);
+	shift_records(opts->line_info, opts->line_info_cnt, opts->line_info_rec_size,
+		      code.insns.nr);
+	assembly__add(&code, bpf_program__insns(prog), bpf_program__insn_cnt(prog));
+	if (!ret && (code.failed || bpf_program__set_insns(prog, code.insns.items, code.insns.nr)))
+		ret = error__nomem(err);
+	assembly__exit(&code);
+	return ret;
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The instructions in front of a program whose section has ARGs. They fetch the first three, and
+ * go on into the program as if it were called as (ctx, err, a, b, c).
+ */
+#ifndef UTIL_INSN_PROLOGUE_H
+#define UTIL_INSN_PROLOGUE_H
+
+#include <bpf/bpf.h>
+#include <bpf/libbpf.h>
+
+#include "util/probe/probe-event.h"
+
+#define PROLOGUE_ARGS 3
+
+/* For libbpf's hook. @tevs are all the events of @prog. One prologue serves all their sites. */
+int prologue__prepend(struct bpf_program *prog, const struct bpf_prog_load_opts *opts,
+		      const tevs_t *tevs, struct error *err);
+
+#endif

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/insn/verdict.h"
+
+#include <linux/filter.h>
+
+#include "util/base/buf.h"
+#include "util/base/log.h"
+
+/*
+ * Each exit becomes a jump to this, at the end. Nothing moves, so
+ * libbpf's relocations still fit.
+ */
+static const struct bpf_insn epilogue[] = {
+	BPF_JMP32_IMM(BPF_JEQ, BPF_REG_0, 0, 1),
+	BPF_MOV64_IMM(BPF_REG_0, 1),
+	BPF_EXIT_INSN(),
+};
+
+int verdict__normalize(struct bpf_program *prog, struct error *err)
+{
+	const size_t nr = bpf_program__insn_cnt(prog);
+	size_t redirected = 0, too_far = 0;
+	struct bpf_insn *insns;
+	struct buf copy = {};
+	int ret;
+
+	buf__add(&copy, bpf_program__insns(prog), nr * sizeof(*insns));
+	buf__add(&copy, epilogue, sizeof(epilogue));
+	insns = (struct bpf_insn *)copy.data;
+	for (size_t i = 0; !copy.failed && i < nr; i++) {
+		if (insns[i].code != (BPF_JMP | BPF_EXIT))
+			continue;
+		if (nr - i - 1 > INT16_MAX) {
+			too_far++;
+			continue;
+		}
+		insns[i] = BPF_JMP_IMM(BPF_JA, 0, 0, nr - i - 1);
+		redirected++;
+	}
+	if (too_far)
+		pr_warning(
+			"the program %s is so long that only odd results are sure to keep a sample",
+			bpf_program__name(prog));
+	ret = copy.failed ? -ENOMEM : 0;
+	if (redirected)
+		ret = bpf_program__set_insns(prog, insns, nr + ARRAY_SIZE(epilogue));
+	buf__exit(&copy);
+	return ret ? error__sys(err, -ret, "cannot change its instructions") : 0;
+}

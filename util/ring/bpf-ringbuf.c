@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/ring/bpf-ringbuf.h"
+
+#include <bpf/libbpf.h>
+
+static int take_record(void *arg, void *data, size_t size)
+{
+	struct bpf_ringbuf *ringbuf = arg;
+	u64 room = round_up(size + BPF_RINGBUF_HDR_SZ, sizeof(u64));
+
+	ringbuf->fn(ringbuf, data, size, ringbuf->arg);
+	ringbuf->largest = max(ringbuf->largest, room);
+	ringbuf->taken += room;
+	/* libbpf stops after a record that fails, and counts it as read. */
+	return ringbuf->taken < ringbuf->evsel->output->map->max_entries ? 0 : -EAGAIN;
+}
+
+int bpf_ringbufs__open(struct bpf_ringbufs *ringbufs, const struct evlist *evlist,
+		       const struct event_fds *fds, struct error *err)
+{
+	evlist__for_each(evsel, evlist) {
+		struct bpf_ringbuf *ringbuf;
+
+		if (evsel->kind != EVSEL_RINGBUF)
+			continue;
+		ringbuf = calloc(1, sizeof(*ringbuf));
+		if (!ringbuf || vec__append(&ringbufs->all, ringbuf)) {
+			free(ringbuf);
+			return error__nomem(err);
+		}
+		ringbuf->evsel = evsel;
+		ringbuf->id = event_fds__first(fds, evsel)->id;
+		ringbuf->reader =
+			ring_buffer__new(evsel->output->map->fd, take_record, ringbuf, NULL);
+		if (!ringbuf->reader)
+			return error__sys(err, errno, "cannot map the ring buffer %s",
+					  evsel->output->map->name);
+	}
+	return 0;
+}
+
+int bpf_ringbuf__poll_fd(const struct bpf_ringbuf *ringbuf)
+{
+	return ring_buffer__epoll_fd(ringbuf->reader);
+}
+
+/*
+ * The kernel does not count the records that it refuses. But it refuses one only if that would
+ * fill the buffer, and then about that much is read before the buffer is next seen empty.
+ */
+static void read_one(struct bpf_ringbuf *ringbuf)
+{
+	const u32 size = ringbuf->evsel->output->map->max_entries;
+	bool emptied;
+
+	ringbuf->taken = 0;
+	emptied = ring_buffer__consume(ringbuf->reader) >= 0;
+	ringbuf->backlog += ringbuf->taken;
+	ringbuf->evsel->ledger.loss_unknown |= ringbuf->backlog + ringbuf->largest >= size;
+	if (emptied)
+		ringbuf->backlog = 0;
+}
+
+void bpf_ringbufs__read(const struct bpf_ringbufs *ringbufs, ringbuf_fn fn, void *arg)
+{
+	vec__for_each(ringbuf, &ringbufs->all) {
+		(*ringbuf)->fn = fn;
+		(*ringbuf)->arg = arg;
+		read_one(*ringbuf);
+	}
+}
+
+void bpf_ringbufs__exit(struct bpf_ringbufs *ringbufs)
+{
+	vec__for_each(ringbuf, &ringbufs->all) {
+		ring_buffer__free((*ringbuf)->reader);
+		free(*ringbuf);
+	}
+	vec__exit(&ringbufs->all);
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Reads the BPF ring buffers of an evlist. */
+#ifndef UTIL_RING_BPF_RINGBUF_H
+#define UTIL_RING_BPF_RINGBUF_H
+
+#include "util/event/event-fds.h"
+
+struct bpf_ringbuf;
+
+typedef void (*ringbuf_fn)(const struct bpf_ringbuf *ringbuf, const void *data, size_t size,
+			   void *arg);
+
+struct bpf_ringbuf {
+	struct ring_buffer *reader;
+	struct evsel *evsel;
+	u64 id;	     /* of its evsel */
+	u64 backlog; /* bytes read since it was last seen empty */
+	u64 taken;   /* of those, in this turn */
+	u64 largest;
+	ringbuf_fn fn;
+	void *arg;
+};
+
+struct bpf_ringbufs {
+	VEC(struct bpf_ringbuf *) all;
+};
+
+int bpf_ringbufs__open(struct bpf_ringbufs *ringbufs, const struct evlist *evlist,
+		       const struct event_fds *fds, struct error *err);
+/* Is readable when records wait. */
+int bpf_ringbuf__poll_fd(const struct bpf_ringbuf *ringbuf);
+/* Calls @fn for all that is in each now. It ends even if programs keep adding. */
+void bpf_ringbufs__read(const struct bpf_ringbufs *ringbufs, ringbuf_fn fn, void *arg);
+void bpf_ringbufs__exit(struct bpf_ringbufs *ringbufs);
+
+#endif

@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/ring/drain.h"
+
+#include "util/base/clock.h"
+#include "util/event/output-sample.h"
+#include "util/event/synthesize.h"
+
+int drain__init(struct drain *drain, struct sink *sink, struct cpu_rings *rings,
+		const struct bpf_ringbufs *ringbufs, struct error *err)
+{
+	const struct evlist *evlist = sink->evlist;
+
+	*drain = (struct drain){
+		.sink = sink,
+		.rings = rings,
+		.ringbufs = ringbufs,
+		.identified = evlist->tracker.attr.sample_type & PERF_SAMPLE_IDENTIFIER,
+		.recent = sink->fds->all.items,
+	};
+	evlist__for_each(evsel, evlist) {
+		if (evsel__is_sent(evsel) && !drain->scratch &&
+		    !(drain->scratch = malloc(sizeof(*drain->scratch))))
+			return error__nomem(err);
+	}
+	if (sink->fds->may_overlap &&
+	    duplicates__init(&drain->duplicates, perf_cpu_map__nr(sink->target->cpus),
+			     evlist->all.nr))
+		return error__nomem(err);
+	return 0;
+}
+
+void drain__exit(struct drain *drain)
+{
+	free(drain->scratch);
+	members__exit(&drain->members);
+	duplicates__exit(&drain->duplicates);
+}
+
+/* Enters a sample in the ledger, and says whether it goes to the sink. */
+static bool account(struct drain *drain, struct evsel *evsel, bool fits)
+{
+	if (evsel__is_full(evsel))
+		return false;
+	if (!fits) {
+		evsel->ledger.lost[LOSS_SINK_FULL]++;
+		return false;
+	}
+	evsel->ledger.kept++;
+	if (evsel__is_full(evsel))
+		event_fds__disable_evsel(drain->sink->fds, evsel);
+	return true;
+}
+
+/* Takes what a ring of samples holds beside them. */
+static void note_other_record(struct drain *drain, const struct perf_event_header *record)
+{
+	const struct perf_record_throttle *throttle = (const void *)record;
+	const struct perf_record_lost *lost = (const void *)record;
+	const struct event_fd *event;
+
+	if (record->type == PERF_RECORD_THROTTLE &&
+	    (event = event_fds__by_id(drain->sink->fds, throttle->id)))
+		event->evsel->ledger.throttled++;
+	/* See compat/lost-records.h. */
+	if (record->type == PERF_RECORD_LOST &&
+	    (event = event_fds__by_id(drain->sink->fds, lost->id)) &&
+	    !(event->evsel->attr.read_format & PERF_FORMAT_LOST))
+		event->evsel->ledger.lost[LOSS_RING_FULL] += lost->lost;
+}
+
+/* Says whether a record of a sample ring goes to the sink. */
+static bool admit(struct drain *drain, const struct perf_event_header *record, bool fits)
+{
+	const u64 *fields = (const u64 *)(record + 1);
+	const struct sample_start *start = (const void *)(fields + drain->identified);
+	struct event_fd *event = drain->recent;
+
+	if (record->type != PERF_RECORD_SAMPLE) {
+		note_other_record(drain, record);
+		return fits;
+	}
+	if (drain->identified && fields[0] != event->id) {
+		event = event_fds__by_id(drain->sink->fds, fields[0]);
+		if (!event)
+			return false;
+		drain->recent = event;
+	}
+	if (drain->duplicates.latest &&
+	    duplicates__check(&drain->duplicates, event, start->tid, start->time))
+		return false;
+	return account(drain, event->evsel, fits);
+}
+
+/* The record at @offset if all of it lies within @len, or NULL. */
+static const struct perf_event_header *whole_record(const char *span, size_t offset, size_t len)
+{
+	const struct perf_event_header *record = (const void *)(span + offset);
+
+	return offset < len && record->size <= len - offset ? record : NULL;
+}
+
+/* Samples go on as they lie in the ring, in the longest spans that have none to leave out. */
+static size_t take_samples(struct drain *drain, const char *span, size_t len)
+{
+	struct sink *sink = drain->sink;
+	size_t room = sink->full ? 0 : sink->ops->room(sink, len), start = 0, at = 0;
+
+	for (const struct perf_event_header *record; (record = whole_record(span, at, len));
+	     at += record->size) {
+		bool fits = at + record->size <= room;
+
+		/* Compression may leave room for more than it could promise. */
+		if (!fits && at && !sink->full)
+			break;
+		sink->full |= !fits;
+		if (!admit(drain, record, fits)) {
+			sink->ops->samples(sink, span + start, at - start);
+			start = at + record->size;
+		}
+	}
+	sink->ops->samples(sink, span + start, at - start);
+	return at;
+}
+
+/* @sample is NULL if it is too long. */
+static void deliver_output(struct drain *drain, struct evsel *evsel,
+			   const struct output_sample *sample)
+{
+	struct sink *sink = drain->sink;
+
+	if (evsel__is_full(evsel))
+		return;
+	if (!sample)
+		evsel->ledger.lost[LOSS_TOO_LONG]++;
+	else if (account(drain, evsel, sink__fits(sink, sample->header.size)))
+		sink->ops->samples(sink, sample, sample->header.size);
+}
+
+static void take_output(struct drain *drain, const struct perf_event_header *record)
+{
+	const struct output_sample *sample = (const void *)record;
+	const struct event_fd *event;
+
+	if (record->type != PERF_RECORD_SAMPLE) {
+		note_other_record(drain, record);
+		if (sink__fits(drain->sink, record->size))
+			drain->sink->ops->samples(drain->sink, record, record->size);
+		return;
+	}
+	event = event_fds__by_id(drain->sink->fds, sample->id);
+	if (!event)
+		return;
+	if (!members__has(&drain->members, sample->pid, sample->tid, sample->time,
+			  !event->evsel->sampling.no_inherit))
+		event->evsel->output->foreign++;
+	else
+		deliver_output(drain, event->evsel,
+			       output_sample__from_ring(event->evsel, sample, drain->scratch));
+}
+
+static void take_ringbuf_record(const struct bpf_ringbuf *ringbuf, const void *data, size_t size,
+				void *arg)
+{
+	struct evsel *evsel = ringbuf->evsel;
+	struct drain *drain = arg;
+
+	deliver_output(drain, evsel,
+		       output_sample__from_ringbuf(evsel, ringbuf->id,
+						   clock__now(evsel->attr.clockid), data, size,
+						   drain->scratch));
+}
+
+void drain__task_record(void *arg, const struct perf_event_header *record)
+{
+	struct drain *drain = arg;
+	struct sink *sink = drain->sink;
+	/* The fields that end it start with a word for the task, and one for the time. */
+	const u64 *sample_id = (const u64 *)((const char *)record + record->size -
+					     sample_id__size(&sink->evlist->tracker.attr));
+	const struct perf_record_fork *task = (const void *)record;
+
+	if (record->type == PERF_RECORD_FORK && drain->forked)
+		vec__append(drain->forked, task->tid);
+	if (record->type == PERF_RECORD_EXIT)
+		duplicates__note_exit(&drain->duplicates, task->tid, sample_id[1]);
+	note_other_record(drain, record);
+	if (sample_id[1])
+		members__note(&drain->members, record, sample_id[1]);
+	tables__add_task_record(sink->tables, record, sample_id[1]);
+	sink->ops->task_record(sink, record);
+}
+
+/* Takes the whole records of a span, and returns their length. */
+static size_t take(struct drain *drain, enum ring_kind kind, const char *span, size_t len)
+{
+	size_t at = 0;
+
+	if (kind == RING_SAMPLES)
+		return take_samples(drain, span, len);
+	for (const struct perf_event_header *record; (record = whole_record(span, at, len));
+	     at += record->size) {
+		if (kind == RING_TRACKER)
+			drain__task_record(drain, record);
+		else
+			take_output(drain, record);
+	}
+	return at;
+}
+
+void drain__round(struct drain *drain)
+{
+	struct cpu_rings *rings = drain->rings;
+	const char *span;
+	size_t len;
+
+	/* The trackers' are noted last and taken first, so no sample is ahead of its maps. */
+	for (size_t i = rings->all.nr; i--;)
+		perf_ring__snapshot(&rings->all.items[i].ring);
+	vec__for_each(each, &rings->all) {
+		while ((span = perf_ring__peek(&each->ring, rings->scratch, &len)))
+			perf_ring__consume(&each->ring, take(drain, each->kind, span, len));
+	}
+	bpf_ringbufs__read(drain->ringbufs, take_ringbuf_record, drain);
+	duplicates__end_round(&drain->duplicates);
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Moves records from the rings to the sink, and enters each sample in its evsel's ledger. */
+#ifndef UTIL_RING_DRAIN_H
+#define UTIL_RING_DRAIN_H
+
+#include "util/ring/bpf-ringbuf.h"
+#include "util/ring/cpu-rings.h"
+#include "util/ring/duplicates.h"
+#include "util/scope/members.h"
+#include "util/sink/sink.h"
+
+struct drain {
+	struct sink *sink;
+	struct cpu_rings *rings;
+	const struct bpf_ringbufs *ringbufs;
+	struct members members;
+	struct duplicates duplicates;
+	bool identified;		/* samples start with their event's ID */
+	struct event_fd *recent;	/* that of the last sample */
+	pids_t *forked;			/* if not NULL, collects the tids in FORK records */
+	struct output_scratch *scratch; /* if there are outputs */
+};
+
+/* Call drain__exit() whatever the result. */
+int drain__init(struct drain *drain, struct sink *sink, struct cpu_rings *rings,
+		const struct bpf_ringbufs *ringbufs, struct error *err);
+/* Empties each ring once. Samples for which the sink has no room count as lost. */
+void drain__round(struct drain *drain);
+/* Takes a record such as the tracker writes. This is a record_fn. */
+void drain__task_record(void *drain, const struct perf_event_header *record);
+void drain__exit(struct drain *drain);
+
+#endif

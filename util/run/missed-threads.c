@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/run/missed-threads.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "util/base/file.h"
+#include "util/base/log.h"
+
+#define LOOKS	 20
+#define PAUSE_US 500
+/* A thread is in /proc a moment before its record is written. */
+#define LAST_PAUSE_US 20000
+
+/* The last field of /proc/loadavg. */
+static pid_t newest_tid(void)
+{
+	struct buf text = {};
+	const char *field;
+	pid_t tid;
+
+	file__read(&text, "/proc/loadavg");
+	field = strrchr(buf__text(&text), ' ');
+	tid = field ? atoi(field) : INT32_MAX;
+	buf__exit(&text);
+	return tid;
+}
+
+static bool threads_were_missed(struct drain *drain, const struct target *target)
+{
+	const pid_t newest = newest_tid();
+	pids_t seen = {}, forked = {};
+	bool found = false;
+
+	drain->forked = &forked;
+	for (int look = 1; look <= LOOKS; look++) {
+		vec__for_each(pid, &target->pids)
+			procfs__threads(*pid, &seen);
+		usleep(look < LOOKS ? PAUSE_US : LAST_PAUSE_US);
+		drain__round(drain);
+	}
+	drain->forked = NULL;
+	vec__for_each(tid, &seen)
+		found |= *tid > newest && !pids__contain(&forked, *tid);
+	vec__exit(&seen);
+	vec__exit(&forked);
+	return found;
+}
+
+void missed_threads__warn(struct drain *drain)
+{
+	const struct evlist *evlist = drain->sink->evlist;
+	const struct event_fds *fds = drain->sink->fds;
+
+	/*
+	 * The program is attached a moment after the event is opened, and a
+	 * copy made then has none.
+	 */
+	evlist__for_each(evsel, evlist) {
+		if (fds->may_overlap && evsel__has_overflow_program(evsel) && evsel->attr.inherit)
+			pr_warning(
+				"%s: the target started threads while it was being attached to, and one of those may be sampled without the program",
+				evsel->name);
+	}
+	if (!fds->may_miss || !evlist->tracker.attr.inherit ||
+	    !threads_were_missed(drain, drain->sink->target))
+		return;
+	pr_warning(
+		"some of the target's threads start others and exit too fast to be attached to, and are not recorded");
+	pr_hint("record with -a, or start the program under perf bpf record");
+}

@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/run/notices.h"
+
+#include <bpf/libbpf.h>
+
+#include "util/attach/shared-tracepoints.h"
+#include "util/base/log.h"
+#include "util/base/text.h"
+#include "util/event/output-evsels.h"
+#include "util/sys/bpf-info.h"
+
+static bool has_evsel(const struct plan *plan, const struct source *source)
+{
+	evlist__for_each(evsel, &plan->evlist) {
+		if (evsel->source == source)
+			return true;
+	}
+	return false;
+}
+
+static void tell_of_program(const struct plan *plan, const struct source *source)
+{
+	const struct program *program = source->program;
+	const char *name = bpf_program__name(program->prog), *path = source->file->path;
+	const char *section = bpf_program__section_name(program->prog);
+
+	if (program->left_out && !program->skipped)
+		pr_warning("%s: %s (%s) is not loaded: %s", path, name, section, program->left_out);
+	else if (program__is_attached(program) && !has_evsel(plan, source))
+		pr_notice("%s: %s (%s) runs for every task, and its result keeps no sample", path,
+			  name, section);
+	else if (!program->left_out && program->spec.unattached &&
+		 !program__is_tail_called(source->file, program))
+		pr_warning(
+			"%s: %s (%s) never runs: no --attach gives it a target, and no array of programs holds it",
+			path, name, section);
+}
+
+/* Returns the kinds of map of @file that the user gets to see whole, or NULL. */
+static const char *unfiltered_maps(const struct plan *plan, const struct bpf_file *file)
+{
+	bool ringbufs = false, maps = false;
+
+	vec__for_each(map, &file->maps) {
+		ringbufs |= map->type == BPF_MAP_TYPE_RINGBUF;
+		maps |= tables__show_map(&plan->tables, map);
+	}
+	if (!maps)
+		return ringbufs ? "ring buffers" : NULL;
+	return ringbufs ? "maps and ring buffers" : "maps";
+}
+
+static void tell_of_other_tasks(const struct plan *plan, const struct probed_object *object)
+{
+	const char *maps = unfiltered_maps(plan, &object->file), *path = object->file.path;
+	const struct record_opts *opts = plan->opts;
+	enum source_tasks widest = TASKS_TARGET;
+
+	vec__for_each(source, &object->sources) {
+		if (program__is_attached(source->program))
+			widest = min(widest, source->ops->tasks);
+	}
+	if (!maps || widest == TASKS_TARGET || task_scope__wanted_by(object->file.object))
+		return;
+	if (plan->target.kind == TARGET_CPUS ? plan->target.chosen_cpus : widest == TASKS_ALL)
+		pr_notice("%s: its %s hold the whole machine's activity, not only the target's",
+			  path, maps);
+	else if (opts->target.tids.nr || opts->sampling.no_inherit)
+		pr_notice("%s: its %s hold the activity of all the threads of a target's process",
+			  path, maps);
+	else
+		return;
+	pr_hint("a program can leave out the rest with perf_bpf_is_target(), from perf-bpf.h");
+}
+
+/* -F and -c reach every event, as in perf, though they are seldom meant for a program's. */
+static void warn_of_rates(const struct plan *plan)
+{
+	const struct sampling *asked = &plan->opts->sampling;
+
+	if (asked->frequency != FREQUENCY_MAX && asked->frequency > plan->kernel.max_frequency)
+		pr_warning("-F is cut to %" PRIu64
+			   ", the value of kernel.perf_event_max_sample_rate",
+			   plan->kernel.max_frequency);
+	evlist__for_each(evsel, &plan->evlist) {
+		if (evsel->kind == EVSEL_TRACE && evsel->source &&
+		    (asked->frequency || asked->period) &&
+		    (evsel->attr.freq || evsel->attr.sample_period > 1)) {
+			pr_warning(
+				"%s applies to %s too, so only some of the hits that its program keeps are recorded",
+				asked->frequency ? "-F" : "-c", evsel->name);
+			pr_hint("for all of them, write FILE.o/period=1/");
+			return;
+		}
+	}
+}
+
+void notices__at_start(const struct plan *plan, const struct session *session)
+{
+	vec__for_each(object, &plan->objects) {
+		tell_of_other_tasks(plan, object);
+		vec__for_each(source, &object->sources)
+			tell_of_program(plan, source);
+	}
+	shared_tracepoints__warn(&plan->evlist, &session->fds);
+	warn_of_rates(plan);
+}
+
+/* A program without an event has no line of its own, and its maps and outputs lack those runs. */
+static void warn_of_skipped_runs(const struct plan *plan, const struct source *source)
+{
+	const u64 skipped = bpf_info__of_program(source__prog_fd(source)).recursion_misses;
+
+	if (skipped && !has_evsel(plan, source))
+		pr_warning("%s: the kernel skipped %s %" PRIu64
+			   " time%s, machine-wide, since a program was running on that CPU already",
+			   source->file->path, bpf_program__name(source->program->prog), skipped,
+			   text__plural(skipped));
+}
+
+void notices__at_end(const struct plan *plan, const struct session *session)
+{
+	const u64 untracked = ledger__lost(&plan->evlist.tracker.ledger);
+	const u64 races = session->swap_guard.races;
+
+	outputs__warn(&plan->evlist);
+	tables__warn(&plan->tables);
+	task_scope__warn(&plan->scope);
+	vec__for_each(object, &plan->objects) {
+		vec__for_each(source, &object->sources)
+			warn_of_skipped_runs(plan, source);
+	}
+	if (untracked && plan->target.kind != TARGET_CPUS &&
+	    evlist__has_kind(&plan->evlist, EVSEL_OUTPUT))
+		pr_warning(
+			"track was lost of some tasks, so their programs' output may be missing");
+	if (untracked)
+		pr_warning(
+			"%" PRIu64
+			" records of forks, names and maps were lost, so some samples may lack names or have old ones",
+			untracked);
+	if (races) {
+		pr_warning("uprobe hits may be missing: %" PRIu64
+			   " time%s, a new task forked and exited faster than it could be followed",
+			   races, text__plural(races));
+		pr_hint("this cannot happen with -a, or from Linux 6.12 on");
+	}
+	target__warn_of_hotplug(&plan->target);
+}

@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/run/plan.h"
+
+#include <sys/resource.h>
+
+#include "util/event/attr.h"
+#include "util/event/output-evsels.h"
+
+/* One event of the command line, while its evsels are added. */
+struct adding {
+	struct plan *plan;
+	const struct event_spec *spec;
+};
+
+static struct output_plan output_plan(struct plan *plan)
+{
+	return (struct output_plan){
+		.evlist = &plan->evlist,
+		.arrays = &plan->arrays,
+		.sampling = &plan->opts->sampling,
+		.opts = &plan->opts->outputs,
+		.untyped = plan->opts->sink.ops->counts_suffice,
+	};
+}
+
+static int add_evsel(const struct probe_trace_event *tev, struct source *source, void *arg,
+		     struct error *err)
+{
+	const struct adding *adding = arg;
+	struct evsel *evsel = evsel__new(adding->spec, tev, &adding->plan->opts->sampling, err);
+
+	if (evsel)
+		evsel->source = source;
+	return evlist__add(&adding->plan->evlist, evsel, err);
+}
+
+static int add_object_evsels(struct plan *plan, struct probed_object *object, struct error *err)
+{
+	const struct output_plan outputs = output_plan(plan);
+	const struct bpf_file *file = &object->file;
+
+	if (bpf__foreach_tev(object, add_evsel, &(struct adding){ plan, file->spec }, err))
+		return error__code(err);
+	vec__for_each(source, &object->sources) {
+		if (program__is_attached(source->program) && source->ops->add_evsel &&
+		    source->ops->add_evsel(source, &plan->evlist, &plan->opts->sampling, err))
+			return error__prefix(err, "%s: program %s", file->path,
+					     source->program->spec.name);
+	}
+	return event_arrays__add_counters(&plan->arrays, &plan->evlist, file, err) ?:
+		       outputs__add_object(&outputs, file, err);
+}
+
+/* The objects share one map of tasks, which has the room that the most demanding one asks for. */
+static u32 scope_capacity(const struct plan *plan)
+{
+	u32 capacity = 0;
+
+	vec__for_each(object, &plan->objects)
+		capacity = max(capacity, task_scope__wanted_by(object->file.object));
+	return capacity;
+}
+
+static int add_object(struct plan *plan, struct probed_object *object, struct error *err)
+{
+	const struct bpf_file *file = &object->file;
+
+	if (task_scope__wanted_by(file->object) &&
+	    task_scope__create(&plan->scope, scope_capacity(plan), err))
+		return error__prefix(err, "%s", file->path);
+	if (bpf__probe(object, &plan->probes, err) || bpf__load(object, &plan->scope, err))
+		return error__code(err);
+	if (object->failures.nr) {
+		*err = object->failures.items[0];
+		return error__code(err);
+	}
+	if (bpf_file__check_use(file, err) || add_object_evsels(plan, object, err))
+		return error__code(err);
+	if (!plan->opts->tables.shown)
+		return 0;
+	return tables__add_object(&plan->tables, file->object, file->path, &file->maps, err);
+}
+
+static int add_tracepoints(struct adding *adding, struct error *err)
+{
+	const struct section_spec where = { .kind = SECTION_TRACEPOINT,
+					    .name = adding->spec->name };
+	struct probe_set *probes = &adding->plan->probes;
+	tevs_t tevs = {};
+	int ret = probe_set__find(probes, &where, &tevs, err);
+
+	vec__for_each(tev, &tevs) {
+		ret = ret ?: probe_set__create(probes, *tev, err);
+		ret = ret ?: add_evsel(*tev, NULL, adding, err);
+	}
+	vec__exit(&tevs);
+	return ret;
+}
+
+/* Stops at the first that cannot be opened, with the reason in @failure. */
+static void open_objects(struct plan *plan, struct error *failure)
+{
+	/* Sources point into their objects, which so must not move. */
+	if (vec__reserve(&plan->objects, plan->opts->events.nr)) {
+		error__nomem(failure);
+		return;
+	}
+	vec__for_each(spec, &plan->opts->events) {
+		struct probed_object *object = &plan->objects.items[plan->objects.nr];
+
+		if (spec->kind != EVENT_OBJECT)
+			continue;
+		if (bpf__prepare_load(object, spec, &plan->opts->compile, failure)) {
+			bpf__close(object);
+			return;
+		}
+		plan->objects.nr++;
+	}
+}
+
+static int add_events(struct plan *plan, struct error *err)
+{
+	struct error open_failure = {};
+	size_t nr_objects = 0;
+	int ret = 0;
+
+	open_objects(plan, &open_failure);
+	vec__for_each(spec, &plan->opts->events) {
+		struct adding adding = { plan, spec };
+
+		if (spec->kind == EVENT_TRACEPOINT) {
+			ret = add_tracepoints(&adding, err);
+		} else if (spec->kind != EVENT_OBJECT) {
+			ret = add_evsel(NULL, NULL, &adding, err);
+		} else if (nr_objects < plan->objects.nr) {
+			ret = add_object(plan, &plan->objects.items[nr_objects++], err);
+		} else {
+			*err = open_failure;
+			ret = error__code(err);
+		}
+		if (ret)
+			break;
+	}
+	while (plan->objects.nr > nr_objects)
+		bpf__close(&plan->objects.items[--plan->objects.nr]);
+	return ret;
+}
+
+/*
+ * With no -e, perf samples cycles, or cpu-clock where there is no such counter. Programs without an
+ * evsel still need a run that follows the target.
+ */
+static int add_default_event(struct plan *plan, struct error *err)
+{
+	const char *name = "dummy:u";
+
+	if (!plan->opts->events.nr)
+		name = kernel_features__can_sample_cycles() ? "cycles" : "cpu-clock";
+	return evlist__add(&plan->evlist, evsel__from_text(name, &plan->opts->sampling, err), err);
+}
+
+/* The workload was forked before this, and keeps the user's limit. */
+static void raise_fd_limit(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit))
+		return;
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+int plan__build(struct plan *plan, const struct record_opts *opts, pid_t workload,
+		struct error *err)
+{
+	const struct target *target = &plan->target;
+	struct output_plan outputs;
+
+	*plan = (struct plan){ .opts = opts, .tables.opts = &opts->tables };
+	outputs = output_plan(plan);
+	raise_fd_limit();
+	if (target__init(&plan->target, &opts->target, workload, err))
+		return error__code(err);
+	plan->kernel = kernel_features__probe();
+	plan->probes.vmlinux = opts->vmlinux;
+	if (target->kind == TARGET_TASKS && target->tids.nr)
+		plan->probes.task = target->tids.items[target->tids.nr - 1];
+	if (add_events(plan, err) || (!plan->evlist.all.nr && add_default_event(plan, err)) ||
+	    tables__apply_options(&plan->tables, err) || outputs__finish(&outputs, err))
+		return error__code(err);
+	return evlist__configure(
+		&plan->evlist,
+		&(struct attr_opts){ &plan->kernel, target->kind, opts->sink.ops->counts_suffice },
+		err);
+}
+
+void plan__exit(struct plan *plan)
+{
+	tables__exit(&plan->tables);
+	vec__exit(&plan->arrays);
+	evlist__exit(&plan->evlist);
+	vec__for_each(object, &plan->objects)
+		bpf__close(object);
+	vec__exit(&plan->objects);
+	probe_set__exit(&plan->probes);
+	task_scope__exit(&plan->scope);
+	target__exit(&plan->target);
+}

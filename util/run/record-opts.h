@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the user asked of a run. */
+#ifndef UTIL_RUN_RECORD_OPTS_H
+#define UTIL_RUN_RECORD_OPTS_H
+
+#include "util/event/output-type.h"
+#include "util/sink/sink.h"
+
+struct record_opts {
+	event_specs_t events;
+	struct compile_opts compile;
+	const char *vmlinux;
+	struct sampling sampling;
+	struct target_opts target;
+	struct output_opts outputs;
+	struct table_opts tables;
+	struct sink_opts sink;
+	u64 ring_size; /* bytes for each CPU, a power of two; 0 for the default */
+	bool printk;
+	char **workload; /* its argv, or NULL */
+};
+
+void record_opts__exit(struct record_opts *opts);
+
+#endif

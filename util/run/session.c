@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/run/session.h"
+
+#include "util/attach/attachment.h"
+#include "util/compat/lost-records.h"
+#include "util/object/library-log.h"
+
+struct opening {
+	struct session *session;
+	const struct plan *plan;
+};
+
+static int before_thread(void *arg, pid_t tid, struct error *err)
+{
+	const struct opening *opening = arg;
+
+	swap_guard__add_thread(&opening->session->swap_guard, tid);
+	return task_scope__add_thread(&opening->plan->scope, &opening->plan->target, tid, err);
+}
+
+static int after_event(void *arg __maybe_unused, const struct event_fd *event, struct error *err)
+{
+	const struct source *source = event->evsel->source;
+
+	return source && source->ops->attach_event ? source->ops->attach_event(source, event, err) :
+						     0;
+}
+
+static int open_events(struct session *session, struct plan *plan, struct error *err)
+{
+	struct open_hooks hooks = { .before_thread = before_thread,
+				    .after_event = after_event,
+				    .arg = &(struct opening){ session, plan } };
+
+	if (swap_guard__start(&session->swap_guard, &plan->evlist, &plan->target, err))
+		return error__code(err);
+	if (session->swap_guard.evlist)
+		hooks.fds_per_thread = perf_cpu_map__nr(plan->target.cpus) + 1;
+	return event_fds__open(&session->fds, &plan->evlist, &plan->target, &hooks, err);
+}
+
+static int attach_programs(struct session *session, const struct plan *plan, struct error *err)
+{
+	const struct attach_context context = { &plan->evlist, &plan->target,
+						&session->attachments };
+
+	vec__for_each(object, &plan->objects) {
+		vec__for_each(source, &object->sources) {
+			if (!program__is_attached(source->program) || !source->ops->attach)
+				continue;
+			library_log__start();
+			if (source->ops->attach(source, &context, err))
+				return program__blame(source->file, source->program, err);
+		}
+	}
+	return 0;
+}
+
+int session__open(struct session *session, struct plan *plan, struct error *err)
+{
+	const struct record_opts *opts = plan->opts;
+
+	if (task_scope__start(&plan->scope, &plan->target, !opts->sampling.no_inherit, err) ||
+	    open_events(session, plan, err) ||
+	    cpu_rings__open(&session->rings, &plan->evlist, &session->fds, plan->target.cpus,
+			    opts->ring_size, err) ||
+	    event_arrays__fill(&plan->arrays, &session->fds, err) ||
+	    bpf_ringbufs__open(&session->ringbufs, &plan->evlist, &session->fds, err) ||
+	    (opts->printk && printk__open(&session->printk, &plan->probes.token, err)))
+		return error__code(err);
+	return attach_programs(session, plan, err);
+}
+
+void session__stop(struct session *session)
+{
+	event_fds__disable(&session->fds);
+	swap_guard__stop(&session->swap_guard);
+	printk__finish(&session->printk);
+}
+
+int session__settle(struct session *session, struct plan *plan, struct error *err)
+{
+	probe_set__read_counts(&plan->probes);
+	evlist__for_each(evsel, &plan->evlist) {
+		if (evsel->source)
+			source__count_hits(evsel->source, evsel);
+	}
+	lost_records__collect(&session->rings, &plan->evlist);
+	return event_fds__read(&session->fds, err);
+}
+
+void session__release(struct session *session)
+{
+	attachments__detach_urgent(&session->attachments);
+}
+
+void session__exit(struct session *session)
+{
+	printk__exit(&session->printk);
+	bpf_ringbufs__exit(&session->ringbufs);
+	cpu_rings__exit(&session->rings);
+	swap_guard__exit(&session->swap_guard);
+	event_fds__exit(&session->fds);
+	attachments__exit(&session->attachments);
+}

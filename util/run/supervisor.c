@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/run/supervisor.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "util/base/file.h"
+#include "util/base/text.h"
+#include "util/run/channel.h"
+#include "util/run/own-code.h"
+#include "util/run/worker.h"
+#include "util/run/workload.h"
+
+struct run {
+	struct workload workload;
+	bool has_workload;
+	pid_t worker;
+	int channel;
+	int signals;
+	int signal; /* the first that asked for the end */
+};
+
+/* With one of the three closed, the first file opened would get the messages. */
+static int fill_standard_fds(struct error *err)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+		if (fcntl(fd, F_GETFD) < 0 && errno == EBADF && open("/dev/null", O_RDONLY) < 0)
+			return error__sys(err, errno, "cannot open /dev/null");
+	}
+	return 0;
+}
+
+static int catch_signals(struct run *run, struct inherited_signals *before, struct error *err)
+{
+	struct sigaction hangup = {};
+	sigset_t set;
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGINT);
+	sigaddset(&set, SIGTERM);
+	sigaddset(&set, SIGCHLD);
+	/* Scripts stop background jobs with a SIGINT that those ignore. But nohup means it. */
+	sigaction(SIGHUP, NULL, &hangup);
+	if (hangup.sa_handler != SIG_IGN)
+		sigaddset(&set, SIGHUP);
+	if (sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = SIG_DFL }, &before->child) ||
+	    sigprocmask(SIG_BLOCK, &set, &before->mask) ||
+	    (run->signals = signalfd(-1, &set, SFD_CLOEXEC)) < 0)
+		return error__sys(err, errno, "cannot catch signals");
+	return 0;
+}
+
+/* "perf bpf" runs this as its child. */
+static bool runs_under_perf(void)
+{
+	struct proc_task parent;
+
+	return !procfs__task(getppid(), &parent) &&
+	       (strcmp(parent.comm, "perf") == 0 || text__after(parent.comm, "perf_"));
+}
+
+/* Waits for a signal, and returns whether it asks for the end. */
+static bool take_signal(struct run *run)
+{
+	struct signalfd_siginfo info;
+
+	if (read(run->signals, &info, sizeof(info)) != sizeof(info) || info.ssi_signo == SIGCHLD)
+		return false;
+	run->signal = run->signal ?: (int)info.ssi_signo;
+	return true;
+}
+
+/* Returns false if a signal or the workload's end comes before the worker's next message. */
+static bool wait_for_worker(struct run *run)
+{
+	struct pollfd fds[] = { { run->signals, POLLIN, 0 }, { run->channel, POLLIN, 0 } };
+
+	for (;;) {
+		if (poll(fds, ARRAY_SIZE(fds), -1) < 0)
+			continue;
+		if (!fds[0].revents)
+			return true;
+		if (take_signal(run) || (run->has_workload && workload__reap(&run->workload)))
+			return false;
+	}
+}
+
+/*
+ * Tells the worker to end, unless it has, and returns its last word. It may be stuck on a pipe
+ * that nobody reads, so a later signal ends the waiting, which gives MESSAGE_READY. Signals that
+ * come together, as timeout's two do, count as one.
+ */
+static enum message stop_worker(struct run *run, enum message message)
+{
+	struct pollfd fds[] = { { run->channel, POLLIN, 0 }, { run->signals, POLLIN, 0 } };
+	const time_t start = time(NULL);
+
+	shutdown(run->channel, SHUT_WR);
+	while (message == MESSAGE_READY) {
+		if (poll(fds, ARRAY_SIZE(fds), -1) < 0 || fds[0].revents)
+			message = channel__receive(run->channel);
+		else if (take_signal(run) && time(NULL) - start > 1)
+			break;
+	}
+	return message;
+}
+
+/* As perf does, ends a workload that outlives its recording. Another signal stops the waiting. */
+static bool end_workload(struct run *run)
+{
+	if (workload__reap(&run->workload))
+		return false;
+	kill(run->workload.pid, SIGTERM);
+	while (!workload__reap(&run->workload) && !take_signal(run))
+		;
+	return true;
+}
+
+static int explain_lost_worker(const struct record_opts *opts, int status, bool started,
+			       struct error *err)
+{
+	error__set(err, ECHILD, "the recording process ended before its time: %s",
+		   WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) :
+					 "it lost touch with this one");
+	if (!started || !opts->sink.file.path)
+		return error__code(err);
+	return error__hint(err, "'perf bpf repair -i %s' saves what it wrote",
+			   opts->sink.file.path);
+}
+
+static int supervise(struct run *run, const struct record_opts *opts, struct run_result *result,
+		     struct error *err)
+{
+	enum message message = MESSAGE_READY;
+	bool started = false, called_off;
+	int ret = 0, status = 0;
+
+	if (wait_for_worker(run) && (message = channel__receive(run->channel)) == MESSAGE_READY) {
+		ret = run->has_workload ? workload__start(&run->workload, err) : 0;
+		started = !ret;
+	}
+	if (started && channel__send(run->channel, MESSAGE_STARTED))
+		wait_for_worker(run);
+	called_off = !started && message == MESSAGE_READY;
+	message = stop_worker(run, message);
+
+	if (!started)
+		workload__cancel(&run->workload);
+	else if (end_workload(run) && run->workload.status == 128 + SIGTERM)
+		run->workload.status = EXIT_SUCCESS;
+	if (message == MESSAGE_READY) {
+		result->signal = run->signal;
+		return error__set(
+			err, EINTR,
+			"not waiting for process %d, which ends once its output has been taken",
+			run->worker);
+	}
+	/* A failed start leaves nothing behind. And the end of PID 1 would kill the worker. */
+	if (!started || message == MESSAGE_CLOSED || getpid() == 1)
+		waitpid(run->worker, &status, 0);
+
+	result->signal = run->signal;
+	result->status =
+		message == MESSAGE_DONE || called_off ? run->workload.status : EXIT_FAILURE;
+	if (ret || (message != MESSAGE_CLOSED && (message != MESSAGE_CANCELLED || called_off)))
+		return ret;
+	return explain_lost_worker(opts, status, started && message == MESSAGE_CLOSED, err);
+}
+
+static int fork_and_supervise(struct run *run, const struct record_opts *opts,
+			      struct run_result *result, struct error *err)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
+		return error__sys(err, errno, "cannot start the recording process");
+	run->worker = fork();
+	if (run->worker < 0)
+		error__sys(err, errno, "cannot start the recording process");
+	run->channel = ends[run->worker == 0];
+	close(ends[run->worker != 0]);
+	if (run->worker < 0)
+		return error__code(err);
+	if (run->worker)
+		return supervise(run, opts, result, err);
+
+	file__close(&run->workload.channel);
+	worker__run(opts, run->workload.pid, run->channel, run->signals);
+	result->status = EXIT_SUCCESS;
+	return 0;
+}
+
+static bool may_probe_everybody(const struct record_opts *opts)
+{
+	const struct target_opts *target = &opts->target;
+	bool any_object = false;
+
+	vec__for_each(spec, &opts->events)
+		any_object |= spec->kind == EVENT_OBJECT;
+	return any_object && !target->pids.nr && !target->tids.nr &&
+	       (target->all_cpus || target->cpu_list || !opts->workload);
+}
+
+static bool needs_stdout(const struct record_opts *opts)
+{
+	return opts->tables.json ||
+	       (opts->sink.file.path && data_file__is_stdout(opts->sink.file.path));
+}
+
+int record__run(const struct record_opts *opts, struct run_result *result, struct error *err)
+{
+	struct run run = {
+		.workload.channel = -1, .has_workload = opts->workload, .channel = -1, .signals = -1
+	};
+	const bool under_perf = runs_under_perf();
+	struct inherited_signals before;
+	int ret;
+
+	*result = (struct run_result){ .status = EXIT_FAILURE };
+	if (may_probe_everybody(opts))
+		own_code__hide_from_uprobes();
+	ret = fill_standard_fds(err) ?: catch_signals(&run, &before, err);
+	/* perf dies of the signals that were meant for the run. */
+	if (under_perf)
+		prctl(PR_SET_PDEATHSIG, SIGTERM);
+	if (!ret && opts->workload)
+		ret = workload__prepare(&run.workload, opts->workload, needs_stdout(opts), &before,
+					err);
+	ret = ret ?: fork_and_supervise(&run, opts, result, err);
+	if (run.workload.channel >= 0)
+		workload__cancel(&run.workload);
+	file__close(&run.channel);
+	file__close(&run.signals);
+	/* perf would say that "bpf" is no command, and then give this status itself. */
+	if (under_perf && result->status == EXIT_NOT_FOUND)
+		result->status = EXIT_FAILURE;
+	return ret;
+}

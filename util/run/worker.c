@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/run/worker.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "util/base/log.h"
+#include "util/event/synthesize-bpf.h"
+#include "util/event/synthesize-tasks.h"
+#include "util/run/channel.h"
+#include "util/run/missed-threads.h"
+#include "util/run/notices.h"
+
+/* Rings wake the worker as they fill. This is how long a quiet one's records wait at most. */
+#define DRAIN_INTERVAL_MS 100
+
+enum {
+	POLL_CHANNEL,
+	POLL_SIGNALS,
+	POLL_TARGET,
+	POLL_RINGS
+};
+
+struct worker {
+	int channel, signals;
+	bool started;
+	struct plan plan;
+	struct session session;
+	struct sink *sink;
+	struct drain drain;
+	size_t watched; /* in the session's fds: the first tracker whose tasks may still be alive */
+	VEC(int) inherited; /* fds that came from whoever started the command */
+};
+
+/* A tracker's fd hangs up when its thread and all that inherited from it have exited. */
+static int watched_fd(struct worker *worker)
+{
+	const struct event_fds *fds = &worker->session.fds;
+
+	for (; worker->watched < fds->all.nr; worker->watched++) {
+		const struct event_fd *event = &fds->all.items[worker->watched];
+		struct pollfd check = { .fd = event_fd__fd(event) };
+
+		if (event->evsel->kind == EVSEL_TRACKER && event->cpu_index == 0 &&
+		    poll(&check, 1, 0) <= 0)
+			return check.fd;
+	}
+	return -1;
+}
+
+/* Returns false if the sink wants no more. */
+static bool drain_once(struct worker *worker, int *wait_ms)
+{
+	drain__round(&worker->drain);
+	return worker->sink->ops->round(worker->sink, wait_ms);
+}
+
+static int record_until_told(struct worker *worker, struct error *err)
+{
+	const struct cpu_rings *rings = &worker->session.rings;
+	const struct bpf_ringbufs *ringbufs = &worker->session.ringbufs;
+	struct pollfd fds[POLL_RINGS + rings->all.nr + ringbufs->all.nr];
+	size_t nr = POLL_RINGS;
+	int wait_ms = 0;
+	bool ends_with_target = worker->plan.target.kind == TARGET_TASKS;
+
+	fds[POLL_CHANNEL] = (struct pollfd){ worker->channel, POLLIN, 0 };
+	fds[POLL_SIGNALS] = (struct pollfd){ worker->signals, POLLIN, 0 };
+	fds[POLL_TARGET] = (struct pollfd){ -1, POLLIN, 0 };
+	vec__for_each(each, &rings->all)
+		fds[nr++] = (struct pollfd){ each->ring.fd, POLLIN, 0 };
+	vec__for_each(ringbuf, &ringbufs->all)
+		fds[nr++] = (struct pollfd){ bpf_ringbuf__poll_fd(*ringbuf), POLLIN, 0 };
+	do {
+		if (ends_with_target &&
+		    (fds[POLL_TARGET].fd < 0 || fds[POLL_TARGET].revents & POLLHUP)) {
+			fds[POLL_TARGET].fd = watched_fd(worker);
+			if (fds[POLL_TARGET].fd < 0)
+				return 0;
+		}
+		if (poll(fds, nr, wait_ms) < 0 && errno != EINTR)
+			return error__sys(err, errno, "stopped early: cannot wait for samples");
+		wait_ms = printk__drain(&worker->session.printk) ? 0 : DRAIN_INTERVAL_MS;
+	} while (!fds[POLL_CHANNEL].revents && !fds[POLL_SIGNALS].revents &&
+		 drain_once(worker, &wait_ms));
+	return 0;
+}
+
+/* The tracker runs before /proc is read, so that whatever changes meanwhile is not missed. */
+static int describe_running_tasks(struct worker *worker, struct error *err)
+{
+	struct plan *plan = &worker->plan;
+	const struct perf_event_attr *tracker = &plan->evlist.tracker.attr;
+	const struct synthesizer to = { drain__task_record, &worker->drain,
+					sample_id__size(tracker) };
+
+	if (event_fds__enable(&worker->session.fds, true, err))
+		return error__code(err);
+	if (evlist__has_kind(&plan->evlist, EVSEL_OUTPUT) &&
+	    members__init(&worker->drain.members, &plan->target, err))
+		return error__code(err);
+	if (worker->sink->ops->counts_suffice && !plan->tables.has_stacks)
+		return 0;
+	if (synthesize__tasks(&to, &plan->target, tracker->mmap_data, err))
+		return error__code(err);
+	if (tracker->ksymbol)
+		synthesize__bpf_programs(&to);
+	return 0;
+}
+
+/* Leaves the events enabled, or waiting for the workload's exec. */
+static int start(struct worker *worker, struct error *err)
+{
+	struct session *session = &worker->session;
+	struct sink *sink = worker->sink;
+
+	if (session__open(session, &worker->plan, err))
+		return error__code(err);
+	notices__at_start(&worker->plan, session);
+	if (sink->ops->begin(sink, err) ||
+	    drain__init(&worker->drain, sink, &session->rings, &session->ringbufs, err) ||
+	    describe_running_tasks(worker, err))
+		return error__code(err);
+	missed_threads__warn(&worker->drain);
+	return sink->ops->start(sink, err) ?: event_fds__enable(&session->fds, false, err);
+}
+
+/* The sink is finished whatever has failed. The first failure is the one in @err. */
+static int finish(struct worker *worker, int ret, struct error *err)
+{
+	struct error later;
+
+	session__stop(&worker->session);
+	drain__round(&worker->drain);
+	if (session__settle(&worker->session, &worker->plan, ret ? &later : err))
+		ret = error__code(err);
+	if (worker->sink->ops->finish(worker->sink, ret ? &later : err))
+		ret = error__code(err);
+	notices__at_end(&worker->plan, &worker->session);
+	return ret;
+}
+
+static int record(struct worker *worker, const struct record_opts *opts, pid_t workload,
+		  struct error *err)
+{
+	int ret;
+
+	if (plan__build(&worker->plan, opts, workload, err) || start(worker, err))
+		return error__code(err);
+	worker->started = channel__send(worker->channel, MESSAGE_READY) &&
+			  channel__receive(worker->channel) == MESSAGE_STARTED;
+	if (!worker->started)
+		return 0;
+	ret = worker->sink->ops->commit(worker->sink, err) ?: record_until_told(worker, err);
+	return finish(worker, ret, err);
+}
+
+/* All of our own fds have close-on-exec, and none that came through an exec can have. */
+static void note_inherited_fds(struct worker *worker)
+{
+	numbers_t fds = {};
+
+	procfs__own_fds(&fds);
+	vec__for_each(fd, &fds) {
+		if (*fd > STDERR_FILENO && fcntl(*fd, F_GETFD) == 0)
+			vec__append(&worker->inherited, *fd);
+	}
+	vec__exit(&fds);
+}
+
+/* Whoever reads the command's output, or wants to unmount its folder, must not wait for us. */
+static void let_go(struct worker *worker)
+{
+	int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+		if (dup2(null, fd) < 0)
+			close(fd);
+	}
+	close(null);
+	vec__for_each(fd, &worker->inherited)
+		close(*fd);
+	vec__exit(&worker->inherited);
+	if (chdir("/"))
+		pr_verbose("cannot leave the working directory");
+}
+
+/* While SIGCHLD is blocked, the exit of clang would stay in the signalfd and end the run. */
+static void drop_child_signals(void)
+{
+	sigset_t set;
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGCHLD);
+	sigprocmask(SIG_UNBLOCK, &set, NULL);
+}
+
+void worker__run(const struct record_opts *opts, pid_t workload, int channel, int signals)
+{
+	const struct sink_ops *ops = opts->sink.ops;
+	max_align_t sink[DIV_ROUND_UP(ops->size, sizeof(max_align_t))];
+	struct worker worker = { .channel = channel,
+				 .signals = signals,
+				 .sink = memset(sink, 0, sizeof(sink)) };
+	struct error err;
+	int ret;
+
+	*worker.sink = (struct sink){
+		.ops = ops,
+		.opts = &opts->sink,
+		.evlist = &worker.plan.evlist,
+		.fds = &worker.session.fds,
+		.target = &worker.plan.target,
+		.tables = &worker.plan.tables,
+	};
+	/* This spares it a kill of the process group, and the terminal's signals. */
+	setsid();
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+	drop_child_signals();
+	note_inherited_fds(&worker);
+
+	ret = record(&worker, opts, workload, &err);
+	session__release(&worker.session);
+	ops->release(worker.sink);
+	if (ret)
+		error__print(&err);
+	let_go(&worker);
+	if (ret)
+		channel__send(channel, MESSAGE_FAILED);
+	else
+		channel__send(channel, worker.started ? MESSAGE_DONE : MESSAGE_CANCELLED);
+
+	drain__exit(&worker.drain);
+	ops->exit(worker.sink);
+	session__exit(&worker.session);
+	plan__exit(&worker.plan);
+}

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Keeps the map of the target's tasks true. User space knows a thread only by its tid, and enters
+ * it so. These programs enter tasks by their addresses, which last until the task is freed.
+ */
+#include <perf-bpf.h>
+
+#include "util/scope/task-keys.h"
+
+PERF_BPF_DECLARE_TARGET();
+
+static __always_inline struct perf_bpf__target *config(void)
+{
+	const __u32 zero = 0;
+
+	return bpf_map_lookup_elem(&perf_bpf_target, &zero);
+}
+
+static __always_inline void add_task(__u64 task, __u8 origin)
+{
+	struct perf_bpf__target *target;
+
+	if (bpf_map_update_elem(&perf_bpf_tasks, &task, &origin, BPF_ANY) && (target = config()))
+		__sync_fetch_and_add(&target->overflows, 1);
+}
+
+static __always_inline int remove_key(__u64 key)
+{
+	return !bpf_map_delete_elem(&perf_bpf_tasks, &key);
+}
+
+/* If the current task is in the map as @key, enters it by its address instead. */
+static __always_inline int replace_key(__u64 key)
+{
+	if (bpf_map_lookup_elem(&perf_bpf_tasks, &key)) {
+		add_task(bpf_get_current_task(), SCOPE_ORIGINAL);
+		remove_key(key);
+	}
+	return 0;
+}
+
+SEC("raw_tp/sched_process_fork")
+int on_fork(struct bpf_raw_tracepoint_args *ctx)
+{
+	if (perf_bpf_is_target())
+		add_task(ctx->args[1], SCOPE_DESCENDANT);
+	return 0;
+}
+
+/* Not at its exit: a task still closes its files after that, and leaves the CPU. */
+SEC("raw_tp/sched_process_free")
+int on_free(struct bpf_raw_tracepoint_args *ctx)
+{
+	remove_key(ctx->args[0]);
+	return 0;
+}
+
+/* An exec renames the task right after it has enabled the events with enable_on_exec. */
+SEC("raw_tp/task_rename")
+int on_rename(void *ctx)
+{
+	const struct perf_bpf__target *target = config();
+
+	return target ? replace_key(SCOPE_KEY_WAITING | perf_bpf__tid(target)) : 0;
+}
+
+/* A thread that execs takes over the tid of its process. The second argument is its old tid. */
+SEC("raw_tp/sched_process_exec")
+int on_exec(struct bpf_raw_tracepoint_args *ctx)
+{
+	const struct perf_bpf__target *target = config();
+	const __u32 old_tid = ctx->args[1];
+
+	return target ? replace_key(target->ns_ino ? perf_bpf__tid(target) : old_tid) : 0;
+}
+
+/* The tid may be given to another task from here on. */
+SEC("raw_tp/sched_process_exit")
+int on_exit(void *ctx)
+{
+	const struct perf_bpf__target *target = config();
+
+	return target ? replace_key(perf_bpf__tid(target)) : 0;
+}
+
+char LICENSE[] SEC("license") = "GPL";

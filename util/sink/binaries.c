@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/sink/binaries.h"
+
+#include <elfutils/libdwelf.h>
+#include <search.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+
+#include "util/base/file.h"
+#include "util/base/text.h"
+#include "util/sym/build-id-store.h"
+#include "util/sym/elf-file.h"
+
+int binaries__init(struct binaries *binaries, int store)
+{
+	*binaries = (struct binaries){ .store = store, .sampled = calloc(PID_LIMIT / 8, 1) };
+	vdso__read(&binaries->vdso);
+	return binaries->sampled ? 0 : -ENOMEM;
+}
+
+static void keep_node(void *node __maybe_unused)
+{
+}
+
+void binaries__exit(struct binaries *binaries)
+{
+	tdestroy(binaries->by_path, keep_node);
+	vec__for_each(binary, &binaries->all) {
+		file__close(&(*binary)->fd);
+		free((*binary)->name);
+		free(*binary);
+	}
+	vec__exit(&binaries->all);
+	vec__exit(&binaries->mapped);
+	vec__exit(&binaries->forks);
+	free(binaries->sampled);
+	vdso__exit(&binaries->vdso);
+}
+
+static struct build_id read_id(int fd)
+{
+	struct build_id id;
+	Elf *elf;
+
+	elf_version(EV_CURRENT);
+	elf = dwelf_elf_begin(fd);
+	id = elf__build_id(elf);
+	elf_end(elf);
+	return id;
+}
+
+bool binary__file_has_id(int fd, const struct build_id *id)
+{
+	struct build_id found = read_id(fd);
+
+	return build_id__equal(&found, id);
+}
+
+/* Whether @fd is the file that @map is of. */
+static bool is_mapped_file(int fd, const struct perf_record_mmap2 *map, const struct build_id *id)
+{
+	struct stat st;
+
+	/* Not the device, which overlayfs and btrfs report one way here and another in maps. */
+	return id->size ? binary__file_has_id(fd, id) : !fstat(fd, &st) && st.st_ino == map->ino;
+}
+
+/* The very file while it is mapped; else its path as the task sees it; else as we do. */
+static int open_mapped_file(const struct perf_record_mmap2 *map, const struct build_id *id)
+{
+	char *paths[] = {
+		text__printf("/proc/%u/map_files/%llx-%llx", map->tid, map->start,
+			     map->start + map->len),
+		text__printf("/proc/%u/root%s", map->tid, map->filename),
+		strdup(map->filename),
+	};
+	int fd = -1;
+
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++) {
+		if (fd < 0 && paths[i]) {
+			fd = file__open_regular(paths[i]);
+			if (fd >= 0 && !is_mapped_file(fd, map, id))
+				file__close(&fd);
+		}
+		free(paths[i]);
+	}
+	return fd;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+	return strcmp(((const struct binary *)a)->name, ((const struct binary *)b)->name);
+}
+
+static struct binary *first_build(const struct binaries *binaries, const char *path)
+{
+	const struct binary key = { .name = (char *)path };
+	struct binary **node = tfind(&key, &binaries->by_path, compare_paths);
+
+	return node ? *node : NULL;
+}
+
+static struct binary *find_or_add(struct binaries *binaries, const char *path,
+				  const struct build_id *id)
+{
+	struct binary *first = first_build(binaries, path), *binary;
+	char hex[BUILD_ID_HEX_SIZE];
+
+	for (binary = first; binary; binary = binary->next_build) {
+		if (build_id__equal(&binary->id, id))
+			return binary;
+	}
+	binary = malloc(sizeof(*binary));
+	if (!binary)
+		return NULL;
+	*binary = (struct binary){ .path_len = strlen(path), .id = *id, .fd = -1 };
+	binary->name = first && id->size ? text__printf("%s (%.8s)", path, build_id__hex(id, hex)) :
+					   strdup(path);
+	if (!binary->name || vec__append(&binaries->all, binary)) {
+		free(binary->name);
+		free(binary);
+		return NULL;
+	}
+	if (!first)
+		return tsearch(binary, &binaries->by_path, compare_paths) ? binary : NULL;
+	binary->next_build = first->next_build;
+	first->next_build = binary;
+	return binary;
+}
+
+/* The kernel gives the inode instead of the build ID when that was not in memory. */
+static struct binary *find_by_inode(struct binaries *binaries, const struct perf_record_mmap2 *map)
+{
+	const u64 device = makedev(map->maj, map->min);
+	struct binary *binary = first_build(binaries, map->filename);
+	struct build_id id = {};
+	int fd;
+
+	for (; binary; binary = binary->next_build) {
+		if (binary->device == device && binary->inode == map->ino)
+			return binary;
+	}
+	fd = open_mapped_file(map, &id);
+	if (fd >= 0)
+		id = read_id(fd);
+	file__close(&fd);
+	binary = find_or_add(binaries, map->filename, &id);
+	if (binary) {
+		binary->device = device;
+		binary->inode = map->ino;
+	}
+	return binary;
+}
+
+const struct binary *binaries__note_map(struct binaries *binaries,
+					const struct perf_record_mmap2 *map)
+{
+	const bool has_id = map->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID;
+	const bool code = map->prot & PROT_EXEC;
+	struct binary *binary;
+	struct build_id id;
+
+	if ((!code && !has_id) || map->filename[0] != '/' || map->filename[1] == '/')
+		return NULL;
+	if (has_id) {
+		build_id__init(&id, map->build_id, map->build_id_size);
+		binary = find_or_add(binaries, map->filename, &id);
+	} else {
+		binary = find_by_inode(binaries, map);
+	}
+	binaries->failed |= !binary;
+	if (!binary || !binary->id.size)
+		return NULL;
+	if (binaries->store < 0 || !code)
+		return binary;
+	binaries->failed |=
+		vec__append(&binaries->mapped, ((struct pid_binary){ map->pid, binary }));
+	if (!binary->looked_for &&
+	    !build_id_store__has(binaries->store,
+				 &(struct cache_entry){ .id = &binary->id, .leaf = "elf" }, 0))
+		binary->fd = open_mapped_file(map, &binary->id);
+	binary->looked_for = true;
+	return binary;
+}
+
+struct binary *binaries__note_module(struct binaries *binaries, const char *path,
+				     const struct build_id *id)
+{
+	struct binary *binary = find_or_add(binaries, path, id);
+
+	binaries->failed |= !binary;
+	if (binary)
+		binary->kernel = true;
+	return binary;
+}
+
+void binaries__note_fork(struct binaries *binaries, const struct perf_record_fork *fork)
+{
+	if (binaries->store >= 0 && fork->pid != fork->ppid)
+		binaries->failed |= vec__append(&binaries->forks,
+						((struct pid_parent){ fork->pid, fork->ppid }));
+}
+
+static bool is_sampled(const struct binaries *binaries, u32 pid)
+{
+	return pid < PID_LIMIT && binaries->sampled[pid / 8] & 1 << (pid % 8);
+}
+
+void binaries__mark_needed(struct binaries *binaries)
+{
+	/* A child runs its parent's code until it execs. Forks come only roughly in order. */
+	for (bool changed = true; changed;) {
+		changed = false;
+		for (size_t i = binaries->forks.nr; i--;) {
+			const struct pid_parent *fork = &binaries->forks.items[i];
+
+			if (is_sampled(binaries, fork->pid) && fork->parent < PID_LIMIT &&
+			    !is_sampled(binaries, fork->parent)) {
+				binaries__note_sample(binaries, fork->parent);
+				changed = true;
+			}
+		}
+	}
+	vec__for_each(use, &binaries->mapped)
+		use->binary->needed |= is_sampled(binaries, use->pid);
+}
+
+bool binaries__have_file(const struct binaries *binaries, const char *path)
+{
+	bool found = false;
+
+	vec__for_each(binary, &binaries->all) {
+		char *own = found ? NULL : strndup((*binary)->name, (*binary)->path_len);
+
+		found |= own && file__is_same(own, path);
+		free(own);
+	}
+	return found;
+}

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A sink takes what is drained from the rings, and makes the run's result of it. The worker and the
+ * drain call its operations in the order in which they stand here.
+ */
+#ifndef UTIL_SINK_SINK_H
+#define UTIL_SINK_SINK_H
+
+#include "util/data/writer.h"
+#include "util/event/event-fds.h"
+#include "util/tables/tables.h"
+
+struct sink_opts {
+	const struct sink_ops *ops;
+	struct writer_opts file; /* whose path is NULL for a sink without one */
+	bool no_buildid_cache;
+	char **cmdline; /* all of ours after the program's name, for the file's header */
+	int nr_cmdline;
+	u32 interval_ms, interval_count; /* or 0 */
+};
+
+/* Each kind of sink has this as its first member. The rest of it starts as zeroes. */
+struct sink {
+	const struct sink_ops *ops;
+	const struct sink_opts *opts;
+	struct evlist *evlist;
+	struct event_fds *fds;
+	const struct target *target;
+	struct tables *tables;
+	bool full; /* a record found no room, so none after it is taken */
+};
+
+struct sink_ops {
+	size_t size;
+	/* It uses no samples, so events only count where they can, and outputs need no types. */
+	bool counts_suffice;
+
+	/* The events are open, and disabled. */
+	int (*begin)(struct sink *sink, struct error *err);
+	/* A record of the tracker's, or one that is synthesized for what was there before. */
+	void (*task_record)(struct sink *sink, const struct perf_event_header *record);
+	/* All of the latter have come, and the events are about to be enabled. */
+	int (*start)(struct sink *sink, struct error *err);
+	/* The workload has started, so the run will not be called off. */
+	int (*commit)(struct sink *sink, struct error *err);
+	/* How many of @len bytes of records there is room for. */
+	size_t (*room)(struct sink *sink, size_t len);
+	/* A span of whole records, nearly all of them samples, for which there is room. */
+	void (*samples)(struct sink *sink, const void *span, size_t len);
+	/* Each ring has been emptied. May lower how long to wait. Returns false to end the run. */
+	bool (*round)(struct sink *sink, int *wait_ms);
+	/* The events are stopped and the ledgers are final. Gives the results. */
+	int (*finish)(struct sink *sink, struct error *err);
+	/* Comes before the command returns, whatever has failed. */
+	void (*release)(struct sink *sink);
+	/* Comes after the command has returned, whatever has failed. */
+	void (*exit)(struct sink *sink);
+};
+
+extern const struct sink_ops file_sink, count_sink;
+
+/* What every sample starts with, after its ID if it has one. */
+struct sample_start {
+	u64 ip;
+	u32 pid, tid;
+	u64 time;
+};
+
+/* Whether there is room for one record of @size bytes. If there is not, the sink is full. */
+static inline bool sink__fits(struct sink *sink, size_t size)
+{
+	sink->full = sink->full || sink->ops->room(sink, size) < size;
+	return !sink->full;
+}
+
+#endif

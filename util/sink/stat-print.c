@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/sink/stat-print.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "util/base/put.h"
+#include "util/base/text-stream.h"
+#include "util/print/escape.h"
+
+#define COUNT_WIDTH 18
+
+struct count {
+	u64 value;
+	double share; /* of the time that it had a counter, from which the value is scaled up */
+};
+
+/* An event that samples counts what its program let through, and not what it saw. */
+static struct count take_count(const struct evsel *evsel, struct ledger *before)
+{
+	const struct ledger *now = &evsel->ledger;
+	u64 enabled = now->time_enabled - before->time_enabled,
+	    running = now->time_running - before->time_running;
+	struct count count = { now->count - before->count, 1 };
+
+	if (evsel__samples(evsel)) {
+		count.value = now->kept + ledger__lost(now) - before->kept - ledger__lost(before);
+	} else if (running < enabled && evsel->kind == EVSEL_COUNTER &&
+		   evsel->attr.type != PERF_TYPE_SOFTWARE) {
+		count.share = (double)running / enabled;
+		count.value = running ? (unsigned __int128)count.value * enabled / running : 0;
+	}
+	*before = *now;
+	return count;
+}
+
+static void add_text(const struct evsel *evsel, struct count count, struct buf *out)
+{
+	if (count.share > 0)
+		put__unsigned(out, count.value, COUNT_WIDTH, ' ');
+	else
+		buf__printf(out, "%*s", COUNT_WIDTH, "<not counted>");
+	put__text(out, "  ");
+	escape__terminal(out, evsel->name);
+	if (count.share > 0 && count.share < 1)
+		buf__printf(out, "  (scaled from %.2f%% of the time)", 100 * count.share);
+	put__text(out, "\n");
+}
+
+static void add_json(const struct evsel *evsel, struct count count, struct buf *out)
+{
+	put__text(out, "{\"name\":");
+	escape__json(out, evsel->name, strlen(evsel->name));
+	buf__printf(out, ",\"count\":%" PRIu64, count.value);
+	if (count.share < 1)
+		buf__printf(out, ",\"share\":%.6f", count.share);
+	put__text(out, "}");
+}
+
+static void add_events(struct stat_interval *interval, bool json, struct buf *out)
+{
+	const double seconds = (double)interval->end / NSEC_PER_SEC;
+	bool any = false;
+
+	if (json)
+		buf__printf(out, "\"time\":%.6f,\"events\":[", seconds);
+	else
+		buf__printf(out, "# after %.3f s\n", seconds);
+	evlist__for_each(evsel, interval->evlist) {
+		if (evsel__is_software(evsel, PERF_COUNT_SW_DUMMY))
+			continue;
+		put__text(out, json && any ? "," : "");
+		any = true;
+		(json ? add_json :
+			add_text)(evsel, take_count(evsel, &interval->before[evsel->index]), out);
+	}
+	put__text(out, json ? "]," : "");
+}
+
+int stat__print(struct stat_interval *interval, struct tables *tables, int fd, struct error *err)
+{
+	struct text_stream out = { .fd = fd, .name = fd == STDOUT_FILENO ? "stdout" : "stderr" };
+	const bool json = tables->opts->json;
+	int ret;
+
+	put__text(&out.buf, json ? "{" : "");
+	if (interval)
+		add_events(interval, json, &out.buf);
+	ret = tables__print(tables, &out.buf, err);
+	put__text(&out.buf, json ? "}\n" : "\n");
+	ret = ret ?: text_stream__flush(&out, err);
+	text_stream__exit(&out);
+	return ret;
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What stat prints at the end or at an interval, and record --maps at the end. */
+#ifndef UTIL_SINK_STAT_PRINT_H
+#define UTIL_SINK_STAT_PRINT_H
+
+#include "util/event/evlist.h"
+#include "util/tables/tables.h"
+
+struct stat_interval {
+	const struct evlist *evlist;
+	u64 end;	       /* in nanoseconds since the run began */
+	struct ledger *before; /* by evsel: its ledger when it was last printed */
+};
+
+/*
+ * Prints to @fd what each event has counted in @interval, unless that is NULL, and then the maps
+ * and globals. -EPIPE means that the reader has gone.
+ */
+int stat__print(struct stat_interval *interval, struct tables *tables, int fd, struct error *err);
+
+#endif

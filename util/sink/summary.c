@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/sink/summary.h"
+
+#include "util/base/log.h"
+#include "util/base/text.h"
+
+#define PREFIX "[ perf bpf record: "
+
+static const char *why_no_samples(const struct evsel *evsel, bool others_hit_too)
+{
+	const struct ledger *ledger = &evsel->ledger;
+	const bool filtered = evsel->source || evsel->filter || evsel->attr.exclude_user ||
+			      evsel->attr.exclude_kernel;
+
+	if (evsel__is_sent(evsel))
+		return evsel->output->foreign ? "sent only by tasks outside the target" :
+						"nothing was sent";
+	if (ledger->count && evsel__has_overflow_program(evsel))
+		return "filtered out, or it counted less than one period";
+	if (ledger->count)
+		return "it counted less than one period";
+	if (!ledger->hits_known && evsel->kind == EVSEL_TRACE && filtered)
+		return "never hit, or filtered out; the kernel does not count a tracepoint's hits";
+	if (!ledger->hits)
+		return "never hit";
+	return others_hit_too ? "filtered out, or hit only outside the target" :
+				"hit, and filtered out";
+}
+
+static void print_event(const struct evsel *evsel, const struct target *target)
+{
+	const struct ledger *ledger = &evsel->ledger;
+	const bool whole_machine = target->kind == TARGET_CPUS && !target->chosen_cpus;
+	const bool machine_wide = !evsel__is_uprobe(evsel) || target->kind == TARGET_CPUS;
+	const u64 lost = ledger__lost(ledger);
+	struct buf line = {};
+
+	buf__printf(&line, "%s: %" PRIu64 " sample%s kept, ", evsel->name, ledger->kept,
+		    text__plural(ledger->kept));
+	if (ledger->loss_unknown)
+		buf__printf(&line, "an unknown number lost");
+	else
+		buf__printf(&line, "%" PRIu64 " lost", lost);
+	if (ledger->hits_known) {
+		/* Older kernels count a uprobe's hits without a lock, and drop some. */
+		u64 hits = max(ledger->hits, ledger->kept + lost);
+
+		buf__printf(&line, ", %" PRIu64 " hit%s%s", hits, text__plural(hits),
+			    machine_wide ? " machine-wide" : "");
+	}
+	if (ledger->missed)
+		buf__printf(&line, ", %" PRIu64 " missed machine-wide", ledger->missed);
+	if (ledger->throttled)
+		buf__printf(&line, ", throttled %" PRIu64 " time%s", ledger->throttled,
+			    text__plural(ledger->throttled));
+	if (evsel__is_full(evsel))
+		buf__printf(&line, " (the limit of nr=)");
+	if (!ledger->kept && !lost && !ledger->missed)
+		buf__printf(&line, " (%s)", why_no_samples(evsel, machine_wide && !whole_machine));
+	log__line(LOG_NORMAL, PREFIX, "%s ]", buf__text(&line));
+	buf__exit(&line);
+}
+
+/* A short name can mean another file than the one that runs, as under pyenv or a wrapper. */
+static void hint_at_unused_file(const struct sink *sink, const struct binaries *binaries)
+{
+	if (sink->target->kind != TARGET_WORKLOAD || ledger__lost(&sink->evlist->tracker.ledger))
+		return;
+	evlist__for_each(evsel, sink->evlist) {
+		if (!evsel__is_uprobe(evsel) || !evsel->ledger.hits_known || evsel->ledger.hits ||
+		    binaries__have_file(binaries, evsel->tev->sites.items->where))
+			continue;
+		pr_hint("%s is in %s, which the workload was not seen to load", evsel->name,
+			evsel->tev->sites.items->where);
+		return;
+	}
+}
+
+void summary__print(const struct sink *sink, const struct writer *writer,
+		    const struct binaries *binaries)
+{
+	u64 kept = 0, lost = 0;
+
+	evlist__for_each(evsel, sink->evlist) {
+		if (!evsel__is_software(evsel, PERF_COUNT_SW_DUMMY))
+			print_event(evsel, sink->target);
+		kept += evsel->ledger.kept;
+		lost += evsel->ledger.lost[LOSS_RING_FULL];
+	}
+	log__line(LOG_NORMAL, PREFIX, "Captured and wrote %.3f MB %s (%" PRIu64 " sample%s) ]",
+		  (double)writer->size / MiB, writer->opts.path, kept, text__plural(kept));
+	hint_at_unused_file(sink, binaries);
+	if (lost && !writer->full) {
+		pr_warning("%" PRIu64 " sample%s came faster than they could be written", lost,
+			   text__plural(lost));
+		pr_hint("give a larger -m, or keep fewer in the program");
+	}
+}
