@@ -99,7 +99,9 @@ test_nothing_is_attached() {
 	EOF
 	ASAN_OPTIONS=detect_leaks=0 expect_status 0 strace -f -o calls -e trace=bpf,perf_event_open perf-bpf check a.o
 	expect_match 'BPF_PROG_LOAD.*prog_name="raw"' calls
-	expect_no_match 'perf_event_open|BPF_RAW_TRACEPOINT_OPEN|BPF_LINK_CREATE' calls
+	# The kernel's features are tried with a disabled dummy event on the process itself.
+	grep -vE 'config=PERF_COUNT_SW_DUMMY, .*disabled=1, .*\}, 0, -1, -1,' calls >other-calls
+	expect_no_match 'perf_event_open|BPF_RAW_TRACEPOINT_OPEN|BPF_LINK_CREATE' other-calls
 }
 
 test_each_program_gets_a_verdict() {

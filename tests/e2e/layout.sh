@@ -9,9 +9,16 @@ may_include() {
 	fetch) echo spec sys sym image ;;
 	probe) echo spec sys sym image fetch ;;
 	btf) echo spec ;;
-	object) echo spec sys sym fetch probe btf ;;
+	object) echo spec sys btf ;;
 	tables) echo spec btf object analyze print ;;
-	record) echo spec sys sym data probe btf object print tables ;;
+	insn) echo sys object fetch probe ;;
+	scope) echo sys data ;;
+	event) echo spec sys sym data btf object probe scope ;;
+	attach) echo spec sys sym btf object image probe insn scope event ;;
+	sink) echo sys sym data event print tables ;;
+	ring) echo sys scope event sink ;;
+	compat) echo sys data scope event ring ;;
+	run) echo sys sym btf object probe event attach sink ring compat ;;
 	analyze) echo data sym ;;
 	print) echo analyze data ;;
 	*) fail "util/$1 is not in the table" ;;
