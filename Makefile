@@ -18,6 +18,7 @@ O ?= build
 CFLAGS ?= -O2 -g
 CLANG ?= clang
 PKG_CONFIG ?= pkg-config
+MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 
 PACKAGES := libbpf libelf libdw libtraceevent libtracefs libzstd zlib
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat-security \

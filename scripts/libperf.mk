@@ -8,7 +8,7 @@ KERNEL_SRC ?= $(lastword $(shell ls -v /usr/src/linux-source-*.tar.* 2>/dev/null
 # Unpacking takes a while, so builds that differ only in their flags can share one copy.
 LIBPERF_DIR ?= $(O)/libperf-src
 LIBPERF_READY := $(LIBPERF_DIR)/.ready
-LIBPERF_ARCH := $(if $(filter aarch64%,$(shell $(CC) -dumpmachine)),arm64,x86)
+LIBPERF_ARCH := $(if $(filter aarch64,$(MACHINE)),arm64,x86)
 LIBPERF_PARTS := lib/perf lib/api/fd lib/zalloc.c include arch/x86/include arch/arm64/include
 
 # Every file gets the same folders, since struct perf_evsel embeds the kernel's attr.

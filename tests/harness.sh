@@ -2,7 +2,8 @@
 # What tests/run and tests/run-vm share: running one function of a test file, and keeping count.
 
 BUILD=$(realpath "${BUILD:-$TOP/build}")
-export TOP BUILD WORKLOADS=$BUILD/tests/workloads
+export TOP BUILD WORKLOADS=$BUILD/tests/workloads NEWEST_PERF=$TOP/scripts/newest-perf
+export MACHINE=$HOSTTYPE SYSROOT=
 export PATH=$BUILD:$PATH LC_ALL=C.UTF-8 PERF_PAGER=cat DEBUGINFOD_URLS=
 # shellcheck source=scripts/debian.sh
 . "$TOP/scripts/debian.sh"
@@ -25,11 +26,11 @@ run_function() {
 	HOME=$3/home timeout -k 5 "$TIME_LIMIT" "$TOP/tests/call" "$@" </dev/null
 }
 
-# tally STATUS NAME LOG
+# tally STATUS NAME LOG. Under CI, a test that is skipped has failed.
 tally() {
-	case $1 in
-	0) passed=$((passed + 1)) && echo "ok    $2" ;;
-	77) skipped=$((skipped + 1)) && echo "skip  $2: $(tail -n 1 "$3")" ;;
+	case $1,${CI:-} in
+	0,*) passed=$((passed + 1)) && echo "ok    $2" ;;
+	77,) skipped=$((skipped + 1)) && echo "skip  $2: $(tail -n 1 "$3")" ;;
 	*)
 		failed=$((failed + 1))
 		echo "FAIL  $2 (status $1)"

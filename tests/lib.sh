@@ -31,6 +31,7 @@ needs() {
 		no-kprobes)
 			[[ ! -d /sys/bus/event_source/devices/kprobe ]] || skip "this kernel has kprobes"
 			;;
+		newest-perf) "$NEWEST_PERF" version >/dev/null || skip "needs Debian's newest perf" ;;
 		slow) [[ -z ${QUICK:-} ]] || skip "left out of the quick run" ;;
 		*) command -v "$feature" >/dev/null || skip "needs $feature" ;;
 		esac
@@ -81,7 +82,8 @@ eventually() {
 	done
 }
 
-# stock ARG...: stock perf, which must succeed and have nothing to warn of. $PERF names another.
+# stock ARG...: stock perf, which must succeed and have nothing to warn of. $PERF names another,
+# as in "needs newest-perf; PERF=$NEWEST_PERF stock script".
 # $APART is for a recording whose PIDs name other processes here, since it was made in a PID
 # namespace or a VM. Stock perf would enter the mount namespaces of those.
 stock() {

@@ -15,9 +15,9 @@ export CALLS ON_HIT TRACEPOINT TRACEFS HIT_1_IN_7 SEEK_1_IN_7 TRACEPOINT_1_IN_7
 # compile_bpf OBJECT [CLANG_ARG]...: from the source on stdin.
 compile_bpf() {
 	local arch=x86
-	[[ $(uname -m) == aarch64 ]] && arch=arm64
-	clang -target bpf -O2 -g "-D__TARGET_ARCH_$arch" "-D__$(uname -m)__" \
-		-idirafter "/usr/include/$(cc -print-multiarch)" -x c -c - -o "$@"
+	[[ $MACHINE == aarch64 ]] && arch=arm64
+	clang -target bpf -O2 -g "-D__TARGET_ARCH_$arch" "-D__${MACHINE}__" \
+		-idirafter "$SYSROOT/usr/include/$MACHINE-linux-gnu" -x c -c - -o "$@"
 }
 
 licence() {

@@ -8,7 +8,7 @@ BPF_OBJECTS := $(patsubst %.bpf.c,$(O)/%.o,$(wildcard tests/bpf/*.bpf.c))
 FUZZERS := $(patsubst %.c,$(O)/%,$(wildcard tests/fuzz/*.c))
 
 BPF_CFLAGS = -target bpf -O2 -g -Wall -Werror -Iinclude -D__TARGET_ARCH_$(LIBPERF_ARCH) \
-	-idirafter /usr/include/$(shell $(CC) -print-multiarch)
+	-idirafter $(SYSROOT)/usr/include/$(MACHINE)-linux-gnu
 
 .PHONY: test-programs fuzzers bench
 test-programs: all $(UNIT_TESTS) $(WORKLOADS) $(BPF_OBJECTS)

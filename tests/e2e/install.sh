@@ -6,7 +6,6 @@
 # make_in_clone TARGET...: the working tree goes through a repository, so ignored files stay behind.
 make_in_clone() {
 	needs slow git lowdown man
-	git -c safe.directory='*' -C "$TOP" rev-parse 2>/dev/null || skip "needs a git checkout"
 	git init -q origin
 	git --git-dir origin/.git --work-tree "$TOP" add -A
 	git -C origin -c user.name=test -c user.email=test@localhost commit -qm tree
