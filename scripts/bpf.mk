@@ -5,7 +5,7 @@
 
 OWN_BPF_SRCS := $(wildcard util/*/*.bpf.c)
 OWN_BPF_CFLAGS = -target bpf -mcpu=v2 -O2 -g -Wall $(if $(WERROR),-Werror) -iquote . -Iinclude \
-	-idirafter /usr/include/$(shell uname -m)-linux-gnu $(PACKAGE_CPPFLAGS)
+	-idirafter $(SYSROOT)/usr/include/$(MACHINE)-linux-gnu $(PACKAGE_CPPFLAGS)
 
 $(O)/util/%.bpf.o: util/%.bpf.c Makefile | libraries
 	$(call say,CLANG)

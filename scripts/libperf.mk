@@ -1,20 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
 # libperf. Debian and Ubuntu ship it only inside linux-source, so it is built from there.
-# Its own makefile leaves the fdarray functions out of libperf.a, hence the list below.
+# Its own makefile leaves what it needs of libapi out of libperf.a, hence the list below.
 
 KERNEL_SRC ?= $(lastword $(shell ls -v /usr/src/linux-source-*.tar.* 2>/dev/null))
 
 # Unpacking takes a while, so builds that differ only in their flags can share one copy.
 LIBPERF_DIR ?= $(O)/libperf-src
-LIBPERF_READY := $(LIBPERF_DIR)/.ready
+LIBPERF_READY := $(LIBPERF_DIR)/.unpacked
 LIBPERF_ARCH := $(if $(filter aarch64,$(MACHINE)),arm64,x86)
-LIBPERF_PARTS := lib/perf lib/api/fd lib/zalloc.c include arch/x86/include arch/arm64/include
+LIBPERF_PARTS := lib/perf lib/api lib/zalloc.c include arch/x86/include arch/arm64/include
 
 # Every file gets the same folders, since struct perf_evsel embeds the kernel's attr.
 LIBPERF_CPPFLAGS := $(addprefix -isystem $(LIBPERF_DIR)/,lib/perf/include lib include \
 	arch/$(LIBPERF_ARCH)/include include/uapi)
-LIBPERF_OBJS := $(addprefix $(O)/libperf/,$(addsuffix .o,zalloc api/fd/array \
+LIBPERF_OBJS := $(addprefix $(O)/libperf/,$(addsuffix .o,zalloc api/fd/array api/fs/fs api/debug \
 	$(addprefix perf/,core cpumap evlist evsel lib mmap threadmap xyarray)))
 
 $(LIBPERF_READY):
@@ -34,5 +34,5 @@ $(LIBPERF_READY):
 $(O)/libperf/%.o: $(LIBPERF_READY)
 	$(call say,CC)
 	@mkdir -p $(@D)
-	$(Q)$(CC) -D_GNU_SOURCE $(LIBPERF_CPPFLAGS) $(CPPFLAGS) -std=gnu11 -fno-strict-aliasing \
-		$(CFLAGS) -w -c -o $@ $(LIBPERF_DIR)/lib/$*.c
+	$(Q)$(CC) -D_GNU_SOURCE $(LIBPERF_CPPFLAGS) -iquote $(LIBPERF_DIR)/lib/api $(CPPFLAGS) \
+		-std=gnu11 -fno-strict-aliasing $(CFLAGS) -w -c -o $@ $(LIBPERF_DIR)/lib/$*.c
