@@ -30,6 +30,7 @@ expect_counts() {
 	stock script -i "${DATA:-perf.data}" -F trace:event,trace >fields.txt
 	while (($#)); do
 		expect_equal "samples of $1" "$(grep -c "perf_bpf_probe:$1: " fields.txt)" "$2"
+		(($2 != 0)) || expect_event "perf_bpf_probe:$1" "${DATA:-perf.data}"
 		shift 2
 	done
 }

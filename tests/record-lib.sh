@@ -97,7 +97,8 @@ worker_pid() {
 
 # probes_named NAME: the lines in tracefs for the probes of that name.
 probes_named() {
-	cat "$TRACEFS"/[ku]probe_events | grep -E "perf_bpf_probe_[0-9a-f]+/$1_[0-9a-f]+ " || true
+	grep -hE "perf_bpf_probe_[0-9a-f]+/$1_[0-9a-f]+ " "$TRACEFS"/[ku]probe_events ||
+		(($? == 1)) || fail "cannot read the probes in $TRACEFS"
 }
 
 no_probe_named() {

@@ -10,7 +10,7 @@ FUZZERS := $(patsubst %.c,$(O)/%,$(wildcard tests/fuzz/*.c))
 BPF_CFLAGS = -target bpf -O2 -g -Wall -Werror -Iinclude -D__TARGET_ARCH_$(LIBPERF_ARCH) \
 	-idirafter $(SYSROOT)/usr/include/$(MACHINE)-linux-gnu
 
-.PHONY: test-programs fuzzers bench
+.PHONY: test-programs fuzzers bench coverage
 test-programs: all $(UNIT_TESTS) $(WORKLOADS) $(BPF_OBJECTS)
 
 $(UNIT_TESTS): %: %.o $(O)/libutil.a
@@ -31,6 +31,12 @@ $(BPF_OBJECTS): $(O)/%.o: %.bpf.c
 
 bench: all $(WORKLOADS)
 	$(Q)BUILD=$(O) tests/bench/run $(ROWS)
+
+# A build of its own, in $(O)/coverage. TESTS picks some, as the arguments of tests/run do.
+coverage: $(LIBPERF_READY)
+	$(Q)$(MAKE) --no-print-directory O=$(O)/coverage LIBPERF_DIR=$(LIBPERF_DIR) \
+		CFLAGS='-O1 -g --coverage -fprofile-update=atomic' test-programs
+	$(Q)BUILD=$(O)/coverage tests/coverage $(TESTS)
 
 # These need clang and a build of their own, in $(O)/fuzz.
 fuzzers: $(LIBPERF_READY)

@@ -123,6 +123,7 @@ test_a_format_that_would_crash_libtraceevent() {
 	at=$(grep -abo 'oldcomm\[16' perf.data | cut -d: -f1)
 	poke $((at + 8)) 1 254
 	perf-bpf script -i bad.data >out 2>err || expect_match 'the TRACING_DATA section makes no sense' err
+	expect_match task:task_rename out
 	expect_equal samples "$(grep -c task:task_rename out)" "$(ours script | wc -l)"
 }
 
@@ -158,7 +159,7 @@ test_random_damage() {
 			status=0
 			timeout 20 perf-bpf script -i bad.data >out 2>err || status=$?
 			((status <= 1)) || fail "$file, round $round: status $status: $(cat err)"
-			expect_no_match 'ERROR: .*Sanitizer|runtime error' err
+			expect_no_sanitizer_report
 		done
 	done
 }

@@ -63,10 +63,12 @@ test_make_install_and_the_package() {
 }
 
 test_every_option_is_on_its_commands_page() {
-	local command option
+	local command option checked=()
 	for command in $(perf-bpf -h | sed -n 's/^   \([a-z]*\) .*/\1/p' | grep -v version); do
 		for option in $(perf-bpf "$command" -h | sed -n 's/^  ....\(--[a-z-]*\).*/\1/p'); do
 			expect_match "\`$option\b" "$TOP/Documentation/perf-bpf-$command.md"
+			checked+=("$command$option")
 		done
 	done
+	[[ ${checked[*]} == *record--event*stat--hist* ]] || fail "the usage gave only: ${checked[*]}"
 }

@@ -38,10 +38,12 @@ test_tutorial() {
 }
 
 test_links() {
-	local page link
+	local page link links=0
 	for page in "$TOP/README.md" "$TOP"/Documentation/{,examples/}*.md; do
 		while read -r link; do
 			[[ -e ${page%/*}/$link ]] || fail "$page links to $link"
-		done < <(grep -oE '\]\([^)#]+' "$page" | cut -c 3-)
+			links=$((links + 1))
+		done < <(grep -oP '\]\(\K[^)#]+' "$page")
 	done
+	((links > 10))
 }

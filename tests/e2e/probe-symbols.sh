@@ -17,7 +17,8 @@ test_short_names_and_versions() {
 	build_library 'odd, dir'
 	filter names.o '' 'exec=demo-2.0;new=work' 1 'exec=libdemo-2.0.so;old=work@V1' 1 \
 		'exec=odd, dir/libdemo-2.0.so.1;both=work@@V2 number' 'a % 7UL == 0' 'exec=user;main=main' 1
-	mkdir bin && mv user bin
+	mkdir bin
+	mv user bin
 	PATH=$PWD/bin:$PATH LD_LIBRARY_PATH="$PWD/odd, dir" record -v -e names.o user
 	expect_counts new 70 old 5 both 10 main 1
 	expect_equal 'times the library was opened' "$(grep -c 'opened .*libdemo' err)" 1

@@ -236,7 +236,8 @@ test_what_an_unprivileged_user_lacks() {
 	(($(</proc/sys/kernel/perf_event_paranoid) == 2)) || skip "needs kernel.perf_event_paranoid = 2"
 	object hit.o "$ON_HIT" 1
 	cp "$BUILD/perf-bpf" .
-	chmod a+rx .. && chown -R nobody .
+	chmod a+rx ..
+	chown -R nobody .
 	expect_error tracefs as_nobody ./perf-bpf record -e hit.o true
 	expect_match '^hint: .*root' err
 	expect_error 'cs:k: .*Permission denied' as_nobody ./perf-bpf record -e cs:k true

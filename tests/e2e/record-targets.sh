@@ -29,6 +29,7 @@ test_running_process() {
 	start_record -g -e hit.o -p "$target,$target"
 	rm go
 	expect_exit "$recorder" 0
+	expect_no_match 'warning|hint' err
 	expect_samples perf_bpf_probe:hit 1100
 	expect_clean_reading
 	expect_equal names "$(grep -c '^calls ' script.txt)" 1100
@@ -82,25 +83,30 @@ record_churn() {
 
 test_threads_that_come_and_go() {
 	record_churn 1000
+	expect_no_match 'too fast to be attached to' err
 	expect_samples perf_bpf_probe:hit 400
 	expect_samples perf_bpf_probe:all 2800
 }
 
 test_threads_too_fast_to_catch_are_exact_or_reported() {
+	local kept
 	record_churn 0
-	grep -q 'too fast to be attached to' err || expect_samples perf_bpf_probe:all 2800
+	stock script -F event >events.txt
+	kept=$(awk '$1 == "perf_bpf_probe:all:" { n++ } END { print n + 0 }' events.txt)
+	if grep -q 'too fast to be attached to' err; then
+		((kept < 2800)) || fail "a warning of threads that are not recorded, with $kept samples of 2800"
+	else
+		expect_equal samples "$kept" 2800
+	fi
 }
 
 test_a_thousand_threads() {
-	needs uprobes slow
+	needs uprobes slow setpriv
 	object hit.o "$ON_HIT" "$HIT_1_IN_7"
 	start_calls -t 999 14
-	(
-		ulimit -n 1024
-		perf-bpf record -e hit.o -p "$target" true 2>limited || true
-	)
-	# Only CAP_SYS_RESOURCE lets the hard limit be raised.
-	expect_match 'need [0-9]+ open files, and the limit is 1024|Captured and wrote' limited
+	# CAP_SYS_RESOURCE would let the hard limit be raised.
+	expect_error 'need [0-9]+ open files, and the limit is 1024' prlimit --nofile=1024 \
+		setpriv --bounding-set -sys_resource perf-bpf record -e hit.o -p "$target" true
 	ulimit -Sn 1024
 	start_record -e hit.o -p "$target"
 	rm go

@@ -9,6 +9,7 @@ test_one_call_in_seven() {
 	expect_status 0 perf bpf record -g --event hit.o "$CALLS" 700
 	expect_match '^\[ perf bpf record: perf_bpf_probe:hit: 100 samples kept, 0 lost, 700 hits \]$' err
 	expect_match '^\[ perf bpf record: Captured and wrote [0-9.]+ MB perf.data \(100 samples\) \]$' err
+	expect_equal "other messages" "$(grep -v '^\[ perf bpf record: ' err)" ''
 	expect_samples perf_bpf_probe:hit 100
 	expect_clean_reading
 	expect_equal events "$(grep -vc '^#' evlist.txt)" 1

@@ -37,6 +37,7 @@ test_sort_keys() {
 test_sort_by_field() {
 	record_tree
 	ours script -F trace | awk '{ sub(/,/, ""); n[$2]++ } END { for (v in n) print n[v], v }' | sort >wanted
+	[[ -s wanted ]]
 	ours report -q -n -s sys_enter_getpriority.which | awk 'NF { print $2, $3 }' | sort | diff wanted -
 	stock_record -e sched:sched_process_exec,task:task_rename -- sh -c '/bin/true; /bin/true; /bin/echo'
 	ours report -n -s filename >table
@@ -82,6 +83,7 @@ test_folded_stacks_are_the_scripts_stacks() {
 		NF { comm = $1; stack = ""; next }
 		{ n[comm stack]++ }
 		END { for (s in n) print s, n[s] }' | LC_ALL=C sort >wanted
+	[[ -s wanted ]]
 	ours report --folded | sed -E 's/\[[^];]*\]/[unknown]/g' | LC_ALL=C sort | diff wanted -
 }
 

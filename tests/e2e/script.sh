@@ -118,6 +118,7 @@ test_time_order_across_cpus_and_rounds() {
 		grep -q 'out of order' err || break
 	done
 	perf-bpf script -i perf.data -F time --ns >times.txt 2>err
+	[[ -s times.txt ]]
 	sort -c -n times.txt
 	perf-bpf report -i perf.data --stats >stats 2>err
 	expect_match "SAMPLE events: +$(wc -l <times.txt) " stats
@@ -130,7 +131,8 @@ test_a_large_file() {
 	(($(stat -c %s perf.data) > 5000000))
 	expect_same as_printed script --ns
 	expect_same as_printed report --stdio -n -g none -s comm,dso
-	perf-bpf script -i perf.data 2>err | head -n 1 >first || true
+	perf-bpf script -i perf.data 2>err | head -n 1 >first || (($? == 128 + 13))
+	expect_match "$GETPRIORITY" first
 	expect_equal messages "$(cat err)" ''
 }
 
@@ -178,6 +180,7 @@ test_a_closed_pipe_ends_it_quietly_and_a_full_disk_does_not() {
 		trap '' PIPE
 		perf-bpf script -i perf.data 2>err | head -n 1 >first
 	)
+	expect_match "$GETPRIORITY" first
 	expect_equal messages "$(cat err)" ''
 	expect_error 'cannot write to standard output: No space' \
 		sh -c 'perf-bpf script -i perf.data >/dev/full'

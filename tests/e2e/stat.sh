@@ -65,6 +65,7 @@ test_counts_and_tables() {
 	EOF
 	expect_equal globals "$(block globals | sort)" '  state  last=-1 word=a\x1bb'$'\n''  total  280'
 	expect_no_match 'secret|setting' out
+	expect_equal messages "$(cat err)" ''
 }
 
 test_ordinary_events_are_counted() {
@@ -106,12 +107,13 @@ test_intervals() {
 	counted -e tally.o -I 20 --clear --json sh -c "$CALLS 70; sleep 0.1; $CALLS 70; sleep 0.1; $CALLS 7"
 	expect_json 'length > 3' true
 	expect_json '[.[].events[0].count] | add' 21
-	expect_json '[.[].maps.by_parity[].value.calls] | max <= 47' true
-	expect_json '[.[].maps.by_rest[].value] | max <= 64' true
+	expect_json '[.[].maps.by_parity[].value.calls] | [length > 0, max <= 47]' '[true,true]'
+	expect_json '[.[].maps.by_rest[].value] | [length > 0, max <= 64]' '[true,true]'
 	expect_json 'any(.maps.by_parity == [] and .globals.total == 70)' true
 	counted -e tally.o -I 10 --interval-count 3 sleep 30
 	expect_equal intervals "$(grep -c '^# after' out)" 3
 	perf-bpf stat -e tally.o -I 10 sleep 30 2>err | head -n 1 >out
+	expect_match '^# after' out
 	[[ ! -s err ]]
 }
 

@@ -6,7 +6,7 @@
 
 # named_frames [OPTION]...: how many frames have one of call-tree's names.
 named_frames() {
-	perf-bpf script -i perf.data -F ip,sym "$@" 2>err | grep -c ' step[0-7][0-7]$' || true
+	perf-bpf script -i perf.data -F ip,sym "$@" 2>err | awk '/ step[0-7][0-7]$/ { n++ } END { print n + 0 }'
 }
 
 record_copy() {
