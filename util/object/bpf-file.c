@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "util/base/text.h"
+#include "util/object/global-sections.h"
 #include "util/object/legacy-maps.h"
 #include "util/object/library-log.h"
 #include "util/object/line-info.h"
@@ -176,6 +177,7 @@ int bpf_file__init(struct bpf_file *file, const struct event_spec *spec,
 		      object_file__read(file->path, &file->image, err);
 	library_log__start();
 	if (ret || legacy_maps__rewrite(&file->image, err) ||
+	    global_sections__correct(&file->image, err) ||
 	    line_info__add_places(&file->image, err) || bpf_file__reopen(file, err))
 		return error__prefix(err, "%s", file->path);
 	return add_programs(file, err);
