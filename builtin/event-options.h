@@ -11,6 +11,7 @@ enum {
 	OPT_SET,
 	OPT_ATTACH,
 	OPT_SKIP,
+	OPT_MAP_SIZE,
 	OPT_CLANG_PATH,
 	OPT_CLANG_OPT,
 	OPT_VMLINUX,
@@ -25,6 +26,7 @@ enum {
 	{ OPT_SET, "set", "NAME=VALUE", "set a global of the object before it" }, \
 	{ OPT_ATTACH, "attach", "PROGRAM=TARGET", "run a program of that object there instead" }, \
 	{ OPT_SKIP, "skip", "PROGRAM", "leave out a program of that object" }, \
+	{ OPT_MAP_SIZE, "map-size", "NAME=ENTRIES", "size a map of that object" }, \
 	{ OPT_CLANG_PATH, "clang-path", "PATH", "compile C source with this clang" }, \
 	{ OPT_CLANG_OPT, "clang-opt", "OPTIONS", "give clang these options too" }, \
 	{ OPT_VMLINUX, "vmlinux", "FILE", "take the running kernel's DWARF from this file" }

@@ -2,8 +2,76 @@
 #include "util/object/map-setup.h"
 
 #include <bpf/libbpf.h>
+#include <linux/perf_event.h>
 
+#include "util/base/file.h"
 #include "util/base/log.h"
+#include "util/base/text.h"
+
+/* A stack that hashes to a place in use is lost, so the map is made much larger than its use. */
+#define STACK_MAP_ENTRIES 16384
+/* Its size is a power of two in a u32. */
+#define RINGBUF_BYTES_MAX (2 * GiB)
+
+static int explain_miss(const struct bpf_object *object, struct error *err)
+{
+	struct buf names = {};
+	struct bpf_map *map;
+
+	bpf_object__for_each_map(map, object) {
+		if (!bpf_map__is_internal(map))
+			buf__add_item(&names, bpf_map__name(map));
+	}
+	error__set(err, ENOENT, "the object has no such map");
+	error__hint(err, "it has %s", names.len ? names.data : "none; --set sets a global");
+	buf__exit(&names);
+	return error__code(err);
+}
+
+struct bpf_map *map_setup__find(const struct bpf_object *object, const char *name,
+				struct error *err)
+{
+	struct bpf_map *map = bpf_object__find_map_by_name(object, name);
+
+	if (map && !bpf_map__is_internal(map))
+		return map;
+	explain_miss(object, err);
+	return NULL;
+}
+
+static int resize(const struct bpf_object *object, const struct term *edit, struct error *err)
+{
+	struct bpf_map *map = map_setup__find(object, edit->key, err);
+	u64 entries;
+
+	if (!map)
+		return error__code(err);
+	if (!text__to_size(text__trim(edit->value), &entries) || !entries || entries > UINT32_MAX)
+		return error__set(err, EINVAL, "\"%s\" is not a whole number from 1 to %u",
+				  edit->value, UINT32_MAX);
+	if (bpf_map__type(map) == BPF_MAP_TYPE_RINGBUF && entries > RINGBUF_BYTES_MAX)
+		return error__set(err, EINVAL, "a ring buffer can have at most 2G");
+	bpf_map__set_max_entries(map, entries);
+	return 0;
+}
+
+/* Tools leave these sizes to their loaders, which take them from options. */
+static void complete_stack_map(struct bpf_map *map)
+{
+	const u32 frame_size = bpf_map__map_flags(map) & BPF_F_STACK_BUILD_ID ?
+				       sizeof(struct bpf_stack_build_id) :
+				       sizeof(u64);
+	long long depth = PERF_MAX_STACK_DEPTH;
+
+	file__read_number(&depth, "/proc/sys/kernel/perf_event_max_stack");
+	if (!bpf_map__key_size(map))
+		bpf_map__set_key_size(map, sizeof(u32));
+	if (!bpf_map__value_size(map))
+		bpf_map__set_value_size(map,
+					min(depth, (long long)PERF_MAX_STACK_DEPTH) * frame_size);
+	if (!bpf_map__max_entries(map))
+		bpf_map__set_max_entries(map, STACK_MAP_ENTRIES);
+}
 
 /* The kernel takes only one size of key and value, and a CPU without a place loses its output. */
 static void complete_event_array(struct bpf_map *map)
@@ -30,13 +98,14 @@ static int check_size(const struct bpf_map *map, struct error *err)
 	case BPF_MAP_TYPE_PROG_ARRAY:
 	case BPF_MAP_TYPE_PERCPU_HASH:
 	case BPF_MAP_TYPE_PERCPU_ARRAY:
-	case BPF_MAP_TYPE_STACK_TRACE:
 	case BPF_MAP_TYPE_LRU_HASH:
 	case BPF_MAP_TYPE_LRU_PERCPU_HASH:
 	case BPF_MAP_TYPE_RINGBUF:
 		error__set(err, EINVAL, "the map %s has no size", bpf_map__name(map));
-		return error__hint(err, "add __uint(max_entries, N) to it, with N its number of %s",
-				   type == BPF_MAP_TYPE_RINGBUF ? "bytes" : "entries");
+		return error__hint(
+			err,
+			"add __uint(max_entries, N) to it or give --map-size %s=N, with N its number of %s",
+			bpf_map__name(map), type == BPF_MAP_TYPE_RINGBUF ? "bytes" : "entries");
 	default:
 		return 0;
 	}
@@ -46,7 +115,13 @@ int map_setup__apply(const struct bpf_file *file, bool tell, struct error *err)
 {
 	struct bpf_map *map;
 
+	vec__for_each(edit, &file->spec->edits[EDIT_MAP_SIZE]) {
+		if (resize(file->object, edit, err))
+			return error__prefix(err, "%s: --map-size %s", file->path, edit->key);
+	}
 	bpf_object__for_each_map(map, file->object) {
+		if (bpf_map__type(map) == BPF_MAP_TYPE_STACK_TRACE)
+			complete_stack_map(map);
 		if (bpf_map__type(map) == BPF_MAP_TYPE_PERF_EVENT_ARRAY)
 			complete_event_array(map);
 		if (bpf_map__type(map) == BPF_MAP_TYPE_STRUCT_OPS)

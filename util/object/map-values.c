@@ -6,21 +6,7 @@
 #include <bpf/libbpf.h>
 
 #include "util/btf/typed-value.h"
-
-static int explain_miss(const struct bpf_file *file, struct error *err)
-{
-	struct buf names = {};
-	struct bpf_map *map;
-
-	bpf_object__for_each_map(map, file->object) {
-		if (!bpf_map__is_internal(map))
-			buf__add_item(&names, bpf_map__name(map));
-	}
-	error__set(err, ENOENT, "the object has no such map");
-	error__hint(err, "it has %s", names.len ? names.data : "none; --set sets a global");
-	buf__exit(&names);
-	return error__code(err);
-}
+#include "util/object/map-setup.h"
 
 static int read_program(const struct bpf_file *file, const char *name, u64 *value,
 			struct error *err)
@@ -59,11 +45,11 @@ static int read_value(const struct bpf_file *file, const struct bpf_map *map, co
 static int take_term(const struct bpf_file *file, const struct map_term *term, bool write,
 		     struct error *err)
 {
-	const struct bpf_map *map = bpf_object__find_map_by_name(file->object, term->map);
+	const struct bpf_map *map = map_setup__find(file->object, term->map, err);
 	u64 value = 0;
 
-	if (!map || bpf_map__is_internal(map))
-		return explain_miss(file, err);
+	if (!map)
+		return error__code(err);
 	if (read_value(file, map, term->value, &value, err) ||
 	    map_term__check_indices(term, bpf_map__max_entries(map), err))
 		return error__code(err);

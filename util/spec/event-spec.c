@@ -250,6 +250,9 @@ int event_specs__add_filter(event_specs_t *specs, const char *filter, struct err
 int event_specs__add_edit(event_specs_t *specs, enum object_edit edit, const char *text,
 			  struct error *err)
 {
+	static const char *const forms[NR_OBJECT_EDITS] = { [EDIT_SET] = "NAME=VALUE",
+							    [EDIT_ATTACH] = "PROGRAM=TARGET",
+							    [EDIT_MAP_SIZE] = "NAME=ENTRIES" };
 	struct event_spec *last = specs->nr ? &specs->items[specs->nr - 1] : NULL;
 	const char *value = strchr(text, '=');
 	struct term *term;
@@ -262,8 +265,7 @@ int event_specs__add_edit(event_specs_t *specs, enum object_edit edit, const cha
 		return terms__parse(&last->edits[edit], text, strlen(text), err);
 	}
 	if (!value || value == text + strspn(text, SPACES))
-		return error__set(err, EINVAL, "\"%s\" is not %s", text,
-				  edit == EDIT_SET ? "NAME=VALUE" : "PROGRAM=TARGET");
+		return error__set(err, EINVAL, "\"%s\" is not %s", text, forms[edit]);
 	term = vec__push(&last->edits[edit]);
 	if (!term)
 		return error__nomem(err);

@@ -24,9 +24,10 @@ struct event_modifiers {
 
 /* The options that change the object of the -e before them. */
 enum object_edit {
-	EDIT_SET,    /* GLOBAL=VALUE */
-	EDIT_ATTACH, /* PROGRAM=TARGET */
-	EDIT_SKIP,   /* PROGRAM */
+	EDIT_SET,      /* GLOBAL=VALUE */
+	EDIT_ATTACH,   /* PROGRAM=TARGET */
+	EDIT_SKIP,     /* PROGRAM */
+	EDIT_MAP_SIZE, /* MAP=ENTRIES */
 	NR_OBJECT_EDITS
 };
 

@@ -263,8 +263,8 @@ void tables__warn(const struct tables *tables)
 	vec__for_each(table, &tables->all) {
 		if (table->was_full)
 			pr_warning(
-				"the map %s was full, so entries may be missing: raise its max_entries of %u",
-				table->name, table->map->max_entries);
+				"the map %s was full, so entries may be missing: raise its max_entries of %u, as with --map-size %s=N",
+				table->name, table->map->max_entries, table->map->name);
 	}
 }
 
