@@ -33,9 +33,10 @@ bench: all $(WORKLOADS)
 	$(Q)BUILD=$(O) tests/bench/run $(ROWS)
 
 # A build of its own, in $(O)/coverage. TESTS picks some, as the arguments of tests/run do.
+# As a builtin, execvp() would write all counts first, amid the system calls that tests watch.
 coverage: $(LIBPERF_READY)
 	$(Q)$(MAKE) --no-print-directory O=$(O)/coverage LIBPERF_DIR=$(LIBPERF_DIR) \
-		CFLAGS='-O1 -g --coverage -fprofile-update=atomic' test-programs
+		CFLAGS='-O1 -g --coverage -fprofile-update=atomic -fno-builtin-execvp' test-programs
 	$(Q)BUILD=$(O)/coverage tests/coverage $(TESTS)
 
 # These need clang and a build of their own, in $(O)/fuzz.
