@@ -5,6 +5,7 @@
 #   make deb           build/perf-bpf_*.deb
 #   make bench         times perf-bpf against the installed perf
 #   make test-programs what the tests run
+#   make coverage      the lines that the tests reach; needs gcovr
 #   make lint          clang-format, clang-tidy and shellcheck
 #
 #   O=DIR              build there instead

@@ -33,7 +33,8 @@ static const struct option_def options[] = {
 	{ 'R', "raw-samples", NULL, "record raw data and the CPU, as tracepoints do anyway" },
 	{ 'T', NULL, NULL, "record times, which is always done" },
 	{ 'k', "clockid", "CLOCK", "take times from this clock, such as monotonic" },
-	{ OPT_PAYLOAD, "payload", "MAP=STRUCT", "the type of what programs send to MAP" },
+	{ OPT_PAYLOAD, "payload", "MAP=STRUCT",
+	  "the type of what programs send to MAP; or auto, to find them all" },
 	{ OPT_WEIGHT, "weight", "MAP=FIELD", "make that field of it the sample's period" },
 	{ OPT_MAPS, "maps", NULL, "print the maps and globals at the end, as stat does" },
 	TABLE_OPTIONS,
@@ -100,7 +101,7 @@ static int take_option(int id, const char *value, void *state, struct error *err
 	case 'k':
 		return sampling__parse_clock(&opts->sampling, value, err);
 	case OPT_PAYLOAD:
-		return terms__parse_pairs(&opts->outputs.payloads, value, "MAP=STRUCT", err);
+		return output_opts__add_payload(&opts->outputs, value, err);
 	case OPT_WEIGHT:
 		return terms__parse_pairs(&opts->outputs.weights, value, "MAP=FIELD", err);
 	case OPT_MAPS:

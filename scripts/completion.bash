@@ -17,6 +17,8 @@ _perf_bpf() {
 		_perf_bpf_offer "$word" < <("$1" -h 2>/dev/null | sed -n 's/^   \([a-z]*\) .*/\1/p')
 	elif [[ $before == --call-graph ]]; then
 		_perf_bpf_offer "$word" < <(printf '%s\n' fp dwarf)
+	elif [[ $before == --payload ]]; then
+		_perf_bpf_offer "$word" <<<auto
 	elif [[ $before == -e || $before == --event ]]; then
 		compopt -o filenames 2>/dev/null
 		_perf_bpf_offer "$word" < <(

@@ -11,9 +11,10 @@ may_include() {
 	btf) echo spec ;;
 	object) echo spec sys btf ;;
 	tables) echo spec btf object analyze print ;;
+	infer) echo sym btf ;;
 	insn) echo sys object fetch probe ;;
 	scope) echo sys data ;;
-	event) echo spec sys sym data btf object probe scope ;;
+	event) echo spec sys sym data btf infer object probe scope ;;
 	attach) echo spec sys sym btf object image probe insn scope event ;;
 	sink) echo sys sym data event print tables ;;
 	ring) echo sys scope event sink ;;

@@ -100,7 +100,7 @@ test_naming_the_type_and_the_weight() {
 	EOF
 	record -e two.o "$CALLS" 10
 	expect_match 'bpf_output:notes is recorded as bytes' err
-	expect_match '^hint: .*--payload notes=NAME' err
+	expect_match '^hint: its programs send struct note, whose fields --payload auto records' err
 	expect_equal dumps "$(stock script | grep -c 'BPF output: 0000: 01 00 00 00 1e 00 00 00')" 5
 	expect_equal share "$(stock report --stdio -s comm | grep -c '100.00% *calls')" 1
 

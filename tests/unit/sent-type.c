@@ -2,10 +2,11 @@
 /* The struct that is sent to each map of tests/bpf/sent-types.bpf.c. */
 #include "util/infer/sent-type.h"
 
+#include <bpf/libbpf.h>
+
 #include "tests/unit/unit.h"
 #include "util/base/file.h"
 #include "util/btf/payload-type.h"
-#include "util/object/libbpf-log.h"
 
 #define ROUNDS 3000
 
@@ -40,7 +41,7 @@ static void read_object(struct buf *image)
 {
 	assert_int_equal(file__read(image, "%s/tests/bpf/sent-types.o", getenv("BUILD") ?: "build"),
 			 0);
-	libbpf_log__start();
+	libbpf_set_print(NULL);
 }
 
 UNIT_TEST(one_struct_is_found_and_nothing_is_guessed)

@@ -79,6 +79,6 @@ int marks__type_by_name(const struct btf *btf, const char *name, u32 *id, struct
 	error__set(err, ENOENT, "the object's BTF has no struct %s", bare);
 	return error__hint(
 		err,
-		"clang leaves out a struct that only local variables have; add \"const struct %s *unused;\" to the source",
+		"clang leaves out a struct that only local variables have; add \"const struct %s *unused;\" to the source, or try --payload auto",
 		bare);
 }

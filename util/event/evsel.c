@@ -101,6 +101,7 @@ void evsel__delete(struct evsel *evsel)
 		return;
 	if (evsel->output) {
 		payload_type__exit(&evsel->output->type);
+		sent_type__exit(&evsel->output->sent);
 		buf__exit(&evsel->output->format);
 		free(evsel->output);
 	}

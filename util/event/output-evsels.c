@@ -103,7 +103,7 @@ static int choose_types(const struct output_plan *plan, const struct bpf_file *f
 		if (output_type__choose(evsel, file, plan->opts, nr_own == 1 && !is_text, err))
 			return error__code(err);
 		if (!evsel->output->typed && !is_text)
-			output_type__explain_bytes(evsel);
+			output_type__explain_bytes(evsel, file, plan->opts);
 	}
 	return 0;
 }

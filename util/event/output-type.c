@@ -6,6 +6,18 @@
 #include "util/base/log.h"
 #include "util/btf/marks.h"
 
+/* A keyword of C, and so the name of no struct. */
+#define AUTO "auto"
+
+int output_opts__add_payload(struct output_opts *opts, const char *text, struct error *err)
+{
+	if (strcmp(text, AUTO) != 0)
+		return terms__parse_pairs(&opts->payloads, text, "MAP=STRUCT, MAP=auto or auto",
+					  err);
+	opts->all_auto = true;
+	return 0;
+}
+
 static bool is_called(const struct evsel *evsel, const char *name)
 {
 	return evsel->output &&
@@ -51,7 +63,8 @@ static int choose_weight(struct bpf_output *output, const char *name, struct err
 
 	if (!output->typed) {
 		error__set(err, EINVAL, "the type of its records is not known");
-		return error__hint(err, "name it with --payload %s=STRUCT", output->map->name);
+		return error__hint(err, "name it with --payload %s=STRUCT, or try --payload auto",
+				   output->map->name);
 	}
 	output->weight = layout__find(layout, name);
 	if (output->weight && layout_field__is_number(output->weight))
@@ -71,8 +84,14 @@ int output_type__choose(struct evsel *evsel, const struct bpf_file *file,
 	const char *weight = last_value(&opts->weights, evsel);
 	u32 id = marks__find(btf, "payload", map) ?: only_one ? marks__only_unused_struct(btf) : 0;
 
-	if (payload && marks__type_by_name(btf, payload, &id, err))
+	if (payload && strcmp(payload, AUTO) != 0 && marks__type_by_name(btf, payload, &id, err))
 		return error__prefix(err, "%s: --payload %s", file->path, map);
+	if (!id && (payload || opts->all_auto)) {
+		if (sent_type__find(&output->sent, &file->image, map, err) && payload)
+			return error__prefix(err, "%s: --payload %s=auto", file->path, map);
+		btf = output->sent.btf;
+		id = output->sent.id;
+	}
 	output->typed = id;
 	if (output->typed && payload_type__init(&output->type, btf, id, err))
 		return error__prefix(err, "%s: the type that is sent to %s", file->path, map);
@@ -81,12 +100,23 @@ int output_type__choose(struct evsel *evsel, const struct bpf_file *file,
 	return 0;
 }
 
-void output_type__explain_bytes(const struct evsel *evsel)
+void output_type__explain_bytes(const struct evsel *evsel, const struct bpf_file *file,
+				const struct output_opts *opts)
 {
 	const char *map = evsel->output->map->name;
+	struct sent_type sent;
+	struct error why;
 
-	pr_notice("%s is recorded as bytes, since the type of its records is not known",
-		  evsel->name);
-	pr_hint("add PERF_BPF_PAYLOAD(%s, struct NAME) to the source, or give --payload %s=NAME",
-		map, map);
+	if (sent_type__find(&sent, &file->image, map, &why) && opts->all_auto)
+		pr_notice("%s is recorded as bytes, since %s", evsel->name, why.message);
+	else
+		pr_notice("%s is recorded as bytes, since the type of its records is not known",
+			  evsel->name);
+	if (sent.id)
+		pr_hint("its programs send %s, whose fields --payload auto records",
+			buf__text(&sent.name));
+	else
+		pr_hint("add PERF_BPF_PAYLOAD(%s, struct NAME) to the source, or give --payload %s=NAME",
+			map, map);
+	sent_type__exit(&sent);
 }

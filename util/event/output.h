@@ -5,6 +5,7 @@
 #define UTIL_EVENT_OUTPUT_H
 
 #include "util/btf/payload-type.h"
+#include "util/infer/sent-type.h"
 #include "util/object/map-list.h"
 
 #define OUTPUT_SYSTEM "bpf_output"
@@ -13,6 +14,7 @@ struct bpf_output {
 	const struct loaded_map *map;
 	bool typed;
 	struct payload_type type;
+	struct sent_type sent; /* which holds the BTF of a type that --payload auto has found */
 	const struct layout_field *weight; /* or NULL */
 	u16 format_id; /* of the tracepoint that the file shows a typed output as */
 	struct buf format;
