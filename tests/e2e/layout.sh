@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Includes run one way. The table is the one in Documentation/architecture.md.
+# Includes run one way, and folders stay small. The table is the one in Documentation/architecture.md.
 
 may_include() {
 	case $1 in
@@ -46,4 +46,44 @@ test_a_stray_include_is_noticed() {
 	mkdir -p util/sym
 	printf '#include "%s"\n' util/base/log.h util/event/evsel.h ../bpf/x.h >util/sym/a.c
 	expect_equal strays "$(stray_includes util | wc -l)" 2
+}
+
+# circles FOLDER...: the modules that include each other. NAME.c and NAME.h are one module.
+circles() {
+	grep -rH --include='*.[ch]' '^#include "' "$@" |
+		sed -E 's/^(.*)\.[ch]:#include "(.*)\.h".*/\1 \2/' >includes
+	tsort includes 2>&1 >/dev/null | sed 's/^tsort: //' || true
+}
+
+test_no_modules_include_each_other() {
+	ln -s "$TOP"/{util,builtin} .
+	circles util/ builtin/ >found
+	expect_match '^util/base/buf util/base/types$' includes
+	[[ ! -s found ]] || fail "$(cat found)"
+}
+
+test_a_circle_is_noticed() {
+	mkdir -p util/{one,two}
+	printf '#include "%s"\n' util/one/a.h util/one/b.h util/two/c.h >util/one/a.c
+	printf '#include "%s"\n' util/two/c.h >util/one/b.h
+	printf '#include "%s"\n' util/two/d.h >util/two/c.c
+	expect_equal 'without a circle' "$(circles util/)" ''
+	echo '#include "util/one/b.h" /* for a type */' >util/two/d.c
+	expect_equal 'a circle of three' "$(circles util/ | grep ^util/ | sort | xargs)" \
+		'util/one/b util/two/c util/two/d'
+}
+
+# large_folders UTIL_FOLDER
+large_folders() {
+	find "$1" -name '*.c' -printf '%h\n' | sort | uniq -c | awk '$1 > 20 { print $2 " has " $1 }'
+}
+
+test_no_folder_has_over_twenty_c_files() {
+	expect_equal 'large folders' "$(large_folders "$TOP/util")" ''
+}
+
+test_a_large_folder_is_noticed() {
+	mkdir -p util/{full,over}
+	touch util/full/{1..20}.{c,h} util/over/{1..21}.c
+	expect_equal 'large folders' "$(large_folders util)" 'util/over has 21'
 }
