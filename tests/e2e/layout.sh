@@ -5,9 +5,10 @@ may_include() {
 	case $1 in
 	base | spec | sys | sym) echo ;;
 	data) echo spec ;;
+	code) echo sym ;;
 	image) echo spec sys sym ;;
 	fetch) echo spec sys sym image ;;
-	probe) echo spec sys sym image fetch ;;
+	probe) echo spec sys sym code image fetch ;;
 	btf) echo spec ;;
 	object) echo spec sys btf ;;
 	tables) echo spec btf object analyze print ;;

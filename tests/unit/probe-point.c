@@ -37,7 +37,14 @@ static void make_place(unsigned short seed[3], struct perf_probe_point *point, s
 		point->function = one_of(
 			seed, "f", "_do_2", "vfs_*", "tcp_v[46]_rcv", "a::b<int, c<d> >::e",
 			"f(char const*, int)", "x::operator+", "operator<<", "x::operator%",
-			"x::operator()", "my_operator", "operator new[]", "f@@V2", "f@GLIBC_2.2.5");
+			"x::operator()", "my_operator", "operator new[]", "f@@V2", "f@GLIBC_2.2.5",
+			"label[abi:cxx11](int)", "a/yaml%2ev3.(*T).Get", "type:.eq.[2]interface {}",
+			"main.F[go.shape.struct { a int; b bool }]",
+			"unsigned long ns::f<int>(int)", "A::get() const &",
+			"f(int) [clone .isra.0]", "non-virtual thunk to A::f()",
+			"A::operator unsigned long", "std::operator+<char, A<char> >",
+			"main::{lambda(int)#1}::operator()(int) const", "f<((1)>(2))>",
+			"<fn() -> T as a::B + Send>::call", "drop_in_place<[u8; 4]>");
 		point->file = form == 2 && !strchr(point->function, '@') ? file : NULL;
 		buf__printf(text, "%s%s%s", point->function, point->file ? "@" : "",
 			    point->file ?: "");
@@ -81,7 +88,8 @@ static void make_arg(unsigned short seed[3], bool retprobe, struct perf_probe_ar
 		buf__printf(text, "%%%s", arg->var = one_of(seed, "di", "x0"));
 	} else {
 		arg->kind = retprobe ? PROBE_ARG_RETVAL : PROBE_ARG_VARIABLE;
-		arg->var = retprobe ? "retval" : one_of(seed, "v", "string", "retval", "u8");
+		arg->var = retprobe ? "retval" :
+				      one_of(seed, "v", "string", "retval", "u8", "constant");
 		buf__printf(text, "%s%s", retprobe ? "$" : "", arg->var);
 		make_steps(seed, arg, text);
 	}

@@ -17,35 +17,7 @@ static const struct abi_register registers[] = {
 	REG("r15", r15), REG("ip", rip),  REG("flags", eflags),
 };
 
-/* A push, a move of the stack pointer or an endbr64, none of which a loop starts with. */
-static bool starts_frame(const u8 *code)
-{
-	return (code[code[0] == 0x41] & 0xf8) == 0x50 || memcmp(code, "\xf3\x0f\x1e\xfa", 4) == 0 ||
-	       (code[0] == 0x48 && (code[1] | 2) == 0x83 && code[2] == 0xec);
-}
-
-/* Instructions are not decoded, but other bytes seldom spell exactly the right distance. */
-static bool jumps_to_start(const u8 *code, size_t size)
-{
-	if (size < 4 || starts_frame(code))
-		return false;
-	for (size_t i = 1; i + 2 <= size; i++) {
-		s32 far = 0;
-
-		if (i + 5 <= size)
-			memcpy(&far, code + i + 1, sizeof(far));
-		if (((code[i] & 0xf0) == 0x70 || code[i] == 0xeb) &&
-		    (s8)code[i + 1] == -(s64)(i + 2))
-			return true;
-		if ((code[i] == 0xe9 || (code[i - 1] == 0x0f && (code[i] & 0xf0) == 0x80)) &&
-		    far == -(s64)(i + 5))
-			return true;
-	}
-	return false;
-}
-
 const struct abi host_abi = {
-	.jumps_to_start = jumps_to_start,
 	.registers = registers,
 	.nr_registers = sizeof(registers) / sizeof(*registers),
 	.ip = 16,
@@ -57,7 +29,6 @@ const struct abi host_abi = {
 	.big_structs_in_memory = true,
 	.syscall_args = { 5, 4, 1, 10, 8, 9 },
 	.syscall_prefix = "__x64_",
-	.insn_align = 1,
 	.kprobe_ip_skew = 1,
 	.landing_pad = 4,
 };
@@ -103,33 +74,7 @@ static const struct abi_register registers[] = {
 	{ "pc", offsetof(struct user_pt_regs, pc) },
 };
 
-/* Each branch has its distance, in instructions, in a field of its own width and place. */
-static bool jumps_to_start(const u8 *code, size_t size)
-{
-	static const struct {
-		u32 mask, opcode, shift, bits;
-	} branches[] = {
-		{ 0xfc000000, 0x14000000, 0, 26 }, /* b */
-		{ 0xff000000, 0x54000000, 5, 19 }, /* b.cond */
-		{ 0x7e000000, 0x34000000, 5, 19 }, /* cbz, cbnz */
-		{ 0x7e000000, 0x36000000, 5, 14 }, /* tbz, tbnz */
-	};
-
-	for (u32 i = 1, insn; i < size / sizeof(insn); i++) {
-		memcpy(&insn, code + i * sizeof(insn), sizeof(insn));
-		for (size_t j = 0; j < sizeof(branches) / sizeof(*branches); j++) {
-			u32 range = 1U << branches[j].bits;
-
-			if ((insn & branches[j].mask) == branches[j].opcode && i <= range / 2 &&
-			    (insn >> branches[j].shift) % range == range - i)
-				return true;
-		}
-	}
-	return false;
-}
-
 const struct abi host_abi = {
-	.jumps_to_start = jumps_to_start,
 	.registers = registers,
 	.nr_registers = sizeof(registers) / sizeof(*registers),
 	.ip = 32,
@@ -139,7 +84,6 @@ const struct abi host_abi = {
 	.nr_float_args = 8,
 	.syscall_args = { 0, 1, 2, 3, 4, 5 },
 	.syscall_prefix = "__arm64_",
-	.insn_align = 4,
 };
 #endif
 

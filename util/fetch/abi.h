@@ -27,11 +27,8 @@ struct abi {
 	bool big_structs_in_memory;
 	u8 syscall_args[ABI_SYSCALL_ARGS];
 	const char *syscall_prefix; /* of the wrapper around sys_NAME */
-	u8 insn_align;
-	u8 kprobe_ip_skew; /* how far the ip that a program sees is past the kprobe */
-	u8 landing_pad;	   /* how far the kernel may move a kprobe from a function's start */
-	/* Whether the @size bytes of a function seem to hold a jump to their start. */
-	bool (*jumps_to_start)(const u8 *code, size_t size);
+	u8 kprobe_ip_skew;	    /* how far the ip that a program sees is past the kprobe */
+	u8 landing_pad; /* how far the kernel may move a kprobe from a function's start */
 };
 
 extern const struct abi host_abi;

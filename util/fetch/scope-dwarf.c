@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A place's variables, from DWARF. */
+#include "util/base/text.h"
 #include "util/fetch/location.h"
 #include "util/sym/die.h"
 
@@ -57,7 +58,8 @@ static int add_params(const struct reader *reader, Dwarf_Die *declaration,
 		if (!param.param)
 			continue;
 		call_layout__next(layout, &passed);
-		if (!param.name)
+		/* Go lists its results too, and calls those without a name ~r0 and so on. */
+		if (!param.name || text__after(param.name, "~r"))
 			continue;
 		in_frame = locate_param(reader, &reader->instance->die, die, &param);
 		if (reader->follows_abi &&

@@ -6,6 +6,7 @@
 
 #include "util/fetch/abi.h"
 #include "util/fetch/expression.h"
+#include "util/spec/words.h"
 
 /* With a type of its own, $retval is the same in every function, and so needs no debug file. */
 static bool is_raw(const struct perf_probe_arg *arg)
@@ -56,15 +57,17 @@ static bool name_is_taken(const struct site_args *args, const char *name)
 static int name_field(struct site_args *args, const struct perf_probe_arg *arg, const char *name,
 		      struct error *err)
 {
-	char *out = args->fields[args->nr].name;
+	char *out = args->fields[args->nr].name, plain[PROBE_ARG_NAME_MAX + 1] = "";
 
 	for (u32 i = 0; i < arg->nr_steps; i++)
 		name = arg->steps[i].member ?: name;
-	snprintf(out, PROBE_ARG_NAME_MAX + 1, "%s", arg->name ?: name);
+	snprintf(plain, sizeof(plain), "%s", arg->name ?: name);
+	/* The kernel takes only C's names, and Go has such as &buf and ~p0. */
+	memcpy(out, words__make_identifier(plain), sizeof(plain));
 	if (arg->name && name_is_taken(args, out))
 		return error__set(err, EEXIST, "the event has a field %s already", out);
 	for (u8 number = 2; name_is_taken(args, out); number++)
-		snprintf(out, PROBE_ARG_NAME_MAX + 1, "%.*s_%u", PROBE_ARG_NAME_MAX - 4, name,
+		snprintf(out, PROBE_ARG_NAME_MAX + 1, "%.*s_%u", PROBE_ARG_NAME_MAX - 4, plain,
 			 number);
 	return 0;
 }

@@ -7,6 +7,7 @@
 #include <linux/openat2.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -17,6 +18,7 @@
 #include "util/sys/arch.h"
 #include "util/sys/procfs.h"
 
+#define DELETED	     " (deleted)"
 #define LIBRARY_DIRS "/lib64:/usr/lib64:/lib:/usr/lib:/usr/local/lib"
 
 /* ld.so.cache is this header and its entries. Their strings are counted from its start. */
@@ -35,6 +37,8 @@ struct lookup {
 	char top[PATH_MAX]; /* what the kernel puts in front of the paths under that root */
 	struct exec_path *found;
 	char rival[PATH_MAX]; /* another library that the name fits as well */
+	/* A file that the task runs and that has lost its name: how to open it, and that name. */
+	char old_copy[80], old_name[PATH_MAX];
 };
 
 static void find_root(struct lookup *lookup)
@@ -68,6 +72,7 @@ static int resolve(const struct lookup *lookup, const char *root, const char *pa
 	int dir, fd, ret;
 
 	out->root_len = strlen(root);
+	snprintf(out->link, sizeof(out->link), "%s", *root ? "" : path);
 	if (!*root)
 		return realpath(path, out->path) ? 0 : -errno;
 	dir = open(root, O_PATH | O_CLOEXEC);
@@ -119,14 +124,97 @@ static void offer(struct lookup *lookup, const char *path)
 		memcpy(lookup->rival, other.path, PATH_MAX);
 }
 
+/* Copies the path that @map had, below the task's root, and says whether it has it no more. */
+static bool read_map_path(const struct lookup *lookup, const struct proc_map *map, char *path)
+{
+	const bool deleted = text__ends_with(map->path, DELETED);
+	const char *below = below_top(lookup, map->path);
+
+	snprintf(path, PATH_MAX, "%.*s", (int)(strlen(below) - (deleted ? strlen(DELETED) : 0)),
+		 below);
+	return deleted;
+}
+
+/* Opening what is in map_files takes CAP_SYS_ADMIN or CAP_CHECKPOINT_RESTORE. */
+static void note_old_copy(struct lookup *lookup, const struct proc_map *map, const char *path)
+{
+	snprintf(lookup->old_name, sizeof(lookup->old_name), "%s", path);
+	snprintf(lookup->old_copy, sizeof(lookup->old_copy),
+		 "/proc/%d/map_files/%" PRIx64 "-%" PRIx64, lookup->task, map->start, map->end);
+}
+
 static int offer_mapped(const struct proc_map *map, void *arg)
 {
 	struct lookup *lookup = arg;
-	const char *file = basename(map->path);
+	char path[PATH_MAX];
+	const bool deleted = read_map_path(lookup, map, path);
+	const char *file = basename(path);
 
-	if (*map->path == '/' &&
-	    (strcmp(file, lookup->name) == 0 || names_library(lookup->name, file)))
-		offer(lookup, below_top(lookup, map->path));
+	if (*path != '/' || (strcmp(file, lookup->name) != 0 && !names_library(lookup->name, file)))
+		return 0;
+	if (!deleted)
+		offer(lookup, path);
+	else if (map->prot & PROT_EXEC)
+		note_old_copy(lookup, map, path);
+	return 0;
+}
+
+struct path_match {
+	struct lookup *lookup;
+	const char *dir;   /* of the name, resolved */
+	const char *today; /* where the name leads now, or "" */
+	bool maps_it;
+};
+
+/* After an upgrade, libx.so.1 leads to libx.so.1.3 while the task still runs libx.so.1.2. */
+static int match_mapped(const struct proc_map *map, void *arg)
+{
+	struct path_match *match = arg;
+	const char *wanted = basename(match->lookup->name);
+	char path[PATH_MAX];
+	const bool deleted = read_map_path(match->lookup, map, path);
+	const bool same = strcmp(path, match->today) == 0;
+	const char *file = text__after(path, match->dir);
+
+	if (!(map->prot & PROT_EXEC) || *path != '/')
+		return 0;
+	match->maps_it |= same && !deleted;
+	if (deleted && (same || (file && file + 1 == basename(path) &&
+				 (strcmp(file + 1, wanted) == 0 ||
+				  (strstr(wanted, ".so") && names_library(wanted, file + 1))))))
+		note_old_copy(match->lookup, map, path);
+	return 0;
+}
+
+static void look_for_old_copy(struct lookup *lookup, const char *root, bool exists)
+{
+	char *folder = strndup(lookup->name, basename(lookup->name) - lookup->name);
+	struct path_match match = { lookup, .today = "" };
+	struct exec_path dir;
+
+	match.dir =
+		folder && !resolve(lookup, root, folder, &dir) ? dir.path + dir.root_len : folder;
+	if (exists)
+		match.today = lookup->found->path + lookup->found->root_len;
+	if (folder)
+		procfs__for_each_map(lookup->task, match_mapped, &match);
+	if (match.maps_it)
+		*lookup->old_copy = '\0';
+	free(folder);
+}
+
+static int take_old_copy(const struct lookup *lookup, struct error *err)
+{
+	*lookup->found = (struct exec_path){};
+	snprintf(lookup->found->path, PATH_MAX, "%s", lookup->old_copy);
+	if (access(lookup->old_copy, R_OK))
+		return error__sys(
+			err, errno,
+			"process %d runs a copy of %s that has been replaced, and %s cannot be opened",
+			lookup->task, lookup->old_name, lookup->old_copy);
+	pr_notice(
+		"%s has been replaced or deleted, so the copy that process %d still runs is probed, and no newer one",
+		lookup->old_name, lookup->task);
 	return 0;
 }
 
@@ -199,6 +287,8 @@ static int find_by_name(struct lookup *lookup, struct error *err)
 
 	if (lookup->task)
 		procfs__for_each_map(lookup->task, offer_mapped, lookup);
+	if (!*found->path && *lookup->old_copy)
+		return take_old_copy(lookup, err);
 	if (!*found->path && is_native_elf(lookup->name) && !realpath(lookup->name, found->path))
 		*found->path = '\0';
 	search_dirs(lookup, getenv("PATH"), offer_program);
@@ -236,6 +326,10 @@ int exec_path__find(struct exec_path *found, const char *name, pid_t task, struc
 	}
 	inside = *lookup.root && *name == '/';
 	ret = resolve(&lookup, inside ? lookup.root : "", name, found);
+	if (task)
+		look_for_old_copy(&lookup, inside ? lookup.root : "", !ret);
+	if (*lookup.old_copy)
+		return take_old_copy(&lookup, err);
 	if (ret == -ENOENT && inside && resolve(&lookup, "", name, found) == 0) {
 		pr_notice(
 			"there is no %s under the root of process %d, so the one outside is probed",

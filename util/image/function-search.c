@@ -19,6 +19,7 @@ struct search {
 	struct debuginfo *info;		 /* NULL unless inlined copies are looked for */
 	struct hash_map verdicts;	 /* whether a function's DIE matches, by its address */
 	VEC(struct instance *) inlined;
+	struct hash_map heads; /* a set: the plain names of the symbols that are no .part */
 };
 
 static bool has_version(const struct func_symbol *function, const char *version, bool old_too)
@@ -44,10 +45,24 @@ static int match_symbols(struct search *search, bool extras, bool old_versions, 
 	return 0;
 }
 
+/* Names such as weigh<char*> and main.Sum[int] only look like globs. */
+static int prefer_literal(struct search *search, struct error *err)
+{
+	struct name_pattern *pattern = &search->pattern;
+
+	if (!pattern->glob || !strpbrk(pattern->name, "<["))
+		return 0;
+	pattern->glob = false;
+	if (match_symbols(search, true, false, err))
+		return error__code(err);
+	pattern->glob = !search->symbols.nr;
+	return 0;
+}
+
 /* *@exported says that a stripped file has the name, and that its debug file was left shut. */
 static int find_symbols(struct search *search, bool *exported, struct error *err)
 {
-	if (match_symbols(search, false, false, err))
+	if (prefer_literal(search, err) || match_symbols(search, false, false, err))
 		return error__code(err);
 	*exported = search->image->stripped && search->symbols.nr && !search->pattern.glob;
 	if (search->image->stripped && !*exported &&
@@ -128,19 +143,28 @@ static int find_inlined(struct search *search, struct error *err)
 	return 0;
 }
 
+static int list_heads(struct search *search, struct error *err)
+{
+	vec__for_each(symbol, &search->symbols) {
+		size_t len;
+
+		if (func_symbol__piece(symbol->name, &len) != FUNCTION_PART &&
+		    !hash_map__findnew(&search->heads, symbol->name, len, 0, NULL))
+			return error__nomem(err);
+	}
+	return 0;
+}
+
 /* Whether calls of the function that @part was split from are seen before they reach it. */
 static bool head_is_probed(const struct search *search, const struct func_symbol *part,
 			   bool inlines)
 {
 	struct instance *own = inlines ? debuginfo__function_at(search->info, part->addr) : NULL;
-	size_t part_len, len;
+	size_t len;
 
-	func_symbol__piece(part->name, &part_len);
-	vec__for_each(symbol, &search->symbols) {
-		if (func_symbol__piece(symbol->name, &len) != FUNCTION_PART && len == part_len &&
-		    strncmp(symbol->name, part->name, len) == 0)
-			return true;
-	}
+	func_symbol__piece(part->name, &len);
+	if (hash_map__find(&search->heads, part->name, len))
+		return true;
 	vec__for_each(instance, &search->inlined) {
 		if (own && die__origin(&own->die).addr == die__origin(&(*instance)->die).addr)
 			return true;
@@ -247,14 +271,14 @@ static int open_debuginfo(struct search *search, bool exported, struct error *er
 /* Aliases make the symbols more than the sites, so those are counted on a list of their own. */
 static int check_count(const struct search *search, struct error *err)
 {
-	places_t places = {};
+	places_t places = { .limit = search->places->limit };
 	int ret = 0;
 
-	if (search->point->file || search->symbols.nr <= PROBE_SITES_MAX)
+	if (search->point->file || search->symbols.nr <= places.limit)
 		return 0;
 	vec__for_each(symbol, &search->symbols)
 		ret = ret ?: places__add(&places, (struct place){ .addr = symbol->addr }, err);
-	vec__exit(&places);
+	places__exit(&places);
 	return ret;
 }
 
@@ -264,7 +288,8 @@ static int search_image(struct search *search, struct error *err)
 	bool exported = false;
 
 	if (find_symbols(search, &exported, err) || check_count(search, err) ||
-	    open_debuginfo(search, exported, err) || (search->info && find_inlined(search, err)))
+	    list_heads(search, err) || open_debuginfo(search, exported, err) ||
+	    (search->info && find_inlined(search, err)))
 		return error__code(err);
 	vec__for_each(symbol, &search->symbols) {
 		if (add_symbol(search, *symbol, err))
@@ -293,6 +318,7 @@ int function_search__add_entries(places_t *places, struct image *image,
 
 	name_pattern__exit(&search.pattern);
 	hash_map__exit(&search.verdicts);
+	hash_map__exit(&search.heads);
 	vec__exit(&search.symbols);
 	vec__exit(&search.inlined);
 	return ret;

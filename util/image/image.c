@@ -5,6 +5,7 @@
 
 #include "util/base/text.h"
 #include "util/image/debuginfo.h"
+#include "util/spec/words.h"
 
 struct debuginfo *image__debuginfo(struct image *image)
 {
@@ -76,9 +77,14 @@ enum function_piece func_symbol__piece(const char *name, size_t *base_len)
 		{ ".specialized", FUNCTION_CLONE }, { ".part", FUNCTION_PART },
 		{ ".cold", FUNCTION_COLD },
 	};
+	const char *first = strchrnul(name, '.');
+	const size_t digits = *first ? strspn(first + 1, DIGITS) : 0;
 	enum function_piece piece = FUNCTION_WHOLE;
 
-	*base_len = strlen(name);
+	/* LTO numbers static functions that share a name. Go's main.init.0 is no such case. */
+	*base_len = first > name && digits && strchr(".", first[1 + digits]) ?
+			    (size_t)(first - name) :
+			    strlen(name);
 	for (const char *dot = name; (dot = strchr(dot, '.')); dot++) {
 		for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++) {
 			const char *rest = text__after(dot, suffixes[i].suffix);

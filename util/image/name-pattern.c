@@ -36,15 +36,15 @@ static char *simplify(char *name)
 }
 
 /* The last identifier before any brackets, unless the mangling could have abbreviated it. */
-static char *pick_word(const char *plain)
+static char *pick_word(const char *name)
 {
-	size_t end = strcspn(plain, "(<"), start = end;
+	size_t end = strcspn(name, "(<[{"), start = end;
 
-	while (start && strchr(WORD_CHARS, plain[start - 1]))
+	while (start && strchr(WORD_CHARS, name[start - 1]))
 		start--;
-	if (strstr(plain, "operator") || text__after(plain, "std::"))
+	if (strstr(name, "operator") || strstr(name, "std::"))
 		start = end;
-	return strndup(plain + start, end - start);
+	return strndup(name + start, end - start);
 }
 
 int name_pattern__init(struct name_pattern *pattern, const char *text, struct error *err)
@@ -62,7 +62,9 @@ int name_pattern__init(struct name_pattern *pattern, const char *text, struct er
 	/* In f(char *) and operator[], those are part of the name. */
 	pattern->glob = strpbrk(pattern->name, "*?[") && !pattern->has_params &&
 			!strstr(pattern->name, "operator") && !strstr(pattern->name, "[abi:");
-	pattern->word = pattern->glob ? strdup("") : pick_word(pattern->plain);
+	pattern->in_full =
+		pattern->has_params || strchr(pattern->plain, '[') || strstr(pattern->plain, "::h");
+	pattern->word = pattern->glob ? strdup("") : pick_word(pattern->name);
 	return pattern->word ? 0 : error__nomem(err);
 }
 
@@ -92,19 +94,32 @@ static bool is_instance(const char *wanted, const char *plain)
 	return !*rest;
 }
 
-static bool matches_demangled(const struct name_pattern *pattern, const char *symbol)
+/* Takes over @full. */
+static bool matches_in_full(const struct name_pattern *pattern, const char *name, char *full)
 {
-	char *name = simplify(demangle(symbol, false)), *full = NULL;
+	/* A template's name starts with its return type, which the user may leave out. */
+	bool match = simplify(full) && (strcmp(full, pattern->plain) == 0 ||
+					(pattern->has_params && text__after(pattern->plain, name) &&
+					 text__ends_with(full, pattern->plain)));
+
+	free(full);
+	return match;
+}
+
+/* @base is @symbol without the suffixes of a clone. */
+static bool matches_demangled(const struct name_pattern *pattern, const char *base,
+			      const char *symbol)
+{
+	char *name = simplify(demangle(base, false));
 	bool match =
 		name && (fits(pattern, pattern->plain, name) || is_instance(pattern->plain, name));
 
-	if (name && !match && pattern->has_params && text__after(pattern->plain, name))
-		full = simplify(demangle(symbol, true));
-	/* With parameters, a template's name starts with its return type. */
-	if (full)
-		match = text__ends_with(full, pattern->plain);
+	if (strstr(pattern->plain, "[clone"))
+		base = symbol;
+	if (name && !match && pattern->in_full && !pattern->glob)
+		match = matches_in_full(pattern, name, demangle(base, true)) ||
+			matches_in_full(pattern, name, demangle_verbosely(base));
 	free(name);
-	free(full);
 	return match;
 }
 
@@ -122,7 +137,7 @@ bool name_pattern__matches(const struct name_pattern *pattern, const char *symbo
 	func_symbol__piece(symbol, &len);
 	base = strndup(symbol, len);
 	match = base && (fits(pattern, pattern->name, base) ||
-			 (mangled && matches_demangled(pattern, base)));
+			 (mangled && matches_demangled(pattern, base, symbol)));
 	free(base);
 	return match;
 }

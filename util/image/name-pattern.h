@@ -12,6 +12,7 @@ struct name_pattern {
 	char *word;	     /* an identifier that is in every mangled name that matches */
 	bool glob;
 	bool has_params;
+	bool in_full; /* it has those, or may have a hash of Rust's or a clone's suffix */
 };
 
 /* Call name_pattern__exit() whatever the result. */

@@ -5,21 +5,19 @@
 #include "util/image/debuginfo.h"
 #include "util/sym/demangle.h"
 
-/* Where the kernel hides its addresses they are all 0, and only names tell functions apart. */
-static bool same_place(const struct place *a, const struct place *b)
-{
-	return a->addr == b->addr && (a->addr || a->function.name == b->function.name);
-}
-
 int places__add(places_t *places, struct place place, struct error *err)
 {
-	vec__for_each(other, places) {
-		if (same_place(other, &place))
-			return 0;
-	}
-	if (places->nr == PROBE_SITES_MAX) {
-		error__set(err, E2BIG, "it matches more than %d places, which is the limit",
-			   PROBE_SITES_MAX);
+	/* Where the kernel hides its addresses they are all 0, and only names tell them apart. */
+	const u64 key = place.addr ?: (uintptr_t)place.function.name;
+	bool added;
+
+	if (!hash_map__findnew(&places->seen, &key, sizeof(key), 0, &added))
+		return error__nomem(err);
+	if (!added)
+		return 0;
+	if (places->nr == places->limit) {
+		error__set(err, E2BIG, "it matches more than %zu places, which is the limit",
+			   places->limit);
 		return error__hint(err,
 				   "narrow the glob, or leave out inlined copies with inlines=no");
 	}
@@ -55,4 +53,15 @@ char *place__label(const struct place *place)
 			    place->addr - function->addr);
 	free(plain);
 	return label.data;
+}
+
+bool places__has(const places_t *places, u64 addr)
+{
+	return hash_map__find(&places->seen, &addr, sizeof(addr));
+}
+
+void places__exit(places_t *places)
+{
+	vec__exit(places);
+	hash_map__exit(&places->seen);
 }

@@ -3,18 +3,35 @@
 #ifndef UTIL_IMAGE_PLACES_H
 #define UTIL_IMAGE_PLACES_H
 
+#include "util/base/hash-map.h"
 #include "util/image/image.h"
 
-#define PROBE_SITES_MAX 1000
+/* Instructions that a uprobe lies behind, and what they have changed by then. */
+struct skipped_code {
+	const char *why;
+	u64 registers; /* a bit for each DWARF number */
+	bool writes_memory;
+	u8 len;
+};
 
 struct place {
 	u64 addr;
 	struct func_symbol function; /* whose code it is in; with no name if no symbol covers it */
 	struct instance *instance;   /* whose variables it sees; NULL stands for that function's */
 	bool inlined;
+	struct skipped_code skipped;
 };
 
-typedef VEC(struct place) places_t;
+/* It can be walked as a VEC. */
+typedef struct {
+	struct place *items;
+	size_t nr, cap;
+	size_t limit;
+	struct hash_map seen; /* a set of all that were ever added */
+} places_t;
+
+bool places__has(const places_t *places, u64 addr);
+void places__exit(places_t *places);
 
 static inline bool place__is_entry(const struct place *place)
 {

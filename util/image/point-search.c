@@ -56,7 +56,7 @@ static int add_relative_lines(places_t *places, const places_t *entries, struct 
 static int find_function(places_t *places, struct image *image,
 			 const struct perf_probe_point *point, struct error *err)
 {
-	places_t entries = {};
+	places_t entries = { .limit = places->limit };
 	int ret;
 
 	if (!point->line) {
@@ -66,7 +66,7 @@ static int find_function(places_t *places, struct image *image,
 	}
 	ret = function_search__add_entries(&entries, image, point, err) ?:
 		      add_relative_lines(places, &entries, image, point->line, err);
-	vec__exit(&entries);
+	places__exit(&entries);
 	return ret;
 }
 
@@ -138,6 +138,7 @@ int point_search__find(places_t *places, struct image *image, const struct perf_
 {
 	int ret;
 
+	places->limit = point->max_sites ?: PROBE_SITES_MAX;
 	if (point->function)
 		ret = find_function(places, image, point, err);
 	else if (point->file)

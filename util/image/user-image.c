@@ -2,6 +2,7 @@
 #include "util/image/user-image.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "util/base/log.h"
 #include "util/image/debuginfo.h"
@@ -125,11 +126,14 @@ static int open_binary(struct user_image *binary, struct error *err)
 {
 	const struct elf_file *file = &binary->file;
 	GElf_Shdr shdr;
+	struct stat st;
 
 	binary->image = (struct image){ .ops = &binary_ops, .title = binary->where.path };
 	binary->debug.fd = -1;
 	if (elf_file__open(&binary->file, binary->where.path, err))
 		return error__code(err);
+	if (!fstat(file->fd, &st))
+		binary->modified = st.st_mtim;
 	pr_verbose("opened %s", binary->where.path);
 	if (file->ehdr.e_type != ET_EXEC && file->ehdr.e_type != ET_DYN)
 		return error__set(err, ENOEXEC, "%s is neither a program nor a library",
@@ -185,6 +189,47 @@ struct user_image *user_images__findnew(struct user_images *all, const char *nam
 	if (!*slot && !exec_path__find(&where, name, task, err))
 		*slot = findnew_at(all, &where, err);
 	return *slot;
+}
+
+static bool leads_elsewhere(const char *path, const struct stat *own)
+{
+	struct stat now;
+
+	return !stat(path, &now) && (now.st_dev != own->st_dev || now.st_ino != own->st_ino);
+}
+
+static bool report_change(const struct user_image *binary)
+{
+	const struct exec_path *where = &binary->where;
+	const char *replaced = NULL;
+	struct stat own;
+
+	if (fstat(binary->file.fd, &own))
+		return false;
+	if (leads_elsewhere(where->path, &own))
+		replaced = where->path;
+	else if (leads_elsewhere(where->link, &own))
+		replaced = where->link;
+	if (replaced)
+		pr_warning(
+			"%s was replaced during the run. A probe stays on the old file, so the hits of processes that loaded the new one are missing",
+			replaced);
+	else if (memcmp(&own.st_mtim, &binary->modified, sizeof(own.st_mtim)) != 0)
+		pr_warning(
+			"%s was written to during the run. If its code changed, the probes were in the wrong places from then on",
+			where->path);
+	else
+		return false;
+	return true;
+}
+
+bool user_images__report_changes(const struct user_images *all)
+{
+	bool any = false;
+
+	hash_map__for_each(struct user_image *, binary, &all->paths)
+		any |= *binary && report_change(*binary);
+	return any;
 }
 
 void user_images__exit(struct user_images *all)

@@ -14,6 +14,7 @@ struct user_image {
 	struct elf_file file;
 	struct elf_file debug; /* the separate one; closed if there is none */
 	bool debug_tried;
+	struct timespec modified; /* when it was opened */
 };
 
 /* All zeroes is none. */
@@ -25,6 +26,8 @@ struct user_images {
 /* Opens the binary that exec=@name means, unless it is open. Returns NULL on failure. */
 struct user_image *user_images__findnew(struct user_images *all, const char *name, pid_t task,
 					struct error *err);
+/* Warns of each that has been replaced or written to since it was opened. Says if any has. */
+bool user_images__report_changes(const struct user_images *all);
 void user_images__exit(struct user_images *all);
 
 /* Returns whether binary->debug is open. */

@@ -221,7 +221,7 @@ static int kprobe__find(struct probe_set *set, const struct section_spec *spec, 
 	ret = find_places(&maker, &places, err) ?: sites__make(&maker, &places, tevs, err);
 	if (!ret)
 		warn_of_namesakes(&maker, &places);
-	vec__exit(&places);
+	places__exit(&places);
 	return ret;
 }
 

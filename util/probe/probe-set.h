@@ -30,6 +30,12 @@ void probe_set__remove(struct probe_trace_event *tev);
 /* Removes what is left, and frees the events. */
 void probe_set__exit(struct probe_set *set);
 
+/* For the end of a run: warns of each probed file that has changed. Says if any has. */
+static inline bool probe_set__report_changes(const struct probe_set *set)
+{
+	return user_images__report_changes(&set->binaries);
+}
+
 /* Fills in the counts of each event whose hits the kernel counts. */
 void probe_set__read_counts(struct probe_set *set);
 

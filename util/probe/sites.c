@@ -56,6 +56,20 @@ static void note_lacks(struct making *making, const char *label)
 	making->nr_lacking += lacking;
 }
 
+static void drop_overwritten(struct site_args *args, const struct skipped_code *skipped)
+{
+	for (size_t i = 0; i < args->nr; i++) {
+		struct probe_fetch *fetch = &args->fetches[i];
+
+		if ((skipped->writes_memory && fetch->nr_loads) ||
+		    (fetch->base == FETCH_REGISTER && skipped->registers >> fetch->value & 1)) {
+			*fetch = (struct probe_fetch){ .base = FETCH_MISSING };
+			args->missing[i] =
+				"may be overwritten by an instruction that cannot be probed";
+		}
+	}
+}
+
 static int resolve_args(struct making *making, const struct place *place, struct error *err)
 {
 	const struct site_maker *maker = making->maker;
@@ -67,6 +81,8 @@ static int resolve_args(struct making *making, const struct place *place, struct
 		ret = maker->read_scope(maker, place, site_args__name_variables(point), &scope,
 					err);
 	ret = ret ?: site_args__resolve(&making->args, point, &scope, err);
+	if (!ret && !point->retprobe)
+		drop_overwritten(&making->args, &place->skipped);
 	scope__exit(&scope);
 	return ret;
 }

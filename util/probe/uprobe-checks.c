@@ -1,52 +1,88 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/probe/uprobe-checks.h"
 
-#include <unistd.h>
-
+#include "util/base/buf.h"
 #include "util/base/log.h"
 #include "util/base/text.h"
-#include "util/fetch/abi.h"
 #include "util/image/source-lines.h"
+#include "util/probe/uprobe-insns.h"
+#include "util/probe/uretprobe-checks.h"
 
-#define LOOP_BYTES_MAX 4096
+#define NAMED_MAX 5
 
-/* A return probe swaps the return address on the stack, which unwinders then cannot follow. */
-static int check_return(const struct user_image *binary, const struct perf_probe_point *point,
-			const places_t *places, struct error *err)
+#define FORCE_HINT "a section in perf's dialect that starts with force=yes; goes ahead"
+
+/* The places that something is to be said of, for one reason. */
+struct finding {
+	struct objection objection;
+	struct buf labels; /* of the first few */
+	size_t nr;
+};
+
+typedef VEC(struct finding) findings_t;
+
+struct checking {
+	struct user_image *binary;
+	const struct perf_probe_point *point;
+	struct code code;
+	struct uprobe_insns insns;
+	struct return_hazards hazards;
+	findings_t left_out, late;
+};
+
+static int findings__add(findings_t *findings, struct objection objection,
+			 const struct place *place)
 {
-	bool mangled = false;
+	struct finding *finding = NULL;
+	char *label;
 
-	if (user_image__is_go(binary) && !point->force) {
-		error__set(
-			err, EPERM,
-			"%s is a Go program, which a return probe crashes when a goroutine's stack moves",
-			binary->image.title);
-		return error__hint(
-			err,
-			"probe the line of each return instead; a section that starts with force=yes; goes ahead");
+	vec__for_each(other, findings) {
+		if (other->objection.why == objection.why)
+			finding = other;
 	}
-	vec__for_each(place, places)
-		mangled |= text__after(place->function.name ?: "", "_Z") != NULL;
-	if (!point->force && (mangled || user_image__has_exceptions(binary)))
-		pr_warning(
-			"an exception that passes through %s will abort the program, because of the return probe",
-			point->function ?: perf_probe_point__name(point));
-	return 0;
+	finding = finding ?: vec__push(findings);
+	label = finding ? place__label(place) : NULL;
+	if (!label)
+		return -ENOMEM;
+	finding->objection = objection;
+	if (finding->nr++ < NAMED_MAX)
+		buf__add_item(&finding->labels, label);
+	else
+		pr_verbose("%s: %s", label, objection.why);
+	free(label);
+	return finding->labels.failed ? -ENOMEM : 0;
+}
+
+static const char *finding__labels(struct finding *finding)
+{
+	if (finding->nr > NAMED_MAX)
+		buf__printf(&finding->labels, " and %zu more, which -v names",
+			    finding->nr - NAMED_MAX);
+	return finding->labels.data;
+}
+
+static void findings__exit(findings_t *findings)
+{
+	vec__for_each(finding, findings)
+		buf__exit(&finding->labels);
+	vec__exit(findings);
 }
 
 /* A breakpoint in the middle of an instruction changes what it does. */
-static int check_boundary(struct user_image *binary, const struct perf_probe_point *point,
-			  const struct place *place, struct error *err)
+static int check_boundary(const struct checking *checking, const struct place *place,
+			  struct error *err)
 {
+	const struct perf_probe_point *point = checking->point;
+	const u8 align = checking->code.isa ? checking->code.isa->align : 1;
 	const char *name = perf_probe_point__name(point);
 	u64 before, after, base = point->function ? place->function.addr : 0;
 	struct debuginfo *info;
 
-	if (place->addr % host_abi.insn_align)
+	if (place->addr % align)
 		return error__set(err, EILSEQ, "%s is not the start of an instruction", name);
-	if (host_abi.insn_align > 1 || place__is_entry(place) || point->force)
+	if (align > 1 || place__is_entry(place) || point->force)
 		return 0;
-	info = image__debuginfo(&binary->image);
+	info = image__debuginfo(&checking->binary->image);
 	if (info && source_lines__bracket(info, place->addr, &before, &after)) {
 		if (before == place->addr)
 			return 0;
@@ -70,32 +106,118 @@ static int check_boundary(struct user_image *binary, const struct perf_probe_poi
 }
 
 /* A function that needs no frame may start right at the top of a loop. */
-static bool starts_with_loop(const struct user_image *binary, const struct place *place)
+static void warn_of_loop(const struct checking *checking, const places_t *places)
 {
-	u8 code[LOOP_BYTES_MAX];
-	ssize_t size;
-	u64 offset;
+	vec__for_each(place, places) {
+		if (!place__is_entry(place) || (place->skipped.len && checking->insns.is_go) ||
+		    !code__loops_to(&checking->code, place->addr, place->function.size))
+			continue;
+		pr_warning(
+			"%s seems to jump back to its first instruction, so its probe fires on each turn of that loop, not once a call",
+			place->function.name);
+		return;
+	}
+}
 
-	if (!place__is_entry(place) || !elf_file__code_offset(&binary->file, place->addr, &offset))
-		return false;
-	size = pread(binary->file.fd, code, min_t(u64, place->function.size, sizeof(code)), offset);
-	return size > 0 && host_abi.jumps_to_start(code, size);
+static struct objection find_objection(struct checking *checking, struct place *place)
+{
+	const struct perf_probe_point *point = checking->point;
+	struct objection objection = { .harms = true };
+
+	if (point->retprobe && !point->force)
+		objection.why = return_hazards__why(&checking->hazards, &checking->code, place);
+	if (!objection.why)
+		objection = uprobe_insns__settle(&checking->insns, place);
+	return objection.harms && point->force ? (struct objection){} : objection;
+}
+
+static int sort_out(struct checking *checking, places_t *places, struct error *err)
+{
+	const struct perf_probe_point *point = checking->point;
+	size_t kept = 0;
+
+	vec__for_each(place, places) {
+		struct objection objection;
+
+		if (point->offset && check_boundary(checking, place, err))
+			return error__code(err);
+		objection = find_objection(checking, place);
+		if (objection.why) {
+			if (findings__add(&checking->left_out, objection, place))
+				return error__nomem(err);
+			continue;
+		}
+		if (place->skipped.writes_memory && !point->retprobe &&
+		    findings__add(&checking->late, (struct objection){ .why = place->skipped.why },
+				  place))
+			return error__nomem(err);
+		places->items[kept++] = *place;
+	}
+	places->nr = kept;
+	return 0;
+}
+
+static int tell_findings(struct checking *checking, const places_t *places, struct error *err)
+{
+	const char *name = perf_probe_point__name(checking->point);
+	struct finding *first = checking->left_out.items;
+
+	if (!places->nr) {
+		error__set(err, first->objection.harms ? EPERM : EOPNOTSUPP, "cannot probe %s: %s",
+			   finding__labels(first), first->objection.why);
+		for (struct finding *other = first + 1; other < first + checking->left_out.nr;
+		     other++)
+			error__detail(err, "nor %s: %s", finding__labels(other),
+				      other->objection.why);
+		return error__hint(err, "probe a caller or another instruction%s",
+				   first->objection.harms ? "; " FORCE_HINT : "");
+	}
+	vec__for_each(finding, &checking->left_out)
+		pr_warning("%s leaves out %s: %s", name, finding__labels(finding),
+			   finding->objection.why);
+	vec__for_each(finding, &checking->late)
+		pr_notice("the probe at %s runs after that instruction has changed memory: %s",
+			  finding__labels(finding), finding->objection.why);
+	return 0;
+}
+
+static int check_places(struct checking *checking, places_t *places, struct error *err)
+{
+	const struct perf_probe_point *point = checking->point;
+	const bool guards_returns = point->retprobe && !point->force;
+
+	if (guards_returns && checking->insns.is_go) {
+		error__set(
+			err, EPERM,
+			"%s is a Go program, which a return probe crashes when a goroutine's stack moves",
+			checking->binary->image.title);
+		return error__hint(err, "probe the line of each return instead; " FORCE_HINT);
+	}
+	if (guards_returns && return_hazards__init(&checking->hazards, checking->binary,
+						   strpbrk(point->function ?: "", "*?[")))
+		return error__nomem(err);
+	if (sort_out(checking, places, err) || tell_findings(checking, places, err))
+		return error__code(err);
+	warn_of_loop(checking, places);
+	if (guards_returns)
+		return_hazards__warn(&checking->hazards, checking->binary, point, places);
+	return 0;
 }
 
 int uprobe__check_places(struct user_image *binary, const struct perf_probe_point *point,
-			 const places_t *places, struct error *err)
+			 places_t *places, struct error *err)
 {
-	bool warned = false;
+	struct checking checking = { .binary = binary, .point = point };
+	int ret;
 
-	vec__for_each(place, places) {
-		if (!warned && starts_with_loop(binary, place)) {
-			pr_warning(
-				"%s seems to jump back to its first instruction, so its probe fires on each turn of that loop, not once a call",
-				place->function.name);
-			warned = true;
-		}
-		if (point->offset && check_boundary(binary, point, place, err))
-			return error__code(err);
-	}
-	return point->retprobe ? check_return(binary, point, places, err) : 0;
+	code__init(&checking.code, &binary->file);
+	checking.insns = (struct uprobe_insns){ binary, &checking.code, places,
+						.is_go = user_image__is_go(binary) };
+	ret = check_places(&checking, places, err);
+	findings__exit(&checking.left_out);
+	findings__exit(&checking.late);
+	return_hazards__exit(&checking.hazards);
+	uprobe_insns__exit(&checking.insns);
+	code__exit(&checking.code);
+	return ret;
 }

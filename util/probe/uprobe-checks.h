@@ -10,8 +10,11 @@
 #include "util/image/user-image.h"
 #include "util/spec/probe-point.h"
 
-/* Refuses what is likely to do harm, unless it is forced, and warns of what may. */
+/*
+ * Takes out of @places, with a warning, those that the kernel would refuse and those that would do
+ * harm, unless that is forced. Fails if none is left. Also warns of what may do harm.
+ */
 int uprobe__check_places(struct user_image *binary, const struct perf_probe_point *point,
-			 const places_t *places, struct error *err);
+			 places_t *places, struct error *err);
 
 #endif

@@ -4,9 +4,9 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/base/log.h"
 #include "util/image/point-search.h"
 #include "util/probe/site-marks.h"
 #include "util/probe/sites.h"
@@ -47,9 +47,16 @@ int uprobe__locate(struct probe_trace_point *site, const struct user_image *bina
 }
 
 static int locate(const struct site_maker *maker, const struct place *place,
-		  struct probe_trace_point *site, size_t nr_args __maybe_unused, struct error *err)
+		  struct probe_trace_point *site, size_t nr_args, struct error *err)
 {
-	return uprobe__locate(site, binary_of(maker), place->addr, err);
+	if (place->skipped.len)
+		pr_verbose("%s is probed %d bytes further on: %s", site->label, place->skipped.len,
+			   place->skipped.why);
+	for (struct probe_fetch *fetch = site->fetches; fetch < site->fetches + nr_args; fetch++) {
+		if (fetch->base == FETCH_ADDRESS)
+			fetch->value -= place->skipped.len;
+	}
+	return uprobe__locate(site, binary_of(maker), place->addr + place->skipped.len, err);
 }
 
 static bool starts_function(const struct user_image *binary, u64 addr)
@@ -84,6 +91,22 @@ static int read_address(const struct user_image *binary, u64 *number, struct err
 	return 0;
 }
 
+/* A program that reads registers by itself would silently get other values than it expects. */
+static void warn_of_convention(const struct user_image *binary,
+			       const struct perf_probe_point *point)
+{
+	if (point->retprobe)
+		return;
+	if (binary->file.ehdr.e_ident[EI_CLASS] == ELFCLASS32)
+		pr_warning(
+			"%s is 32-bit code, whose arguments are not where BPF_KPROBE and PT_REGS_PARMn look for them",
+			binary->image.title);
+	else if (point->entry_only && binary->file.ehdr.e_machine == EM_X86_64 &&
+		 user_image__is_go(binary))
+		pr_notice(
+			"Go passes arguments in ax, bx, cx, di and si, which is not where BPF_KPROBE and PT_REGS_PARMn look for them");
+}
+
 static int find_places(struct user_image *binary, const struct perf_probe_point *asked,
 		       places_t *places, struct error *err)
 {
@@ -98,8 +121,11 @@ static int find_places(struct user_image *binary, const struct perf_probe_point 
 	    (image__add_extra_functions(&binary->image, err) ||
 	     read_address(binary, &point.offset, err)))
 		return error__code(err);
-	return point_search__find(places, &binary->image, &point, err) ?:
-		       uprobe__check_places(binary, &point, places, err);
+	if (point_search__find(places, &binary->image, &point, err) ||
+	    uprobe__check_places(binary, &point, places, err))
+		return error__code(err);
+	warn_of_convention(binary, &point);
+	return 0;
 }
 
 struct user_image *uprobe__open_binary(struct probe_set *set, const struct section_spec *spec,
@@ -124,7 +150,7 @@ static int uprobe__find(struct probe_set *set, const struct section_spec *spec, 
 	maker.image = &binary->image;
 	ret = find_places(binary, &spec->point, &places, err) ?:
 		      sites__make(&maker, &places, tevs, err);
-	vec__exit(&places);
+	places__exit(&places);
 	return ret || !spec->point.args.nr || spec->point.retprobe ? ret :
 								     site_marks__assign(tevs, err);
 }
@@ -142,20 +168,21 @@ static bool tracefs_can_read(const char *path)
 int uprobe__create_site(const struct probe_trace_event *tev, const struct probe_trace_point *site,
 			const char *name, struct error *err)
 {
-	int fd = file__open_regular(site->where), ret;
 	struct buf line = {};
 	char alias[32];
+	int ret;
 
-	if (fd < 0)
-		return error__sys(err, -fd, "cannot open %s", site->where);
-	snprintf(alias, sizeof(alias), "/proc/self/fd/%d", fd);
+	/* The offsets are those of the file that was read, even if it has been replaced since. */
+	snprintf(alias, sizeof(alias), "/proc/self/fd/%d", site->binary->file.fd);
 	buf__printf(&line, "%c:%s %s:%#" PRIx64, tev->retprobe ? 'r' : 'p', name,
-		    tracefs_can_read(site->where) ? site->where : alias, site->offset);
+		    tracefs_can_read(site->where) && file__is_same(site->where, alias) ?
+			    site->where :
+			    alias,
+		    site->offset);
 	if (site->ref_ctr_offset)
 		buf__printf(&line, "(%#" PRIx64 ")", site->ref_ctr_offset);
 	ret = probe_trace_event__define(tev, site, &line, err);
 	buf__exit(&line);
-	close(fd);
 	return ret;
 }
 

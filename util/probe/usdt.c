@@ -8,6 +8,7 @@
 
 #include "util/base/log.h"
 #include "util/base/text.h"
+#include "util/code/code.h"
 #include "util/image/data-symbols.h"
 #include "util/image/places.h"
 #include "util/image/sdt-notes.h"
@@ -25,6 +26,7 @@ struct making {
 	struct probe_set *set;
 	struct user_image *binary;
 	struct data_symbols symbols;
+	struct code code;
 	tevs_t *tevs;
 	size_t first; /* of the events in @tevs that are this marker's */
 	VEC(struct marker_site) sites;
@@ -72,11 +74,18 @@ static int read_site(struct making *making, const struct sdt_note *note)
 					 find_symbol, &making->symbols };
 	/* Some tools write a colon for no arguments. */
 	const char *text = strcmp(note->args, ":") == 0 ? "" : note->args;
+	struct machine_insn insn;
 	struct marker_site *site;
 
 	/* A linker that folds equal functions into one keeps the notes of them all. */
 	if (making->sites.nr && making->sites.items[making->sites.nr - 1].note->addr == note->addr)
 		return 0;
+	/* A tool that rewrites code may have left the notes behind. */
+	if (code__decode(&making->code, note->addr, &insn) && !insn.is_nop) {
+		pr_warning("%s:%s leaves out its site at %#" PRIx64 ", where there is no nop",
+			   note->provider, note->name, note->addr);
+		return 0;
+	}
 	site = vec__push(&making->sites);
 	if (!site)
 		return -ENOMEM;
@@ -131,13 +140,6 @@ static struct probe_trace_arg make_field(const struct usdt_operand *operand, siz
 	return field;
 }
 
-static char *as_identifier(char *text)
-{
-	for (char *at = text; at && *(at += strspn(at, WORD_CHARS));)
-		*at = '_';
-	return text;
-}
-
 static struct probe_trace_event *findnew_event(struct making *making,
 					       const struct marker_site *site)
 {
@@ -151,8 +153,9 @@ static struct probe_trace_event *findnew_event(struct making *making,
 		if (probe_trace_event__has_fields(making->tevs->items[i], fields, site->nr))
 			return making->tevs->items[i];
 	}
-	group = as_identifier(text__printf("sdt_%s", site->note->provider));
-	name = as_identifier(text__printf("%s", *site->note->name ? site->note->name : "_"));
+	group = words__make_identifier(text__printf("sdt_%s", site->note->provider));
+	name = words__make_identifier(
+		text__printf("%s", *site->note->name ? site->note->name : "_"));
 	if (group && name)
 		tev = probe_set__new_event(making->set, &usdt_ops, group, name,
 					   making->tevs->nr > making->first ?
@@ -278,11 +281,13 @@ static int find_markers(struct probe_set *set, const struct section_spec *spec, 
 
 	if (!binary)
 		return error__code(err);
+	code__init(&making.code, &binary->file);
 	ret = sdt_notes__read(&notes, &binary->file) ? error__nomem(err) : 0;
 	vec__sort(&notes, compare_notes);
 	ret = ret ?: add_markers(&making, spec, &notes, err);
 	vec__exit(&notes);
 	vec__exit(&making.sites);
+	code__exit(&making.code);
 	data_symbols__exit(&making.symbols);
 	return ret;
 }

@@ -81,6 +81,7 @@ void session__stop(struct session *session)
 int session__settle(struct session *session, struct plan *plan, struct error *err)
 {
 	probe_set__read_counts(&plan->probes);
+	probe_set__report_changes(&plan->probes);
 	evlist__for_each(evsel, &plan->evlist) {
 		if (evsel->source)
 			source__count_hits(evsel->source, evsel);

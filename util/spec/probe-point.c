@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "util/base/text.h"
+#include "util/spec/name-syntax.h"
 #include "util/spec/words.h"
 
 #define LAST_LINE 100000000
@@ -13,49 +14,6 @@ static int bad_point(const struct perf_probe_point *point, struct error *err)
 {
 	error__set(err, EINVAL, "cannot read the probe point \"%s\"", point->text);
 	return error__hint(err, "write FUNC[@SRC][+OFFSET|:LINE|%%return], SRC:LINE or 0xADDRESS");
-}
-
-/*
- * The length of the sign or space at @p, if it follows the word
- * "operator". A suffix may come next.
- */
-static size_t operator_length(const char *text, const char *p)
-{
-	const size_t word = strlen("operator"), before = p - text;
-	size_t len = 0;
-
-	if (before < word || !text__after(p - word, "operator") ||
-	    (before > word && *(p - word - 1) != ':'))
-		return 0;
-	if (text__after(p, " new") || text__after(p, " delete"))
-		return 1;
-	while (p[len] && strchr("+-*/%^&|~!=<>", p[len]) && !text__after(p + len, "%return") &&
-	       !(p[len] == '+' && isdigit((unsigned char)p[len + 1])))
-		len++;
-	return len;
-}
-
-/*
- * Returns the first of @stops in @text that is no part of a C++ name, or the end. So it passes
- * over "::", the sign of an operator, and all that is in brackets or behind a backslash.
- */
-static char *find_outside_name(char *text, const char *stops)
-{
-	int depth = 0;
-
-	for (char *p = text;; p++) {
-		p += operator_length(text, p);
-		if (!*p)
-			return p;
-		if ((*p == '\\' && p[1]) || text__after(p, "::"))
-			p++;
-		else if (*p == '(' || *p == '<')
-			depth++;
-		else if ((*p == ')' || *p == '>') && depth)
-			depth--;
-		else if (!depth && strchr(stops, *p))
-			return p;
-	}
 }
 
 static void unescape(char *text)
@@ -69,11 +27,13 @@ static void unescape(char *text)
 	*out = '\0';
 }
 
-/* "fs/open.c" and "*.c" are, and the symbol version "GLIBC_2.2.5" is not. */
+/* "fs/open.c" and "*.c" are, and neither the version "GLIBC_2.2.5" nor Go's "a/b.(*T).F" is. */
 static bool is_source_name(const char *text)
 {
 	const char *dot = strrchr(text, '.');
 
+	if (strstr(text, ").") || (dot && strpbrk(dot, "){}")) || strstr(text, "[go."))
+		return false;
 	return strpbrk(text, "/*?") || (dot && isalpha((unsigned char)dot[1]));
 }
 
@@ -100,12 +60,12 @@ static int parse_suffix(struct perf_probe_point *point, char sign, const char *t
 
 static int parse_place(struct perf_probe_point *point, char *text, struct error *err)
 {
-	char *at = find_outside_name(text, "@"), *suffix = find_outside_name(text, "+:%"), sign;
+	char *at = name_syntax__find(text, "@"), *suffix = name_syntax__find(text, "+:%"), sign;
 
 	/* A + is part of a file's name, as in "c++/x.cc", unless a number follows. */
 	while (*suffix == '+' && suffix[1] && !isdigit((unsigned char)suffix[1]) &&
-	       (at < suffix || *find_outside_name(suffix, ":")))
-		suffix = find_outside_name(suffix + 1, "+:%");
+	       (at < suffix || *name_syntax__find(suffix, ":")))
+		suffix = name_syntax__find(suffix + 1, "+:%");
 	sign = *suffix;
 	*suffix = '\0';
 	if (sign && parse_suffix(point, sign, suffix + 1, err))
@@ -157,7 +117,7 @@ int perf_probe_point__parse(struct perf_probe_point *point, const char *text, st
 
 	if (!place)
 		return error__nomem(err);
-	rest = find_outside_name(place, SPACES);
+	rest = name_syntax__point_end(place);
 	if (*rest)
 		*rest++ = '\0';
 	point->text = arena__strdup(&point->arena, place);

@@ -5,6 +5,8 @@
 
 #include "util/spec/probe-arg.h"
 
+#define PROBE_SITES_MAX 1000
+
 enum probe_inlines {
 	PROBE_INLINES_DEFAULT, /* yes, except where that alone would open a separate debug file */
 	PROBE_INLINES_YES,
@@ -21,11 +23,12 @@ struct perf_probe_point {
 	bool retprobe;
 	VEC(struct perf_probe_arg) args;
 
-	/* The parser leaves these three alone. */
+	/* The parser leaves these alone. */
 	enum probe_inlines inlines;
 	bool force;
 	/* The program reads PT_REGS_PARMn by itself, so inlined copies are of no use to it. */
 	bool entry_only;
+	u32 max_sites; /* 0 stands for PROBE_SITES_MAX */
 
 	struct arena arena;
 };

@@ -6,6 +6,7 @@
 
 #include "util/base/buf.h"
 #include "util/base/text.h"
+#include "util/spec/name-syntax.h"
 #include "util/spec/words.h"
 
 static const struct {
@@ -101,14 +102,27 @@ static int bad_target(const struct section_spec *spec, const char *form, struct 
 	return error__set(err, EINVAL, "the target \"%s\" is not %s", spec->target, form);
 }
 
-/* Cuts FILE: or MODULE: from the start of *@text. The colons of a::b and of f:12 are not that. */
+/* The colons of a::b, f:12 and f[abi:cxx11] end no FILE. */
+static bool ends_container(const char *text, const char *colon)
+{
+	return colon > text && colon[-1] != ':' && colon[1] != ':' &&
+	       !(colon[1] && !colon[1 + strspn(colon + 1, DIGITS)]) &&
+	       !(colon - text >= 4 && text__after(colon - 4, "[abi"));
+}
+
+/* Cuts FILE: or MODULE: from the start of *@text. A path may have colons of its own. */
 static const char *take_container(char **text)
 {
-	char *start = *text, *colon = strchr(start, ':');
+	char *start = *text, *colon = strchr(start, ':'), *next;
 
-	if (!colon || colon == start || colon[1] == ':' ||
-	    (colon[1] && !colon[1 + strspn(colon + 1, DIGITS)]))
+	while (colon && !ends_container(start, colon))
+		colon = strchr(colon + 1, ':');
+	if (!colon)
 		return NULL;
+	while (memchr(start, '/', colon - start) &&
+	       *(next = name_syntax__find(colon + 1, ":%")) == ':' && !strspn(next + 1, DIGITS) &&
+	       ends_container(start, next))
+		colon = next;
 	*colon = '\0';
 	*text = colon + 1;
 	return start;

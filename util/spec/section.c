@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "util/base/text.h"
+#include "util/spec/name-syntax.h"
 #include "util/spec/section-target.h"
 #include "util/spec/words.h"
 
@@ -90,12 +91,42 @@ static int parse_main(struct section_spec *spec, char *text, struct error *err)
 	return 0;
 }
 
+static bool has_key(const char *text, const char *key)
+{
+	const char *rest = text__after(text + strspn(text, SPACES), key);
+
+	return rest && rest[strspn(rest, SPACES)] == '=';
+}
+
+/* Whether what stands between two semicolons is no setting, and so more of a path. */
+static bool continues_path(const char *text)
+{
+	const char *end = strchr(text, ';'), *key = text + strspn(text, SPACES);
+
+	key += strspn(key, WORD_CHARS ":");
+	return end && end[1 + strspn(end + 1, SPACES)] && key[strspn(key, SPACES)] != '=';
+}
+
+/* Returns the semicolon that ends the first setting, or the end. A name may have one in brackets.
+ */
+static char *find_setting_end(char *text)
+{
+	char *end = strchrnul(text, ';');
+
+	if (!has_key(text, "exec") && !has_key(text, "module"))
+		return name_syntax__find(text, ";");
+	while (*end && continues_path(end + 1))
+		end = strchr(end + 1, ';');
+	return end;
+}
+
 static int parse_perf_section(struct section_spec *spec, char *rest, struct error *err)
 {
-	while (strchr(rest, ';')) {
-		char *setting = strsep(&rest, ";");
+	for (char *end; *(end = find_setting_end(rest));) {
+		char *setting = rest;
 
-		rest = text__trim(rest);
+		*end = '\0';
+		rest = text__trim(end + 1);
 		if (!*rest)
 			return parse_main(spec, text__trim(setting), err);
 		if (parse_setting(spec, setting, err))

@@ -21,4 +21,12 @@ static inline size_t words__tracepoint_length(const char *text)
 	return event ? sys + 1 + event : 0;
 }
 
+/* Turns each other character into _. Returns @text, which may be NULL. */
+static inline char *words__make_identifier(char *text)
+{
+	for (char *at = text; at && *(at += strspn(at, WORD_CHARS));)
+		*at = '_';
+	return text;
+}
+
 #endif

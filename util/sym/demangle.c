@@ -10,7 +10,7 @@
 
 #include "util/base/text.h"
 
-char *demangle(const char *symbol, bool params)
+static char *demangle_with(const char *symbol, int options)
 {
 	const char *suffix = strchrnul(symbol, '@');
 	char *bare, *plain, *whole;
@@ -18,12 +18,21 @@ char *demangle(const char *symbol, bool params)
 	if (symbol[0] != '_')
 		return NULL;
 	bare = strndup(symbol, suffix - symbol);
-	plain = bare ? cplus_demangle(bare, DMGL_AUTO | (params ? DMGL_PARAMS | DMGL_ANSI : 0)) :
-		       NULL;
+	plain = bare ? cplus_demangle(bare, DMGL_AUTO | options) : NULL;
 	free(bare);
 	if (!plain || !*suffix)
 		return plain;
 	whole = text__printf("%s%s", plain, suffix);
 	free(plain);
 	return whole;
+}
+
+char *demangle(const char *symbol, bool params)
+{
+	return demangle_with(symbol, params ? DMGL_PARAMS | DMGL_ANSI : 0);
+}
+
+char *demangle_verbosely(const char *symbol)
+{
+	return demangle_with(symbol, DMGL_PARAMS | DMGL_ANSI | DMGL_VERBOSE);
 }

@@ -10,5 +10,7 @@
  * the form that perf shows, "ns::f". A suffix such as "@plt" or "@@VERSION" is kept.
  */
 char *demangle(const char *symbol, bool params);
+/* As c++filt does, which spells out std::string and keeps the hashes of Rust. */
+char *demangle_verbosely(const char *symbol);
 
 #endif

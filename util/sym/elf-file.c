@@ -125,26 +125,25 @@ int elf_file__for_each_symbol(const struct elf_file *file, u32 table, elf_symbol
 	return ret;
 }
 
-struct named_value {
-	const char *name;
-	u64 value;
-};
-
-static int take_if_named(const struct elf_symbol *symbol, void *arg)
+bool elf_file__find_symbol(const struct elf_file *file, u32 table, const char *name, GElf_Sym *sym)
 {
-	struct named_value *wanted = arg;
+	GElf_Shdr shdr = {};
+	Elf_Data *symbols = elf_getdata(elf_file__section_by_type(file, table, &shdr), NULL);
 
-	wanted->value = symbol->sym.st_value;
-	return strcmp(symbol->name, wanted->name) == 0;
+	for (int i = 0; gelf_getsym(symbols, i, sym); i++) {
+		if (strcmp(elf_strptr(file->elf, shdr.sh_link, sym->st_name) ?: "", name) == 0)
+			return true;
+	}
+	return false;
 }
 
 bool elf_file__symbol_value(const struct elf_file *file, const char *name, u64 *value)
 {
-	struct named_value wanted = { .name = name };
-	bool found = elf_file__for_each_symbol(file, SHT_SYMTAB, take_if_named, &wanted);
+	GElf_Sym sym = {};
+	bool found = elf_file__find_symbol(file, SHT_SYMTAB, name, &sym);
 
-	*value = wanted.value;
-	return found;
+	*value = sym.st_value;
+	return found && sym.st_shndx != SHN_UNDEF;
 }
 
 bool elf_file__code_offset(const struct elf_file *file, u64 addr, u64 *offset)

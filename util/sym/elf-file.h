@@ -46,6 +46,8 @@ bool elf_file__is_in_code_section(const struct elf_file *file, u64 addr);
  */
 int elf_file__for_each_symbol(const struct elf_file *file, u32 table, elf_symbol_fn fn, void *arg);
 
+/* Finds the first symbol in @table that is called @name, even if it is undefined. */
+bool elf_file__find_symbol(const struct elf_file *file, u32 table, const char *name, GElf_Sym *sym);
 /* Finds the value of the first symbol in SHT_SYMTAB that is called @name. */
 bool elf_file__symbol_value(const struct elf_file *file, const char *name, u64 *value);
 

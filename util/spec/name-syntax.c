@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/spec/name-syntax.h"
+
+#include <ctype.h>
+
+#include "util/base/text.h"
+#include "util/spec/words.h"
+
+/* Whether the last part of a name, from @text up to @end, is @word. */
+static bool follows(const char *text, const char *end, const char *word)
+{
+	const size_t len = strlen(word), before = end - text;
+
+	return before >= len && text__after(end - len, word) &&
+	       (before == len || *(end - len - 1) == ':');
+}
+
+/* The length of the sign or space at @p, if it follows "operator". A suffix may come next. */
+static size_t operator_length(const char *text, const char *p)
+{
+	size_t len = 0;
+
+	if (!follows(text, p, "operator"))
+		return 0;
+	/* A conversion, as in A::operator bool, is always a member. */
+	if (text__after(p, " new") || text__after(p, " delete") ||
+	    (*p == ' ' && p > text + strlen("operator")))
+		return 1;
+	/* In operator+<char>, the < starts a template's arguments. */
+	while (p[len] && strchr(*p == '<' ? "<=>" : "+-*/%^&|~!=>", p[len]) &&
+	       !text__after(p + len, "%return") &&
+	       !(p[len] == '+' && isdigit((unsigned char)p[len + 1])))
+		len++;
+	return len;
+}
+
+static bool belongs_to_go_name(const char *text, const char *p)
+{
+	if (*p == '%')
+		return isxdigit((unsigned char)p[1]) && isxdigit((unsigned char)p[2]);
+	return *p == ':' && p[1] && !isdigit((unsigned char)p[1]) &&
+	       (follows(text, p, "type") || follows(text, p, "go"));
+}
+
+char *name_syntax__find(char *text, const char *stops)
+{
+	int brackets = 0, angles = 0;
+
+	for (char *p = text;; p++) {
+		p += operator_length(text, p);
+		if (!*p)
+			return p;
+		if ((*p == '\\' && p[1]) || text__after(p, "::") || text__after(p, "->"))
+			p++;
+		else if (strchr("([{", *p))
+			brackets++;
+		else if (brackets)
+			brackets -= strchr(")]}", *p) != NULL;
+		else if (*p == '<')
+			angles++;
+		else if (angles)
+			angles -= *p == '>';
+		else if (strchr(stops, *p) && !belongs_to_go_name(text, p))
+			return p;
+	}
+}
+
+/* What may follow a list of parameters, or be the rest of a conversion's type. */
+static bool is_qualifier(const char *word)
+{
+	static const char *const keywords[] = { "const", "volatile", "char",   "short",
+						"int",	 "long",     "double", "[clone" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++) {
+		const char *rest = text__after(word, keywords[i]);
+
+		if (rest && !strspn(rest, WORD_CHARS "="))
+			return true;
+	}
+	return *word == '&';
+}
+
+/* A method in Go has brackets too, as in main.(*T).Get, and there "long" may be a variable. */
+static bool takes_qualifiers(const char *text, const char *end)
+{
+	const size_t len = end - text;
+
+	return (memchr(text, ')', len) && !memmem(text, len, ".(", 2)) ||
+	       memmem(text, len, "::operator ", strlen("::operator "));
+}
+
+/* No ARG has these, so a word that does is the name, after a return type or "thunk to". */
+static bool is_part_of_name(const char *word, const char *end)
+{
+	return word + strcspn(word, "(<{") < end || memmem(word, end - word, "::", 2);
+}
+
+char *name_syntax__point_end(char *text)
+{
+	char *name = (char *)(text__after(text, "TLS init function for ")	     ?:
+				      text__after(text, "TLS wrapper function for ") ?:
+										       text);
+	char *end = name_syntax__find(name, SPACES);
+
+	for (char *space = end, *word; *(word = space + strspn(space, SPACES));) {
+		const bool may_qualify = space == end && takes_qualifiers(text, end);
+
+		space = name_syntax__find(word, SPACES);
+		if (is_part_of_name(word, space) || (may_qualify && is_qualifier(word)))
+			end = space;
+	}
+	return end;
+}
