@@ -24,7 +24,7 @@ typedef VEC(struct finding) findings_t;
 struct checking {
 	struct user_image *binary;
 	const struct perf_probe_point *point;
-	struct code code;
+	struct machine_code code;
 	struct uprobe_insns insns;
 	struct return_hazards hazards;
 	findings_t left_out, late;
@@ -110,7 +110,7 @@ static void warn_of_loop(const struct checking *checking, const places_t *places
 {
 	vec__for_each(place, places) {
 		if (!place__is_entry(place) || (place->skipped.len && checking->insns.is_go) ||
-		    !code__loops_to(&checking->code, place->addr, place->function.size))
+		    !machine_code__loops_to(&checking->code, place->addr, place->function.size))
 			continue;
 		pr_warning(
 			"%s seems to jump back to its first instruction, so its probe fires on each turn of that loop, not once a call",
@@ -210,7 +210,7 @@ int uprobe__check_places(struct user_image *binary, const struct perf_probe_poin
 	struct checking checking = { .binary = binary, .point = point };
 	int ret;
 
-	code__init(&checking.code, &binary->file);
+	machine_code__init(&checking.code, &binary->file);
 	checking.insns = (struct uprobe_insns){ binary, &checking.code, places,
 						.is_go = user_image__is_go(binary) };
 	ret = check_places(&checking, places, err);
@@ -218,6 +218,6 @@ int uprobe__check_places(struct user_image *binary, const struct perf_probe_poin
 	findings__exit(&checking.late);
 	return_hazards__exit(&checking.hazards);
 	uprobe_insns__exit(&checking.insns);
-	code__exit(&checking.code);
+	machine_code__exit(&checking.code);
 	return ret;
 }

@@ -31,7 +31,7 @@ static bool only_follows(struct uprobe_insns *insns, const struct place *place, 
 	if (place->function.size && next - place->function.addr >= place->function.size)
 		return false;
 	return !(function && function->addr == next) && !places__has(insns->places, next) &&
-	       !code__is_branch_target(insns->code, addr, next);
+	       !machine_code__is_branch_target(insns->code, addr, next);
 }
 
 static bool skip_ahead(struct uprobe_insns *insns, struct place *place, struct machine_insn insn)
@@ -48,7 +48,7 @@ static bool skip_ahead(struct uprobe_insns *insns, struct place *place, struct m
 		skipped.registers |= insn.writes == NO_REGISTER ? 0 : 1ULL << insn.writes;
 		if (skipped.registers & ~free_registers ||
 		    !only_follows(insns, place, addr, next) ||
-		    !code__decode(insns->code, next, &insn))
+		    !machine_code__decode(insns->code, next, &insn))
 			return false;
 		if (works(insns, next, &insn)) {
 			place->skipped = skipped;
@@ -61,7 +61,7 @@ static bool skip_ahead(struct uprobe_insns *insns, struct place *place, struct m
 struct objection uprobe_insns__settle(struct uprobe_insns *insns, struct place *place)
 {
 	size_t check = insns->is_go && place__is_entry(place) ?
-			       code__go_stack_check(insns->code, place->addr) :
+			       machine_code__go_stack_check(insns->code, place->addr) :
 			       0;
 	struct machine_insn insn;
 
@@ -71,13 +71,13 @@ struct objection uprobe_insns__settle(struct uprobe_insns *insns, struct place *
 		};
 		return (struct objection){};
 	}
-	if (!place__is_entry(place) && code__is_in_atomic(insns->code, place->addr))
+	if (!place__is_entry(place) && machine_code__is_in_atomic(insns->code, place->addr))
 		return (struct objection){
 			"a probe between an exclusive load and its store would make them repeat for ever",
 			true
 		};
-	if (!code__decode(insns->code, place->addr, &insn) || works(insns, place->addr, &insn) ||
-	    skip_ahead(insns, place, insn) ||
+	if (!machine_code__decode(insns->code, place->addr, &insn) ||
+	    works(insns, place->addr, &insn) || skip_ahead(insns, place, insn) ||
 	    (insn.verdict == UPROBE_REFUSED &&
 	     ask_kernel(insns, place->addr, &insn) == TRIAL_ACCEPTED))
 		return (struct objection){};

@@ -3,7 +3,7 @@
 #ifndef UTIL_PROBE_UPROBE_INSNS_H
 #define UTIL_PROBE_UPROBE_INSNS_H
 
-#include "util/code/code.h"
+#include "util/code/machine-code.h"
 #include "util/image/places.h"
 #include "util/image/user-image.h"
 
@@ -15,7 +15,7 @@ struct objection {
 
 struct uprobe_insns {
 	struct user_image *binary;
-	struct code *code;
+	struct machine_code *code;
 	const places_t *places;
 	bool is_go;
 	struct hash_map trials; /* the kernel's answers, by opcode */

@@ -85,7 +85,7 @@ static const struct hazard *hazard_at(const struct return_hazards *hazards, u64 
 	return slot ? *slot : NULL;
 }
 
-const char *return_hazards__why(const struct return_hazards *hazards, struct code *code,
+const char *return_hazards__why(const struct return_hazards *hazards, struct machine_code *code,
 				const struct place *place)
 {
 	const struct hazard *hazard = hazard_at(hazards, place->addr);
@@ -98,7 +98,7 @@ const char *return_hazards__why(const struct return_hazards *hazards, struct cod
 	    (elf_file__is_program(file) ||
 	     text__ends_with(place->function.name ?: "_start", "_start")))
 		return NOT_CALLED;
-	return code__is_not_called(code, place->addr) ? NOT_CALLED : NULL;
+	return machine_code__is_not_called(code, place->addr) ? NOT_CALLED : NULL;
 }
 
 /* The C library exports these, which says nothing of whether a program calls them. */

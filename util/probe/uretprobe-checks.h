@@ -6,7 +6,7 @@
 #ifndef UTIL_PROBE_URETPROBE_CHECKS_H
 #define UTIL_PROBE_URETPROBE_CHECKS_H
 
-#include "util/code/code.h"
+#include "util/code/machine-code.h"
 #include "util/image/places.h"
 #include "util/image/user-image.h"
 #include "util/spec/probe-point.h"
@@ -20,7 +20,7 @@ struct return_hazards {
 int return_hazards__init(struct return_hazards *hazards, const struct user_image *binary,
 			 bool glob);
 /* Why a return probe at @place would break the program, as a constant; or NULL. */
-const char *return_hazards__why(const struct return_hazards *hazards, struct code *code,
+const char *return_hazards__why(const struct return_hazards *hazards, struct machine_code *code,
 				const struct place *place);
 /* Warns of what may break it. */
 void return_hazards__warn(const struct return_hazards *hazards, const struct user_image *binary,

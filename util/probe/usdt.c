@@ -8,7 +8,7 @@
 
 #include "util/base/log.h"
 #include "util/base/text.h"
-#include "util/code/code.h"
+#include "util/code/machine-code.h"
 #include "util/image/data-symbols.h"
 #include "util/image/places.h"
 #include "util/image/sdt-notes.h"
@@ -26,7 +26,7 @@ struct making {
 	struct probe_set *set;
 	struct user_image *binary;
 	struct data_symbols symbols;
-	struct code code;
+	struct machine_code code;
 	tevs_t *tevs;
 	size_t first; /* of the events in @tevs that are this marker's */
 	VEC(struct marker_site) sites;
@@ -81,7 +81,7 @@ static int read_site(struct making *making, const struct sdt_note *note)
 	if (making->sites.nr && making->sites.items[making->sites.nr - 1].note->addr == note->addr)
 		return 0;
 	/* A tool that rewrites code may have left the notes behind. */
-	if (code__decode(&making->code, note->addr, &insn) && !insn.is_nop) {
+	if (machine_code__decode(&making->code, note->addr, &insn) && !insn.is_nop) {
 		pr_warning("%s:%s leaves out its site at %#" PRIx64 ", where there is no nop",
 			   note->provider, note->name, note->addr);
 		return 0;
@@ -281,13 +281,13 @@ static int find_markers(struct probe_set *set, const struct section_spec *spec, 
 
 	if (!binary)
 		return error__code(err);
-	code__init(&making.code, &binary->file);
+	machine_code__init(&making.code, &binary->file);
 	ret = sdt_notes__read(&notes, &binary->file) ? error__nomem(err) : 0;
 	vec__sort(&notes, compare_notes);
 	ret = ret ?: add_markers(&making, spec, &notes, err);
 	vec__exit(&notes);
 	vec__exit(&making.sites);
-	code__exit(&making.code);
+	machine_code__exit(&making.code);
 	data_symbols__exit(&making.symbols);
 	return ret;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/code/code.h"
+#include "util/code/machine-code.h"
 
 #include <dwarf.h>
 #include <stdlib.h>
@@ -13,25 +13,25 @@
 #define PROLOGUE_BYTES	 64
 #define ATOMIC_BYTES_MAX 64
 
-void code__init(struct code *code, const struct elf_file *file)
+void machine_code__init(struct machine_code *code, const struct elf_file *file)
 {
 	const u16 machine = file->ehdr.e_machine;
 
-	*code = (struct code){ .file = file };
+	*code = (struct machine_code){ .file = file };
 	if (machine == EM_X86_64 || machine == EM_386)
 		code->isa = machine == EM_386 ? &i386_isa : &x86_64_isa;
 	else if (machine == EM_AARCH64)
 		code->isa = &arm64_isa;
 }
 
-void code__exit(struct code *code)
+void machine_code__exit(struct machine_code *code)
 {
 	free(code->far_targets);
 	if (code->cfi)
 		dwarf_cfi_end(code->cfi);
 }
 
-static size_t read_at(const struct code *code, u64 addr, u8 *bytes, size_t size)
+static size_t read_at(const struct machine_code *code, u64 addr, u8 *bytes, size_t size)
 {
 	ssize_t got = 0;
 	u64 offset;
@@ -41,7 +41,7 @@ static size_t read_at(const struct code *code, u64 addr, u8 *bytes, size_t size)
 	return max(got, (ssize_t)0);
 }
 
-bool code__decode(const struct code *code, u64 addr, struct machine_insn *insn)
+bool machine_code__decode(const struct machine_code *code, u64 addr, struct machine_insn *insn)
 {
 	u8 bytes[MACHINE_INSN_MAX];
 	size_t size = read_at(code, addr, bytes, sizeof(bytes));
@@ -49,7 +49,7 @@ bool code__decode(const struct code *code, u64 addr, struct machine_insn *insn)
 	return size && code->isa->decode(bytes, size, insn);
 }
 
-static bool sweep_finds_jump(const struct code *code, u64 from, size_t size, u64 target)
+static bool sweep_finds_jump(const struct machine_code *code, u64 from, size_t size, u64 target)
 {
 	u8 bytes[SWEEP_BYTES_MAX];
 	struct machine_insn insn;
@@ -67,16 +67,16 @@ static bool sweep_finds_jump(const struct code *code, u64 from, size_t size, u64
 	return false;
 }
 
-bool code__loops_to(const struct code *code, u64 addr, u64 size)
+bool machine_code__loops_to(const struct machine_code *code, u64 addr, u64 size)
 {
 	struct machine_insn first;
 
-	return code__decode(code, addr, &first) && !first.starts_frame &&
+	return machine_code__decode(code, addr, &first) && !first.starts_frame &&
 	       sweep_finds_jump(code, addr, size, addr);
 }
 
 /* How many of the @wanted bytes in front of @addr are code too. */
-static size_t room_before(const struct code *code, u64 addr, size_t wanted)
+static size_t room_before(const struct machine_code *code, u64 addr, size_t wanted)
 {
 	u64 offset;
 
@@ -85,7 +85,7 @@ static size_t room_before(const struct code *code, u64 addr, size_t wanted)
 	return wanted;
 }
 
-static bool mark_far_targets(struct code *code, const GElf_Phdr *phdr)
+static bool mark_far_targets(struct machine_code *code, const GElf_Phdr *phdr)
 {
 	const size_t size = phdr->p_offset < code->file_size ?
 				    min(phdr->p_filesz, code->file_size - phdr->p_offset) :
@@ -107,7 +107,7 @@ static bool mark_far_targets(struct code *code, const GElf_Phdr *phdr)
 }
 
 /* Code jumps between functions too, as from a cold part or between those written in assembly. */
-static bool find_far_targets(struct code *code)
+static bool find_far_targets(struct machine_code *code)
 {
 	GElf_Phdr phdr;
 
@@ -122,7 +122,7 @@ static bool find_far_targets(struct code *code)
 	return code->far_targets;
 }
 
-bool code__is_branch_target(struct code *code, u64 before, u64 addr)
+bool machine_code__is_branch_target(struct machine_code *code, u64 before, u64 addr)
 {
 	const size_t lead = room_before(code, before, (size_t)LEAD_IN * 2);
 	u64 offset;
@@ -138,7 +138,7 @@ bool code__is_branch_target(struct code *code, u64 before, u64 addr)
 	       sweep_finds_jump(code, before, addr - before + NEAR_REACH, addr);
 }
 
-size_t code__go_stack_check(const struct code *code, u64 addr)
+size_t machine_code__go_stack_check(const struct machine_code *code, u64 addr)
 {
 	u8 bytes[PROLOGUE_BYTES];
 	size_t size = read_at(code, addr, bytes, sizeof(bytes));
@@ -146,7 +146,7 @@ size_t code__go_stack_check(const struct code *code, u64 addr)
 	return size && code->isa->go_stack_check ? code->isa->go_stack_check(bytes, size) : 0;
 }
 
-bool code__is_in_atomic(const struct code *code, u64 addr)
+bool machine_code__is_in_atomic(const struct machine_code *code, u64 addr)
 {
 	u8 bytes[ATOMIC_BYTES_MAX];
 	size_t size;
@@ -157,7 +157,7 @@ bool code__is_in_atomic(const struct code *code, u64 addr)
 	return code->isa->ends_in_atomic(bytes, read_at(code, addr - size, bytes, size));
 }
 
-bool code__is_not_called(struct code *code, u64 addr)
+bool machine_code__is_not_called(struct machine_code *code, u64 addr)
 {
 	bool is_signal_frame = false, odd;
 	Dwarf_Frame *frame;
