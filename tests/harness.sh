@@ -39,12 +39,7 @@ tally() {
 	esac
 }
 
-# scripts/test adds up the lines that its runs leave in $TOTALS.
 finish() {
-	if [[ -n ${TOTALS:-} ]]; then
-		echo "$passed $failed $skipped" >>"$TOTALS"
-	else
-		echo "$passed passed, $failed failed, $skipped skipped"
-	fi
+	echo "$passed passed, $failed failed, $skipped skipped"
 	((failed == 0))
 }

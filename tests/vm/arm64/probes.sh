@@ -16,7 +16,7 @@ guest_uprobes() {
 }
 check_uprobes() {
 	expect_clean_reading
-	expect_counts hit 50 named 50 back__return 5 global 2
+	expect_counts hit 50 named 50 back__return 5 global 3
 	expect_fields named number=63 5
 	expect_fields back__return 'retval=(69|0x45)' 5
 }

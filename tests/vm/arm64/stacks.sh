@@ -20,10 +20,10 @@ guest_frame_pointers() {
 	stacks_of perf-bpf script -i user.data >ours.txt
 }
 check_frame_pointers() {
-	expect_match '^ +10 +hit inner outer main ' stock.txt
-	expect_match '^ +10 +hit inner outer main ' ours.txt
+	expect_match '^ +10 +hit inner outer run_thread lead main ' stock.txt
+	expect_match '^ +10 +hit inner outer run_thread lead main ' ours.txt
 	stacks_of stock script -i kernel.data >stock.txt
-	expect_match '^ +10 +null_lseek .*__arm64_sys_lseek .*el0t_64_sync .*lseek(64)? .*inner outer main ' stock.txt
+	expect_match '^ +10 +null_lseek .*__arm64_sys_lseek .*el0t_64_sync .*lseek(64)? .*inner outer run_thread lead main ' stock.txt
 }
 
 before_dwarf() {
@@ -35,6 +35,6 @@ guest_dwarf() {
 	stacks_of perf-bpf script >ours.txt
 }
 check_dwarf() {
-	expect_match '^ +10 +hit inner outer main .* _start$' stock.txt
-	expect_match '^ +10 +hit inner outer main .* _start$' ours.txt
+	expect_match '^ +10 +hit inner outer run_thread lead main .* _start$' stock.txt
+	expect_match '^ +10 +hit inner outer run_thread lead main .* _start$' ours.txt
 }
