@@ -11,7 +11,11 @@
 /* A record's header, zstd's frame header, and its block headers, with room to spare. */
 #define PIECE_OVERHEAD 512
 
-#define FEATURE_VERSION 1
+/* The buffer that perf unpacks one record into. perf 7.3 wants a multiple of 4 KiB. */
+#define UNPACK_BUFFER_SIZE (128 * KiB)
+
+/* perf writes this version, and hotspot reads no other. */
+#define FEATURE_VERSION 0
 #define FEATURE_ZSTD	1
 
 struct ZSTD_CCtx_s *compressor__new(int level)
@@ -60,5 +64,5 @@ void compressor__describe(struct buf *section, int level, u32 ratio)
 	buf__add_u32(section, FEATURE_ZSTD);
 	buf__add_u32(section, level);
 	buf__add_u32(section, ratio);
-	buf__add_u32(section, 2 * PIECE_SIZE); /* the buffer that perf unpacks one record into */
+	buf__add_u32(section, UNPACK_BUFFER_SIZE);
 }

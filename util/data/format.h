@@ -48,6 +48,18 @@ struct perf_file_header {
 	u64 features[4];		      /* a bit for each enum perf_feature in the index */
 };
 
+/* The kernel's and perf's, but newer than the oldest headers that we build with. */
+#define RECORD_CALLCHAIN_DEFERRED 22
+#define RECORD_COMPRESSED2	  83
+#define CONTEXT_USER_DEFERRED	  ((u64)-640)
+
+/*
+ * A PERF_RECORD_LOST with this in its id field counts lost records of forks, names and maps, and no
+ * samples. The kernel's IDs start at 1. A file may have any number of them, which add up.
+ */
+#define LOST_TRACKING_ID 0
+
+/* perf keeps adding to these, so no number here or after is free for data of our own. */
 enum perf_feature {
 	HEADER_TRACING_DATA = 1,
 	HEADER_BUILD_ID,

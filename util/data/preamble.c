@@ -107,7 +107,10 @@ int preamble__for_pipe(struct buf *out, const written_events_t *events,
 		if (sections->of[id].len)
 			add_feature_record(out, id, &sections->of[id]);
 	}
-	add_feature_record(out, HEADER_LAST_FEATURE, &(struct buf){});
+	/*
+	 * perf would end the features with an empty one, numbered one past the last that it knows.
+	 * No number suits every reader: an older perf refuses it, and a newer one parses it.
+	 */
 	if (tracing->len) {
 		/* The data follows its record, and is not counted in that record's size. */
 		const u32 size_and_pad[] = { round_up(tracing->len, sizeof(u64)), 0 };

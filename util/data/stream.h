@@ -7,9 +7,6 @@
 #include "util/base/error.h"
 #include "util/data/format.h"
 
-/* Newer than the oldest libperf that we build with. */
-#define RECORD_COMPRESSED2 83
-
 #define WINDOW_SIZE (256 * KiB)
 
 /* Bytes that have been read and not yet used. */

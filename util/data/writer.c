@@ -25,11 +25,31 @@ int writer__open(struct writer *writer, const struct writer_opts *opts, struct e
 	return opts->compression && !writer->compressor ? error__nomem(err) : 0;
 }
 
+/*
+ * Records are written straight from their ring. A file system that pins the pages that it is given,
+ * such as 9p, fails with EFAULT on those of a ring in newer kernels, and gets a copy.
+ */
+static int write_or_copy(struct writer *writer, const char *data, size_t len)
+{
+	ssize_t result = TEMP_FAILURE_RETRY(write(writer->out.fd, data, len));
+	size_t done = max_t(ssize_t, result, 0);
+
+	if (result < 0 && errno != EFAULT)
+		return -errno;
+	if (done == len)
+		return 0;
+	buf__truncate(&writer->copy, 0);
+	buf__add(&writer->copy, data + done, len - done);
+	if (writer->copy.failed)
+		return -ENOMEM;
+	return file__write_all(writer->out.fd, writer->copy.data, writer->copy.len);
+}
+
 static void write_out(struct writer *writer, const void *data, size_t len)
 {
-	if (writer->failed)
+	if (writer->failed || !len)
 		return;
-	writer->failed = -file__write_all(writer->out.fd, data, len);
+	writer->failed = -write_or_copy(writer, data, len);
 	if (!writer->failed)
 		writer->size += len;
 }
@@ -225,5 +245,6 @@ void writer__exit(struct writer *writer)
 	compressor__delete(writer->compressor);
 	buf__exit(&writer->pending);
 	buf__exit(&writer->packed);
+	buf__exit(&writer->copy);
 	*writer = (struct writer){};
 }

@@ -23,6 +23,7 @@ struct writer {
 	struct ZSTD_CCtx_s *compressor;
 	struct buf pending; /* small additions, gathered into one write */
 	struct buf packed;
+	struct buf copy; /* of what could not be written from where it lay */
 	struct unfinished_file file;
 	u64 size;     /* written so far */
 	u64 raw_size; /* of the records before compression */
