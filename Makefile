@@ -61,7 +61,7 @@ $(O)/%.o: %.c Makefile $(LIBPERF_READY) | libraries
 
 $(O)/util/print/flame-graph.o: util/print/flame-graph.js
 
-$(O)/util/object/headers.o: include/perf-bpf.h
+$(O)/util/object/headers.o: $(wildcard include/current/bpf/*.h) include/perf-bpf.h
 $(O)/util/object/headers.o $(O)/tidy/util/object/headers.ok: ALL_CPPFLAGS += \
 	-DLIBBPF_INCLUDEDIR='"$(shell $(PKG_CONFIG) --variable=includedir libbpf)"'
 

@@ -7,6 +7,7 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -38,7 +39,7 @@ static void add_words(struct buf *command, const char *text)
 	freeargv(words);
 }
 
-static int spawn(const char *program, char **argv, int out, pid_t *pid)
+static int spawn(const char *program, char **argv, int out, int messages, pid_t *pid)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attr;
@@ -56,6 +57,7 @@ static int spawn(const char *program, char **argv, int out, pid_t *pid)
 	posix_spawnattr_setflags(&attr, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
 	posix_spawn_file_actions_init(&actions);
 	ret = posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
+	ret = ret ?: posix_spawn_file_actions_adddup2(&actions, messages, STDERR_FILENO);
 	if (!ret)
 		ret = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
 						       O_RDONLY, 0);
@@ -82,7 +84,8 @@ static int collect(const char *name, pid_t pid, int *fd, struct buf *output, str
 			0;
 }
 
-static int run(const struct buf *command, struct buf *output, struct error *err)
+/* Its stdout is added to @output, and its stderr is the fd @messages. */
+static int run(const struct buf *command, struct buf *output, int messages, struct error *err)
 {
 	char **argv = command->failed ? NULL : calloc(command->len + 1, sizeof(*argv));
 	int ends[2] = { -1, -1 }, ret;
@@ -97,7 +100,7 @@ static int run(const struct buf *command, struct buf *output, struct error *err)
 	}
 	pr_verbose("running%s", buf__text(&shown));
 	buf__exit(&shown);
-	ret = pipe2(ends, O_CLOEXEC) ? -errno : spawn(command->data, argv, ends[1], &pid);
+	ret = pipe2(ends, O_CLOEXEC) ? -errno : spawn(command->data, argv, ends[1], messages, &pid);
 	file__close(&ends[1]);
 	if (ret) {
 		error__sys(err, -ret, "cannot run %s", command->data);
@@ -128,9 +131,27 @@ static void add_compiler(struct buf *command, const struct compile_opts *opts,
 	buf__add_string(command, opts->clang_path ?: config->clang_path ?: "clang");
 }
 
-static void add_arguments(struct buf *command, const char *path, const struct compile_opts *opts,
-			  const struct llvm_config *config, const struct headers *headers)
+struct compilation {
+	const char *path;
+	const struct compile_opts *opts;
+	struct llvm_config config;
+	struct headers headers;
+};
+
+static bool stderr_shows_colours(void)
 {
+	const char *term = getenv("TERM"), *no_colour = getenv("NO_COLOR");
+
+	return isatty(STDERR_FILENO) && term && strcmp(term, "dumb") != 0 &&
+	       !(no_colour && *no_colour);
+}
+
+/* @current is for what today's libbpf and kernels expect, beyond libbpf's own headers. */
+static void add_arguments(struct buf *command, const struct compilation *job, bool current)
+{
+	const struct compile_opts *opts = job->opts;
+	const char *path = job->path;
+
 	add_words(command, "-target bpf -g -O2");
 	add_word(command, "-D__TARGET_ARCH_%s", host_arch.kernel_name);
 	/* libc's and the kernel's headers look for the machine's own macro. */
@@ -139,15 +160,93 @@ static void add_arguments(struct buf *command, const char *path, const struct co
 	add_word(command, "-DLINUX_VERSION_CODE=%u", kernel_version_code());
 	if (!log__enabled(LOG_NORMAL))
 		add_word(command, "-w");
+	if (stderr_shows_colours())
+		add_word(command, "-fcolor-diagnostics");
+	/* Newer kernels embed one struct in another by its tag alone, with no member name. */
+	if (current)
+		add_words(command, "-fms-extensions -Wno-microsoft-anon-tag");
+	else /* A macro that is now missing must not pass for a function. */
+		add_word(command, "-Werror=implicit-function-declaration");
 	vec__for_each(option, &opts->options)
 		add_words(command, *option);
 	if (!opts->options.nr)
-		add_words(command, config->clang_opt ?: "");
+		add_words(command, job->config.clang_opt ?: "");
 	/* After the user's -I, and before an installed perf-bpf.h of another version. */
-	add_word(command, "-isystem%s", headers->folder);
+	if (current)
+		add_word(command, "-isystem%s/" HEADERS_CURRENT, job->headers.folder);
+	add_word(command, "-isystem%s", job->headers.folder);
 	add_word(command, "-idirafter/usr/include/%s-linux-gnu", host_arch.name);
 	add_words(command, "-o - -c");
 	add_word(command, "%s%s", *path == '-' || *path == '@' ? "./" : "", path);
+}
+
+/* The length of the line end or the change of colour at @text, or 0. */
+static size_t layout_length(const char *text)
+{
+	const char *codes = text__after(text, "\033[");
+	const char *end = codes ? codes + strspn(codes, "0123456789;") : text;
+
+	return *end == (codes ? 'm' : '\n') ? end + 1 - text : 0;
+}
+
+/* clang prints a file's name as it is, so all but its layout is escaped. */
+static void show_messages(const char *text)
+{
+	while (*text) {
+		size_t len = 0;
+		char *piece, *escaped;
+
+		while (text[len] && !layout_length(text + len))
+			len++;
+		piece = strndup(text, len);
+		escaped = piece ? text__escape(piece) : NULL;
+		text += len;
+		len = layout_length(text);
+		fprintf(stderr, "%s%.*s", escaped ?: "", (int)len, text);
+		text += len;
+		free(escaped);
+		free(piece);
+	}
+}
+
+static int attempt(const struct compilation *job, bool current, struct buf *image,
+		   struct buf *messages, struct error *err)
+{
+	int fd = memfd_create("messages", MFD_CLOEXEC), ret;
+	struct buf command = {};
+
+	if (fd < 0)
+		return error__sys(err, errno, "cannot make a file for the compiler's messages");
+	add_compiler(&command, job->opts, &job->config);
+	add_arguments(&command, job, current);
+	buf__truncate(image, 0);
+	ret = run(&command, image, fd, err);
+	if (lseek(fd, 0, SEEK_SET) || file__read_fd(fd, OBJECT_SIZE_MAX, messages))
+		pr_warning("cannot read all of the compiler's messages");
+	file__close(&fd);
+	buf__exit(&command);
+	return ret;
+}
+
+/*
+ * A source for an older libbpf may clash with what a current one declares, as by a prototype of its
+ * own for a kfunc. So what fails gets a second try without that. If both fail, the first is shown.
+ */
+static int compile(const struct compilation *job, struct buf *image, struct error *err)
+{
+	struct buf first = {}, second = {};
+	int ret = attempt(job, true, image, &first, err);
+	bool old_source =
+		ret == -ENOEXEC && !attempt(job, false, image, &second, &(struct error){});
+
+	show_messages(buf__text(old_source ? &second : &first));
+	buf__exit(&first);
+	buf__exit(&second);
+	if (old_source)
+		return 0;
+	if (ret == -ENOEXEC && !job->headers.has_vmlinux)
+		error__hint(err, "this kernel has no BTF, so there is no vmlinux.h");
+	return ret;
 }
 
 /* llvm.dump-obj keeps FILE.c as FILE.o. */
@@ -179,26 +278,17 @@ int compile__source(const char *path, const struct compile_opts *opts, struct bu
 		    struct error *err)
 {
 	int fd = object_file__open(path, err), ret = min(fd, 0);
-	struct llvm_config config = {};
-	struct headers headers = {};
-	struct buf command = {};
+	struct compilation job = { .path = path, .opts = opts };
 
 	file__close(&fd);
-	ret = ret ?: llvm_config__read(&config, err);
-	ret = ret ?: headers__provide(&headers, err);
-	if (!ret) {
-		add_compiler(&command, opts, &config);
-		add_arguments(&command, path, opts, &config, &headers);
-		ret = run(&command, image, err);
-		if (ret == -ENOEXEC && !headers.has_vmlinux)
-			error__hint(err, "this kernel has no BTF, so there is no vmlinux.h");
-	}
+	ret = ret ?: llvm_config__read(&job.config, err);
+	ret = ret ?: headers__provide(&job.headers, err);
+	ret = ret ?: compile(&job, image, err);
 	ret = ret ?: object_file__check(image, err);
-	if (!ret && config.dump_obj)
+	if (!ret && job.config.dump_obj)
 		dump_object(path, image);
-	buf__exit(&command);
-	headers__exit(&headers);
-	llvm_config__exit(&config);
+	headers__exit(&job.headers);
+	llvm_config__exit(&job.config);
 	return ret;
 }
 
@@ -210,7 +300,7 @@ int compile__version(const struct compile_opts *opts, struct buf *version, struc
 
 	add_compiler(&command, opts, &config);
 	add_word(&command, "--version");
-	ret = ret ?: run(&command, version, err);
+	ret = ret ?: run(&command, version, STDERR_FILENO, err);
 	buf__truncate(version, strcspn(buf__text(version), "\n"));
 	buf__exit(&command);
 	llvm_config__exit(&config);

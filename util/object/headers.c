@@ -16,6 +16,7 @@
 #include "util/base/own-dir.h"
 #include "util/base/text.h"
 #include "util/object/library-log.h"
+#include "util/object/vmlinux-h.h"
 
 #define EMBED(symbol, path)                                                                        \
 	__asm__(".pushsection .rodata\n" #symbol ":\n.incbin \"" path "\"\n.byte 0\n.popsection"); \
@@ -28,6 +29,10 @@ EMBED(bpf_helper_defs_h, LIBBPF_INCLUDEDIR "/bpf/bpf_helper_defs.h");
 EMBED(bpf_helpers_h, LIBBPF_INCLUDEDIR "/bpf/bpf_helpers.h");
 EMBED(bpf_tracing_h, LIBBPF_INCLUDEDIR "/bpf/bpf_tracing.h");
 EMBED(usdt_bpf_h, LIBBPF_INCLUDEDIR "/bpf/usdt.bpf.h");
+EMBED(current_core_read_h, "include/current/bpf/bpf_core_read.h");
+EMBED(current_helpers_h, "include/current/bpf/bpf_helpers.h");
+EMBED(current_tracing_h, "include/current/bpf/bpf_tracing.h");
+EMBED(current_usdt_h, "include/current/bpf/usdt.bpf.h");
 
 static const struct {
 	const char *folder, *name, *text;
@@ -39,34 +44,11 @@ static const struct {
 	{ "bpf", "bpf_helpers.h", bpf_helpers_h },
 	{ "bpf", "bpf_tracing.h", bpf_tracing_h },
 	{ "bpf", "usdt.bpf.h", usdt_bpf_h },
+	{ HEADERS_CURRENT "/bpf", "bpf_core_read.h", current_core_read_h },
+	{ HEADERS_CURRENT "/bpf", "bpf_helpers.h", current_helpers_h },
+	{ HEADERS_CURRENT "/bpf", "bpf_tracing.h", current_tracing_h },
+	{ HEADERS_CURRENT "/bpf", "usdt.bpf.h", current_usdt_h },
 };
-
-/* The two macros are the ones that libbpf's headers and users' sources know from bpftool's. */
-#define IF_RELOCATED(line) "#ifndef BPF_NO_PRESERVE_ACCESS_INDEX\n" line "\n#endif\n"
-#define VMLINUX_START                                                  \
-	"#ifndef __VMLINUX_H__\n#define __VMLINUX_H__\n" IF_RELOCATED( \
-		"#pragma clang attribute push (__attribute__((preserve_access_index)), apply_to = record)")
-#define VMLINUX_END IF_RELOCATED("#pragma clang attribute pop") "#endif\n"
-
-static __printf(2, 0) void print_to(void *file, const char *fmt, va_list args)
-{
-	vfprintf(file, fmt, args);
-}
-
-static int print_types(const struct buf *raw, FILE *out)
-{
-	struct btf *btf = btf__new(raw->data, raw->len);
-	struct btf_dump *dump = btf ? btf_dump__new(btf, print_to, out, NULL) : NULL;
-	int ret = dump ? 0 : -errno;
-
-	fputs(VMLINUX_START, out);
-	for (u32 id = 1; dump && !ret && id < btf__type_cnt(btf); id++)
-		ret = btf_dump__dump_type(dump, id);
-	fputs(VMLINUX_END, out);
-	btf_dump__free(dump);
-	btf__free(btf);
-	return ret;
-}
 
 static bool has_file(int dir, const char *name)
 {
@@ -76,17 +58,24 @@ static bool has_file(int dir, const char *name)
 	       st.st_uid == geteuid() && st.st_size;
 }
 
-static int put_vmlinux(int dir, const struct buf *btf)
+static int put_vmlinux(int dir, const struct buf *raw,
+		       int (*print)(const struct btf *btf, FILE *out))
 {
 	struct contents contents = { .fd = -1 };
 	char *text = NULL;
-	FILE *out = open_memstream(&text, &contents.len);
+	struct btf *btf;
+	FILE *out;
 	int ret;
 
+	if (has_file(dir, "vmlinux.h"))
+		return 0;
+	out = open_memstream(&text, &contents.len);
 	if (!out)
 		return -ENOMEM;
 	library_log__start();
-	ret = print_types(btf, out);
+	btf = btf__new(raw->data, raw->len);
+	ret = btf ? print(btf, out) : -errno;
+	btf__free(btf);
 	if (fclose(out))
 		ret = ret ?: -ENOMEM;
 	contents.data = text;
@@ -102,7 +91,7 @@ static int fill(int top, const struct buf *btf)
 
 	for (size_t i = 0; !ret && i < ARRAY_SIZE(carried); i++) {
 		const struct contents contents = { -1, carried[i].text, strlen(carried[i].text) };
-		char folder[8];
+		char folder[16];
 		int dir;
 
 		snprintf(folder, sizeof(folder), "%s", carried[i].folder);
@@ -113,8 +102,13 @@ static int fill(int top, const struct buf *btf)
 			ret = own_dir__put_file(dir, carried[i].name, &contents, 0600);
 		file__close(&dir);
 	}
-	if (!ret && btf->len && !has_file(top, "vmlinux.h"))
-		ret = put_vmlinux(top, btf);
+	if (!ret && btf->len) {
+		int current = own_dir__open_below(top, (char[]){ HEADERS_CURRENT });
+
+		ret = current < 0 ? current : put_vmlinux(top, btf, vmlinux_h__print_types);
+		ret = ret ?: put_vmlinux(current, btf, vmlinux_h__print_kfuncs);
+		file__close(&current);
+	}
 	file__close(&top);
 	return ret;
 }

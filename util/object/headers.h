@@ -10,6 +10,9 @@
 
 #define KERNEL_BTF_PATH "/sys/kernel/btf/vmlinux"
 
+/* The folder within it whose headers add what a current libbpf and bpftool have. */
+#define HEADERS_CURRENT "current"
+
 struct headers {
 	char *folder;
 	bool temporary; /* since there is no cache that is this user's own */

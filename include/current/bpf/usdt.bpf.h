@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/* See bpf_helpers.h. */
+#ifndef PERF_BPF_CURRENT_USDT_H
+#define PERF_BPF_CURRENT_USDT_H
+
+#include <bpf/bpf_tracing.h>
+
+#include_next <bpf/usdt.bpf.h>
+
+/* Whether libbpf has this function cannot be asked, so a macro stands ahead of it. */
+#define bpf_usdt_arg_size(ctx, number) perf_bpf__usdt_arg_size(ctx, number)
+
+static __always_inline int perf_bpf__usdt_arg_size(struct pt_regs *ctx, __u64 number)
+{
+	int id = __bpf_usdt_spec_id(ctx);
+	const struct __bpf_usdt_spec *marker =
+		id < 0 ? NULL : bpf_map_lookup_elem(&__bpf_usdt_specs, &id);
+
+	if (!marker)
+		return -ESRCH;
+	if (number >= marker->arg_cnt)
+		return -ENOENT;
+	/* The verifier wants a constant bound, on the very register that is the index. */
+	barrier_var(number);
+	if (number >= BPF_USDT_MAX_ARG_CNT)
+		return -ENOENT;
+	return sizeof(__u64) - (__u8)marker->args[number].arg_bitshift / 8U;
+}
+
+#endif

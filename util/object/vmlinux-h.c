@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/object/vmlinux-h.h"
+
+#include <bpf/btf.h>
+#include <string.h>
+
+#include "util/base/types.h"
+
+/* The macros that are tested are those that libbpf's headers and users' sources know. */
+#define IF_RELOCATED(line) "#ifndef BPF_NO_PRESERVE_ACCESS_INDEX\n" line "\n#endif\n"
+#define TYPES_START                                                    \
+	"#ifndef __VMLINUX_H__\n#define __VMLINUX_H__\n" IF_RELOCATED( \
+		"#pragma clang attribute push (__attribute__((preserve_access_index)), apply_to = record)")
+#define TYPES_END IF_RELOCATED("#pragma clang attribute pop") "#endif\n"
+
+#define KFUNCS_START \
+	"#ifndef __VMLINUX_H__\n#include_next <vmlinux.h>\n#ifndef BPF_NO_KFUNC_PROTOTYPES\n"
+#define KFUNCS_END "#endif\n#endif\n"
+
+static __printf(2, 0) void print_to(void *file, const char *fmt, va_list args)
+{
+	vfprintf(file, fmt, args);
+}
+
+int vmlinux_h__print_types(const struct btf *btf, FILE *out)
+{
+	struct btf_dump *dump = btf_dump__new(btf, print_to, out, NULL);
+	int ret = dump ? 0 : -errno;
+
+	fputs(TYPES_START, out);
+	for (u32 id = 1; dump && !ret && id < btf__type_cnt(btf); id++)
+		ret = btf_dump__dump_type(dump, id);
+	fputs(TYPES_END, out);
+	btf_dump__free(dump);
+	return ret;
+}
+
+/* Returns the function that @tag marks as a kfunc, or NULL. */
+static const struct btf_type *tagged_kfunc(const struct btf *btf, const struct btf_type *tag)
+{
+	const struct btf_type *function;
+
+	if (!btf_is_decl_tag(tag) ||
+	    strcmp(btf__name_by_offset(btf, tag->name_off), "bpf_kfunc") != 0)
+		return NULL;
+	function = btf__type_by_id(btf, tag->type);
+	return function && btf_is_func(function) ? function : NULL;
+}
+
+int vmlinux_h__print_kfuncs(const struct btf *btf, FILE *out)
+{
+	struct btf_dump *dump = btf_dump__new(btf, print_to, out, NULL);
+	int ret = dump ? 0 : -errno;
+
+	fputs(KFUNCS_START, out);
+	for (u32 id = 1; dump && !ret && id < btf__type_cnt(btf); id++) {
+		const struct btf_type *kfunc = tagged_kfunc(btf, btf__type_by_id(btf, id));
+		LIBBPF_OPTS(btf_dump_emit_type_decl_opts, opts);
+
+		if (!kfunc)
+			continue;
+		opts.field_name = btf__name_by_offset(btf, kfunc->name_off);
+		fputs("extern ", out);
+		ret = btf_dump__emit_type_decl(dump, kfunc->type, &opts);
+		fputs(" __attribute__((weak, section(\".ksyms\")));\n", out);
+	}
+	fputs(KFUNCS_END, out);
+	btf_dump__free(dump);
+	return ret;
+}
