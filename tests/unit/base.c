@@ -8,6 +8,11 @@ UNIT_TEST(control_characters_are_escaped)
 
 	assert_string_equal(text, "a\\x0a\\x1b[2J\\xc2\\x9b\t\xc3\xa9");
 	free(text);
+
+	/* A C1 byte that is part of a character stays, as does other text that is not UTF-8. */
+	text = text__escape("\x9b[ \xc3\x9b \xe2\x9b[ \xc0\x9b \xe9\xff \xf0\x9f\x98");
+	assert_string_equal(text, "\\x9b[ \xc3\x9b \xe2\\x9b[ \xc0\\x9b \xe9\xff \xf0\\x9f\\x98");
+	free(text);
 }
 
 UNIT_TEST(numbers_are_decimal_or_hex)

@@ -7,28 +7,52 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The number of bytes in the control character at @p, or 0. U+0080 to U+009F take two. */
-static int control_length(const unsigned char *p)
+size_t text__decode_utf8(const char *text, size_t left, u32 *code)
 {
-	if (p[0] == 0xc2 && p[1] >= 0x80 && p[1] <= 0x9f)
-		return 2;
-	return (p[0] < ' ' && p[0] != '\t') || p[0] == 0x7f;
+	static const u32 lowest[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };
+	const u8 *p = (const u8 *)text;
+	size_t len = p[0] >= 0xf0 ? 4 : p[0] >= 0xe0 ? 3 : 2;
+
+	*code = p[0];
+	if (p[0] < 0x80)
+		return 1;
+	if (p[0] < 0xc0 || p[0] >= 0xf8 || len > left)
+		return 0;
+	*code &= 0x7f >> len;
+	for (size_t i = 1; i < len; i++) {
+		if ((p[i] & 0xc0) != 0x80)
+			return 0;
+		*code = *code << 6 | (p[i] & 0x3f);
+	}
+	/* XML forbids U+FFFE and U+FFFF as well. */
+	if (*code < lowest[len] || *code > 0x10ffff || (*code & ~0x7ffU) == 0xd800 ||
+	    (*code | 1) == 0xffff)
+		return 0;
+	return len;
 }
 
 char *text__escape(const char *text)
 {
-	char *copy = malloc(4 * strlen(text) + 1), *out = copy;
-	const unsigned char *p = (const unsigned char *)text;
+	size_t left = strlen(text);
+	char *copy = malloc(4 * left + 1), *out = copy;
 
 	if (!copy)
 		return NULL;
-	while (*p) {
-		int len = control_length(p);
+	while (left) {
+		u32 code;
+		size_t len = text__decode_utf8(text, left, &code);
 
-		if (!len)
-			*out++ = *p++;
-		while (len--)
-			out += sprintf(out, "\\x%02x", *p++);
+		/* A terminal may take a byte that is not UTF-8 for the character of that number. */
+		if (!len) {
+			code = (u8)*text;
+			len = 1;
+		}
+		for (left -= len; len--; text++) {
+			if (text__is_control(code) && code != '\t')
+				out += sprintf(out, "\\x%02x", (u8)*text);
+			else
+				*out++ = *text;
+		}
 	}
 	*out = '\0';
 	return copy;

@@ -7,9 +7,17 @@
 
 #include "util/base/types.h"
 
+/* Returns the length of the character at @text and sets *@code, or returns 0 if it is not UTF-8. */
+size_t text__decode_utf8(const char *text, size_t left, u32 *code);
+
+static inline bool text__is_control(u32 code)
+{
+	return code < ' ' || (code >= 0x7f && code < 0xa0);
+}
+
 /*
  * Returns a copy of @text that is safe to show on a terminal, for the caller to free. Control
- * characters other than tab become \xNN, the C1 ones too.
+ * characters other than tab become \xNN, the C1 ones too, in UTF-8 or as single bytes.
  */
 char *text__escape(const char *text);
 char *text__escape_formatted(const char *fmt, va_list args) __printf(1, 0);
