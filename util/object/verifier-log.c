@@ -10,6 +10,12 @@
 
 #define REASON_LINES 3
 
+/*
+ * Linux 7.3 follows the reason with a report. That has this heading, then sections that each have
+ * a title such as "Suggestion:" and indented text.
+ */
+#define REPORT_HEADING "Verification failed: "
+
 struct line {
 	const char *text;
 	int len;
@@ -19,6 +25,7 @@ struct findings {
 	struct line source;
 	struct line reasons[REASON_LINES]; /* the last lines since an instruction */
 	int nr_reasons;
+	struct line heading; /* of the report, if there is one */
 };
 
 static bool starts_with_any(const char *text, const char *const *starts)
@@ -47,7 +54,12 @@ static void take_line(struct findings *found, struct line line)
 	static const char *const steps[] = { "from ",		"caller:",	 "callee:",
 					     "returning from ", "to caller at ", NULL };
 
-	if (text__after(line.text, "; ")) {
+	if (found->heading.text && line.len && line.text[line.len - 1] == ':')
+		return;
+	if (text__after(line.text, REPORT_HEADING)) {
+		found->heading = (struct line){ line.text + strlen(REPORT_HEADING),
+						line.len - strlen(REPORT_HEADING) };
+	} else if (text__after(line.text, "; ")) {
 		if (memmem(line.text, line.len, LINE_INFO_MARK, strlen(LINE_INFO_MARK)))
 			found->source = (struct line){ line.text + 2, line.len - 2 };
 	} else if (isdigit((unsigned char)*line.text) || starts_with_any(line.text, steps)) {
@@ -89,6 +101,8 @@ int verifier_log__explain(const char *log, size_t len, const char *program, int 
 		end = memchr(at, '\n', log + len - at) ?: log + len;
 		take_line(&found, (struct line){ at, end - at });
 	}
+	if (!found.nr_reasons && found.heading.text)
+		found.reasons[found.nr_reasons++] = found.heading;
 	for (int i = 0; i < found.nr_reasons; i++)
 		buf__printf(&reason, "%s%.*s", i ? "; " : "", found.reasons[i].len,
 			    found.reasons[i].text);
