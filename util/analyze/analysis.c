@@ -52,11 +52,26 @@ void analysis__free(struct analysis *analysis)
 		return;
 	progress__end(&analysis->progress);
 	payload_text__exit(&analysis->payload_text);
+	deferred__exit(&analysis->deferred);
 	feed__exit(&analysis->feed);
 	stacks__exit(&analysis->stacks);
 	machine__exit(&analysis->machine);
 	free(analysis->lost_by_event);
 	free(analysis);
+}
+
+static int take_callchain(struct analysis *analysis, const struct timed_record *next)
+{
+	int ret = next->event ? deferred__add_callchain(&analysis->deferred, next->event,
+							next->record.data) :
+				-EBADMSG;
+
+	if (ret != -EBADMSG)
+		return ret;
+	data_input__damaged(&analysis->reader->input, next->record.offset,
+			    next->event ? "a deferred callchain is shorter than it says" :
+					  "a deferred callchain belongs to no event");
+	return 0;
 }
 
 static int take_other_record(struct analysis *analysis, const struct timed_record *next)
@@ -67,8 +82,10 @@ static int take_other_record(struct analysis *analysis, const struct timed_recor
 
 	switch (header->type) {
 	case PERF_RECORD_LOST:
-		cursor__u64(&cur);
-		analysis->lost_records += cursor__u64(&cur);
+		if (cursor__u64(&cur) == LOST_TRACKING_ID)
+			analysis->lost_tracking += cursor__u64(&cur);
+		else
+			analysis->lost_records += cursor__u64(&cur);
 		return 0;
 	case PERF_RECORD_LOST_SAMPLES:
 		lost = cursor__u64(&cur);
@@ -76,6 +93,8 @@ static int take_other_record(struct analysis *analysis, const struct timed_recor
 		if (next->event)
 			analysis->lost_by_event[next->event->index] += lost;
 		return 0;
+	case RECORD_CALLCHAIN_DEFERRED:
+		return take_callchain(analysis, next);
 	default:
 		return machine__process(&analysis->machine, analysis->reader, &next->record);
 	}
@@ -84,6 +103,7 @@ static int take_other_record(struct analysis *analysis, const struct timed_recor
 static bool take_sample(struct analysis *analysis, const struct timed_record *next)
 {
 	analysis->offset = next->record.offset;
+	analysis->record = next->record.data;
 	analysis->next_count = 0;
 	if (next->event && sample__parse(&analysis->sample, next->event, next->record.data))
 		return true;
@@ -122,18 +142,34 @@ static int settle(const struct analysis *analysis)
 	return analysis->settle ? analysis->settle(analysis->settle_arg) : 0;
 }
 
+static int take_deferred_sample(struct analysis *analysis, struct error *err)
+{
+	if (settle(analysis) ||
+	    deferred__next(&analysis->deferred, &analysis->sample, &analysis->offset))
+		return error__nomem(err);
+	return 1;
+}
+
 static int next_sample(struct analysis *analysis, struct error *err)
 {
 	while (!take_next_count(analysis)) {
 		const struct timed_record *next;
 		int ret;
 
+		if (unlikely(deferred__has_ready(&analysis->deferred)))
+			return take_deferred_sample(analysis, err);
 		if (feed__is_drained(&analysis->feed) && settle(analysis))
 			return error__nomem(err);
 		ret = feed__next(&analysis->feed, &next, err);
 		if (ret <= 0) {
 			progress__end(&analysis->progress);
-			return ret ? error__prefix(err, "%s", analysis->reader->name) : 0;
+			if (ret)
+				return error__prefix(err, "%s", analysis->reader->name);
+			if (deferred__release_all(&analysis->deferred))
+				return error__nomem(err);
+			return deferred__has_ready(&analysis->deferred) ?
+				       take_deferred_sample(analysis, err) :
+				       0;
 		}
 		progress__update(&analysis->progress, next->record.offset);
 		if (next->record.data->header.type != PERF_RECORD_SAMPLE) {
@@ -148,15 +184,21 @@ static int next_sample(struct analysis *analysis, struct error *err)
 
 int analysis__next(struct analysis *analysis, struct error *err)
 {
-	int ret;
+	const struct sample *sample = &analysis->sample;
 
-	do {
-		ret = next_sample(analysis, err);
+	for (;;) {
+		int ret = next_sample(analysis, err);
+
 		if (ret <= 0)
 			return ret;
-	} while (!filter__keeps_sample(analysis->filter, &analysis->sample));
-	analysis->thread = machine__findnew_thread(&analysis->machine, analysis->sample.pid,
-						   analysis->sample.tid);
+		if (!filter__keeps_sample(analysis->filter, sample))
+			continue;
+		if (likely(!sample->deferred) || !analysis->stacks.conf.callchains)
+			break;
+		if (deferred__hold(&analysis->deferred, sample, analysis->record, analysis->offset))
+			return error__nomem(err);
+	}
+	analysis->thread = machine__findnew_thread(&analysis->machine, sample->pid, sample->tid);
 	return analysis->thread ? 1 : error__nomem(err);
 }
 
@@ -193,6 +235,34 @@ void analysis__add_trace(struct analysis *analysis, struct buf *out)
 		note_bad_payload(analysis);
 }
 
+static void warn_of_losses(const struct analysis *analysis)
+{
+	u64 samples = analysis->lost_samples, tracking = analysis->lost_tracking;
+	u64 stacks = analysis->deferred.nr_missing;
+
+	/* perf's tracking event is a dummy. It takes no samples, whatever the record is called. */
+	vec__for_each(event, &analysis->reader->events.list) {
+		if (data_event__is_software(*event, PERF_COUNT_SW_DUMMY)) {
+			samples -= analysis->lost_by_event[(*event)->index];
+			tracking += analysis->lost_by_event[(*event)->index];
+		}
+	}
+	if (samples)
+		pr_warning("%" PRIu64 " samples were lost while recording", samples);
+	else if (analysis->lost_records && !analysis->lost_samples)
+		pr_warning("%" PRIu64 " records were lost while recording", analysis->lost_records);
+	if (tracking)
+		pr_warning("%" PRIu64
+			   " records of forks, names and maps were lost while recording, "
+			   "so some samples may lack names or have old ones",
+			   tracking);
+	if (stacks)
+		pr_warning("the user stack of %" PRIu64
+			   " sample%s is missing: it was deferred, and then lost, "
+			   "or the thread or the recording ended first",
+			   stacks, text__plural(stacks));
+}
+
 void analysis__warn(const struct analysis *analysis)
 {
 	const struct order *order = &analysis->feed.order;
@@ -210,10 +280,7 @@ void analysis__warn(const struct analysis *analysis)
 	if (analysis->lacks_formats)
 		pr_warning("%s lacks the formats of its tracepoints, so their fields are left out",
 			   reader->name);
-	if (analysis->lost_samples)
-		pr_warning("%" PRIu64 " samples were lost while recording", analysis->lost_samples);
-	else if (analysis->lost_records)
-		pr_warning("%" PRIu64 " records were lost while recording", analysis->lost_records);
+	warn_of_losses(analysis);
 	if (order->nr_late && order->overflowed)
 		pr_warning(
 			"%s is too large to sort without FINISHED_ROUND records: some samples are out of order",

@@ -6,6 +6,7 @@
 #include "util/analyze/filter.h"
 #include "util/analyze/stacks.h"
 #include "util/base/progress.h"
+#include "util/data/deferred.h"
 #include "util/data/feed.h"
 #include "util/data/payload-text.h"
 
@@ -36,12 +37,15 @@ struct analysis {
 	struct sample sample;
 	struct thread *thread;
 	u64 offset;
+	const union perf_event *record;
 	u32 next_count;
 
 	u64 lost_records; /* by the rings' own account, of any type */
 	u64 lost_samples; /* by the events' */
 	u64 *lost_by_event;
+	u64 lost_tracking; /* forks, names and maps, by a LOST_TRACKING_ID record */
 
+	struct deferred deferred;
 	struct feed feed;
 };
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/analyze/stacks.h"
 
+#include "util/analyze/link-register.h"
+
 #define MAX_UNWOUND 4096
 
 int stacks__init(struct stacks *stacks, const struct stack_conf *conf, struct machine *machine,
@@ -18,6 +20,7 @@ void stacks__exit(struct stacks *stacks)
 	frames__exit(&stacks->frames);
 	unwinder__exit(&stacks->unwinder);
 	hash_map__exit(&stacks->kept);
+	vec__exit(&stacks->mended);
 	vec__exit(&stacks->found);
 	free(stacks->unwound);
 }
@@ -74,6 +77,33 @@ static int add_recorded(struct stacks *stacks, const struct maps *maps, const u6
 	return 0;
 }
 
+/* Adds the sample's callchain, with the link register after its first user address if need be. */
+static int add_callchain(struct stacks *stacks, const struct maps *maps,
+			 const struct sample *sample)
+{
+	u64 link = sample->regs ? unwinder__link_register(&stacks->unwinder, sample) : 0, *at;
+	size_t nr = sample->nr_callchain, next = 2;
+	const u64 *ips = sample->callchain;
+	int lacks = 0;
+
+	while (link && next <= nr && ips[next - 2] != PERF_CONTEXT_USER)
+		next++;
+	if (link && next <= nr) {
+		const struct user_leaf leaf = { maps, ips[next - 1], next < nr ? ips[next] : 0,
+						link };
+
+		lacks = user_leaf__lacks_caller(&leaf, &stacks->frames, &stacks->unwinder);
+	}
+	if (lacks <= 0)
+		return lacks ?: add_recorded(stacks, maps, ips, nr);
+	if (vec__reserve(&stacks->mended, nr + 1))
+		return -ENOMEM;
+	at = mempcpy(stacks->mended.items, ips, next * sizeof(*ips));
+	*at++ = link;
+	memcpy(at, ips + next, (nr - next) * sizeof(*ips));
+	return add_recorded(stacks, maps, stacks->mended.items, nr + 1);
+}
+
 int stacks__unwind(struct stacks *stacks, const struct maps *maps, const struct sample *sample)
 {
 	int nr = 0;
@@ -103,7 +133,7 @@ int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct
 				frames__find(frames, maps, sample->cpumode, sample->ip, true),
 				false);
 	if (!ret && stacks->conf.callchains)
-		ret = add_recorded(stacks, maps, sample->callchain, sample->nr_callchain);
+		ret = add_callchain(stacks, maps, sample);
 	for (size_t i = 0; !ret && i < stacks->nr_unwound; i++)
 		ret = add_frame(stacks,
 				frames__find(frames, maps, PERF_RECORD_MISC_USER,

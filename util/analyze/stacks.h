@@ -24,6 +24,7 @@ struct stacks {
 	struct unwinder unwinder;
 	u64 *unwound;
 	size_t nr_unwound;
+	VEC(u64) mended; /* a callchain with the link register put in */
 	VEC(struct frame *) found;
 	struct hash_map kept;
 };

@@ -15,6 +15,7 @@ struct unwind_arch {
 	int sp;
 	int fp;
 	int perf_ip;
+	int perf_link;		    /* 0 if calls push their return address */
 	u64 code_mask;		    /* leaves out a return address's authentication bits */
 	u8 perf_regs[CFI_MAX_REGS]; /* the bit of each in sample_regs_user */
 };
@@ -32,6 +33,7 @@ static const struct unwind_arch archs[] = {
 	  .sp = 31,
 	  .fp = 29,
 	  .perf_ip = 32,
+	  .perf_link = 30,
 	  .code_mask = (1ULL << 48) - 1,
 	  .perf_regs = { 0,  1,	 2,  3,	 4,  5,	 6,  7,	 8,  9,	 10, 11, 12, 13, 14, 15,
 			 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31 } },
@@ -227,4 +229,33 @@ int unwinder__walk(struct unwinder *unwinder, const struct maps *maps, const str
 			break;
 	}
 	return nr;
+}
+
+u64 unwinder__link_register(const struct unwinder *unwinder, const struct sample *sample)
+{
+	const struct unwind_arch *arch = unwinder->arch;
+	u64 link;
+
+	if (!arch || !arch->perf_link || sample->regs_abi != PERF_SAMPLE_REGS_ABI_64 ||
+	    !sampled_register(sample, arch->perf_link, &link))
+		return 0;
+	return link & arch->code_mask;
+}
+
+int unwinder__return_place(struct unwinder *unwinder, const struct maps *maps, u64 ip)
+{
+	const struct map *map = maps__find(maps, ip);
+	const struct rule *rule = map ? find_rule(unwinder, map, ip) : &(struct rule){};
+
+	if (!rule)
+		return -ENOMEM;
+	if (!rule->found)
+		return RETURN_UNKNOWN;
+	if (rule->outermost || rule->signal_frame)
+		return RETURN_NOWHERE;
+	for (int i = 0; i < rule->nr_saved; i++) {
+		if (rule->saved[i].reg == rule->return_reg)
+			return RETURN_SAVED;
+	}
+	return RETURN_IN_REGISTER;
 }

@@ -24,4 +24,17 @@ void unwinder__exit(struct unwinder *unwinder);
 int unwinder__walk(struct unwinder *unwinder, const struct maps *maps, const struct sample *sample,
 		   u64 *ips, int max);
 
+/* Returns the user's link register, or 0 if the sample or the architecture has none. */
+u64 unwinder__link_register(const struct unwinder *unwinder, const struct sample *sample);
+
+enum return_place {
+	RETURN_UNKNOWN, /* the code has no CFI */
+	RETURN_NOWHERE, /* it is the outermost function, or a signal's trampoline */
+	RETURN_IN_REGISTER,
+	RETURN_SAVED,
+};
+
+/* Where the code at @ip has its return address. Gives an enum return_place, or -ENOMEM. */
+int unwinder__return_place(struct unwinder *unwinder, const struct maps *maps, u64 ip);
+
 #endif

@@ -29,6 +29,8 @@ static void place_words(struct data_event *event)
 	const u64 after_id = PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER;
 
 	event->nr_leading_words = __builtin_popcountll(attr->sample_type & SAMPLE_LEADING_FIELDS);
+	event->tid_word = place_word(attr, PERF_SAMPLE_TID, PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP,
+				     PERF_SAMPLE_TIME | PERF_SAMPLE_ID | after_id);
 	event->time_word =
 		place_word(attr, PERF_SAMPLE_TIME, ahead_of_time, PERF_SAMPLE_ID | after_id);
 	if (data_event__has(event, PERF_SAMPLE_IDENTIFIER))

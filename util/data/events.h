@@ -20,6 +20,7 @@ struct data_event {
 	unsigned int index;
 	unsigned int nr_leading_words; /* in a sample, before any field whose size varies */
 	struct record_word id_word;
+	struct record_word tid_word; /* the pid, and the tid in the upper half */
 	struct record_word time_word;
 	const char *name;
 	const u64 *ids;

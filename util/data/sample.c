@@ -82,11 +82,14 @@ bool sample__parse(struct sample *sample, const struct data_event *event,
 
 	sample->callchain = NULL;
 	sample->nr_callchain = 0;
+	sample->deferred = false;
 	if (type & PERF_SAMPLE_CALLCHAIN) {
 		u64 nr = cursor__u64(&cur);
 
 		sample->callchain = cursor__array(&cur, nr, sizeof(u64));
 		sample->nr_callchain = nr;
+		sample->deferred = sample->callchain && nr >= 2 &&
+				   sample->callchain[nr - 2] == CONTEXT_USER_DEFERRED;
 	}
 	sample->raw_size = type & PERF_SAMPLE_RAW ? cursor__u32(&cur) : 0;
 	sample->raw = type & PERF_SAMPLE_RAW ? cursor__take(&cur, sample->raw_size) : NULL;
@@ -103,4 +106,18 @@ bool sample__parse(struct sample *sample, const struct data_event *event,
 	if (type & PERF_SAMPLE_STACK_USER)
 		parse_user_stack(sample, &cur);
 	return !cur.failed;
+}
+
+static const void *moved(const void *field, const void *record, const void *copy)
+{
+	return field ? (const char *)copy + ((const char *)field - (const char *)record) : NULL;
+}
+
+void sample__move(struct sample *sample, const union perf_event *record, const void *copy)
+{
+	sample->nr_counts = 0;
+	sample->callchain = moved(sample->callchain, record, copy);
+	sample->raw = moved(sample->raw, record, copy);
+	sample->regs = moved(sample->regs, record, copy);
+	sample->stack = moved(sample->stack, record, copy);
 }

@@ -9,6 +9,7 @@
 struct sample {
 	const struct data_event *event;
 	u8 cpumode;
+	bool deferred; /* @callchain ends in a mark and a cookie, in the place of its user part */
 	s32 pid;
 	s32 tid;
 	s32 cpu;
@@ -37,5 +38,7 @@ struct sample {
 /* False if @record is too short for what @event says that it holds. */
 bool sample__parse(struct sample *sample, const struct data_event *event,
 		   const union perf_event *record);
+/* Makes @sample point into @copy of its @record, and leaves it no counters. */
+void sample__move(struct sample *sample, const union perf_event *record, const void *copy);
 
 #endif
