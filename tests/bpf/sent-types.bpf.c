@@ -301,6 +301,21 @@ PROGRAM(struct_and_number)
 	return SEND(&struct_and_number, &number, sizeof(number));
 }
 
+/* The text gets the place on the stack that the pair had. */
+EVENTS(place_reused);
+PROGRAM(place_reused)
+{
+	{
+		struct pair pair;
+
+		bpf_get_current_comm(&pair, sizeof(pair));
+	}
+	char text[sizeof(struct pair)];
+
+	bpf_get_current_comm(text, sizeof(text));
+	return SEND(&place_reused, text, sizeof(text));
+}
+
 EVENTS(part);
 PROGRAM(part)
 {

@@ -7,6 +7,7 @@
 #include "tests/unit/unit.h"
 #include "util/base/file.h"
 #include "util/btf/payload-type.h"
+#include "util/infer/candidates.h"
 
 #define ROUNDS 3000
 
@@ -31,6 +32,7 @@ static const struct {
 	{ "two_branches", "can be struct", false, false },
 	{ "two_casts", "can be struct pair or struct event", false, false },
 	{ "struct_and_number", "is no struct", false, false },
+	{ "place_reused", "no struct", false, false },
 	{ "part", "is no struct", false, false },
 	{ "several", "is no struct", false, false },
 	{ "moving", "cannot be followed", false, false },
@@ -60,6 +62,27 @@ UNIT_TEST(one_struct_is_found_and_nothing_is_guessed)
 		sent_type__exit(&type);
 	}
 	buf__exit(&image);
+}
+
+/* Clang turns a small struct into an integer, and can then forget where it is. */
+UNIT_TEST(a_variable_without_a_place_is_not_taken_for_another)
+{
+	struct btf *btf = btf__new_empty();
+	const u32 key = btf__add_struct(btf, "key", 4), large = btf__add_struct(btf, "large", 8);
+	const u32 small = btf__add_struct(btf, "small", 4);
+	candidates_t candidates = {};
+	struct error err;
+	u32 id = 0;
+
+	candidates__add(&candidates, btf, (struct candidate){ CANDIDATE_UNPLACED, large, 0 });
+	assert_int_equal(candidates__choose(&candidates, btf, 8, &id, &err), -ENOENT);
+	candidates__add_within(&candidates, btf, key, 0);
+	assert_int_equal(candidates__choose(&candidates, btf, 4, &id, &err), 0);
+	assert_int_equal(id, key);
+	candidates__add(&candidates, btf, (struct candidate){ CANDIDATE_UNPLACED, small, 0 });
+	assert_int_equal(candidates__choose(&candidates, btf, 4, &id, &err), -ENOTUNIQ);
+	vec__exit(&candidates);
+	btf__free(btf);
 }
 
 UNIT_TEST(btf_alone_knows_globals_and_the_values_of_maps)
@@ -154,6 +177,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(one_struct_is_found_and_nothing_is_guessed),
+		cmocka_unit_test(a_variable_without_a_place_is_not_taken_for_another),
 		cmocka_unit_test(btf_alone_knows_globals_and_the_values_of_maps),
 		cmocka_unit_test(a_struct_from_dwarf_has_all_its_fields),
 		cmocka_unit_test(damage_gives_a_type_or_an_error),

@@ -6,23 +6,23 @@
 /* Two types that take longer than this to compare count as different. */
 #define VISITS_MAX (LAYOUT_FIELDS_MAX * LAYOUT_DEPTH_MAX)
 
-static int add(candidates_t *candidates, const struct btf *btf, struct candidate candidate)
+static bool is_struct(const struct btf *btf, u32 id)
 {
-	u32 id = candidate.id;
 	const struct btf_type *type = btf_type__resolve(btf, &id);
 
-	if (!type || !btf_is_composite(type))
+	return type && btf_is_composite(type);
+}
+
+int candidates__add(candidates_t *candidates, const struct btf *btf, struct candidate candidate)
+{
+	if (candidate.kind != CANDIDATE_OPAQUE && !is_struct(btf, candidate.id))
 		return 0;
 	vec__for_each(other, candidates) {
-		if (other->id == candidate.id && other->pointed_at == candidate.pointed_at)
+		if (other->id == candidate.id && other->kind == candidate.kind &&
+		    other->room == candidate.room)
 			return 0;
 	}
 	return vec__append(candidates, candidate);
-}
-
-int candidates__add_pointee(candidates_t *candidates, const struct btf *btf, u32 id)
-{
-	return add(candidates, btf, (struct candidate){ id, true });
 }
 
 /* The type of the part of @id that has the byte *@offset, which is made relative to it; or 0. */
@@ -52,12 +52,19 @@ static u32 step_in(const struct btf *btf, u32 id, s64 *offset)
 
 int candidates__add_within(candidates_t *candidates, const struct btf *btf, u32 id, s64 offset)
 {
+	const struct candidate opaque = { CANDIDATE_OPAQUE, 0,
+					  btf__resolve_size(btf, id) - offset };
+	bool any = false;
+
 	for (int depth = 0; id && depth < LAYOUT_DEPTH_MAX; depth++) {
-		if (!offset && add(candidates, btf, (struct candidate){ .id = id }))
-			return -ENOMEM;
+		if (!offset && is_struct(btf, id)) {
+			any = true;
+			if (candidates__add(candidates, btf, (struct candidate){ .id = id }))
+				return -ENOMEM;
+		}
 		id = step_in(btf, id, &offset);
 	}
-	return 0;
+	return any ? 0 : candidates__add(candidates, btf, opaque);
 }
 
 static bool same_name(const struct btf *btf, u32 a, u32 b)
@@ -169,7 +176,10 @@ static int blame_both(const struct btf *btf, u32 a, u32 b, struct error *err)
 {
 	struct buf names = {};
 
-	candidate__add_name(btf, a, &names);
+	if (a)
+		candidate__add_name(btf, a, &names);
+	else
+		buf__printf(&names, "a variable that is no struct");
 	buf__printf(&names, " or ");
 	candidate__add_name(btf, b, &names);
 	error__set(err, ENOTUNIQ, "a record can be %s", buf__text(&names));
@@ -180,10 +190,15 @@ static int blame_both(const struct btf *btf, u32 a, u32 b, struct error *err)
 /* One struct can be the start of another. Then the size says which of them is sent. */
 static bool is_rival(const struct btf *btf, const struct candidate *other, s64 size, u32 best)
 {
-	const enum fit fit = how_it_fits(btf, other->id, size);
+	enum fit fit;
 
-	if ((!fit && !other->pointed_at) || is_same_type(btf, other->id, best))
+	if (other->kind == CANDIDATE_OPAQUE)
+		return size <= other->room;
+	fit = how_it_fits(btf, other->id, size);
+	if ((!fit && other->kind != CANDIDATE_POINTED_AT) || is_same_type(btf, other->id, best))
 		return false;
+	if (other->kind == CANDIDATE_UNPLACED)
+		return fit == FIT_EXACT;
 	return (fit && how_it_fits(btf, best, size) != FIT_EXACT) ||
 	       !(holds(btf, best, other->id) || holds(btf, other->id, best));
 }
@@ -195,7 +210,9 @@ int candidates__choose(const candidates_t *candidates, const struct btf *btf, s6
 	u32 best = 0;
 
 	vec__for_each(candidate, candidates) {
-		const enum fit fit = how_it_fits(btf, candidate->id, size);
+		const enum fit fit = candidate->kind <= CANDIDATE_POINTED_AT ?
+					     how_it_fits(btf, candidate->id, size) :
+					     FIT_NONE;
 
 		if (fit > best_fit ||
 		    (fit && fit == best_fit && !holds(btf, best, candidate->id))) {

@@ -12,17 +12,24 @@
 #define SIZE_VARIES (-1)
 
 struct candidate {
+	enum {
+		CANDIDATE_DECLARED,
+		CANDIDATE_POINTED_AT, /* the program uses this very memory as one */
+		/* These are never chosen, but can keep another from being: */
+		CANDIDATE_UNPLACED, /* a local variable that may be there: DWARF has lost its place
+				     */
+		CANDIDATE_OPAQUE,   /* a variable that is there, and is no struct */
+	} kind;
 	u32 id;
-	bool pointed_at; /* the program uses this very memory as one, and does not only declare it
-			  */
+	s64 room; /* of an opaque one: its bytes from the address on */
 };
 
 typedef VEC(struct candidate) candidates_t;
 
-/* Adds the structs that start @offset bytes into a variable of the type @id. Gives 0 or -ENOMEM. */
+/* Adds what starts @offset bytes into a variable of the type @id. Both give 0 or -ENOMEM. */
 int candidates__add_within(candidates_t *candidates, const struct btf *btf, u32 id, s64 offset);
-/* Adds the type @id of what a pointer points at, if it is a struct. */
-int candidates__add_pointee(candidates_t *candidates, const struct btf *btf, u32 id);
+/* Leaves out one that is there already, or that is neither a struct nor opaque. */
+int candidates__add(candidates_t *candidates, const struct btf *btf, struct candidate candidate);
 
 /*
  * Finds the one that a record of @size bytes is. If *@id is not 0, it is that of other records of

@@ -51,17 +51,18 @@ static int add_place(struct reading *reading, struct local *local, const Dwarf_O
 
 static int add_variable(struct reading *reading, Dwarf_Die *variable, const Dwarf_Die *scope)
 {
-	struct local local = { .scope = *scope };
+	struct local local = { .place = LOCAL_UNPLACED, .scope = *scope };
 	Dwarf_Attribute location;
 	ptrdiff_t next = 0;
 	Dwarf_Addr base;
 	Dwarf_Op *ops;
 	size_t nr;
 
-	if (!dwarf_attr(variable, DW_AT_location, &location) ||
-	    !die__follow(variable, DW_AT_type, &local.type) ||
+	if (!die__follow(variable, DW_AT_type, &local.type) ||
 	    dwarf_aggregate_size(&local.type, &local.size))
 		return 0;
+	if (!dwarf_attr(variable, DW_AT_location, &location))
+		return vec__append(reading->locals, local);
 	while ((next = dwarf_getlocations(&location, next, &base, &local.start, &local.end, &ops,
 					  &nr)) > 0) {
 		local.in_whole_scope = local.end == UINT64_MAX;

@@ -6,11 +6,13 @@
 #include "util/infer/code.h"
 #include "util/sym/die.h"
 
+#define LOCAL_UNPLACED INT32_MAX
+
 /* A variable has one for each place that it is in. */
 struct local {
 	Dwarf_Die type;
-	s32 place;	 /* a register, or a negative offset from the frame pointer */
-	u64 size;	 /* of the type */
+	s32 place; /* a register, or a negative offset from the frame pointer, or LOCAL_UNPLACED */
+	u64 size;  /* of the type */
 	u64 start, end;	 /* of the code for which that holds, in its section */
 	Dwarf_Die scope; /* which takes the place of those if @in_whole_scope */
 	bool in_whole_scope;

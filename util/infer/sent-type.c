@@ -79,11 +79,15 @@ static u32 type_of_values(const struct btf *btf, const char *map)
 	return 0;
 }
 
-/* Whatever their scopes: the compiler can make one call of those in two branches. */
+/*
+ * Variables whose lives do not overlap can share a place. All of them count, whatever their scopes,
+ * since the compiler can also make one call of those in two branches.
+ */
 static int add_stack_variables(struct search *search, const struct origin *origin,
 			       candidates_t *candidates)
 {
 	const locals_t *locals = locals_of(search, origin->function);
+	const struct btf *btf = search->types.btf;
 
 	if (!locals)
 		return -ENOMEM;
@@ -91,12 +95,16 @@ static int add_stack_variables(struct search *search, const struct origin *origi
 		const u64 offset = (u64)origin->offset - local->place;
 		int id;
 
-		if (local->place >= 0 || offset >= local->size)
+		if (local->place != LOCAL_UNPLACED && (local->place >= 0 || offset >= local->size))
 			continue;
 		id = dwarf_types__add(&search->types, &local->type);
-		if (id < 0 ||
-		    (id = candidates__add_within(candidates, search->types.btf, id, offset)))
+		if (id < 0)
 			return id;
+		if (local->place == LOCAL_UNPLACED ?
+			    candidates__add(candidates, btf,
+					    (struct candidate){ CANDIDATE_UNPLACED, id, 0 }) :
+			    candidates__add_within(candidates, btf, id, offset))
+			return -ENOMEM;
 	}
 	return 0;
 }
@@ -126,7 +134,9 @@ static int add_pointers_in(struct search *search, const struct holder *holder,
 		    !find_struct_pointed_at(&local->type, &pointee))
 			continue;
 		id = dwarf_types__add(&search->types, &pointee);
-		if (id < 0 || (id = candidates__add_pointee(candidates, search->types.btf, id)))
+		if (id < 0 ||
+		    (id = candidates__add(candidates, search->types.btf,
+					  (struct candidate){ CANDIDATE_POINTED_AT, id, 0 })))
 			return id;
 	}
 	return 0;
@@ -144,7 +154,10 @@ static int find_candidates(struct search *search, const struct origin *origin,
 		const u32 id = (origin->kind == ORIGIN_RESULT ? type_of_values : type_of_global)(
 			btf, origin->data->name);
 
+		/* Memory that is declared as bytes is what its pointers say. */
 		ret = candidates__add_within(candidates, btf, id, origin->offset);
+		if (!ret && candidates->items->kind == CANDIDATE_OPAQUE)
+			candidates->nr = 0;
 	}
 	vec__for_each(holder, &search->flow.holders) {
 		if (!ret && value__has(holder->value, origin))
@@ -167,11 +180,11 @@ static int take_record(struct search *search, const struct origin *data, const s
 	value__for_each(size, sizes)
 		ret = ret ?: candidates__choose(&candidates, btf, size->offset, id, err);
 	vec__exit(&candidates);
-	if (ret == -ENOENT && !search->dwarf)
-		error__hint(
-			err,
-			"the types of local variables are only in DWARF: compile with -g, and do not strip");
-	return ret;
+	if (ret != -ENOENT || search->dwarf)
+		return ret;
+	error__set(err, ENOENT,
+		   "the object has no DWARF, and its BTF does not give a record's type");
+	return error__hint(err, "compile it with -g, and do not strip it");
 }
 
 static int take_send(struct search *search, const struct send *send, u32 *id, struct error *err)
