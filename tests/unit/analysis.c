@@ -137,6 +137,20 @@ UNIT_TEST(lost_forks_and_maps_are_told_from_lost_samples)
 		"so some samples may lack names or have old ones\n");
 }
 
+UNIT_TEST(what_perfs_dummy_event_has_lost_is_no_samples)
+{
+	struct made_recording *made = *state;
+
+	made->config = PERF_COUNT_SW_DUMMY;
+	begin_recording(made, (struct writer_opts){});
+	write_words(made, PERF_RECORD_LOST, WORDS(55, 4, 0, 0));
+	write_words(made, PERF_RECORD_LOST_SAMPLES, WORDS(6, 0, 0));
+	expect_reading(
+		made, "",
+		"perf-bpf: warning: 6 records of forks, names and maps were lost while recording, "
+		"so some samples may lack names or have old ones\n");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -144,6 +158,7 @@ int main(void)
 		recording_test(a_sample_without_its_user_part_is_kept_and_counted),
 		recording_test(a_short_user_part_is_damage),
 		recording_test(lost_forks_and_maps_are_told_from_lost_samples),
+		recording_test(what_perfs_dummy_event_has_lost_is_no_samples),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -19,17 +19,17 @@ static u64 period_of(const struct timed_record *next)
 /* Returns how many records came too late. */
 static u64 expect_periods(struct made_recording *made, const u64 *periods, size_t nr)
 {
+	const struct timed_record *next;
 	struct feed feed = {};
-	const struct timed_record *next = NULL;
-	u64 late;
+	u64 late, seen[8];
+	size_t nr_seen = 0;
 
 	assert_int_equal(finish_recording(made), 0);
 	feed.order.reader = made->reader;
-	for (size_t i = 0; i < nr; i++) {
-		assert_int_equal(feed__next(&feed, &next, &made->err), 1);
-		assert_int_equal(period_of(next), periods[i]);
-	}
-	assert_int_equal(feed__next(&feed, &next, &made->err), 0);
+	while (nr_seen < ARRAY_SIZE(seen) && feed__next(&feed, &next, &made->err) > 0)
+		seen[nr_seen++] = period_of(next);
+	assert_int_equal(nr_seen, nr);
+	assert_memory_equal(seen, periods, nr * sizeof(*periods));
 	late = feed.order.nr_late;
 	feed__exit(&feed);
 	return late;

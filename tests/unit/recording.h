@@ -18,6 +18,7 @@
 struct made_recording {
 	char folder[32];
 	char path[64];
+	u64 config; /* of its software event */
 	struct writer writer;
 	struct reader *reader;
 	struct error err;
@@ -49,6 +50,7 @@ static inline void begin_recording(struct made_recording *made, struct writer_op
 {
 	struct written_event event = { .attr = { .type = PERF_TYPE_SOFTWARE,
 						 .size = sizeof(event.attr),
+						 .config = made->config,
 						 .sample_type = EVENT_FIELDS,
 						 .sample_id_all = 1 },
 				       .name = "made" };

@@ -15,6 +15,7 @@ static struct {
 	int error;	  /* of every write from the ring */
 } faults;
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved
 ssize_t write(int fd, const void *data, size_t len)
 {
 	size_t at = (uintptr_t)data - (uintptr_t)faults.ring;
