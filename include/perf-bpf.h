@@ -45,6 +45,54 @@ typedef __s64 s64;
 #include <bpf/bpf_tracing.h>
 
 /*
+ * USDT markers. perf-bpf supplies these functions when it loads the object. For another loader,
+ * include <bpf/usdt.bpf.h> too, which defines them and adds its maps.
+ */
+#ifndef __USDT_BPF_H__
+struct pt_regs;
+
+/* Fetches the argument @number, counted from 0. On failure it gives 0, and a negative errno. */
+int bpf_usdt_arg(struct pt_regs *ctx, __u64 number, long *result);
+int bpf_usdt_arg_cnt(struct pt_regs *ctx);
+
+/* The variable outlives the body, so no record shares its place and hides its type from DWARF. */
+#define PERF_BPF__USDT(n)                             \
+	({                                            \
+		bpf_usdt_arg(ctx, n, &perf_bpf__arg); \
+		(void *)perf_bpf__arg;                \
+	})
+#define PERF_BPF__USDT_0  ctx
+#define PERF_BPF__USDT_1  PERF_BPF__USDT_0, PERF_BPF__USDT(0)
+#define PERF_BPF__USDT_2  PERF_BPF__USDT_1, PERF_BPF__USDT(1)
+#define PERF_BPF__USDT_3  PERF_BPF__USDT_2, PERF_BPF__USDT(2)
+#define PERF_BPF__USDT_4  PERF_BPF__USDT_3, PERF_BPF__USDT(3)
+#define PERF_BPF__USDT_5  PERF_BPF__USDT_4, PERF_BPF__USDT(4)
+#define PERF_BPF__USDT_6  PERF_BPF__USDT_5, PERF_BPF__USDT(5)
+#define PERF_BPF__USDT_7  PERF_BPF__USDT_6, PERF_BPF__USDT(6)
+#define PERF_BPF__USDT_8  PERF_BPF__USDT_7, PERF_BPF__USDT(7)
+#define PERF_BPF__USDT_9  PERF_BPF__USDT_8, PERF_BPF__USDT(8)
+#define PERF_BPF__USDT_10 PERF_BPF__USDT_9, PERF_BPF__USDT(9)
+#define PERF_BPF__USDT_11 PERF_BPF__USDT_10, PERF_BPF__USDT(10)
+#define PERF_BPF__USDT_12 PERF_BPF__USDT_11, PERF_BPF__USDT(11)
+
+/* As BPF_KPROBE: SEC("usdt/FILE:PROVIDER:NAME") int BPF_USDT(name, int first, char *second) */
+// clang-format off
+#define BPF_USDT(name, args...)                                                              \
+	name(struct pt_regs *ctx);                                                           \
+	static __always_inline typeof(name(0)) perf_bpf__usdt_##name(struct pt_regs *ctx, ##args); \
+	typeof(name(0)) name(struct pt_regs *ctx)                                            \
+	{                                                                                    \
+		long perf_bpf__arg __attribute__((unused));                                  \
+		_Pragma("GCC diagnostic push")                                               \
+		_Pragma("GCC diagnostic ignored \"-Wint-conversion\"")                       \
+		return perf_bpf__usdt_##name(___bpf_apply(PERF_BPF__USDT_, ___bpf_narg(args))); \
+		_Pragma("GCC diagnostic pop")                                                \
+	}                                                                                    \
+	static __always_inline typeof(name(0)) perf_bpf__usdt_##name(struct pt_regs *ctx, ##args)
+// clang-format on
+#endif
+
+/*
  * Output. Each of these stands at file scope, and ends with a semicolon.
  */
 

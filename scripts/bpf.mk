@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
 # Our own BPF programs. util/NAME.bpf.c is compiled here, and util/NAME.c embeds the object.
-# They use nothing of the architecture, so a cross build takes the build machine's headers too.
 
 OWN_BPF_SRCS := $(wildcard util/*/*.bpf.c)
 OWN_BPF_CFLAGS = -target bpf -mcpu=v2 -O2 -g -Wall $(if $(WERROR),-Werror) -iquote . -Iinclude \
+	-D__$(MACHINE)__ -D__TARGET_ARCH_$(LIBPERF_ARCH) \
 	-idirafter $(SYSROOT)/usr/include/$(MACHINE)-linux-gnu $(PACKAGE_CPPFLAGS)
 
 $(O)/util/%.bpf.o: util/%.bpf.c Makefile | libraries

@@ -16,7 +16,7 @@ may_include() {
 	insn) echo sys object fetch probe ;;
 	scope) echo sys data ;;
 	event) echo spec sys sym data btf infer object probe scope ;;
-	attach) echo spec sys sym btf object image probe insn scope event ;;
+	attach) echo spec sys sym btf object image fetch probe insn scope event ;;
 	sink) echo sys sym data event print tables ;;
 	ring) echo sys scope event sink ;;
 	compat) echo sys data scope event ring ;;

@@ -69,7 +69,7 @@ test_programs_without_an_evsel() {
 	record -e a.o --attach back=./marked:hit sh -c './marked 700; exit $?'
 	expect_samples perf_bpf_probe:stepped 100
 	expect_samples perf_bpf_probe:returned 700
-	expect_equal notices "$(grep -c 'runs for every task' err)" 3
+	expect_equal notices "$(grep -c 'runs for every task' err)" 2
 
 	expect_status 3 perf-bpf record -e a.o --skip stepped,returned sh -c 'exit 3'
 	expect_equal samples "$(stock script | wc -l)" 0

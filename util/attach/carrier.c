@@ -7,14 +7,15 @@
 #include "util/sys/perf-event.h"
 #include "util/sys/privilege.h"
 
-static int open_carrier(const struct probe_trace_event *tev, const struct target *target)
+static int open_carrier(const struct evsel *evsel, const struct target *target)
 {
+	const struct probe_trace_event *tev = evsel->tev;
 	struct perf_event_attr attr = perf_event__idle_trace_attr(tev->id);
 	int fd = -ESRCH;
 
 	if (!tev->ops->per_process)
 		return perf_event__open(&attr, 0, -1);
-	if (target->kind == TARGET_CPUS)
+	if (target->kind == TARGET_CPUS || evsel->source->ops->tasks == TASKS_ALL)
 		return perf_event__open(&attr, ANY_TASK, perf_cpu_map__cpu(target->cpus, 0).cpu);
 	/*
 	 * A uprobe is planted in each process that one of its events is opened on, so this goes on
@@ -26,10 +27,23 @@ static int open_carrier(const struct probe_trace_event *tev, const struct target
 	return fd;
 }
 
+/* Returns the fd of a link, or a negative errno if the source or the kernel has no cookies. */
+static int link_with_cookie(const struct evsel *evsel, int carrier)
+{
+	const struct source *source = evsel->source;
+	LIBBPF_OPTS(bpf_link_create_opts, opts);
+
+	opts.perf_event.bpf_cookie =
+		source->ops->cookie ? source->ops->cookie(source, evsel->tev) : 0;
+	if (!opts.perf_event.bpf_cookie)
+		return -ENOENT;
+	return bpf_link_create(source__prog_fd(source), carrier, BPF_PERF_EVENT, &opts);
+}
+
 static int attach(const struct evsel *evsel, const struct attach_context *context,
 		  struct error *err)
 {
-	int fd = open_carrier(evsel->tev, context->target);
+	int fd = open_carrier(evsel, context->target), link;
 
 	if (fd == -ESRCH)
 		return error__set(err, ESRCH, "the target has exited");
@@ -42,6 +56,10 @@ static int attach(const struct evsel *evsel, const struct attach_context *contex
 			     (struct attachment){ .fd = fd, .urgent = evsel->tev->ops->shared },
 			     err))
 		return error__code(err);
+	link = link_with_cookie(evsel, fd);
+	if (link >= 0)
+		return attachments__add(context->attachments, (struct attachment){ .fd = link },
+					err);
 	if (!ioctl(fd, PERF_EVENT_IOC_SET_BPF, source__prog_fd(evsel->source)))
 		return 0;
 	if (errno == EACCES && evsel->tev->ops->shared)

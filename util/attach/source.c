@@ -36,6 +36,7 @@ void source__count_hits(const struct source *source, struct evsel *evsel)
 		return;
 	ledger->missed += evsel->tev->counts.missed;
 	ledger->hits_known = evsel->tev->counts.known;
+	ledger->hits_machine_wide = source->ops->tasks == TASKS_ALL;
 	ledger->hits = evsel->tev->counts.hits;
 }
 

@@ -59,6 +59,8 @@ struct source_ops {
 	/* Those were the plan's, and these are the session's. One of its evsel's events is open. */
 	int (*attach_event)(const struct source *source, const struct event_fd *event,
 			    struct error *err);
+	/* What bpf_get_attach_cookie() gives on @tev, on kernels that have it. */
+	u64 (*cookie)(const struct source *source, const struct probe_trace_event *tev);
 	/* All events are open. */
 	int (*attach)(const struct source *source, const struct attach_context *context,
 		      struct error *err);

@@ -1,37 +1,65 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Programs on USDT markers: usdt/. */
-#include <bpf/libbpf.h>
+#include "util/attach/bpf-loader.h"
+#include "util/attach/carrier.h"
+#include "util/attach/usdt-maps.h"
 
-#include "util/attach/attachment.h"
-#include "util/probe/usdt.h"
-
-static int usdt__resolve(struct source *source, struct probe_set *set, struct error *err)
+/* An object's programs share bpf_usdt_arg() and its maps, so the first of them sets those up. */
+static int set_up_maps(const struct source *source,
+		       int (*step)(struct bpf_object *, const tevs_t *, struct error *),
+		       struct error *err)
 {
-	struct section_spec *spec = &source->program->spec;
-	struct exec_path found;
+	const struct probed_object *object = container_of(source->file, struct probed_object, file);
+	tevs_t all = {};
+	int ret = 0;
 
-	if (usdt__find(&found, spec, set->task, err))
-		return error__code(err);
-	spec->exec = arena__strdup(&spec->strings, found.path);
-	return spec->exec ? 0 : error__nomem(err);
+	vec__for_each(other, &object->sources) {
+		if (other->ops != &usdt_source || other->program->left_out)
+			continue;
+		if (other < source && other->tevs.nr)
+			return 0;
+		vec__for_each(tev, &other->tevs) {
+			if (!ret && vec__append(&all, *tev))
+				ret = error__nomem(err);
+		}
+	}
+	ret = ret ?: step(source->file->object, &all, err);
+	vec__exit(&all);
+	return ret;
 }
 
-/* A link on one process would miss its children, since nothing inherits it. */
+static int usdt__prepare(struct source *source, struct error *err)
+{
+	return set_up_maps(source, usdt_maps__size, err);
+}
+
+static u64 usdt__cookie(const struct source *source, const struct probe_trace_event *wanted)
+{
+	const struct probed_object *object = container_of(source->file, struct probed_object, file);
+	size_t index = 0;
+
+	vec__for_each(other, &object->sources) {
+		vec__for_each(tev, &other->tevs) {
+			if (*tev == wanted)
+				return usdt_maps__cookie(source->file->object, index);
+			index += other->ops == &usdt_source && !other->program->left_out;
+		}
+	}
+	return 0;
+}
+
 static int usdt__attach(const struct source *source, const struct attach_context *context,
 			struct error *err)
 {
-	const struct section_spec *spec = &source->program->spec;
-
-	return attachments__add_link(context->attachments, source,
-				     bpf_program__attach_usdt(source->program->prog, ANY_TASK,
-							      spec->exec, spec->provider,
-							      spec->marker, NULL),
-				     NULL, err);
+	return set_up_maps(source, usdt_maps__fill, err) ?: carrier__attach(source, context, err);
 }
 
 const struct source_ops usdt_source = {
 	.prog_type = BPF_PROG_TYPE_KPROBE,
 	.tasks = TASKS_ALL,
-	.resolve = usdt__resolve,
+	.has_trace_events = true,
+	.resolve = source__find_trace_events,
+	.prepare = usdt__prepare,
+	.cookie = usdt__cookie,
 	.attach = usdt__attach,
 };

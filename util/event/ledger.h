@@ -22,6 +22,7 @@ struct ledger {
 
 	/* What the kernel counted before any program or filter ran, where it counts that. */
 	bool hits_known;
+	bool hits_machine_wide; /* even a uprobe's, since its program runs for every task */
 	u64 hits;
 
 	/* What the perf events counted, after the program and the filter, and for how long. */

@@ -10,6 +10,7 @@
 #include "util/object/library-log.h"
 #include "util/object/line-info.h"
 #include "util/object/object-file.h"
+#include "util/object/usdt-args.h"
 #include "util/sys/bpf-info.h"
 
 const char *program__attach_target(const struct bpf_file *file, const struct program *program)
@@ -150,11 +151,12 @@ static int add_programs(struct bpf_file *file, struct error *err)
 int bpf_file__reopen(struct bpf_file *file, struct error *err)
 {
 	LIBBPF_OPTS(bpf_object_open_opts, opts, .object_name = basename(file->path));
+	const struct buf *bytes = file->linked.len ? &file->linked : &file->image;
 	struct bpf_program *prog = NULL;
 	struct bpf_object *object;
 
 	library_log__start();
-	object = bpf_object__open_mem(file->image.data, file->image.len, &opts);
+	object = bpf_object__open_mem(bytes->data, bytes->len, &opts);
 	if (!object) {
 		library_log__explain(err, errno);
 		return error__prefix(err, "libbpf cannot open it");
@@ -164,6 +166,20 @@ int bpf_file__reopen(struct bpf_file *file, struct error *err)
 	vec__for_each(program, &file->programs)
 		program->prog = prog = bpf_object__next_program(object, prog);
 	return 0;
+}
+
+static int finish_image(struct buf *image, struct error *err)
+{
+	return legacy_maps__rewrite(image, err) ?: line_info__add_places(image, err);
+}
+
+/* libbpf's linker is stricter than its loader, and would not take the rewritten maps. */
+static int prepare_images(struct bpf_file *file, struct error *err)
+{
+	if (global_sections__correct(&file->image, err) ||
+	    usdt_args__link(&file->linked, &file->image, err) || finish_image(&file->image, err))
+		return error__code(err);
+	return file->linked.len ? finish_image(&file->linked, err) : 0;
 }
 
 int bpf_file__init(struct bpf_file *file, const struct event_spec *spec,
@@ -176,9 +192,7 @@ int bpf_file__init(struct bpf_file *file, const struct event_spec *spec,
 		      compile__source(file->path, compile, &file->image, err) :
 		      object_file__read(file->path, &file->image, err);
 	library_log__start();
-	if (ret || legacy_maps__rewrite(&file->image, err) ||
-	    global_sections__correct(&file->image, err) ||
-	    line_info__add_places(&file->image, err) || bpf_file__reopen(file, err))
+	if (ret || prepare_images(file, err) || bpf_file__reopen(file, err))
 		return error__prefix(err, "%s", file->path);
 	return add_programs(file, err);
 }
@@ -191,4 +205,5 @@ void bpf_file__exit(struct bpf_file *file)
 	vec__exit(&file->maps);
 	bpf_object__close(file->object);
 	buf__exit(&file->image);
+	buf__exit(&file->linked);
 }

@@ -4,6 +4,9 @@
 #include <bpf/libbpf.h>
 #include <string.h>
 
+#include "util/base/text.h"
+#include "util/object/usdt-args.h"
+
 struct scan {
 	map_list_t *maps;
 	struct loaded_map *in[MAX_BPF_REG + 5]; /* by an instruction's four bits for a register */
@@ -94,6 +97,8 @@ int map_list__read(map_list_t *maps, const struct bpf_object *object, struct err
 			.holds_globals = bpf_map__is_internal(map),
 		};
 
+		if (text__after(loaded.name, USDT_MAP_PREFIX))
+			continue;
 		if (bpf_map__autocreate(map) && loaded.fd >= 0 && vec__append(maps, loaded))
 			return error__nomem(err);
 	}

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* USDT markers, as uprobes whose fields are the markers' arguments. */
-#include "util/probe/usdt.h"
-
 #include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
@@ -301,17 +299,3 @@ const struct probe_ops usdt_ops = {
 	.profile_file = "uprobe_profile",
 	.create_site = uprobe__create_site,
 };
-
-int usdt__find(struct exec_path *found, const struct section_spec *spec, pid_t task,
-	       struct error *err)
-{
-	struct probe_set set = { .task = task };
-	tevs_t tevs = {};
-	int ret = probe_set__find(&set, spec, &tevs, err);
-
-	if (!ret)
-		*found = tevs.items[0]->sites.items->binary->where;
-	vec__exit(&tevs);
-	probe_set__exit(&set);
-	return ret;
-}

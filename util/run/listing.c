@@ -9,6 +9,7 @@
 #include "util/base/text.h"
 #include "util/btf/typed-value.h"
 #include "util/object/globals.h"
+#include "util/object/usdt-args.h"
 
 #define DETAIL "    %-10s"
 
@@ -114,9 +115,7 @@ int listing__print(const struct probed_object *object, struct error *err)
 	vec__for_each(source, &object->sources)
 		list_program(&out, source, object->verified);
 	bpf_object__for_each_map(map, file->object) {
-		/* The latter are those of usdt.bpf.h. */
-		if (!bpf_map__is_internal(map) &&
-		    strncmp(bpf_map__name(map), "__bpf_usdt_", 11) != 0)
+		if (!bpf_map__is_internal(map) && !text__after(bpf_map__name(map), USDT_MAP_PREFIX))
 			list_map(&out, btf, map);
 	}
 	vec__for_each(global, &globals) {

@@ -31,7 +31,8 @@ static void print_event(const struct evsel *evsel, const struct target *target)
 {
 	const struct ledger *ledger = &evsel->ledger;
 	const bool whole_machine = target->kind == TARGET_CPUS && !target->chosen_cpus;
-	const bool machine_wide = !evsel__is_uprobe(evsel) || target->kind == TARGET_CPUS;
+	const bool machine_wide = !evsel__is_uprobe(evsel) || ledger->hits_machine_wide ||
+				  target->kind == TARGET_CPUS;
 	const u64 lost = ledger__lost(ledger);
 	struct buf line = {};
 

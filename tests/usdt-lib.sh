@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# What the tests of USDT markers share, here and in the VMs.
+# shellcheck source=tests/points-lib.sh
+. "$TOP/tests/points-lib.sh"
+
+# markers_object HEADER: a.o, whose programs keep the hits of ./markers that have the right values.
+markers_object() {
+	compile_bpf a.o -I"$TOP/include" <<-EOF
+		#include <perf-bpf.h>
+		#include <$1>
+		#define MARKER(name, ...) SEC("usdt/./markers:shop:" #name) int BPF_USDT(name, ##__VA_ARGS__)
+		MARKER(widths, long a, long b, long c, long d, long e)
+		{
+			return a == -3 && b == 65535 && c == -200000 && d == 2 && e == -3;
+		}
+		MARKER(globals, long total, long second) { return total == 5 && second == -6; }
+		MARKER(indexed, long index, long value) { return index == 2 && value == -4; }
+		MARKER(local, long fixed, long indexed) { return fixed == 12 && indexed == 13; }
+		MARKER(twice, long value) { return value == 20 || value == 200 || value == 7; }
+		MARKER(guarded, long value) { return 2 * (value == 2); }
+		MARKER(none) { long value; return !bpf_usdt_arg_cnt(ctx) && bpf_usdt_arg(ctx, 0, &value) == -2; }
+		$(licence)
+	EOF
+}
+
+# expect_marker PROVIDER:NAME FIELDS COUNT: follows expect_counts.
+expect_marker() {
+	expect_equal "samples of $1 with '$2'" "$(grep -cE "sdt_$1: +\([^)]*\) ?$2\$" fields.txt)" "$3"
+}
+
+expect_all_markers() {
+	expect_counts
+	expect_marker shop:widths 'arg1=-3 arg2=65535 arg3=-200000 arg4=2 arg5=-3' 10
+	expect_marker shop:globals 'arg1=5 arg2=-6' 10
+	expect_marker shop:indexed 'arg1=2 arg2=.*' 10
+	expect_marker shop:local '.*' 10
+	expect_marker shop:twice arg1=20 10
+	expect_marker shop:twice arg1=200 10
+	expect_marker shop:twice arg1=7 10
+	expect_marker shop:guarded arg1=2 10
+	expect_marker shop:none '' 10
+}

@@ -1,0 +1,15 @@
+# shellcheck shell=bash
+# A program finds its marker's arguments on every kernel, whether that has cookies or not.
+# shellcheck source=tests/usdt-lib.sh
+. "$TOP/tests/usdt-lib.sh"
+
+before_operands() {
+	cc -O2 -o markers "$POINTS/markers.c"
+	markers_object bpf/usdt.bpf.h
+}
+guest_operands() {
+	record -e a.o ./markers
+}
+check_operands() {
+	expect_all_markers
+}
