@@ -18,6 +18,7 @@ struct ledger {
 	u64 lost[NR_LOSSES];
 	bool loss_unknown; /* more may have been lost */
 	u64 missed;	   /* hits on which the kernel ran nothing, on the whole machine */
+	u64 cut_strings;   /* kept samples that lack text: see cut-strings.h */
 	u64 throttled;	   /* times that the kernel stopped sampling for a while */
 
 	/* What the kernel counted before any program or filter ran, where it counts that. */

@@ -48,6 +48,7 @@ struct probe_trace_event {
 	char *tracefs_group, *tracefs_event; /* as tracefs does */
 	VEC(struct probe_trace_point) sites; /* none for a tracepoint */
 	VEC(struct probe_trace_arg) args;
+	bool has_strings; /* among those */
 	bool retprobe;
 	bool created;	   /* by this run, which must remove it */
 	u64 id;		   /* the attr's config */

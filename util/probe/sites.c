@@ -35,6 +35,7 @@ static int findnew_event(struct making *making, struct probe_trace_event **tev, 
 	}
 	*tev = probe_set__new_probe(maker->set, maker->spec, making->tevs);
 	for (size_t i = 0; *tev && i < making->args.nr; i++) {
+		(*tev)->has_strings |= making->args.fields[i].string;
 		if (vec__append(&(*tev)->args, making->args.fields[i]))
 			return error__nomem(err);
 	}

@@ -122,8 +122,13 @@ static void warn_of_loop(const struct checking *checking, const places_t *places
 static struct objection find_objection(struct checking *checking, struct place *place)
 {
 	const struct perf_probe_point *point = checking->point;
+	const u32 flags = elf_file__segment_flags(&checking->binary->file, place->addr);
 	struct objection objection = { .harms = true };
 
+	if (!(flags & PF_X))
+		return (struct objection){ .why = "the file holds no code there" };
+	if (flags & PF_W)
+		return (struct objection){ .why = "the kernel plants no probe in writable code" };
 	if (point->retprobe && !point->force)
 		objection.why = return_hazards__why(&checking->hazards, &checking->code, place);
 	if (!objection.why)

@@ -2,6 +2,7 @@
 #include "util/ring/drain.h"
 
 #include "util/base/clock.h"
+#include "util/event/cut-strings.h"
 #include "util/event/output-sample.h"
 #include "util/event/synthesize.h"
 
@@ -88,7 +89,11 @@ static bool admit(struct drain *drain, const struct perf_event_header *record, b
 	if (drain->duplicates.latest &&
 	    duplicates__check(&drain->duplicates, event, start->tid, start->time))
 		return false;
-	return account(drain, event->evsel, fits);
+	if (!account(drain, event->evsel, fits))
+		return false;
+	if (unlikely(event->evsel->tev && event->evsel->tev->has_strings))
+		cut_strings__count(event->evsel, record);
+	return true;
 }
 
 /* The record at @offset if all of it lies within @len, or NULL. */

@@ -6,6 +6,7 @@
 #include "util/attach/shared-tracepoints.h"
 #include "util/base/log.h"
 #include "util/base/text.h"
+#include "util/event/cut-strings.h"
 #include "util/event/output-evsels.h"
 #include "util/sys/bpf-info.h"
 
@@ -123,6 +124,7 @@ void notices__at_end(const struct plan *plan, const struct session *session)
 	const u64 untracked = ledger__lost(&plan->evlist.tracker.ledger);
 	const u64 races = session->swap_guard.races;
 
+	cut_strings__warn(&plan->evlist);
 	outputs__warn(&plan->evlist);
 	tables__warn(&plan->tables);
 	task_scope__warn(&plan->scope);

@@ -146,6 +146,17 @@ bool elf_file__symbol_value(const struct elf_file *file, const char *name, u64 *
 	return found && sym.st_shndx != SHN_UNDEF;
 }
 
+u32 elf_file__segment_flags(const struct elf_file *file, u64 addr)
+{
+	GElf_Phdr phdr;
+
+	for (int i = 0; gelf_getphdr(file->elf, i, &phdr); i++) {
+		if (phdr.p_type == PT_LOAD && addr - phdr.p_vaddr < phdr.p_filesz)
+			return phdr.p_flags;
+	}
+	return 0;
+}
+
 bool elf_file__code_offset(const struct elf_file *file, u64 addr, u64 *offset)
 {
 	GElf_Phdr phdr;

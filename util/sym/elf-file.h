@@ -51,6 +51,8 @@ bool elf_file__find_symbol(const struct elf_file *file, u32 table, const char *n
 /* Finds the value of the first symbol in SHT_SYMTAB that is called @name. */
 bool elf_file__symbol_value(const struct elf_file *file, const char *name, u64 *value);
 
+/* The PF_* bits of the segment that holds @addr in the file, or 0. */
+u32 elf_file__segment_flags(const struct elf_file *file, u64 addr);
 /* Finds where the code at @addr lies in the file. False if no executable segment holds it. */
 bool elf_file__code_offset(const struct elf_file *file, u64 addr, u64 *offset);
 /* The reverse. */
