@@ -17,7 +17,7 @@ struct text_stream {
 	struct buf buf;
 
 	/*
-	 * For long output, the kernel's copying takes as long as the printing,
+	 * For long text, the kernel's copying takes as long as the printing,
 	 * so both go on at once.
 	 */
 	struct job_thread writer;

@@ -47,7 +47,7 @@ struct callchain_row {
 	bool skip_first; /* the row starts with the name that a single trunk would repeat */
 };
 
-/* Running out of memory fails the output. */
+/* Running out of memory fails the buf. */
 void callchain__print(const struct callchain_conf *conf, const struct callchain_row *row,
 		      struct text_stream *out);
 

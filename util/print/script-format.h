@@ -62,7 +62,7 @@ void script__add_place(struct script *script, const struct script_event *event);
 void script__add_own_frame(struct script *script, u32 fields, const struct stack *stack);
 void script__add_callchain(struct script *script, u32 fields, const struct stack *stack);
 
-/* Gives "", and fails the output, when out of memory. */
+/* Gives "", and fails @script->out, when out of memory. */
 const char *script__srcline(const struct script *script, struct frame *frame);
 /* The address that perf shows in a callchain. */
 u64 script__frame_address(const struct frame *frame);
