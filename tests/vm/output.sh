@@ -38,9 +38,12 @@ before_fentry_alone() {
 		}
 	EOF
 }
+# While a task is preempted inside an fentry program, the kernel skips that program on its CPU.
+# So the bystander has a CPU of its own, and the workload's tasks do not preempt each other.
 guest_fentry_alone() {
+	taskset -pc 0 $$ >/dev/null
 	start_bystander
-	record --maps --printk -e alone.o "$CALLS" -t 2 -k 2 100
+	record --maps --printk -e alone.o taskset -c 1,2 chrt --fifo 1 "$CALLS" -t 2 -k 2 100
 	expect_match '^  calls  500$' out
 }
 check_fentry_alone() {
@@ -122,22 +125,31 @@ check_off_cpu_example() {
 		[.times - $timers, .times >= 3, .us >= 500000]]' '[[0,true,true]]'
 }
 
-# The ring buffer's helper calls the function that the program is on.
+# The helper that reads user memory calls the function that the program is on.
 before_skipped_runs_are_reported() {
 	program again.o <<-'EOF'
 		PERF_BPF_DECLARE_TARGET();
 		RINGBUF(ring, 1 << 20);
 		static int send(void) {
 			int number = 0;
-			if (perf_bpf_is_target())
-				bpf_ringbuf_output(&ring, &number, sizeof(number), 0);
+			if (!perf_bpf_is_target())
+				return 0;
+			bpf_probe_read_user(&number, sizeof(number), 0);
+			bpf_ringbuf_output(&ring, &number, sizeof(number), 0);
 			return 0;
 		}
 		SEC("fentry/null_lseek") int outer(void *ctx) { return send(); }
-		SEC("fentry/bpf_ringbuf_output") int inner(void *ctx) { return send(); }
+		SEC("fentry/copy_from_user_nofault") int inner(void *ctx) { return send(); }
 	EOF
 }
 guest_skipped_runs_are_reported() {
+	# A kernel that skips no such run, as before Linux 5.12, would overflow its stack.
+	if ! grep -qa recursion_misses /sys/kernel/btf/vmlinux; then
+		counted -e again.o --skip inner "$CALLS" 10
+		expect_match '^ +10  bpf_output:ring$' out
+		expect_no_match warning err
+		return
+	fi
 	counted -e again.o "$CALLS" 10
 	expect_match '^ +20  bpf_output:ring$' out
 	expect_match 'warning: again.o: the kernel skipped inner 10 times' err
