@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Programs on many kernel functions through one link: kprobe.multi/ and kretprobe.multi/. */
+#include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 
 #include "util/attach/attachment.h"
@@ -8,6 +9,16 @@ static enum bpf_attach_type
 kprobe_multi__attach_type(const struct section_spec *spec __maybe_unused)
 {
 	return BPF_TRACE_KPROBE_MULTI;
+}
+
+/* A kernel that knows such links gets as far as looking for the function. */
+static bool kernel_knows_links(const struct program *program)
+{
+	LIBBPF_OPTS(bpf_link_create_opts, opts, .kprobe_multi.cnt = 1,
+		    .kprobe_multi.syms = (const char *[]){ "no such function" });
+
+	return bpf_link_create(bpf_program__fd(program->prog), 0, BPF_TRACE_KPROBE_MULTI, &opts) !=
+	       -EINVAL;
 }
 
 static int kprobe_multi__attach(const struct source *source, const struct attach_context *context,
@@ -20,6 +31,14 @@ static int kprobe_multi__attach(const struct source *source, const struct attach
 
 	if (!link && (errno == ENOENT || errno == ESRCH))
 		return error__set(err, ENOENT, "no function that this kernel can trace matches");
+	if (!link && errno == EINVAL) {
+		if (!kernel_knows_links(program))
+			return error__set(
+				err, EOPNOTSUPP,
+				"this kernel cannot attach %s programs (they need Linux 5.18)",
+				program->spec.prefix);
+		errno = EINVAL;
+	}
 	return attachments__add_link(context->attachments, source, link, "CONFIG_FPROBE", err);
 }
 

@@ -37,6 +37,10 @@ static int raw_tracepoint__attach(const struct source *source, const struct atta
 
 	if (!link && errno == ENOENT)
 		return error__set(err, ENOENT, "this kernel has no such tracepoint");
+	if (!link && errno == EINVAL)
+		return error__set(err, EINVAL,
+				  "the program reads more arguments than %s has in this kernel",
+				  program->spec.target);
 	return attachments__add_link(context->attachments, source, link, NULL, err);
 }
 
