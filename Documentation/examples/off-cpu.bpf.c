@@ -5,8 +5,6 @@
  */
 #include <perf-bpf.h>
 
-#define TASK_DEAD 0x80
-
 PERF_BPF_DECLARE_TARGET();
 
 struct {
@@ -48,13 +46,13 @@ PERF_BPF_HIDE(away);
 
 /* The current task is still the one that leaves. */
 SEC("raw_tp/sched_switch")
-int BPF_PROG(on_switch, bool preempt, void *prev, void *next, unsigned int prev_state)
+int BPF_PROG(on_switch, bool preempt, void *prev, void *next)
 {
 	struct departure left = { bpf_ktime_get_ns() }, *back = bpf_map_lookup_elem(&away, &next);
 	struct total none = {}, *total;
 
-	/* The idle task, whose number is 0, is of no interest, and a dead one never comes back. */
-	if (perf_bpf_is_target() && bpf_get_current_pid_tgid() && prev_state != TASK_DEAD) {
+	/* The idle task, whose number is 0, is of no interest. */
+	if (perf_bpf_is_target() && bpf_get_current_pid_tgid()) {
 		left.place.pid = bpf_get_current_pid_tgid() >> 32;
 		bpf_get_current_comm(left.place.comm, sizeof(left.place.comm));
 		left.place.kernel_stack = bpf_get_stackid(ctx, &stacks, 0);
@@ -70,6 +68,14 @@ int BPF_PROG(on_switch, bool preempt, void *prev, void *next, unsigned int prev_
 		__sync_fetch_and_add(&total->times, 1);
 	}
 	bpf_map_delete_elem(&away, &next);
+	return 0;
+}
+
+/* A dead task never comes back, and a new one may get its address. */
+SEC("raw_tp/sched_process_free")
+int BPF_PROG(on_free, void *task)
+{
+	bpf_map_delete_elem(&away, &task);
 	return 0;
 }
 
