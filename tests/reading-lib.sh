@@ -27,12 +27,18 @@ ours() {
 	[[ ! -s ours.err ]] || fail "perf-bpf $* warned: $(cat ours.err)"
 }
 
-# Later perfs widen some columns, so spaces count only against perf 6.1.
+# We print what perf 6.1 does.
+is_perf_6_1() {
+	[[ $("${PERF:-perf}" version) == 'perf version 6.1.'* ]]
+}
+
+# Later perfs widen some columns, and give a frame's address in its process rather than in its
+# file. So against those, spaces and the number of the page do not count.
 as_printed() {
-	if [[ $("${PERF:-perf}" version) == 'perf version 6.1.'* ]]; then
+	if is_perf_6_1; then
 		cat
 	else
-		sed -E 's/ +/ /g; s/^ | $//g; s/\.{3,}/.../g'
+		sed -E 's/^\t *[0-9a-f]*([0-9a-f]{3})\b/\t\1/; s/ +/ /g; s/^ | $//g; s/\.{3,}/.../g'
 	fi
 }
 
@@ -46,7 +52,12 @@ without_plt_names() {
 expect_same() {
 	local filter=$1
 	shift
-	stock "$@" </dev/null >theirs.raw
+	if is_perf_6_1 || [[ $1 != @(script|report) ]]; then
+		stock "$@" </dev/null >theirs.raw
+	else
+		# Later perfs add the parameters to a C++ name.
+		stock "$1" --no-demangle "${@:2}" </dev/null | c++filt --no-params --no-verbose >theirs.raw
+	fi
 	ours "$@" >ours.raw
 	# perf ends a report with a tip between two empty comments.
 	[[ $1 != report ]] || sed -i -z -E 's/#\n# \([^\n]*\)\n#\n$//' theirs.raw

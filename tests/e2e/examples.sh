@@ -74,5 +74,5 @@ test_off_cpu() {
 	expect_json '[.[].maps.off_cpu[].key.comm] | unique' '["waits"]'
 	expect_json '.[].maps.off_cpu[0] | [.value.times, .value.us >= 250000]' '[3,true]'
 	expect_json '.[].maps.off_cpu[0].key | [any(.kernel_stack[]; test("^(do|hrtimer)_nanosleep\\+")),
-		(.user_stack[0] | test("nanosleep|syscall_cancel"))]' '[true,true]'
+		any(.user_stack[]; startswith("main+"))]' '[true,true]'
 }

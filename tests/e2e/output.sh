@@ -54,6 +54,7 @@ forty=549755813888 whole=258 low=2"
 }
 
 test_tails() {
+	local words
 	needs uprobes
 	program tails.o <<-'EOF'
 		EVENTS(text); EVENTS(words); EVENTS(cut);
@@ -80,8 +81,10 @@ test_tails() {
 	expect_no_match warning err
 	expect_clean_reading
 	expect_equal text "$(payloads bpf_output:text | xargs)" "n=0 text=abc n=1 text=a n=2 text=abc n=3 text=abc"
-	expect_equal words "$(payloads bpf_output:words | xargs)" \
-		"n=0 words={} n=1 words={10} n=2 words={10 20} n=3 words={10 20 30}"
+	# libtraceevent prints such an array in decimal in Debian 12, and as the kernel does in Debian 13.
+	words=$(payloads bpf_output:words | sed 's/^n=[0-3] words=//' | xargs)
+	[[ $words == '{} {10} {10 20} {10 20 30}' || $words == '{{}} {{0xa}} {{0xa,0x14}} {{0xa,0x14,0x1e}}' ]] ||
+		fail "words: $words"
 	expect_equal bytes "$(payloads bpf_output:cut | xargs)" "n=0 data= n=1 data=a1 n=2 data=a100 n=3 data=a100c3"
 }
 

@@ -95,13 +95,13 @@ test_every_name_that_tools_print() {
 			return (unsigned long)(b + 'c');
 		}
 	EOF
-	nm "$folder/names" | awk '/probed/ && $2 ~ /[TtW]/ { print $3 }' >symbols
+	nm "$folder/names" | awk '/ _Z.*probed/ && $2 ~ /[TtW]/ { print $3 }' >symbols
 	while read -r name; do
 		sections+=("uprobe/./$folder/names:$name" 1 "exec=./$folder/names;p$((number++))=$name %di" 1)
 	done < <(cat symbols && c++filt <symbols && c++filt -i <symbols && c++filt -ip <symbols)
-	expect_equal names "$number" 32
+	expect_equal names "$number" 28
 	[[ $(uname -m) == x86_64 ]] || sections=("${sections[@]/\%di/%x0}")
 	object a.o "${sections[@]}"
 	expect_status 0 perf-bpf check a.o
-	expect_equal sites "$(grep -cE '^ +site' out)" 64
+	expect_equal sites "$(grep -cE '^ +site' out)" 56
 }

@@ -74,10 +74,12 @@ test_debug_file_by_build_id() {
 	objcopy --only-keep-debug --compress-debug-sections lib/libdemo-2.0.so.1 \
 		debug/.build-id/ab/cdef0123456789abcdef0123456789abcdef01.debug
 	strip lib/libdemo-2.0.so.1
-	[[ -d /usr/lib/debug ]] || skip "there is no /usr/lib/debug"
+	# On an overlay, since /usr/lib/debug may not exist.
+	mkdir top && mv debug top
 	unshare -m true || skip "cannot make a mount namespace"
 	filter debug.o 'exec=lib/libdemo-2.0.so.1;' 'static=inner number' 'a % 7UL == 0'
-	expect_status 0 unshare -m sh -c 'mount --bind debug /usr/lib/debug && perf-bpf record -e debug.o ./user'
+	expect_status 0 unshare -m sh -c \
+		'mount -t overlay -o lowerdir=top:/usr/lib none /usr/lib && perf-bpf record -e debug.o ./user'
 	expect_counts static 10
 }
 
@@ -101,7 +103,8 @@ test_a_target_in_another_mount_namespace() {
 
 test_clones_count_each_call_once() {
 	needs uprobes perf slow
-	gcc -O2 -g -o clones "$POINTS/clones.c"
+	# With its paths split, GCC 14 copies the start of an inlined call and leaves the copy out of DWARF.
+	gcc -O2 -fno-split-paths -g -o clones "$POINTS/clones.c"
 	nm clones >symbols
 	expect_match ' cloned\.constprop\.0' symbols
 	expect_match ' split\.part\.0' symbols

@@ -65,19 +65,6 @@ test_pmu_terms_and_modifiers() {
 	expect_no_match '/k: +[0-9a-f]{1,12}$' samples
 }
 
-test_a_missing_counter_is_named() {
-	[[ ! -e /sys/bus/event_source/devices/cpu && ! -e /sys/bus/event_source/devices/cpu_core &&
-		$(uname -m) == x86_64 ]] || skip "this machine has hardware counters"
-	local event
-	for event in cycles:pp r1a8 L1-dcache-load-misses; do
-		expect_error "^perf-bpf: $event: this machine has no such counter" perf-bpf record -e "$event" true
-	done
-	expect_error 'no PMU named cpu' perf-bpf record -e cpu/event=0x3c/ true
-	record true
-	stock evlist >evlist.txt
-	expect_match '^cpu-clock' evlist.txt
-}
-
 test_clock() {
 	needs root
 	local before=$EPOCHSECONDS time
@@ -99,7 +86,6 @@ attrs() {
 
 test_attrs_are_those_of_perf() {
 	needs root slow
-	[[ $(perf version) == *' 6.1.'* ]] || skip "compares with perf 6.1"
 	local flags
 	for flags in '-e cpu-clock' '-e task-clock:u -F 99 -g' '-e faults:k -c 5 -d -i' \
 		'-e cs --call-graph dwarf,1024' '-e sched:sched_switch -g -k monotonic' '-e mem:0x1000/2:w' \

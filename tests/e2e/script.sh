@@ -146,7 +146,7 @@ test_json() {
 	stock script -i perf.data -F trace:comm,pid,tid,trace,ip,sym | while read -r first second _ _ _ who; do
 		[[ -z $first ]] || echo "$first $second${who:+ $((who))}"
 	done >from-text
-	cmp from-json from-text
+	cmp <(sed 's/^/\t/' from-json | as_printed) <(sed 's/^/\t/' from-text | as_printed)
 	expect_equal types "$(jq -c '[.event, .time_ns, .period, .cpu, .fields.which] | map(type)' \
 		samples.json | sort -u)" '["string","number","number","number","number"]'
 	expect_equal keys "$(ours script --json -F comm,tid | jq -c keys | sort -u)" '["comm","tid"]'

@@ -9,16 +9,32 @@ before_arguments_from_btf() {
 		'deep=null_lseek file->f_path.dentry->d_name.name:string file->f_inode->i_rdev %si:s16 orig' \
 		'a < 0 && b == (1 << 20 | 3) && c == 69' \
 		'back=null_lseek%return $retval' 'a == 0' \
-		'ovl=ovl_llseek $params' 'b == 69 && c == 0' \
 		'glob=*ul[l]_lseek offset' 'a < 5'
 }
 guest_arguments_from_btf() {
-	record -e args.o sh -c '"$0" 70; "$0" -f /etc/passwd 70' "$CALLS"
+	record -e args.o "$CALLS" 70
 }
 check_arguments_from_btf() {
-	expect_counts seek 10 deep 1 back__return 70 ovl 1 glob 5
+	expect_counts seek 10 deep 1 back__return 70 glob 5
 	expect_fields seek 'f_mode=0x[0-9a-f]+ offset=63' 1
 	expect_fields deep 'name="null" i_rdev=0x100003 si=69 orig=0' 1
+}
+
+before_arguments_from_the_btf_of_a_module() {
+	filter ovl.o '' 'ovl=ovl_llseek $params' 'b == 69 && c == 0'
+}
+guest_arguments_from_the_btf_of_a_module() {
+	if [[ -e /sys/kernel/btf/overlay ]]; then
+		record -e ovl.o "$CALLS" -f /etc/passwd 70
+	else
+		expect_error 'neither BTF \(CONFIG_DEBUG_INFO_BTF(_MODULES)?\) nor DWARF for ovl_llseek' \
+			perf-bpf record -e ovl.o true
+	fi
+}
+check_arguments_from_the_btf_of_a_module() {
+	# Modules have BTF from Linux 5.11.
+	[[ $SERIES != 5.10 ]] || return 0
+	expect_counts ovl 1
 	expect_fields ovl 'file=0xffff[0-9a-f]{12} offset=69 whence=0' 1
 }
 
@@ -33,10 +49,10 @@ guest_system_calls() {
 	record -e calls.o "$CALLS" -f /dev/zero 70
 	expect_match 'warning: sys_lseek is probed at its wrapper __x64_sys_lseek, where PT_REGS_PARM1 is not' err
 }
-# Of the policies 0 to 69, Linux 6.1 knows six, and later kernels may know SCHED_EXT too.
+# Of the policies 0 to 69, the kernel knows six, and from Linux 6.12 SCHED_EXT too.
 check_system_calls() {
 	expect_counts max 10 seek 1 open 1
-	expect_fields failed__return retval=-22 "$([[ $SERIES == 6.1 ]] && echo 64 || echo 63)"
+	expect_fields failed__return retval=-22 "$([[ $SERIES == @(5.10|6.1) ]] && echo 64 || echo 63)"
 	expect_fields seek 'fd=0x[0-9a-f]+ offset=69 whence=0x0' 1
 	expect_fields open 'dfd=-100 filename=(122|0x7a) filename_2="/dev/zero"' 1
 }
@@ -60,14 +76,21 @@ before_namesakes_clones_and_addresses() {
 # The tracer has functions named s_next too, which it lets nobody probe.
 # A task's own events are off when finish_task_switch starts, hence -a.
 guest_namesakes_clones_and_addresses() {
+	local switch
+	switch=$(awk '$3 ~ /^finish_task_switch(\.isra\.0)?$/ { print $3 }' /proc/kallsyms)
 	grep -E ' (s_next|null_lseek)$' /proc/kallsyms >symbols
 	record -a -v -e names.o sleep 0.1
 	expect_equal sites "$(grep -c 'probe:next at s_next: ' err)" "$(grep -c s_next symbols)"
-	expect_match 'probe:switch at finish_task_switch\.isra\.0: ' err
+	expect_match "probe:switch at $switch: " err
 	expect_match 'probe:switch: [1-9][0-9]* samples kept' err
 	expect_match 'warning: perf_bpf_probe:next: the kernel refuses [1-9] of its' err
 	record -e clone.o true
-	expect_match 'warning: finish_task_switch is compiled as finish_task_switch.isra.0' err
+	# Debian's 5.10 has no clone of it.
+	if [[ $SERIES == 5.10 ]]; then
+		expect_no_match 'is compiled as' err
+	else
+		expect_match 'warning: finish_task_switch is compiled as finish_task_switch.isra.0' err
+	fi
 	sed -i "s/0123456789abcdef/$(awk '/null_lseek/ { print $1 }' symbols)/g" address.o
 	record -e address.o "$CALLS" 70
 }

@@ -7,8 +7,11 @@ before_fork_example() {
 	compile_bpf filter.o <"$TOP/Documentation/examples/fork.bpf.c"
 }
 guest_fork_example() {
+	local missed=
+	# Linux 5.10 counts a miss for the fault that ends its walk of the user's stack.
+	[[ $SERIES != 5.10 ]] || missed='(, [1-3] missed machine-wide)?'
 	record -g --event filter.o "$CALLS" -c 3 0
-	expect_match 'perf_bpf_probe:fork: 3 samples kept, 0 lost, [0-9]+ hits machine-wide \]' err
+	expect_match "perf_bpf_probe:fork: 3 samples kept, 0 lost, [0-9]+ hits machine-wide$missed \\]" err
 }
 check_fork_example() {
 	expect_clean_reading

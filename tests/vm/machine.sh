@@ -148,3 +148,17 @@ guest_sigkill() {
 check_sigkill() {
 	expect_samples perf_bpf_probe:killed 100
 }
+
+# The emulated x86 CPU has no counters, whatever this machine has.
+guest_a_missing_counter_is_named() {
+	local event
+	for event in cycles:pp r1a8 L1-dcache-load-misses; do
+		expect_error "^perf-bpf: $event: this machine has no such counter" perf-bpf record -e "$event" true
+	done
+	expect_error 'no PMU named cpu' perf-bpf record -e cpu/event=0x3c/ true
+	record true
+}
+check_a_missing_counter_is_named() {
+	stock evlist >evlist.txt
+	expect_match '^cpu-clock' evlist.txt
+}

@@ -66,9 +66,10 @@ before_programs_without_an_evsel() {
 	object absent.o fentry/no_such_function 0
 }
 guest_programs_without_an_evsel() {
-	local options=(--attach count_exited=null_lseek)
+	local options=(--attach count_exited=null_lseek) lack='CONFIG_FPROBE is off'
 	if ! grep -qw register_fprobe /proc/kallsyms; then
-		expect_error 'kprobe.multi programs \(CONFIG_FPROBE is off\)' perf-bpf record -e a.o "${options[@]}" true
+		grep -qw bpf_kprobe_multi_link_attach /proc/kallsyms || lack='they need Linux 5.18'
+		expect_error "kprobe.multi programs \\($lack\\)" perf-bpf record -e a.o "${options[@]}" true
 		options+=(--skip 'count_multi,count_back')
 		touch no-fprobe
 	fi
@@ -78,8 +79,8 @@ guest_programs_without_an_evsel() {
 }
 check_programs_without_an_evsel() {
 	local name names=(entered exited raw typed user)
-	# Debian builds its 6.1 without CONFIG_FPROBE.
-	[[ $SERIES == 6.1 && -e no-fprobe ]] || names+=(multi back)
+	# Debian builds 6.1 without CONFIG_FPROBE.
+	[[ $SERIES == @(5.10|6.1) && -e no-fprobe ]] || names+=(multi back)
 	for name in "${names[@]}"; do
 		expect_samples "perf_bpf_probe:$name" 100
 	done
@@ -100,7 +101,7 @@ before_check() {
 	compile_bpf bad.o -include bad.c </dev/null
 }
 guest_check() {
-	expect_error "the verifier rejects the program: R1 invalid mem access 'scalar'$" perf-bpf check bad.o
+	expect_error "the verifier rejects the program: R1 invalid mem access '(scalar|inv)'$" perf-bpf check bad.o
 	expect_equal detail "$(sed -n 2,3p err)" $'  bad.c:4: in the program wild\n    return **ctx;'
 	expect_equal verdicts "$(awk '$1 == "verdict" { printf "%s ", $2 }' out)" 'rejected accepted '
 	expect_match '^    site +null_lseek' out

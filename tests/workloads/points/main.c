@@ -65,6 +65,7 @@ static CALLED void second_host(long unused, long number)
  */
 static CALLED void looping(long turns)
 {
+#pragma GCC unroll 1
 	do {
 		sink = turns;
 	} while (--turns > 0);
