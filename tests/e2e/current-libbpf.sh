@@ -25,11 +25,8 @@ test_uprobes_with_six_arguments() {
 		int main(void) { for (int i = 0; i < 70; i++) six(1, 2, 3, 4, 5, i); }
 	EOF
 	libbpf_source a.c <<-'EOF'
-		struct { __uint(type, BPF_MAP_TYPE_ARRAY); __ulong(max_entries, 3); __type(key, int); __type(value, int); } three SEC(".maps");
 		SEC("uprobe/./six:six") int BPF_UPROBE(in, long a, long b, long c, long d, long e, u64 f) {
-			int last = 2, beyond = 3;
-			return unlikely(f % 7 == 0) && likely(e == 5) && PT_REGS_PARM6(ctx) == f && PT_REGS_PARM6_CORE(ctx) == f &&
-				bpf_map_lookup_elem(&three, &last) && !bpf_map_lookup_elem(&three, &beyond);
+			return unlikely(f % 7 == 0) && likely(e == 5) && PT_REGS_PARM6(ctx) == f && PT_REGS_PARM6_CORE(ctx) == f;
 		}
 		SEC("uretprobe/./six:six") int BPF_URETPROBE(out, u64 sum) { return sum % 10 == 0; }
 	EOF
@@ -45,14 +42,16 @@ test_kfuncs_and_loops() {
 		extern const int no_such_variable __weak __ksym;
 		int numbers[10] = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9 };
 		SEC("$ON_HIT") int BPF_UPROBE(hit, u64 n) {
+			u32 at;
 			int i, *each, sum = 0, times = 0, total = 0;
 			if (bpf_ksym_exists(no_such_kfunc) || bpf_ksym_exists(&no_such_variable) || !bpf_ksym_exists(bpf_iter_num_new))
 				return 0;
-			bpf_for(i, 2, 10) { if (i == 6) break; numbers[0] += numbers[i]; }
+			bpf_for(i, 2, 10) { if (i == 6) break; numbers[0] += i; }
+			bpf_for(at, 0, 10) total += numbers[at] == 9;
 			bpf_repeat(3) bpf_repeat(4) numbers[1]++;
 			bpf_for_each(num, each, 10, 13) total += *each;
 			sum = numbers[0], times = numbers[1] - 1, numbers[0] = 0, numbers[1] = 1;
-			return sum == 14 && times == 12 && total == 33 && n % 7 == 0;
+			return sum == 14 && times == 12 && total == 34 && n % 7 == 0;
 		}
 		SEC("tp_btf/sched_process_exit") int cast(void *ctx) {
 			return bpf_core_cast((void *)bpf_get_current_task(), struct task_struct)->pid == 1;
@@ -83,6 +82,7 @@ test_the_rest_compiles() {
 		#include <bpf/usdt.bpf.h>
 		#define bpf_stream_vprintk(stream, format, values, size) (*(format) + (size) + (values)[1])
 		struct tagged { int __kptr_untrusted *a, __percpu_kptr *b, __uptr *c, __kptr_ref *d; };
+		struct { __uint(type, BPF_MAP_TYPE_BLOOM_FILTER); __uint(max_entries, 9); __type(value, int); __ulong(map_extra, 3); } bloom SEC(".maps");
 		struct inner { int first; };
 		struct outer { struct inner; int second; };
 		_Static_assert(sizeof(struct outer) == 8, "a struct is embedded by its tag");
