@@ -32,13 +32,14 @@ is_perf_6_1() {
 	[[ $("${PERF:-perf}" version) == 'perf version 6.1.'* ]]
 }
 
-# Later perfs widen some columns, and give a frame's address in its process rather than in its
-# file. So against those, spaces and the number of the page do not count.
+# Later perfs widen some columns, give a frame's address in its process rather than in its file, and
+# miss names in the vDSO. So against those, spaces, the number of the page and those names do not count.
 as_printed() {
 	if is_perf_6_1; then
 		cat
 	else
-		sed -E 's/^\t *[0-9a-f]*([0-9a-f]{3})\b/\t\1/; s/ +/ /g; s/^ | $//g; s/\.{3,}/.../g'
+		sed -E -e 's/^\t *[0-9a-f]*([0-9a-f]{3})\b/\t\1/; s/[^ ]+ \(\[vdso\]\)$/vdso/' \
+			-e 's/ +/ /g; s/^ | $//g; s/\.{3,}/.../g'
 	fi
 }
 

@@ -148,7 +148,8 @@ test_go_counts_each_call_once() {
 	expect_fields p 't=0x[0-9a-f]+ depth=999( [a-z0-9_]+=[0-9]+)?' 1
 	object a.o 'exec=./deep;p=runtime.e[tx]*' 1
 	expect_status 0 perf-bpf check a.o
-	expect_match 'leaves out runtime.etext: the file holds no code there' err
+	# It is past the end of the code or, from a later Go, an int3.
+	expect_match 'leaves out runtime.etext: the (file holds no code there|kernel probes no instruction that traps)' err
 }
 
 test_writable_code_is_refused() {

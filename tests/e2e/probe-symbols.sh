@@ -103,8 +103,8 @@ test_a_target_in_another_mount_namespace() {
 
 test_clones_count_each_call_once() {
 	needs uprobes perf slow
-	# With its paths split, GCC 14 copies the start of an inlined call and leaves the copy out of DWARF.
-	gcc -O2 -fno-split-paths -g -o clones "$POINTS/clones.c"
+	# Threading jumps, GCC 14 copies the start of an inlined call and leaves the copy out of DWARF.
+	gcc -O2 -fno-thread-jumps -g -o clones "$POINTS/clones.c"
 	nm clones >symbols
 	expect_match ' cloned\.constprop\.0' symbols
 	expect_match ' split\.part\.0' symbols

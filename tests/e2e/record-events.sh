@@ -77,11 +77,11 @@ test_clock() {
 	expect_match '^hint: .*only monotonic' err
 }
 
-# attrs COMMAND...: what it records with, less the fields that the tracker or perf's extras add.
+# attrs COMMAND...: what it records with, less the size and what the tracker or perf's extras add.
 attrs() {
 	"$@" -q -N -o perf.data true
 	stock evlist -v | grep -v '^#\|^dummy' |
-		sed -E 's/ (ksymbol|bpf_event|build_id): 1,?//g; s/\|ID(ENTIFIER)?\b//; s/,$//'
+		sed -E 's/ (ksymbol|bpf_event|build_id|size): [0-9]+,?//g; s/\|ID(ENTIFIER)?\b//; s/,$//'
 }
 
 test_attrs_are_those_of_perf() {

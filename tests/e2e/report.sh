@@ -57,7 +57,8 @@ test_sort_by_source_line() {
 # Stubs in a PLT have other names, and perf cuts a comm short and guesses the level of an address
 # that is not mapped.
 comparable_rows() {
-	grep -vE '@plt$|\] (0x)?[0-9a-f]{16}$|^# (\.|Children|Overhead)' | sed -E 's/ +/ /g' | LC_ALL=C sort
+	grep -vE '@plt$|\] (0x)?[0-9a-f]{16}$|^# (\.|Children|Overhead)' |
+		if is_perf_6_1; then cat; else grep -vE '\[vdso\] +\[\.\]'; fi | sed -E 's/ +/ /g' | LC_ALL=C sort
 }
 
 test_compiler_run() {

@@ -76,7 +76,7 @@ without_trampolines() {
 # Where DWARF has another name for a function than its symbol, perf takes that for an inlined one.
 without_outermost_names() {
 	awk 'NR == FNR { inlined[FNR] = / \(inlined\)$/; next }
-		{ print inlined[FNR] || !/^\t/ || /on_signal/ ? $0 : $1 }' ours.raw - >named
+		{ print inlined[FNR] || !/^\t/ || /on_signal/ ? $0 : "\t" $1 }' ours.raw - >named
 	without_trampolines <named
 }
 
