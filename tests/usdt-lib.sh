@@ -23,13 +23,17 @@ markers_object() {
 	EOF
 }
 
-# expect_marker PROVIDER:NAME FIELDS COUNT: follows expect_counts.
+read_fields() {
+	stock script -F trace:event,trace >fields.txt
+}
+
+# expect_marker PROVIDER:NAME FIELDS COUNT: follows read_fields.
 expect_marker() {
 	expect_equal "samples of $1 with '$2'" "$(grep -cE "sdt_$1: +\([^)]*\) ?$2\$" fields.txt)" "$3"
 }
 
 expect_all_markers() {
-	expect_counts
+	read_fields
 	expect_marker shop:widths 'arg1=-3 arg2=65535 arg3=-200000 arg4=2 arg5=-3' 10
 	expect_marker shop:globals 'arg1=5 arg2=-6' 10
 	expect_marker shop:indexed 'arg1=2 arg2=.*' 10

@@ -54,7 +54,7 @@ test_odd_operands_fail_only_themselves() {
 		}
 	EOF
 	record -e a.c ./odd
-	expect_counts
+	read_fields
 	expect_marker odd:forms 'arg1=0x0 arg2=-2 arg3=5 arg4=0' 1
 	expect_match 'warning: arg1 of odd:forms is 0 .* 8f@%xmm0 is in a floating-point register' err
 	expect_match 'warning: arg4 of odd:forms is 0 .* names a symbol that the file does not have' err

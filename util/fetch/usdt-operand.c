@@ -353,7 +353,7 @@ struct probe_fetch usdt_operand__fetch(const struct usdt_operand *operand)
 
 	if (operand->unreadable || operand->thread || operand->index != USDT_NO_REGISTER)
 		return (struct probe_fetch){ .base = FETCH_MISSING };
-	if (operand->base == host_abi.ip && operand->memory)
+	if ((u8)operand->base == host_abi.ip && operand->memory)
 		fetch.base = FETCH_ADDRESS;
 	else if (operand->base != USDT_NO_REGISTER)
 		fetch = (struct probe_fetch){ .base = FETCH_REGISTER,

@@ -5,7 +5,8 @@
 
 #define SEMAPHORE(name) \
 	volatile unsigned short shop_##name##_semaphore __attribute__((section(".probes")))
-#define SITE __attribute__((noinline, noclone)) void
+/* Weak, so that the compiler neither inlines them nor knows their arguments. */
+#define SITE __attribute__((weak)) void
 
 SEMAPHORE(widths);
 SEMAPHORE(globals);
@@ -22,6 +23,13 @@ struct {
 } pair = { 1, -6 };
 __thread int own[] = { 11, 12, 13 };
 volatile long two = 2;
+
+void widths(signed char a, unsigned short b, int c, const long *d);
+void globals(void);
+void indexed(const long *array, long index);
+void local(long index);
+void twice_a(long value, long other);
+void twice_b(long other, long value);
 
 SITE widths(signed char a, unsigned short b, int c, const long *d)
 {
