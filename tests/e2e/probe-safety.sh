@@ -13,12 +13,13 @@ test_probes_move_past_awkward_instructions() {
 	build_insns
 	filter a.o 'exec=./insns;' 'lock=moved_lock %di' 1 'segment=moved_segment %di' 'a < 10' \
 		'refused=moved_avx_refused %di' 'a < 20' 'jump=moved_avx_jump' 1 'ret=moved_avx_return' 1 \
-		'all=moved_*%return' 1
+		'all=moved_*%return' 1 'xadd=stuck_xadd%return' 1
 	record -e a.o ./insns
 	expect_equal "wrong results" "$(<out)" ''
-	expect_counts lock 100 segment 10 refused 20 jump 100 ret 100 all__return 500
-	expect_equal notices "$(grep -c '^perf-bpf: ' err)" 1
+	expect_counts lock 100 segment 10 refused 20 jump 100 ret 100 all__return 500 xadd__return 100
+	expect_equal notices "$(grep -c '^perf-bpf: ' err)" 2
 	expect_match 'probe at moved_lock runs after that instruction has changed memory' err
+	expect_match 'probe at moved_avx_return runs after .* or a register' err
 	refused 'exec=./insns;p=moved_avx_jump %ax' 'may be overwritten by an instruction that cannot be probed'
 }
 

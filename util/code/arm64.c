@@ -142,6 +142,7 @@ static bool ends_in_atomic(const u8 *code, size_t size)
 
 const struct isa arm64_isa = {
 	.align = INSN_SIZE,
+	.return_registers = 3ULL << 30,
 	.scratch = 0x3fe00, /* x9 to x17 */
 	.decode = decode,
 	.may_branch_far = may_branch_far,

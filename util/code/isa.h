@@ -33,12 +33,14 @@ struct machine_insn {
 	 */
 	u8 pass;
 	bool writes_memory;
-	s8 writes; /* the DWARF number of a register, or NO_REGISTER */
+	s8 writes;     /* the DWARF number of a register, or NO_REGISTER */
+	bool reads_it; /* so what the register held matters to the code */
 };
 
 struct isa {
 	u8 align;
-	u64 scratch; /* a bit for each register that passes nothing into a C function */
+	u64 return_registers; /* a bit for each that a return probe needs as the call left it */
+	u64 scratch;	      /* a bit for each register that passes nothing into a C function */
 
 	/* False if the @size bytes at @code start with no instruction that it knows. */
 	bool (*decode)(const u8 *code, size_t size, struct machine_insn *insn);

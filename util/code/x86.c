@@ -267,7 +267,7 @@ static bool find_vex_effects(const struct x86_insn *x, struct machine_insn *insn
 
 static bool find_lock_effects(const struct x86_insn *x, struct machine_insn *insn)
 {
-	insn->writes_memory = true;
+	insn->writes_memory = insn->reads_it = true;
 	if (is(x, MAP_0F, 0xb0) || is(x, MAP_0F, 0xb1))
 		insn->writes = 0;
 	else if (is(x, MAP_0F, 0xc1) || is(x, MAP_PLAIN, 0x87))
@@ -373,6 +373,7 @@ static size_t go_stack_check(const u8 *code, size_t size)
 
 const struct isa x86_64_isa = {
 	.align = 1,
+	.return_registers = 1 << 7,
 	.scratch = 1 << 0 | 1 << 11, /* rax has only the count of a variadic call's floats */
 	.decode = decode_64,
 	.may_branch_far = may_branch_far,
@@ -383,6 +384,7 @@ const struct isa x86_64_isa = {
 
 const struct isa i386_isa = {
 	.align = 1,
+	.return_registers = 1 << 7,
 	.decode = decode_32,
 	.may_branch_far = may_branch_far,
 	.sp = 4,

@@ -19,7 +19,9 @@ struct search {
 	struct debuginfo *info;		 /* NULL unless inlined copies are looked for */
 	struct hash_map verdicts;	 /* whether a function's DIE matches, by its address */
 	VEC(struct instance *) inlined;
-	struct hash_map heads; /* a set: the plain names of the symbols that are no .part */
+	size_t nr_unresolved;	 /* IFUNCs that a glob leaves out */
+	struct error unresolved; /* the reason for the first */
+	struct hash_map heads;	 /* a set: the plain names of the symbols that are no .part */
 };
 
 static bool has_version(const struct func_symbol *function, const char *version, bool old_too)
@@ -208,8 +210,10 @@ static int add_symbol(struct search *search, struct func_symbol symbol, struct e
 			return 0;
 	}
 	if (symbol.ifunc && search->image->ops->resolve_ifunc(search->image, &symbol, err)) {
-		if (glob)
-			pr_warning("left out of %s: %s", point->function, err->message);
+		if (glob && !search->nr_unresolved++)
+			search->unresolved = *err;
+		else if (glob)
+			pr_verbose("left out of %s: %s", point->function, err->message);
 		return glob ? 0 : error__code(err);
 	}
 	return places__add(search->places,
@@ -295,6 +299,10 @@ static int search_image(struct search *search, struct error *err)
 		if (add_symbol(search, *symbol, err))
 			return error__code(err);
 	}
+	if (search->nr_unresolved)
+		pr_warning("left out of %s: %s%s", point->function, search->unresolved.message,
+			   search->nr_unresolved > 1 ? "; so are other IFUNCs, which -v names" :
+						       "");
 	vec__for_each(instance, &search->inlined) {
 		if (takes_inlined(search) &&
 		    places__add_instance(search->places, search->image, *instance,

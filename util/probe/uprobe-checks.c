@@ -136,6 +136,14 @@ static struct objection find_objection(struct checking *checking, struct place *
 	return objection.harms && point->force ? (struct objection){} : objection;
 }
 
+static bool comes_late(const struct checking *checking, const struct skipped_code *skipped)
+{
+	if (!skipped->len || checking->point->retprobe)
+		return false;
+	return skipped->writes_memory ||
+	       skipped->registers & ~(checking->insns.is_go ? 0 : checking->code.isa->scratch);
+}
+
 static int sort_out(struct checking *checking, places_t *places, struct error *err)
 {
 	const struct perf_probe_point *point = checking->point;
@@ -152,7 +160,7 @@ static int sort_out(struct checking *checking, places_t *places, struct error *e
 				return error__nomem(err);
 			continue;
 		}
-		if (place->skipped.writes_memory && !point->retprobe &&
+		if (comes_late(checking, &place->skipped) &&
 		    findings__add(&checking->late, (struct objection){ .why = place->skipped.why },
 				  place))
 			return error__nomem(err);
@@ -181,8 +189,9 @@ static int tell_findings(struct checking *checking, const places_t *places, stru
 		pr_warning("%s leaves out %s: %s", name, finding__labels(finding),
 			   finding->objection.why);
 	vec__for_each(finding, &checking->late)
-		pr_notice("the probe at %s runs after that instruction has changed memory: %s",
-			  finding__labels(finding), finding->objection.why);
+		pr_notice(
+			"the probe at %s runs after that instruction has changed memory or a register: %s",
+			finding__labels(finding), finding->objection.why);
 	return 0;
 }
 
@@ -217,7 +226,8 @@ int uprobe__check_places(struct user_image *binary, const struct perf_probe_poin
 
 	machine_code__init(&checking.code, &binary->file);
 	checking.insns = (struct uprobe_insns){ binary, &checking.code, places,
-						.is_go = user_image__is_go(binary) };
+						.is_go = user_image__is_go(binary),
+						.retprobe = point->retprobe };
 	ret = check_places(&checking, places, err);
 	findings__exit(&checking.left_out);
 	findings__exit(&checking.late);

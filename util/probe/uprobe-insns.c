@@ -34,10 +34,17 @@ static bool only_follows(struct uprobe_insns *insns, const struct place *place, 
 	       !machine_code__is_branch_target(insns->code, addr, next);
 }
 
+/* A function has no use for a register that it starts by overwriting. */
+static bool may_lose_register(const struct uprobe_insns *insns, const struct place *place,
+			      const struct machine_insn *insn)
+{
+	return insn->writes == NO_REGISTER ||
+	       (!(insns->code->isa->return_registers >> insn->writes & 1) &&
+		(insns->retprobe || (place__is_entry(place) && !insn->reads_it)));
+}
+
 static bool skip_ahead(struct uprobe_insns *insns, struct place *place, struct machine_insn insn)
 {
-	const u64 free_registers =
-		place__is_entry(place) && !insns->is_go ? insns->code->isa->scratch : 0;
 	struct skipped_code skipped = { .why = insn.why };
 
 	for (int i = 0; i < SKIPPED_INSNS_MAX && insn.pass; i++) {
@@ -46,7 +53,7 @@ static bool skip_ahead(struct uprobe_insns *insns, struct place *place, struct m
 		skipped.len += insn.pass;
 		skipped.writes_memory |= insn.writes_memory;
 		skipped.registers |= insn.writes == NO_REGISTER ? 0 : 1ULL << insn.writes;
-		if (skipped.registers & ~free_registers ||
+		if (!may_lose_register(insns, place, &insn) ||
 		    !only_follows(insns, place, addr, next) ||
 		    !machine_code__decode(insns->code, next, &insn))
 			return false;

@@ -17,7 +17,7 @@ struct uprobe_insns {
 	struct user_image *binary;
 	struct machine_code *code;
 	const places_t *places;
-	bool is_go;
+	bool is_go, retprobe;
 	struct hash_map trials; /* the kernel's answers, by opcode */
 };
 

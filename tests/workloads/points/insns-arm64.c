@@ -11,7 +11,7 @@ void stuck_exclusive(long *counter);
 
 FUNCTION(moved_hint, "yield; add x0, x0, 1; ret");
 FUNCTION(moved_literal, "ldr x9, 1f; add x0, x0, x9; ret; 1: .quad 2");
-FUNCTION(stuck_literal, "ldr x0, 1f; ret; 1: .quad 3");
+FUNCTION(stuck_literal, "ldr x0, 1f; 2: cbz x0, 2b; ret; 1: .quad 3");
 FUNCTION(stuck_exclusive, "1: ldxr x1, [x0]; add x1, x1, 1; stxr w2, x1, [x0]; cbnz w2, 1b; ret");
 
 int main(void)

@@ -33,7 +33,8 @@ end moved_avx_jump
 
 function moved_avx_return
 	vcmpltsd %xmm1, %xmm0, %xmm0
-	movq %xmm0, %rax
+	vmovq %xmm0, %rcx
+	mov %rcx, %rax
 end moved_avx_return
 
 function stuck_xadd
@@ -58,8 +59,10 @@ function far_caller
 end far_caller
 
 function harms_avx
-	vmovq %xmm0, %rdi
-	mov %rdi, %rax
+	vmovq %xmm0, %rax
+1:	pause
+	test %rax, %rax
+	jz 1b
 end harms_avx
 
 function harms_xchg
