@@ -215,6 +215,41 @@ test_kept_and_lost_add_up_with_a_stopped_recorder() {
 	expect_kept_and_lost_make 22000
 }
 
+# From here on, perf-bpf finds the attrs of a plain Linux 5.10. Debian's has PERF_FORMAT_LOST added.
+refuse_newer_attrs() {
+	cc -shared -fPIC -x c -o refuse.so - <<-'EOF'
+		#define _GNU_SOURCE
+		#include <dlfcn.h>
+		#include <errno.h>
+		#include <linux/perf_event.h>
+		#include <sys/syscall.h>
+		long syscall(long nr, struct perf_event_attr *attr, long b, long c, long d, long e, long f) {
+			long (*real)(long, ...) = dlsym(RTLD_NEXT, "syscall");
+			if (nr != SYS_perf_event_open || !(attr->build_id || attr->read_format & PERF_FORMAT_LOST))
+				return real(nr, attr, b, c, d, e, f);
+			errno = EINVAL;
+			return -1;
+		}
+	EOF
+	cat >perf-bpf <<-EOF
+		#!/bin/sh
+		LD_PRELOAD='$PWD/refuse.so' ASAN_OPTIONS=verify_asan_link_order=0 exec '$BUILD/perf-bpf' "\$@"
+	EOF
+	chmod +x perf-bpf
+	PATH=$PWD:$PATH
+	hash -r
+}
+
+test_kept_and_lost_add_up_without_format_lost() {
+	refuse_newer_attrs
+	test_kept_and_lost_add_up_with_one_page
+	test_kept_and_lost_add_up_with_a_stopped_recorder
+	stock evlist -v >evlist.txt
+	expect_no_match 'LOST|build_id' evlist.txt
+	stock buildid-list >ids.txt
+	expect_match "^[0-9a-f]{40} $CALLS\$" ids.txt
+}
+
 expect_the_samples_so_far() {
 	(($(total kept) > 1000))
 	expect_equal "samples in the file" "$(perf script -i "$1" -G -F event 2>/dev/null | wc -l)" "$(total kept)"
