@@ -93,8 +93,10 @@ check_descendants_keep_their_uprobes() {
 before_tracepoint() {
 	object tp.o "$TRACEPOINT" "$TRACEPOINT_1_IN_7"
 }
+# Linux 7.3 may preempt a task inside such a program, and skips the program on that CPU meanwhile.
+# Tasks of one real-time priority do not preempt each other.
 guest_tracepoint() {
-	record -e tp.o "$CALLS" -t 8 -c 20 700
+	record -e tp.o chrt --fifo 1 "$CALLS" -t 8 -c 20 700
 }
 check_tracepoint() {
 	expect_samples "$TRACEPOINT" 900
