@@ -32,18 +32,19 @@ check_a_program_gates_cycles() {
 	expect_samples cycles $((runs / 3))
 }
 
+# Not by bpf_perf_event_read_value(), which Linux 6.12.122 allows no program to call.
 before_cycles_in_a_map() {
 	program read.o <<-'EOF'
 		EVENTS(counter); EVENTS(notes);
 		struct note { int err; bool grew; };
 		PERF_BPF_PAYLOAD(notes, struct note);
-		u64 last;
+		long last;
 		ON_HIT int send(void *ctx) {
-			struct bpf_perf_event_value value;
+			long cycles = bpf_perf_event_read(&counter, BPF_F_CURRENT_CPU);
 			struct note note = {};
-			note.err = bpf_perf_event_read_value(&counter, BPF_F_CURRENT_CPU, &value, sizeof(value));
-			note.grew = value.counter > last;
-			last = value.counter;
+			note.err = cycles < 0 ? cycles : 0;
+			note.grew = cycles > last;
+			last = cycles;
 			SEND(notes, note);
 			return 0;
 		}

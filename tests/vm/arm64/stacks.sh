@@ -16,14 +16,16 @@ before_frame_pointers() {
 guest_frame_pointers() {
 	record -g -o user.data -e hit.o "$CALLS" 70
 	record -g -o kernel.data -e seek.o "$CALLS" 70
+	cat /proc/kallsyms >kallsyms
 	stacks_of stock script -i user.data >stock.txt
 	stacks_of perf-bpf script -i user.data >ours.txt
 }
 check_frame_pointers() {
 	expect_match '^ +10 +hit inner outer run_thread lead main ' stock.txt
 	expect_match '^ +10 +hit inner outer run_thread lead main ' ours.txt
-	stacks_of stock script -i kernel.data >stock.txt
-	expect_match '^ +10 +null_lseek .*__arm64_sys_lseek .*el0t_64_sync .*lseek(64)? .*inner outer run_thread lead main ' stock.txt
+	# perf 7.3 would take this machine's, and not those in the cache.
+	stacks_of stock script -i kernel.data --kallsyms kallsyms >stock.txt
+	expect_match '^ +10 +null_lseek .*__arm64_sys_lseek .*el0t_64_sync .*l+seek(64)? hit inner outer run_thread lead main ' stock.txt
 }
 
 before_dwarf() {
