@@ -16,6 +16,11 @@ int event_options__take(int id, const char *value, struct record_opts *opts, str
 		return event_specs__add_edit(&opts->events, EDIT_SKIP, value, err);
 	case OPT_MAP_SIZE:
 		return event_specs__add_edit(&opts->events, EDIT_MAP_SIZE, value, err);
+	case OPT_TARGET_ONLY:
+		return event_specs__set_target_only(&opts->events, err);
+	case OPT_SKIP_MISSING:
+		opts->skip_missing = true;
+		return 0;
 	case OPT_CLANG_PATH:
 		opts->compile.clang_path = value;
 		return *value ? 0 : error__set(err, EINVAL, "the path is empty");

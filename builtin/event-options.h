@@ -12,6 +12,8 @@ enum {
 	OPT_ATTACH,
 	OPT_SKIP,
 	OPT_MAP_SIZE,
+	OPT_TARGET_ONLY,
+	OPT_SKIP_MISSING,
 	OPT_CLANG_PATH,
 	OPT_CLANG_OPT,
 	OPT_VMLINUX,
@@ -27,6 +29,8 @@ enum {
 	{ OPT_ATTACH, "attach", "PROGRAM=TARGET", "run a program of that object there instead" }, \
 	{ OPT_SKIP, "skip", "PROGRAM", "leave out a program of that object" }, \
 	{ OPT_MAP_SIZE, "map-size", "NAME=ENTRIES", "size a map of that object" }, \
+	{ OPT_TARGET_ONLY, "target-only", NULL, "run the programs of that object only for the target" }, \
+	{ OPT_SKIP_MISSING, "skip-missing", NULL, "leave out programs whose target this kernel lacks" }, \
 	{ OPT_CLANG_PATH, "clang-path", "PATH", "compile C source with this clang" }, \
 	{ OPT_CLANG_OPT, "clang-opt", "OPTIONS", "give clang these options too" }, \
 	{ OPT_VMLINUX, "vmlinux", "FILE", "take the running kernel's DWARF from this file" }

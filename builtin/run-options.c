@@ -16,6 +16,18 @@ int run_options__take(int id, const char *value, struct run_args *args, struct e
 	switch (id) {
 	case 't':
 		return target_opts__add_ids(&opts->target.tids, value, err);
+	case OPT_TREE:
+		opts->target.tree = true;
+		return 0;
+	case 'u':
+		opts->target.user = value;
+		return *value ? 0 : error__set(err, EINVAL, "the name is empty");
+	case 'G':
+		if (opts->target.cgroup || strchr(value, ','))
+			return error__set(err, EINVAL,
+					  "a run has one cgroup, which is that of all its events");
+		opts->target.cgroup = value;
+		return *value ? 0 : error__set(err, EINVAL, "the name is empty");
 	case 'a':
 		opts->target.all_cpus = true;
 		return 0;
@@ -83,6 +95,7 @@ int run_options__run(const struct command_line *cmd, int argc, char **argv, stru
 		/* As in perf, -t means those threads and no others. */
 		opts->sampling.no_inherit |=
 			opts->target.tids.nr && !opts->target.pids.nr && !args->inherit;
+		opts->target.no_inherit = opts->sampling.no_inherit;
 		if (check(opts, &err)) {
 			error__print(&err);
 			result.status = EXIT_USAGE;

@@ -8,6 +8,7 @@
 
 enum {
 	OPT_INHERIT = OPT_AFTER_EVENT_OPTIONS,
+	OPT_TREE,
 	OPT_PRINTK,
 	OPT_SORT,
 	OPT_TOP,
@@ -20,7 +21,10 @@ enum {
 // clang-format off
 #define TARGET_OPTIONS(verb) \
 	{ 'p', "pid", "PIDS", verb " these processes" }, \
+	{ OPT_TREE, "tree", NULL, "and the children that they have already" }, \
 	{ 't', "tid", "TIDS", verb " these threads" }, \
+	{ 'u', "uid", "USER", verb " the processes of this user" }, \
+	{ 'G', "cgroup", "CGROUP", verb " the tasks of this cgroup" }, \
 	{ 'a', "all-cpus", NULL, verb " every task" }, \
 	{ 'C', "cpu", "CPUS", verb " every task on these CPUs" }, \
 	{ 'i', "no-inherit", NULL, "leave out new threads and children" }, \

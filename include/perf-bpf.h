@@ -141,8 +141,15 @@ static __always_inline __u32 perf_bpf_log2(__u64 value)
 #define PERF_BPF_TASKS_MAX 32768 /* of the target's that are alive at once */
 #endif
 
+enum perf_bpf__mode {
+	PERF_BPF__EVERYBODY,
+	PERF_BPF__TASKS,
+	PERF_BPF__CPUS,
+	PERF_BPF__CGROUPS, /* on those CPUs */
+};
+
 struct perf_bpf__target {
-	__u32 mode; /* 0 for everybody, 1 for tasks, 2 for CPUs */
+	enum perf_bpf__mode mode;
 	__u32 overflows;
 	__u64 ns_dev, ns_ino;
 };
@@ -158,22 +165,32 @@ static __always_inline __u32 perf_bpf__tid(const struct perf_bpf__target *target
 	return ids.pid;
 }
 
-/* A key of @tasks is the address of a task, a tid, or a CPU with bit 32 set. */
-static __always_inline int perf_bpf__is_target(void *config, void *tasks)
+/*
+ * A key of @tasks is the address of a task, a tid, a CPU with bit 32 set, or a cgroup's ID with bit
+ * 62 set. Returns 0 if the current task is not the target's, and else 1 more than the key's value.
+ */
+static __always_inline int perf_bpf__find_task(void *config, void *tasks)
 {
 	__u32 zero = 0;
 	const struct perf_bpf__target *target = bpf_map_lookup_elem(config, &zero);
+	const __u8 *value;
 	__u64 key;
 
-	if (!target || !target->mode)
+	if (!target || target->mode == PERF_BPF__EVERYBODY)
 		return 1;
-	key = target->mode == 1 ? bpf_get_current_task() : 1ULL << 32 | bpf_get_smp_processor_id();
-	if (bpf_map_lookup_elem(tasks, &key))
-		return 1;
-	if (target->mode != 1)
-		return 0;
-	key = perf_bpf__tid(target);
-	return bpf_map_lookup_elem(tasks, &key) != 0;
+	if (target->mode == PERF_BPF__CGROUPS) {
+		key = 1ULL << 62 | bpf_get_current_cgroup_id();
+		if (!bpf_map_lookup_elem(tasks, &key))
+			return 0;
+	}
+	key = target->mode == PERF_BPF__TASKS ? bpf_get_current_task() :
+						1ULL << 32 | bpf_get_smp_processor_id();
+	value = bpf_map_lookup_elem(tasks, &key);
+	if (!value && target->mode == PERF_BPF__TASKS) {
+		key = perf_bpf__tid(target);
+		value = bpf_map_lookup_elem(tasks, &key);
+	}
+	return value ? 1 + *value : 0;
 }
 
 #define PERF_BPF_DECLARE_TARGET()                        \
@@ -190,6 +207,6 @@ static __always_inline int perf_bpf__is_target(void *config, void *tasks)
 		__type(value, __u8);                     \
 	} perf_bpf_tasks SEC(".maps")
 
-#define perf_bpf_is_target() perf_bpf__is_target(&perf_bpf_target, &perf_bpf_tasks)
+#define perf_bpf_is_target() (perf_bpf__find_task(&perf_bpf_target, &perf_bpf_tasks) != 0)
 
 #endif

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# Our own BPF programs. util/NAME.bpf.c is compiled here, and util/NAME.c embeds the object.
+# Our own BPF programs. Each is compiled here, and embedded with EMBED_BPF().
 
 OWN_BPF_SRCS := $(wildcard util/*/*.bpf.c)
 OWN_BPF_CFLAGS = -target bpf -mcpu=v2 -O2 -g -Wall $(if $(WERROR),-Werror) -iquote . -Iinclude \
@@ -12,5 +12,5 @@ $(O)/util/%.bpf.o: util/%.bpf.c Makefile | libraries
 	@mkdir -p $(@D)
 	$(Q)$(CLANG) $(OWN_BPF_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(OWN_BPF_SRCS:%.bpf.c=$(O)/%.o): $(O)/%.o: $(O)/%.bpf.o
+$(patsubst %.c,$(O)/%.o,$(shell grep -l '^EMBED_BPF' util/*/*.c)): $(OWN_BPF_SRCS:%.c=$(O)/%.o)
 $(OWN_BPF_SRCS:%.c=$(O)/tidy/%.ok): BPF_CFLAGS = $(OWN_BPF_CFLAGS)

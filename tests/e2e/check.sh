@@ -49,7 +49,8 @@ test_an_object_is_listed() {
 		    verdict   accepted
 		  program raw
 		    section   raw_tp/sys_enter
-		    runs on   raw_tp/sys_enter, for every task; keeps no samples
+		    runs on   raw_tp/sys_enter, for every task
+		    event     perf_bpf_probe:raw (raw_tp)
 		    verdict   accepted
 		  program spare
 		    section   uprobe

@@ -13,9 +13,9 @@ may_include() {
 	object) echo spec sys btf ;;
 	tables) echo spec btf object analyze print ;;
 	infer) echo sym btf ;;
-	insn) echo sys object fetch probe ;;
+	insn) echo sys object fetch probe scope ;;
 	scope) echo sys data ;;
-	event) echo spec sys sym data btf infer object probe scope ;;
+	event) echo spec sys sym data btf infer object probe insn scope ;;
 	attach) echo spec sys sym btf object image fetch probe insn scope event ;;
 	sink) echo sys sym data event print tables ;;
 	ring) echo sys scope event sink ;;

@@ -53,7 +53,7 @@ test_tail_calls() {
 
 # Only the workload runs the files that these probe. The kinds that the kernel runs for every task
 # are in tests/vm.
-test_programs_without_an_evsel() {
+test_programs_that_only_feed_globals() {
 	needs uprobes perf
 	cp "$WORKLOADS/marked" .
 	uapi_object a.o <<-EOF
@@ -69,7 +69,7 @@ test_programs_without_an_evsel() {
 	record -e a.o --attach back=./marked:hit sh -c './marked 700; exit $?'
 	expect_samples perf_bpf_probe:stepped 100
 	expect_samples perf_bpf_probe:returned 700
-	expect_equal notices "$(grep -c 'runs for every task' err)" 2
+	expect_equal notices "$(grep -c 'run for every task' err)" 1
 
 	expect_status 3 perf-bpf record -e a.o --skip stepped,returned sh -c 'exit 3'
 	expect_equal samples "$(stock script | wc -l)" 0

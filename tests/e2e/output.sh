@@ -218,11 +218,13 @@ test_ring_buffers() {
 	expect_clean_reading
 	expect_equal "the last call of each" "$(payloads bpf_output:ring | grep -cx 'index=999 word=ab')" 4
 	expect_equal weights "$(stock script -G -F period,event | awk '/ring/ { n += $1 } END { print n }')" 1998000
-	expect_equal tasks "$(stock script -G -F tid,event | awk '/ring/ { print $1 }' | sort -u)" -1
+	expect_equal "records of each task" \
+		"$(stock script -G -F tid,event | awk '/ring/ { n[$1]++ } END { for (tid in n) print n[tid] }' | xargs)" \
+		"1000 1000 1000 1000"
 
 	ring small.o ON_HIT HIT 1 "$(getconf PAGESIZE)"
 	lose_some small.o
-	expect_match 'bpf_output:ring: [0-9]+ samples kept, an unknown number lost' err
+	expect_match 'bpf_output:ring: [0-9]+ samples kept, [1-9][0-9]* lost' err
 }
 
 test_is_target() {

@@ -52,7 +52,7 @@ test_tracepoint_with_kernel_and_user_frames() {
 	take_tracepoint
 	object tp.o "$TRACEPOINT" "$TRACEPOINT_1_IN_7"
 	record -g -e tp.o,sched:sched_process_exit "$CALLS" -t 8 -c 20 700
-	expect_match "warning: hits that the program drops on $TRACEPOINT are hidden from other perf users" err
+	expect_no_match warning err
 	expect_samples "$TRACEPOINT" 900
 	expect_samples sched:sched_process_exit 29
 	expect_clean_reading
@@ -60,24 +60,14 @@ test_tracepoint_with_kernel_and_user_frames() {
 	expect_equal "kernel frames" "$(grep -c ' do_exit+0x.*kernel.kallsyms' script.txt)" 29
 }
 
-test_a_tracepoint_program_is_off_when_the_command_returns() {
+test_a_tracepoint_program_hides_nothing_from_the_next_run() {
 	take_tracepoint
 	object none.o "$TRACEPOINT" 0
 	record -e none.o "$CALLS" 10
-	expect_match '0 samples kept, 0 lost \(never hit, or filtered out' err
+	expect_match '0 samples kept, 0 lost \(filtered out, or hit only outside the target\)' err
 	record -e "$TRACEPOINT" "$CALLS" 10
 	expect_no_match warning err
 	expect_samples "$TRACEPOINT" 10
-}
-
-test_other_programs_on_a_tracepoint_are_named() {
-	take_tracepoint
-	object tp.o "$TRACEPOINT" "$TRACEPOINT_1_IN_7"
-	record -e tp.o -e "$TRACEPOINT" "$CALLS" 70
-	expect_match 'the program program0 \(id [0-9]+, also of this run\)' err
-	mkdir inner
-	record -e tp.o sh -c 'cd inner && "$@" 2>err' sh perf-bpf record -e "$TRACEPOINT" "$CALLS" 70
-	expect_match 'the program program0 \(id [0-9]+, of another run or tool\)' inner/err
 }
 
 test_several_programs_and_objects() {
@@ -140,6 +130,9 @@ test_no_samples_are_explained() {
 	record -e none.o "$CALLS" 70
 	expect_match 'hit: 0 samples kept, 0 lost, 70 hits \(hit, and filtered out\)' err
 	expect_match 'unused: 0 samples kept, 0 lost, 0 hits \(never hit\)' err
+	uapi_object feeds.o <<<"long n; SEC(\"$ON_HIT\") int count(void *ctx) { n++; return 0; }"
+	record -e feeds.o "$CALLS" 70
+	expect_match '70 hits \(the program returns 0, and only feeds maps or outputs\)' err
 }
 
 test_probes_show_in_perf_probe_and_go_away() {

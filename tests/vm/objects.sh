@@ -38,9 +38,9 @@ check_kprobe_sections() {
 	expect_samples "$TRACEPOINT" 5
 }
 
-# These programs keep no samples. So each counts its runs in the workload, and a probe of its own
+# These programs return 0. Each counts its runs in the workload, and a probe of its own
 # keeps the return from hit(n) if that count is n + 1.
-before_programs_without_an_evsel() {
+before_programs_that_only_feed_globals() {
 	local name section condition
 	{
 		echo '#include <asm/unistd.h>'
@@ -65,7 +65,7 @@ before_programs_without_an_evsel() {
 	object alone.o fentry/null_lseek 0
 	object absent.o fentry/no_such_function 0
 }
-guest_programs_without_an_evsel() {
+guest_programs_that_only_feed_globals() {
 	local options=(--attach count_exited=null_lseek) lack='CONFIG_FPROBE is off'
 	if ! grep -qw register_fprobe /proc/kallsyms; then
 		grep -qw bpf_kprobe_multi_link_attach /proc/kallsyms || lack='they need Linux 5.18'
@@ -77,7 +77,7 @@ guest_programs_without_an_evsel() {
 	record -o alone.data -e alone.o "$CALLS" 10
 	expect_error "this kernel's BTF has no function no_such_function" perf-bpf record -e absent.o true
 }
-check_programs_without_an_evsel() {
+check_programs_that_only_feed_globals() {
 	local name names=(entered exited raw typed user)
 	# Debian builds 6.1 without CONFIG_FPROBE.
 	[[ $SERIES == @(5.10|6.1) && -e no-fprobe ]] || names+=(multi back)

@@ -3,6 +3,7 @@
 
 #include <bpf/libbpf.h>
 
+#include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/insn/prologue.h"
 #include "util/insn/verdict.h"
@@ -10,21 +11,23 @@
 /* One attempt to load an object. */
 struct loading {
 	struct probed_object *object;
-	const struct task_scope *scope;
 	struct program *unplaced; /* whose source could not prepare it */
 };
 
 int bpf__prepare_load(struct probed_object *object, const struct event_spec *spec,
 		      const struct compile_opts *compile, struct error *err)
 {
-	*object = (struct probed_object){};
+	*object = (struct probed_object){ .gating = { .scratch_fd = -1, .map_counts_fd = -1 } };
 	if (bpf_file__init(&object->file, spec, compile, err))
 		return error__code(err);
 	vec__for_each(program, &object->file.programs) {
-		const struct source source = { .ops = source_ops__of(program->spec.kind),
-					       .file = &object->file,
-					       .program = program };
+		struct source source = { .ops = source_ops__of(program->spec.kind),
+					 .file = &object->file,
+					 .program = program };
 
+		if (source.ops && source.ops->attach_type)
+			source.attach_type = source.ops->attach_type(&program->spec);
+		source.only_feeds_maps = verdict__is_always_zero(program->prog);
 		if (vec__append(&object->sources, source))
 			return error__nomem(err);
 	}
@@ -42,15 +45,59 @@ static int add_failure(struct probed_object *object, const struct program *progr
 	return vec__append(&object->failures, *err) ? error__nomem(err) : 0;
 }
 
+static void forget_events(struct source *source)
+{
+	vec__for_each(event, &source->events) {
+		gate__exit(&event->gate);
+		bpf_output__delete(event->output);
+	}
+	vec__exit(&source->events);
+	vec__exit(&source->tevs);
+}
+
+static int add_event(struct source *source, struct probe_trace_event *tev, struct probe_set *set,
+		     struct error *err)
+{
+	struct source_event *event = vec__push(&source->events);
+
+	if (!event)
+		return error__nomem(err);
+	*event = (struct source_event){ .tev = tev, .gate.prog_fd = -1 };
+	if (source->ops->has_trace_events && probe_set__create(set, tev, err))
+		return error__code(err);
+	if (!source->ops->describe_sample)
+		return 0;
+	event->output = calloc(1, sizeof(*event->output));
+	return event->output ? source->ops->describe_sample(source, event, set, err) :
+			       error__nomem(err);
+}
+
 static int place(struct source *source, struct probe_set *set, struct error *err)
 {
-	if (source->ops->resolve && source->ops->resolve(source, set, err))
-		return error__code(err);
-	vec__for_each(tev, &source->tevs) {
-		if (source->ops->has_trace_events && probe_set__create(set, *tev, err))
-			return error__code(err);
+	int ret = source->ops->resolve ? source->ops->resolve(source, set, err) : 0;
+
+	vec__for_each(tev, &source->tevs)
+		ret = ret ?: add_event(source, *tev, set, err);
+	return ret;
+}
+
+/* Takes @err as the reason why @source has no place to run. */
+static int lose_place(struct probed_object *object, struct source *source, struct error *err)
+{
+	struct program *program = source->program;
+	const enum section_kind kind = program->spec.kind;
+
+	forget_events(source);
+	if (object->skip_missing && (err->code == ENOENT || err->code == EOPNOTSUPP) &&
+	    kind != SECTION_UPROBE && kind != SECTION_USDT && kind != SECTION_UPROBE_MULTI) {
+		pr_notice("%s: %s is left out: %s", object->file.path,
+			  bpf_program__name(program->prog), err->message);
+		program->skipped = true;
+		program->left_out = "this kernel lacks its target";
+		return 0;
 	}
-	return 0;
+	program->unplaced = true;
+	return add_failure(object, program, err);
 }
 
 int bpf__probe(struct probed_object *object, struct probe_set *set, struct error *err)
@@ -60,33 +107,38 @@ int bpf__probe(struct probed_object *object, struct probe_set *set, struct error
 
 		if (!program__is_attached(program) || !place(source, set, err))
 			continue;
-		program->unplaced = true;
-		source->tevs.nr = 0;
 		/* Its arguments come from its sites. */
 		if (program->spec.point.args.nr)
 			program->left_out = "its arguments were not found";
-		if (add_failure(object, program, err))
+		if (lose_place(object, source, err))
 			return error__code(err);
 	}
 	return 0;
 }
 
-static struct program_type type_of(const struct program *program)
+static struct source *source_of(const struct loading *loading, const struct program *program)
 {
-	const struct source_ops *ops = source_ops__of(program->spec.kind);
+	return &loading->object->sources.items[program - loading->object->file.programs.items];
+}
 
-	return (struct program_type){ ops->prog_type,
-				      ops->attach_type ? ops->attach_type(&program->spec) : 0 };
+static struct program_type type_of(void *arg, const struct program *program)
+{
+	const struct source *source = source_of(arg, program);
+
+	return (struct program_type){ source->ops->prog_type, source->attach_type };
 }
 
 static int prepare_source(struct source *source, struct error *err)
 {
 	const struct program *program = source->program;
 
-	if (text__ends_with(program->spec.prefix ?: "", ".s"))
+	/* A sleepable program cannot send. If it does need to sleep, it loads without its gate. */
+	if (text__ends_with(program->spec.prefix ?: "", ".s") &&
+	    !(source__has(source, ADD_GATE) &&
+	      source->events.items->gate.settings.action == GATE_SENDS))
 		bpf_program__set_flags(program->prog, BPF_F_SLEEPABLE);
 	/* Unattached ones too, since the result of a tail call is its caller's. */
-	if (source->ops->has_trace_events && verdict__normalize(program->prog, err))
+	if (source->ops->has_trace_events && verdict__normalize(program->prog, 1, err))
 		return error__code(err);
 	return source->ops->prepare ? source->ops->prepare(source, err) : 0;
 }
@@ -101,57 +153,79 @@ static int prepare(void *arg, struct error *err)
 			return error__code(err);
 		}
 	}
-	return task_scope__share(loading->scope, loading->object->file.object, err);
+	return task_scope__share(loading->object->gating.opts.scope, loading->object->file.object,
+				 err);
 }
 
 static int rewrite(void *arg, struct program *program, struct bpf_prog_load_opts *opts,
 		   struct error *err)
 {
-	const struct probed_object *object = ((struct loading *)arg)->object;
-	const struct source *source = &object->sources.items[program - object->file.programs.items];
+	struct loading *loading = arg;
+	struct source *source = source_of(loading, program);
 
-	return program->spec.point.args.nr ?
-		       prologue__prepend(program->prog, opts, &source->tevs, err) :
-		       0;
+	if (program->spec.point.args.nr &&
+	    prologue__prepend(program->prog, opts, &source->tevs, err))
+		return error__code(err);
+	return gating__link(&loading->object->gating, source, opts, err);
 }
 
-/* libbpf stops at the first program that fails, so it starts again without that one. */
-int bpf__load(struct probed_object *object, const struct task_scope *scope, struct error *err)
+/* libbpf stops at the first program that fails. Returns 1 if the object is to be loaded again. */
+static int try_to_load(struct probed_object *object, bool *lacks_program, struct error *err)
 {
 	static const struct load_ops ops = { type_of, prepare, rewrite };
+	struct loading loading = { .object = object };
+	struct program *culprit;
 
-	for (bool again = false;; again = true) {
-		struct loading loading = { .object = object, .scope = scope };
-		struct program *culprit;
-
-		if (!bpf_file__load(&object->file, &ops, &loading, &culprit, err))
-			break;
-		if (loading.unplaced) {
-			culprit = loading.unplaced;
-			culprit->unplaced = true;
-			culprit->left_out = "its target was not found";
-		} else if (culprit) {
-			culprit->rejected = true;
-			culprit->left_out = "it is rejected";
-		} else if (again) {
-			/* What comes after the programs, such as an array of them, misses one. */
-			break;
-		}
-		if (add_failure(object, culprit, err))
-			return error__code(err);
-		if (!culprit)
-			return 0;
+	if (!bpf_file__load(&object->file, &ops, &loading, &culprit, err)) {
+		object->verified = true;
+		return 0;
 	}
-	object->verified = true;
-	return 0;
+	if (loading.unplaced) {
+		loading.unplaced->left_out = "its target was not found";
+		return lose_place(object, source_of(&loading, loading.unplaced), err) ?: 1;
+	}
+	if (!culprit) {
+		/* What comes after the programs, such as an array of them, may miss a rejected one.
+		 */
+		object->verified = *lacks_program;
+		return *lacks_program ? 0 : add_failure(object, NULL, err);
+	}
+	if (gating__fall_back(source_of(&loading, culprit), err))
+		return 1;
+	culprit->rejected = *lacks_program = true;
+	culprit->left_out = "it is rejected";
+	return add_failure(object, culprit, err) ?: 1;
+}
+
+int bpf__load(struct probed_object *object, const struct gating_opts *opts, struct error *err)
+{
+	bool lacks_program = false;
+	int ret;
+
+	gating__init(&object->gating, opts, object->file.spec);
+	vec__for_each(source, &object->sources) {
+		if (!source->program->left_out)
+			gating__plan(&object->gating, source);
+	}
+	while ((ret = try_to_load(object, &lacks_program, err)) > 0)
+		;
+	if (ret || object->failures.nr)
+		return ret;
+	vec__for_each(source, &object->sources) {
+		if (!ret && !source->program->left_out &&
+		    gating__finish(&object->gating, source, err))
+			ret = add_failure(object, source->program, err);
+	}
+	return ret;
 }
 
 int bpf__foreach_tev(const struct probed_object *object, bpf_tev_fn fn, void *arg,
 		     struct error *err)
 {
 	vec__for_each(source, &object->sources) {
-		vec__for_each(tev, &source->tevs) {
-			if (source->ops->has_trace_events && fn(*tev, source, arg, err))
+		vec__for_each(event, &source->events) {
+			if ((source->ops->has_trace_events || source__has(source, ADD_GATE)) &&
+			    fn(event, source, arg, err))
 				return error__code(err);
 		}
 	}
@@ -160,8 +234,11 @@ int bpf__foreach_tev(const struct probed_object *object, bpf_tev_fn fn, void *ar
 
 void bpf__close(struct probed_object *object)
 {
-	vec__for_each(source, &object->sources)
-		vec__exit(&source->tevs);
+	vec__for_each(source, &object->sources) {
+		forget_events(source);
+		free(source->why_less);
+	}
+	gating__exit(&object->gating);
 	vec__exit(&object->sources);
 	vec__exit(&object->failures);
 	bpf_file__exit(&object->file);

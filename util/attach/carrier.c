@@ -37,7 +37,7 @@ static int link_with_cookie(const struct evsel *evsel, int carrier)
 		source->ops->cookie ? source->ops->cookie(source, evsel->tev) : 0;
 	if (!opts.perf_event.bpf_cookie)
 		return -ENOENT;
-	return bpf_link_create(source__prog_fd(source), carrier, BPF_PERF_EVENT, &opts);
+	return bpf_link_create(source__evsel_prog_fd(evsel), carrier, BPF_PERF_EVENT, &opts);
 }
 
 static int attach(const struct evsel *evsel, const struct attach_context *context,
@@ -53,14 +53,15 @@ static int attach(const struct evsel *evsel, const struct attach_context *contex
 		return privilege__explain(err, PRIVILEGE_PERF_EVENT);
 	}
 	if (attachments__add(context->attachments,
-			     (struct attachment){ .fd = fd, .urgent = evsel->tev->ops->shared },
+			     (struct attachment){
+				     .fd = fd, .urgent = evsel->tev->ops->shared && !evsel->gate },
 			     err))
 		return error__code(err);
 	link = link_with_cookie(evsel, fd);
 	if (link >= 0)
 		return attachments__add(context->attachments, (struct attachment){ .fd = link },
 					err);
-	if (!ioctl(fd, PERF_EVENT_IOC_SET_BPF, source__prog_fd(evsel->source)))
+	if (!ioctl(fd, PERF_EVENT_IOC_SET_BPF, source__evsel_prog_fd(evsel)))
 		return 0;
 	if (errno == EACCES && evsel->tev->ops->shared)
 		return error__set(err, EACCES,

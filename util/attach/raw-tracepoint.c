@@ -4,7 +4,10 @@
 #include <stdio.h>
 
 #include "util/attach/attachment.h"
+#include "util/attach/link-event.h"
 #include "util/sys/tracing.h"
+
+static const struct probe_ops kind = { .name = "raw_tp" };
 
 static int ignore_event(const char *sys __maybe_unused, const char *event __maybe_unused,
 			void *arg __maybe_unused, struct error *err __maybe_unused)
@@ -13,8 +16,7 @@ static int ignore_event(const char *sys __maybe_unused, const char *event __mayb
 }
 
 /* A few tracepoints have no event in tracefs, and those of modules are not in vmlinux's BTF. */
-static int raw_tracepoint__resolve(struct source *source, struct probe_set *set __maybe_unused,
-				   struct error *err)
+static int raw_tracepoint__resolve(struct source *source, struct probe_set *set, struct error *err)
 {
 	const char *name = source->program->spec.target;
 	char pattern[128];
@@ -24,8 +26,15 @@ static int raw_tracepoint__resolve(struct source *source, struct probe_set *set 
 		return error__code(err);
 	if (!tracing__for_each_event(pattern, ignore_event, NULL, err) ||
 	    libbpf_find_vmlinux_btf_id(name, BPF_TRACE_RAW_TP) > 0)
-		return 0;
+		return link_event__add(source, &kind, set, err);
 	return error__set(err, ENOENT, "this kernel has no tracepoint %s", name);
+}
+
+static int raw_tracepoint__describe(struct source *source, struct source_event *event,
+				    struct probe_set *set, struct error *err)
+{
+	return link_event__with_tracepoint_args(source, event, set, source->program->spec.target,
+						err);
 }
 
 static int raw_tracepoint__attach(const struct source *source, const struct attach_context *context,
@@ -48,5 +57,6 @@ const struct source_ops raw_tracepoint_source = {
 	.prog_type = BPF_PROG_TYPE_RAW_TRACEPOINT,
 	.tasks = TASKS_ALL,
 	.resolve = raw_tracepoint__resolve,
+	.describe_sample = raw_tracepoint__describe,
 	.attach = raw_tracepoint__attach,
 };

@@ -8,22 +8,29 @@
 #include "util/base/log.h"
 #include "util/sys/bpf-info.h"
 
-static u32 program_id(const struct evsel *evsel)
+/* A gate returns 1 whatever happens. That of another run is known by its map of counts. */
+static bool is_gate(int prog_fd)
 {
-	return evsel->source ? bpf_info__of_program(source__prog_fd(evsel->source)).id : 0;
-}
+	u32 ids[64] = {}, len = sizeof(struct bpf_prog_info);
+	struct bpf_prog_info info = { .nr_map_ids = ARRAY_SIZE(ids), .map_ids = (uintptr_t)ids };
+	bool found = false;
 
-static bool is_ours(const struct evlist *evlist, u32 prog_id)
-{
-	evlist__for_each(evsel, evlist) {
-		if (program_id(evsel) == prog_id)
-			return true;
+	if (prog_fd < 0 || bpf_obj_get_info_by_fd(prog_fd, &info, &len))
+		return false;
+	for (size_t i = 0; !found && i < ARRAY_SIZE(ids) && ids[i]; i++) {
+		int fd = bpf_map_get_fd_by_id(ids[i]);
+		struct bpf_map_info map = {};
+
+		len = sizeof(map);
+		found = fd >= 0 && !bpf_obj_get_info_by_fd(fd, &map, &len) &&
+			strcmp(map.name, GATE_COUNTS_MAP) == 0;
+		file__close(&fd);
 	}
-	return false;
+	return found;
 }
 
-static void name_other_programs(const struct evlist *evlist, const struct evsel *evsel,
-				int event_fd)
+static void add_other_programs(struct shared_tracepoints *shared, const struct evsel *evsel,
+			       int event_fd)
 {
 	union {
 		struct perf_event_query_bpf head;
@@ -33,40 +40,44 @@ static void name_other_programs(const struct evlist *evlist, const struct evsel 
 
 	if (ioctl(event_fd, PERF_EVENT_IOC_QUERY_BPF, &query) || !query.head.prog_cnt)
 		return;
-	own = program_id(evsel);
+	own = evsel->source ? bpf_info__of_program(source__prog_fd(evsel->source)).id : 0;
 	for (u32 i = 0; i < query.head.prog_cnt; i++) {
-		u32 id = query.head.ids[i];
-		int fd = id == own ? -1 : bpf_prog_get_fd_by_id(id);
+		const u32 key[] = { query.head.ids[i], evsel->tev->id };
+		bool added = false;
+		int fd;
 
-		if (id != own)
+		if (key[0] != own)
+			hash_map__findnew(&shared->seen, key, sizeof(key), 0, &added);
+		if (!added)
+			continue;
+		fd = bpf_prog_get_fd_by_id(key[0]);
+		if (!is_gate(fd))
 			pr_warning(
-				"%s: hits are missing from this event whenever the program %s (id %u, %s) drops them",
-				evsel->name, bpf_info__of_program(fd).name, id,
-				is_ours(evlist, id) ? "also of this run" :
-						      "of another run or tool");
+				"%s: hits are missing from this event whenever the program %s (id %u) drops them",
+				evsel->name, bpf_info__of_program(fd).name, key[0]);
 		file__close(&fd);
 	}
 }
 
-void shared_tracepoints__warn(const struct evlist *evlist, const struct event_fds *fds)
+void shared_tracepoints__warn(struct shared_tracepoints *shared, const struct event_fds *fds)
 {
-	const struct evsel *first = NULL;
-	int more = 0;
+	const struct evsel *previous = NULL;
 
-	evlist__for_each(evsel, evlist) {
+	/* The events of the first thread and CPU come first, and those of the others repeat them.
+	 */
+	vec__for_each(event, &fds->all) {
+		const struct evsel *evsel = event->evsel;
+
 		if (evsel->kind != EVSEL_TRACE || !evsel->tev->ops->shared)
 			continue;
-		if (evsel->source) {
-			more += !!first;
-			first = first ?: evsel;
-		}
-		name_other_programs(evlist, evsel, event_fd__fd(event_fds__first(fds, evsel)));
+		if (previous && evsel->index <= previous->index)
+			break;
+		previous = evsel;
+		add_other_programs(shared, evsel, event_fd__fd(event));
 	}
-	if (first && more)
-		pr_warning(
-			"hits that the programs drop on %s and %d more tracepoints are hidden from other perf users too",
-			first->name, more);
-	else if (first)
-		pr_warning("hits that the program drops on %s are hidden from other perf users too",
-			   first->name);
+}
+
+void shared_tracepoints__exit(struct shared_tracepoints *shared)
+{
+	hash_map__exit(&shared->seen);
 }

@@ -27,11 +27,26 @@ int source__prog_fd(const struct source *source)
 	return bpf_program__fd(source->program->prog);
 }
 
+int source__evsel_prog_fd(const struct evsel *evsel)
+{
+	return evsel->gate && evsel->gate->prog_fd >= 0 ? evsel->gate->prog_fd :
+							  source__prog_fd(evsel->source);
+}
+
 void source__count_hits(const struct source *source, struct evsel *evsel)
 {
 	struct ledger *ledger = &evsel->ledger;
 
-	ledger->missed = bpf_info__of_program(source__prog_fd(source)).recursion_misses;
+	ledger->missed = bpf_info__of_program(source__evsel_prog_fd(evsel)).recursion_misses;
+	if (evsel->gate) {
+		const struct gate_counts counts = gate__read_counts(evsel->gate);
+
+		ledger->verdicts_known = true;
+		ledger->only_feeds_maps = source->only_feeds_maps;
+		ledger->dropped = counts.dropped;
+		ledger->passed = counts.kept;
+		ledger->foreign = counts.foreign;
+	}
 	if (evsel->kind != EVSEL_TRACE)
 		return;
 	ledger->missed += evsel->tev->counts.missed;

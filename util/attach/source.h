@@ -19,11 +19,30 @@ enum source_tasks {
 	TASKS_TARGET,
 };
 
+/* What is linked around a program: see gating.h. */
+enum program_addition {
+	ADD_GATE = 1,
+	ADD_WRAPPERS = 2,
+	ADD_STAMPS = 4, /* those wrappers add the sender to the records of ring buffers */
+};
+
+/* One event of a source. A glob may give it several, and each has a gate of its own. */
+struct source_event {
+	const struct probe_trace_event *tev;
+	struct gate gate;
+	struct bpf_output *output; /* what the gate sends, until the evsel takes it over; or NULL */
+};
+
 struct source {
 	const struct source_ops *ops;
 	struct bpf_file *file;
 	struct program *program;
+	enum bpf_attach_type attach_type;
 	tevs_t tevs; /* which belong to the probe_set */
+	VEC(struct source_event) events;
+	unsigned int wanted, allowed; /* sets of additions */
+	char *why_less;		      /* than it wanted, or NULL */
+	bool only_feeds_maps;	      /* the program uses maps, and plainly returns 0 */
 };
 
 /* What holds a program in its place: an fd, or one of libbpf's links. */
@@ -46,10 +65,16 @@ struct source_ops {
 	enum bpf_prog_type prog_type;
 	enum bpf_attach_type (*attach_type)(const struct section_spec *spec);
 	enum source_tasks tasks;
-	bool has_trace_events; /* its tevs are created in tracefs, and each becomes an evsel */
+	bool has_trace_events; /* its tevs are created in tracefs, and the kernel can sample them */
 
-	/* Finds where the program runs. Creates nothing in the kernel. */
+	/* Finds where the program runs, and gives it its tevs. Creates nothing in the kernel. */
 	int (*resolve)(struct source *source, struct probe_set *set, struct error *err);
+	/*
+	 * Says what the gate of @event sends, by its settings and its output. Without this
+	 * operation the gate returns the program's verdict, and the kernel takes the sample.
+	 */
+	int (*describe_sample)(struct source *source, struct source_event *event,
+			       struct probe_set *set, struct error *err);
 	/* Sets up the program, each time that its object is opened to be loaded. */
 	int (*prepare)(struct source *source, struct error *err);
 	/* Gives it an evsel that is not a trace event's. @sampling is that of the options. */
@@ -73,8 +98,16 @@ extern const struct source_ops kprobe_source, uprobe_source, tracepoint_source,
 /* Returns NULL for a kind of program that is never loaded. */
 const struct source_ops *source_ops__of(enum section_kind kind);
 
+static inline bool source__has(const struct source *source, enum program_addition addition)
+{
+	return source->wanted & source->allowed & addition;
+}
+
+/* That of its first gate, if it has one. */
 int source__prog_fd(const struct source *source);
-/* Enters in the ledger of @evsel, one of the source's, what the kernel has counted of its hits. */
+/* That of the gate of @evsel, or else of its source's program. */
+int source__evsel_prog_fd(const struct evsel *evsel);
+/* Enters in the ledger of @evsel, one of the source's, what has been counted of its hits. */
 void source__count_hits(const struct source *source, struct evsel *evsel);
 
 /* For the kinds that a probe_set can find. */

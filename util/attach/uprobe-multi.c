@@ -1,37 +1,83 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Programs on many functions of a file: uprobe.multi/ and uretprobe.multi/. */
+/*
+ * Programs on many functions of a file: uprobe.multi/ and uretprobe.multi/. They are attached in
+ * every process, since no child would inherit a link that is made for one.
+ */
 #include <bpf/libbpf.h>
 
 #include "util/attach/attachment.h"
+#include "util/attach/link-event.h"
+#include "util/sys/multi-links.h"
+#include "util/sys/privilege.h"
+
+static const struct probe_ops kind = { .name = "uprobe.multi", .user_memory = true };
 
 static int uprobe_multi__resolve(struct source *source, struct probe_set *set, struct error *err)
 {
 	struct section_spec spec = source->program->spec;
 
 	spec.kind = SECTION_UPROBE;
-	return probe_set__find(set, &spec, &source->tevs, err);
+	if (multi_links__have_uprobes()) {
+		source->attach_type = ATTACH_UPROBE_MULTI;
+		spec.point.max_sites = MULTI_SITES_MAX;
+	}
+	if (probe_set__find(set, &spec, &source->tevs, err))
+		return error__code(err);
+	vec__for_each(tev, &source->tevs)
+		(*tev)->ops = &kind;
+	return 0;
 }
 
-/* One uprobe at each site, in every process: nothing would inherit a link on one. */
+static int uprobe_multi__describe(struct source *source, struct source_event *event,
+				  struct probe_set *set __maybe_unused, struct error *err)
+{
+	return source->attach_type ? link_event__with_function(source, event, err) :
+				     link_event__without_fields(source, event, err);
+}
+
+/* Needless from Linux 6.6. Each of these takes the kernel about 0.1 s to remove. */
+static int attach_one_by_one(const struct source *source, attachments_t *attachments,
+			     struct error *err)
+{
+	const struct probe_trace_event *tev = source->tevs.items[0];
+
+	vec__for_each(site, &tev->sites) {
+		struct bpf_link *link = bpf_program__attach_uprobe(
+			source->program->prog, tev->retprobe, ANY_TASK, site->where, site->offset);
+
+		if (attachments__add_link(attachments, source, link, NULL, err))
+			return error__prefix(err, "%s", site->label);
+	}
+	return 0;
+}
+
 static int uprobe_multi__attach(const struct source *source, const struct attach_context *context,
 				struct error *err)
 {
-	vec__for_each(tev, &source->tevs) {
-		vec__for_each(site, &(*tev)->sites) {
-			struct bpf_link *link =
-				bpf_program__attach_uprobe(source->program->prog, (*tev)->retprobe,
-							   ANY_TASK, site->where, site->offset);
+	const struct probe_trace_event *tev = source->tevs.items[0];
+	u64 *offsets;
+	int fd;
 
-			if (attachments__add_link(context->attachments, source, link, NULL, err))
-				return error__code(err);
-		}
-	}
-	return 0;
+	if (!source->attach_type)
+		return attach_one_by_one(source, context->attachments, err);
+	offsets = calloc(tev->sites.nr, sizeof(*offsets));
+	if (!offsets)
+		return error__nomem(err);
+	for (size_t i = 0; i < tev->sites.nr; i++)
+		offsets[i] = tev->sites.items[i].offset;
+	fd = multi_links__attach_uprobes(source__prog_fd(source), tev->sites.items->where, offsets,
+					 tev->sites.nr, tev->retprobe);
+	free(offsets);
+	if (fd >= 0)
+		return attachments__add(context->attachments, (struct attachment){ .fd = fd }, err);
+	error__sys(err, -fd, "cannot attach the program to %zu functions", tev->sites.nr);
+	return privilege__explain(err, PRIVILEGE_BPF);
 }
 
 const struct source_ops uprobe_multi_source = {
 	.prog_type = BPF_PROG_TYPE_KPROBE,
 	.tasks = TASKS_ALL,
 	.resolve = uprobe_multi__resolve,
+	.describe_sample = uprobe_multi__describe,
 	.attach = uprobe_multi__attach,
 };

@@ -222,6 +222,33 @@ int layout__init(struct layout *layout, const struct btf *btf, u32 type_id, cons
 	return add_type(&walk, type_id, (struct layout_field){}, 0);
 }
 
+int layout__init_members(struct layout *layout, const struct btf *btf,
+			 const struct layout_member *members, size_t nr, u32 size,
+			 struct error *err)
+{
+	struct walk walk = { .layout = layout, .err = err };
+	int ret = 0;
+
+	*layout = (struct layout){ .btf = btf, .size = size };
+	for (const struct layout_member *member = members; !ret && nr--; member++) {
+		struct layout_field field = { .kind = VALUE_POINTER,
+					      .size = sizeof(u64),
+					      .count = 1,
+					      .bit_offset = 8ULL * member->offset,
+					      .typedef_name = "" };
+
+		if (member->name && *member->name)
+			snprintf(walk.name, sizeof(walk.name), "%s", member->name);
+		else
+			snprintf(walk.name, sizeof(walk.name), "arg%td", member - members + 1);
+		ret = member->type ?
+			      add_type(&walk, member->type,
+				       (struct layout_field){ .bit_offset = field.bit_offset }, 0) :
+			      add_field(&walk, field);
+	}
+	return ret;
+}
+
 int layout__init_untyped(struct layout *layout, u32 size, const char *name, struct error *err)
 {
 	struct walk walk = { .layout = layout, .lone_name = name, .err = err };

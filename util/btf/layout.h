@@ -53,6 +53,16 @@ struct layout {
  */
 int layout__init(struct layout *layout, const struct btf *btf, u32 type_id, const char *prefix,
 		 const char *name, struct error *err);
+/* One of several values that lie side by side, as a function's arguments do. */
+struct layout_member {
+	const char *name;
+	u32 type; /* 0 for an address */
+	u32 offset;
+};
+
+int layout__init_members(struct layout *layout, const struct btf *btf,
+			 const struct layout_member *members, size_t nr, u32 size,
+			 struct error *err);
 /* For data without a type: a number if @size is that of one, and else bytes. */
 int layout__init_untyped(struct layout *layout, u32 size, const char *name, struct error *err);
 void layout__exit(struct layout *layout);

@@ -8,13 +8,6 @@
 /* __print_array() knows no signs, and its spaces end a column of perf report. */
 #define SPELLED_OUT_MAX 64
 
-struct common_fields {
-	u16 type;
-	u8 flags;
-	u8 preempt_count;
-	s32 pid;
-};
-
 static int find_tail(struct payload_type *type, struct error *err)
 {
 	const struct layout *layout = &type->layout;
@@ -71,6 +64,15 @@ int payload_type__init(struct payload_type *type, const struct btf *btf, u32 typ
 	if (!type->layout.fields.nr)
 		return error__set(err, EINVAL, "it has no members");
 	return find_tail(type, err) ?: place_fields(type, err);
+}
+
+int payload_type__from_members(struct payload_type *type, const struct btf *btf,
+			       const struct layout_member *members, size_t nr, u32 size,
+			       struct error *err)
+{
+	*type = (struct payload_type){};
+	return layout__init_members(&type->layout, btf, members, nr, size, err) ?:
+		       place_fields(type, err);
 }
 
 void payload_type__exit(struct payload_type *type)

@@ -18,6 +18,14 @@
 /* What perf-bpf.h's PERF_BPF_COUNTED_BY() puts in front of the member's name. */
 #define TAG_COUNTED_BY "perf_bpf:counted_by="
 
+/* What the record of every tracepoint starts with. */
+struct common_fields {
+	u16 type;
+	u8 flags;
+	u8 preempt_count;
+	s32 pid;
+};
+
 struct payload_type {
 	struct layout layout;
 	VEC(u32) places;		       /* of each field in the record */
@@ -30,6 +38,10 @@ struct payload_type {
 /* Call payload_type__exit() whatever the result. @btf must outlive @type. */
 int payload_type__init(struct payload_type *type, const struct btf *btf, u32 type_id,
 		       struct error *err);
+/* The same for values that are in no struct. There may be none. */
+int payload_type__from_members(struct payload_type *type, const struct btf *btf,
+			       const struct layout_member *members, size_t nr, u32 size,
+			       struct error *err);
 void payload_type__exit(struct payload_type *type);
 
 /* Adds the text of a format file in tracefs, for an event of that name and ID. */

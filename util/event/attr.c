@@ -8,6 +8,8 @@
 #include "util/sys/perf-event.h"
 
 #define DEFAULT_STACK_SIZE 8192
+/* Room for the frames of bpf-frames.h and the place after them. */
+#define BPF_FRAMES_MAX 16
 
 /* What all the evsels of a run have in common. */
 struct run_attrs {
@@ -97,12 +99,30 @@ static void set_taken(struct perf_event_attr *attr, const struct evsel *evsel,
 }
 
 /* An event that programs send to. No map takes an inherited event, so it is on whole CPUs. */
-static void set_sent(struct perf_event_attr *attr, const struct evsel *evsel)
+static void set_sent(struct perf_event_attr *attr, const struct evsel *evsel,
+		     const struct attr_opts *opts)
 {
-	attr->sample_period = 1;
 	attr->sample_type |= PERF_SAMPLE_RAW | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD;
-	if (evsel->kind != EVSEL_RINGBUF)
-		set_call_graph(attr, &evsel->sampling);
+	if (evsel->kind == EVSEL_GATE && evsel->gate->settings.action == GATE_COUNTS)
+		return;
+	attr->sample_period = 1;
+	if (evsel->kind == EVSEL_RINGBUF)
+		return;
+	set_call_graph(attr, &evsel->sampling);
+	if (evsel->output->place == PLACE_IN_USER_SPACE) {
+		attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
+		attr->exclude_callchain_kernel = 1;
+		attr->exclude_callchain_user = 0;
+		if (evsel->sampling.call_graph != CALL_GRAPH_FP)
+			attr->sample_max_stack = 1;
+	}
+	if (evsel->output->place != PLACE_IN_CALLCHAIN || opts->counts_suffice)
+		return;
+	attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
+	attr->exclude_callchain_user |= !evsel__records_callchain(evsel);
+	if ((attr->sample_max_stack || !evsel__records_callchain(evsel)) &&
+	    attr->sample_max_stack + BPF_FRAMES_MAX <= PERF_MAX_STACK_DEPTH)
+		attr->sample_max_stack += BPF_FRAMES_MAX;
 }
 
 static struct perf_event_attr build(const struct evsel *evsel, const struct run_attrs *run)
@@ -120,7 +140,7 @@ static struct perf_event_attr build(const struct evsel *evsel, const struct run_
 	if (attr.use_clockid)
 		attr.clockid = sampling->use_clockid ? sampling->clockid : CLOCK_MONOTONIC;
 	if (evsel__is_sent(evsel))
-		set_sent(&attr, evsel);
+		set_sent(&attr, evsel, run->opts);
 	else
 		set_taken(&attr, evsel, run->opts);
 	return attr;
@@ -129,9 +149,10 @@ static struct perf_event_attr build(const struct evsel *evsel, const struct run_
 /* A probe or an output is never in a BPF program itself, but a kernel callchain may pass one. */
 static bool may_sample_bpf_code(const struct evsel *evsel)
 {
-	if (!evsel__samples(evsel) || evsel->attr.exclude_kernel || evsel__is_uprobe(evsel))
+	if (!evsel__samples(evsel) || evsel->attr.exclude_kernel ||
+	    (evsel->tev && evsel->tev->ops->user_memory))
 		return false;
-	return evsel->kind == EVSEL_COUNTER || (evsel->attr.sample_type & PERF_SAMPLE_CALLCHAIN);
+	return evsel->kind == EVSEL_COUNTER || evsel__records_callchain(evsel);
 }
 
 static struct perf_event_attr build_tracker(const struct evlist *evlist,
@@ -187,12 +208,12 @@ int evlist__configure(struct evlist *evlist, const struct attr_opts *opts, struc
 	const bool outputs = evlist__has_kind(evlist, EVSEL_OUTPUT);
 	const struct run_attrs run = {
 		.opts = opts,
-		.identified =
-			evlist->all.nr > 1 || opts->target == TARGET_TASKS || outputs || ringbufs,
+		.identified = evlist->all.nr > 1 || opts->target == TARGET_TASKS || outputs ||
+			      ringbufs || evlist__has_kind(evlist, EVSEL_GATE),
 		/*
-		 * Neither a program nor this process can read perf's own clock, and a ring buffer's
-		 * records get their times from those. And without a stable TSC perf's clock differs
-		 * between CPUs, so that an output could seem to be from before its task was forked.
+		 * A ring buffer's records get their times from a program, which cannot read perf's
+		 * own clock. And scripts count on CLOCK_MONOTONIC for the outputs of a command or
+		 * of tasks.
 		 */
 		.shared_clock = ringbufs || (outputs && opts->target != TARGET_CPUS),
 	};
@@ -210,4 +231,28 @@ int evlist__configure(struct evlist *evlist, const struct attr_opts *opts, struc
 		.attr = build_tracker(evlist, opts),
 	};
 	return 0;
+}
+
+struct perf_event_attr evsel__recorded_attr(const struct evsel *evsel)
+{
+	struct perf_event_attr attr = evsel->attr;
+
+	if (!evsel__is_sent(evsel))
+		return attr;
+	attr.inherit = !evsel->sampling.no_inherit;
+	attr.exclude_callchain_kernel = attr.exclude_callchain_user = attr.sample_max_stack = 0;
+	attr.sample_type &= ~(u64)PERF_SAMPLE_CALLCHAIN;
+	if (evsel->kind != EVSEL_RINGBUF)
+		set_call_graph(&attr, &evsel->sampling);
+	if (evsel->output->typed || evsel->kind == EVSEL_GATE) {
+		attr.type = PERF_TYPE_TRACEPOINT;
+		attr.config = evsel->output->typed ? evsel->output->format_id : evsel->tev->id;
+	}
+	if (evsel->kind == EVSEL_GATE && evsel->output->selection.interval) {
+		attr.freq = 1;
+		attr.sample_freq = NSEC_PER_SEC / evsel->output->selection.interval;
+	} else if (evsel->kind == EVSEL_GATE) {
+		attr.sample_period = evsel->sampling.period ?: 1;
+	}
+	return attr;
 }

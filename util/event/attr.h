@@ -18,5 +18,13 @@ struct attr_opts {
  * the last evsel is added: what one evsel needs, such as a clock, can apply to all.
  */
 int evlist__configure(struct evlist *evlist, const struct attr_opts *opts, struct error *err);
+/* The attr that describes the samples of @evsel as the sink gets them. */
+struct perf_event_attr evsel__recorded_attr(const struct evsel *evsel);
+
+/* An event may be opened with a callchain only to find the probed place in it. */
+static inline bool evsel__records_callchain(const struct evsel *evsel)
+{
+	return evsel->sampling.call_graph != CALL_GRAPH_NONE;
+}
 
 #endif

@@ -10,7 +10,7 @@ bool event_arrays__term_is_output(const struct evlist *evlist, const struct map_
 {
 	const struct evsel *evsel = evlist__find(evlist, term->value);
 
-	return evsel ? evsel__is_software(evsel, PERF_COUNT_SW_BPF_OUTPUT) :
+	return evsel ? evsel__is_software(evsel, PERF_COUNT_SW_BPF_OUTPUT) && !evsel->tev :
 		       strcmp(term->value, "bpf-output") == 0;
 }
 
@@ -113,7 +113,7 @@ static int fill_with_counter(const struct event_array_entry *entry, struct error
 		if (ret || !has_index(entry, cpu.cpu) ||
 		    (pmu_cpus && !perf_cpu_map__has(pmu_cpus, cpu)))
 			continue;
-		ret = event_fd__open(&event, ANY_TASK, err) ?: put(entry, &event, err);
+		ret = event_fd__open(&event, ANY_TASK, NULL, err) ?: put(entry, &event, err);
 		event_fd__close(&event);
 	}
 	perf_cpu_map__put(cpus);

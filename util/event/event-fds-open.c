@@ -67,7 +67,14 @@ static int open_one(const struct opener *opener, struct evsel *evsel, pid_t tid,
 
 	if (any_cpu ? cpu_index > 0 : evsel->pmu_cpus && !perf_cpu_map__has(evsel->pmu_cpus, cpu))
 		return 0;
-	ret = event_fd__open(&event, tid, err);
+	/* A task may move into the cgroup, so the tracker follows all. The scope sorts out the
+	 * rest. */
+	ret = event_fd__open(&event, tid,
+			     opener->target->cgroup && evsel->kind != EVSEL_TRACKER &&
+					     !evsel__is_sent(evsel) ?
+				     opener->target :
+				     NULL,
+			     err);
 	ret = ret ?: set_filter(&event, err);
 	ret = ret ?: opener->hooks->after_event(opener->hooks->arg, &event, err);
 	if (!ret && vec__append(&opener->fds->all, event))

@@ -31,19 +31,31 @@ static int open_core(struct perf_evsel *core, pid_t tid, int cpu)
 	return ret;
 }
 
-int event_fd__open(struct event_fd *event, pid_t tid, struct error *err)
+int event_fd__open(struct event_fd *event, pid_t tid, const struct target *target,
+		   struct error *err)
 {
 	struct perf_event_attr attr = event->evsel->attr;
 	int ret;
 
 	event->core = perf_evsel__new(&attr);
-	ret = event->core ? open_core(event->core, tid, event->cpu) : -ENOMEM;
+	if (!event->core)
+		return error__nomem(err);
+	ret = target ? internal_evsel__open_on_cgroup(event->core, target->cgroup_fd, event->cpu) :
+		       open_core(event->core, tid, event->cpu);
 	if (!ret && (fcntl(event_fd__fd(event), F_SETFD, FD_CLOEXEC) ||
 		     ioctl(event_fd__fd(event), PERF_EVENT_IOC_ID, &event->id)))
 		ret = -errno;
 	if (!ret)
 		return 0;
 	event_fd__close(event);
+	if (target && ret == -ENOENT &&
+	    (attr.type == PERF_TYPE_SOFTWARE || attr.type == PERF_TYPE_TRACEPOINT)) {
+		error__set(err, ENOENT, "%s: the cgroup %s has no perf_event controller",
+			   event->evsel->name, target->cgroup);
+		return error__hint(
+			err,
+			"it has one unless cgroup v1 holds that, once the root's cgroup.subtree_control enables any controller");
+	}
 	return ret == -ESRCH ? ret : evsel__explain_open_failure(event->evsel, -ret, err);
 }
 
@@ -109,7 +121,11 @@ int event_fds__read(const struct event_fds *fds, struct error *err)
 	vec__for_each(event, &fds->all) {
 		struct ledger *ledger = &event->evsel->ledger;
 
-		ledger->count = ledger->time_enabled = ledger->time_running = 0;
+		/* A gate's perf event counts nothing. Either the gate does, or the drain. */
+		if (event->evsel->kind != EVSEL_GATE)
+			ledger->count = ledger->time_enabled = ledger->time_running = 0;
+		else if (!evsel__samples(event->evsel) && !event->cpu_index)
+			ledger->count = gate__read_counts(event->evsel->gate).kept;
 		if (event->evsel->attr.read_format & PERF_FORMAT_LOST)
 			ledger->lost[LOSS_RING_FULL] = 0;
 	}

@@ -39,9 +39,12 @@ struct open_hooks {
 	u64 fds_per_thread; /* that the owner opens beside ours */
 };
 
-/* Returns a negative errno on failure, with the reason in @err unless the task has gone (-ESRCH).
+/*
+ * Opens it on @tid, or on the cgroup of @target if that is not NULL. Returns a negative errno on
+ * failure, with the reason in @err unless the task has gone (-ESRCH).
  */
-int event_fd__open(struct event_fd *event, pid_t tid, struct error *err);
+int event_fd__open(struct event_fd *event, pid_t tid, const struct target *target,
+		   struct error *err);
 int event_fd__fd(const struct event_fd *event);
 void event_fd__close(struct event_fd *event);
 

@@ -30,7 +30,7 @@ struct evsel *evlist__find(const struct evlist *evlist, const char *name)
 
 		if (rest && !*rest)
 			return evsel;
-		if (rest && !near && evsel->kind != EVSEL_TRACE &&
+		if (rest && !near && !evsel->tev &&
 		    (*rest == '/' || (*rest == ':' && evsel->kind == EVSEL_COUNTER)))
 			near = evsel;
 	}

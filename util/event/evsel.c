@@ -76,6 +76,15 @@ struct evsel *evsel__from_text(const char *text, const struct sampling *sampling
 	return evsel;
 }
 
+void evsel__receive_from_gate(struct evsel *evsel, struct bpf_output *output)
+{
+	evsel->kind = EVSEL_GATE;
+	evsel->config = (struct event_config){ .type = PERF_TYPE_SOFTWARE,
+					       .config = PERF_COUNT_SW_BPF_OUTPUT };
+	evsel->filter = NULL; /* it is in the output's selection */
+	evsel->output = output;
+}
+
 struct evsel *evsel__new_map_counter(const struct evsel *like)
 {
 	struct evsel *evsel = malloc(sizeof(*evsel));
@@ -89,6 +98,9 @@ struct evsel *evsel__new_map_counter(const struct evsel *like)
 		.modifiers = like->modifiers,
 		.pmu_cpus = perf_cpu_map__get(like->pmu_cpus),
 	};
+	if (like->kind == EVSEL_GATE)
+		evsel->config = (struct event_config){ .type = PERF_TYPE_TRACEPOINT,
+						       .config = like->tev->id };
 	if (evsel->name)
 		return evsel;
 	evsel__delete(evsel);
@@ -99,12 +111,7 @@ void evsel__delete(struct evsel *evsel)
 {
 	if (!evsel)
 		return;
-	if (evsel->output) {
-		payload_type__exit(&evsel->output->type);
-		sent_type__exit(&evsel->output->sent);
-		buf__exit(&evsel->output->format);
-		free(evsel->output);
-	}
+	bpf_output__delete(evsel->output);
 	perf_cpu_map__put(evsel->pmu_cpus);
 	free(evsel->name);
 	free(evsel);

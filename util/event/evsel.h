@@ -6,6 +6,7 @@
 #include "util/event/event-config.h"
 #include "util/event/ledger.h"
 #include "util/event/output.h"
+#include "util/insn/gate.h"
 #include "util/probe/probe-event.h"
 
 #include <linux/perf_event.h>
@@ -16,6 +17,7 @@ struct source;
 enum evsel_kind {
 	EVSEL_COUNTER, /* a software or hardware event, or a breakpoint */
 	EVSEL_TRACE,   /* a kprobe, a uprobe or a tracepoint: its tev says which */
+	EVSEL_GATE,    /* what a gate sends in place of the samples of its tev: see insn/gate.h */
 	EVSEL_OUTPUT,  /* what programs send to a perf event array */
 	EVSEL_RINGBUF, /* what they send to a BPF ring buffer. Its perf event only gives it an ID.
 			*/
@@ -35,9 +37,10 @@ struct evsel {
 	const char *filter;	       /* or NULL */
 	struct perf_cpu_map *pmu_cpus; /* NULL if it counts on all */
 
-	const struct probe_trace_event *tev; /* of EVSEL_TRACE */
-	struct bpf_output *output;	     /* of EVSEL_OUTPUT and EVSEL_RINGBUF, which own it */
+	const struct probe_trace_event *tev; /* of EVSEL_TRACE and EVSEL_GATE */
+	struct bpf_output *output;	     /* its own, if its samples are sent */
 	struct source *source;		     /* whose program decides on its hits, or NULL */
+	const struct gate *gate;	     /* around that program, or NULL */
 
 	struct perf_event_attr attr; /* written once, by evlist__configure() */
 	bool user_only; /* the attr leaves out the kernel, which this user may not see */
@@ -53,6 +56,8 @@ struct evsel *evsel__new(const struct event_spec *spec, const struct probe_trace
 /* The same for one event as typed, which must be neither an object nor a tracepoint. */
 struct evsel *evsel__from_text(const char *text, const struct sampling *sampling,
 			       struct error *err);
+/* Makes @evsel, an EVSEL_TRACE with a gate, an EVSEL_GATE. It takes over @output. */
+void evsel__receive_from_gate(struct evsel *evsel, struct bpf_output *output);
 /* Makes an EVSEL_MAP_COUNTER that counts what @like does. Returns NULL when out of memory. */
 struct evsel *evsel__new_map_counter(const struct evsel *like);
 /* Accepts NULL. */
@@ -69,7 +74,8 @@ static inline bool evsel__is_software(const struct evsel *evsel, enum perf_sw_id
 /* Whether its samples are sent by programs, and not taken by the kernel. */
 static inline bool evsel__is_sent(const struct evsel *evsel)
 {
-	return evsel->kind == EVSEL_OUTPUT || evsel->kind == EVSEL_RINGBUF;
+	return evsel->kind == EVSEL_GATE || evsel->kind == EVSEL_OUTPUT ||
+	       evsel->kind == EVSEL_RINGBUF;
 }
 
 static inline bool evsel__is_uprobe(const struct evsel *evsel)

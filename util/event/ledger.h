@@ -7,9 +7,10 @@
 
 /* Why a sample that was meant for the sink did not reach it. */
 enum loss {
-	LOSS_RING_FULL, /* the kernel found no room for it */
-	LOSS_SINK_FULL, /* the file could grow no more */
-	LOSS_TOO_LONG,	/* for the 16 bits that a record's size has */
+	LOSS_RING_FULL,	   /* the kernel found no room for it */
+	LOSS_RINGBUF_FULL, /* a program found no room in a BPF ring buffer */
+	LOSS_SINK_FULL,	   /* the file could grow no more */
+	LOSS_TOO_LONG,	   /* for the 16 bits that a record's size has */
 	NR_LOSSES
 };
 
@@ -25,6 +26,14 @@ struct ledger {
 	bool hits_known;
 	bool hits_machine_wide; /* even a uprobe's, since its program runs for every task */
 	u64 hits;
+
+	/* What the program did with the hits on which it ran, if it has a gate. */
+	bool verdicts_known;
+	bool only_feeds_maps; /* it returns 0 whatever happens, and is there for its maps and
+				 outputs */
+	u64 dropped, passed;
+	u64 foreign; /* hits of tasks outside the target. For an output, only whether there were
+			any. */
 
 	/* What the perf events counted, after the program and the filter, and for how long. */
 	u64 count;

@@ -83,7 +83,7 @@ static int add_map(const struct output_plan *plan, const struct bpf_file *file,
 
 static bool is_output_of(const struct evsel *evsel, const struct bpf_file *file)
 {
-	return evsel->output &&
+	return evsel->output && evsel->output->map &&
 	       evsel->output->map == map_list__find(&file->maps, evsel->output->map->name);
 }
 
@@ -121,7 +121,7 @@ int outputs__add_object(const struct output_plan *plan, const struct bpf_file *f
 	vec__for_each(entry, plan->arrays) {
 		const struct bpf_output *output = entry->evsel->output;
 
-		if (output && output->map != entry->map && output->typed) {
+		if (output && output->map && output->map != entry->map && output->typed) {
 			error__set(err, EINVAL, "%s and %s cannot share the typed event %s",
 				   output->map->name, entry->map->name, entry->evsel->name);
 			return error__hint(err, "leave out the map: terms, and each gets its own");
@@ -154,6 +154,7 @@ int outputs__finish(const struct output_plan *plan, struct error *err)
 			id--;
 		output->format_id = id--;
 		payload_type__format(&output->type,
+				     evsel->tev ? evsel->tev->event :
 				     text__after(evsel->name, OUTPUT_SYSTEM ":") ?:
 										   output->map->name,
 				     output->format_id, &output->format);
@@ -161,6 +162,20 @@ int outputs__finish(const struct output_plan *plan, struct error *err)
 			return error__nomem(err);
 	}
 	return 0;
+}
+
+void outputs__settle(const struct evlist *evlist)
+{
+	evlist__for_each(evsel, evlist) {
+		struct sent_counts counts;
+
+		if (!evsel->output || !evsel->output->map)
+			continue;
+		counts = gate__read_map_counts(evsel->output->map);
+		evsel->ledger.foreign = counts.foreign;
+		if (evsel->output->map->counts_index < GATE_MAPS_MAX)
+			evsel->ledger.lost[LOSS_RINGBUF_FULL] = counts.refused;
+	}
 }
 
 void outputs__warn(const struct evlist *evlist)
@@ -184,12 +199,11 @@ void outputs__warn(const struct evlist *evlist)
 				"%s: the ring buffer filled up, and the kernel does not count what it refused",
 				name);
 			pr_hint("raise its max_entries, or use a perf event array, whose losses are counted");
-		}
-		if (output->foreign && ledger__lost(&evsel->ledger)) {
-			pr_warning(
-				"%s: some of the lost samples may be of tasks outside the target",
-				name);
-			pr_hint("a program that tests perf_bpf_is_target() sends none of those");
+		} else if (evsel->kind == EVSEL_RINGBUF && evsel->ledger.lost[LOSS_RINGBUF_FULL]) {
+			pr_warning("%s: the ring buffer had no room for %" PRIu64 " record%s", name,
+				   evsel->ledger.lost[LOSS_RINGBUF_FULL],
+				   text__plural(evsel->ledger.lost[LOSS_RINGBUF_FULL]));
+			pr_hint("give it more bytes with --map-size %s=N", output->map->name);
 		}
 	}
 }

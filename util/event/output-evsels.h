@@ -19,6 +19,8 @@ int outputs__add_object(const struct output_plan *plan, const struct bpf_file *f
 			struct error *err);
 /* After the last object: checks the options, and gives the typed outputs their formats. */
 int outputs__finish(const struct output_plan *plan, struct error *err);
+/* Enters in their ledgers what the wrappers have counted. */
+void outputs__settle(const struct evlist *evlist);
 /* After the run: warns of all that is missing from them or wrong in them. */
 void outputs__warn(const struct evlist *evlist);
 

@@ -3,21 +3,104 @@
 
 #include <string.h>
 
+#include "util/base/clock.h"
+#include "util/event/attr.h"
+#include "util/sys/procfs.h"
+
 /* The kernel pads the data in a perf ring, with whatever was there before. */
 #define RING_PADDING_MAX 7
 
-/* A sample in three parts, of which the middle one is replaced. */
+/* What was sent, in the order in which it lies in a sample. */
 struct parts {
 	const struct output_sample *head;
-	size_t head_size;
+	const u64 *ips; /* NULL without a callchain */
+	u64 nr_ips;
+	const char *comm; /* from a gate, for the filter */
+	s32 common_pid;
 	const u8 *data;
 	u32 size, padding_max;
-	const u8 *rest;
+	const u8 *rest; /* the registers and the stack of user space */
 	size_t rest_size;
 };
 
-static u32 convert(struct bpf_output *output, const struct parts *parts, u8 *to,
-		   struct output_scratch *scratch)
+struct sample_builder *sample_builder__new(clockid_t clock)
+{
+	struct sample_builder *builder = calloc(1, sizeof(*builder));
+
+	if (builder) {
+		builder->clock_offset = procfs__clock_offset(clock);
+		builder->monotonic_offset = procfs__clock_offset(CLOCK_MONOTONIC);
+	}
+	return builder;
+}
+
+void sample_builder__delete(struct sample_builder *builder)
+{
+	if (builder)
+		bpf_frames__exit(&builder->frames);
+	free(builder);
+}
+
+/*
+ * Makes the probed place the sample's address. Returns how many entries of the callchain come
+ * before the frames that stay, and in *@missing whether the place is not among those.
+ */
+static u64 find_place(struct sample_builder *builder, const struct bpf_output *output,
+		      const struct parts *parts, bool *missing)
+{
+	struct output_sample *sample = &builder->sample;
+	u64 nr_kernel = 0, skipped, place = 0;
+
+	while (nr_kernel + 1 < parts->nr_ips && parts->ips[0] == PERF_CONTEXT_KERNEL &&
+	       parts->ips[nr_kernel + 1] < PERF_CONTEXT_MAX)
+		nr_kernel++;
+	skipped = nr_kernel ? bpf_frames__count(&builder->frames, parts->ips + 1, nr_kernel) : 0;
+	if (skipped)
+		sample->ip = parts->ips[1 + skipped];
+	if (output->place == PLACE_IN_USER_SPACE) {
+		sample->header.misc = PERF_RECORD_MISC_USER;
+		sample->ip = parts->nr_ips > 1 ? parts->ips[1] : 0;
+	} else if (output->place == PLACE_IN_FIELD) {
+		memcpy(&place, parts->data, sizeof(place));
+	} else if (output->function) {
+		place = bpf_frames__missing_place(&builder->frames, output->function, sample->ip);
+	}
+	*missing = place;
+	sample->ip = place ?: sample->ip;
+	return 1 + skipped;
+}
+
+/* Makes the probed place the innermost frame too. Returns the end of the callchain. */
+static u8 *put_callchain(struct sample_builder *builder, const struct evsel *evsel,
+			 const struct parts *parts)
+{
+	u64 *nr = (u64 *)(&builder->sample + 1), *to = nr + 1;
+	u64 room = evsel->sampling.max_stack ?: UINT64_MAX;
+	bool missing;
+	u64 from = find_place(builder, evsel->output, parts, &missing);
+
+	if (!parts->ips || !evsel__records_callchain(evsel))
+		return (u8 *)nr;
+	/* The reader unwinds all of user space from the copy of the stack. */
+	if (!parts->nr_ips ||
+	    (evsel->sampling.call_graph == CALL_GRAPH_DWARF && parts->ips[0] == PERF_CONTEXT_USER))
+		room = 0;
+	if (room)
+		*to++ = parts->ips[0];
+	if (room && missing) {
+		*to++ = builder->sample.ip;
+		room--;
+	}
+	for (; from < parts->nr_ips && room; from++) {
+		*to++ = parts->ips[from];
+		room -= parts->ips[from] < PERF_CONTEXT_MAX;
+	}
+	*nr = to - nr - 1;
+	return (u8 *)to;
+}
+
+static u32 put_fields(struct sample_builder *builder, struct bpf_output *output,
+		      const struct parts *parts, u8 *to)
 {
 	const struct payload_type *type = &output->type;
 	bool unbounded = type->tail && !type->tail->count;
@@ -29,76 +112,167 @@ static u32 convert(struct bpf_output *output, const struct parts *parts, u8 *to,
 		output->misfit_size = parts->size;
 	}
 	if (parts->size < type->layout.size) {
-		memset(mempcpy(scratch->padded, data, parts->size), 0,
+		memset(mempcpy(builder->padded, data, parts->size), 0,
 		       type->layout.size - parts->size);
-		data = scratch->padded;
+		data = builder->padded;
 	}
 	if (output->weight) {
 		u64 weight = layout_field__read(output->weight, data, 0);
 
-		scratch->sample.period = output->weight->is_signed && (s64)weight < 0 ? 0 : weight;
+		builder->sample.period = output->weight->is_signed && (s64)weight < 0 ? 0 : weight;
 	}
 	return payload_type__convert(type, output->format_id, parts->head->tid, data, parts->size,
 				     to);
 }
 
-static const struct output_sample *build(struct bpf_output *output, const struct parts *parts,
-					 struct output_scratch *scratch)
+/* Returns the size of the raw data. */
+static u32 put_raw(struct sample_builder *builder, const struct evsel *evsel,
+		   const struct parts *parts, u8 *to)
 {
-	u8 *size_field = mempcpy(scratch->bytes, parts->head, parts->head_size);
-	u8 *raw = size_field + sizeof(u32), *end;
-	u32 size = parts->size, padded;
+	struct common_fields common = { .pid = parts->common_pid };
 
+	if (evsel->output->typed)
+		return put_fields(builder, evsel->output, parts, to);
+	if (evsel->kind != EVSEL_GATE) {
+		memcpy(to, parts->data, parts->size);
+		return parts->size;
+	}
+	common.type = evsel->tev->id;
+	memcpy(mempcpy(to, &common, sizeof(common)), parts->data, parts->size);
+	return sizeof(common) + parts->size;
+}
+
+/* The copy of the stack comes last, and gives way if the sample has grown by @excess bytes. */
+static u8 *put_rest(const struct perf_event_attr *attr, const struct parts *parts, size_t excess,
+		    u8 *to)
+{
+	u64 *words = (u64 *)to, *size, *used;
+
+	memcpy(to, parts->rest, parts->rest_size);
+	if (!excess || !(attr->sample_type & PERF_SAMPLE_STACK_USER))
+		return to + parts->rest_size;
+	size = words + 1 + (words[0] ? __builtin_popcountll(attr->sample_regs_user) : 0);
+	excess = round_up(excess, sizeof(u64));
+	if (*size <= excess)
+		return to + parts->rest_size;
+	used = size + 1 + *size / sizeof(u64);
+	*size -= excess;
+	size[1 + *size / sizeof(u64)] = min(*used, *size);
+	return to + parts->rest_size - excess;
+}
+
+/* Applies the filter and the rate to a gate's sample, and counts it for stat. */
+static bool select_hit(struct output_sample *sample, struct evsel *evsel,
+		       const struct filtered_record *record)
+{
+	struct selection *selection = &evsel->output->selection;
+	const bool in_user_space =
+		(sample->header.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_USER;
+	const u64 weight = selection__weigh(selection, record, in_user_space) *
+			   (evsel->gate->settings.period ?: 1);
+
+	evsel->ledger.count += weight;
+	sample->period = selection__sample(selection, sample->cpu, sample->time, weight);
+	return sample->period;
+}
+
+static enum build_result build(struct sample_builder *builder, struct evsel *evsel,
+			       const struct parts *parts)
+{
+	struct output_sample *sample = &builder->sample;
+	u8 *size_field, *raw, *end;
+	size_t whole;
+	u32 size, padded;
+
+	*sample = *parts->head;
 	/* The kernel leaves it 0, which would make every row of a report 0.00%. */
-	scratch->sample.period = 1;
-	if (output->typed)
-		size = convert(output, parts, raw, scratch);
-	else
-		memcpy(raw, parts->data, size);
+	sample->period = 1;
+	size_field = put_callchain(builder, evsel, parts);
+	raw = size_field + sizeof(u32);
+	size = put_raw(builder, evsel, parts, raw);
+	if (evsel->kind == EVSEL_GATE &&
+	    !select_hit(sample, evsel,
+			&(struct filtered_record){ raw, size, parts->comm, sample->cpu }))
+		return SAMPLE_LEFT_OUT;
 	padded = round_up(size + sizeof(u32), sizeof(u64)) - sizeof(u32);
 	memcpy(size_field, &padded, sizeof(padded));
 	memset(raw + size, 0, padded - size);
-	end = mempcpy(raw + padded, parts->rest, parts->rest_size);
-	scratch->sample.header.size = end - scratch->bytes;
-	return end - scratch->bytes <= UINT16_MAX ? &scratch->sample : NULL;
+	whole = raw + padded + parts->rest_size - builder->bytes;
+	end = put_rest(&evsel->attr, parts, whole - min(whole, (size_t)UINT16_MAX), raw + padded);
+	sample->header.size = end - builder->bytes;
+	return end - builder->bytes <= UINT16_MAX ? SAMPLE_BUILT : SAMPLE_TOO_LONG;
 }
 
-const struct output_sample *output_sample__from_ring(const struct evsel *evsel,
-						     const struct output_sample *sample,
-						     struct output_scratch *scratch)
+/* Leaves only the fields in parts->data. */
+static void take_gate_header(struct parts *parts, const struct gate *gate)
 {
-	const u8 *start = (const u8 *)sample;
+	struct gate_header header;
+
+	if (gate->settings.with_comm) {
+		parts->comm = (const char *)parts->data;
+		parts->data += GATE_COMM_SIZE;
+	}
+	memcpy(&header, parts->data, sizeof(header));
+	parts->common_pid = header.pid;
+	parts->data += sizeof(header);
+	parts->size = header.size - sizeof(header);
+}
+
+enum build_result sample_builder__from_ring(struct sample_builder *builder, struct evsel *evsel,
+					    const struct output_sample *sample)
+{
+	const u8 *end = (const u8 *)sample + sample->header.size;
 	const u64 *at = (const u64 *)(sample + 1);
 	struct parts parts = { .head = sample, .padding_max = RING_PADDING_MAX };
 
-	if (evsel->attr.sample_type & PERF_SAMPLE_CALLCHAIN)
-		at += 1 + *at;
-	parts.head_size = (const u8 *)at - start;
+	if (evsel->attr.sample_type & PERF_SAMPLE_CALLCHAIN) {
+		parts.nr_ips = *at++;
+		parts.ips = at;
+		at += parts.nr_ips;
+	}
 	parts.size = *(const u32 *)at;
 	parts.data = (const u8 *)at + sizeof(u32);
 	parts.rest = parts.data + parts.size;
 	/* With its stack, a sample can outgrow the 16 bits that its size has. */
-	if (parts.rest > start + sample->header.size)
-		return NULL;
-	parts.rest_size = start + sample->header.size - parts.rest;
-	return build(evsel->output, &parts, scratch);
+	if (parts.rest > end)
+		return SAMPLE_TOO_LONG;
+	parts.rest_size = end - parts.rest;
+	if (evsel->kind == EVSEL_GATE)
+		take_gate_header(&parts, evsel->gate);
+	return build(builder, evsel, &parts);
 }
 
-const struct output_sample *output_sample__from_ringbuf(const struct evsel *evsel, u64 id, u64 time,
-							const void *data, size_t size,
-							struct output_scratch *scratch)
+/* The time of the run's clock at which the kernel's CLOCK_MONOTONIC was @monotonic. */
+static u64 convert_time(const struct sample_builder *builder, clockid_t clock, u64 monotonic)
 {
-	const struct output_sample head = {
+	if (clock == CLOCK_MONOTONIC)
+		return monotonic;
+	return monotonic + (clock__now(clock) - builder->clock_offset) -
+	       (clock__now(CLOCK_MONOTONIC) - builder->monotonic_offset);
+}
+
+enum build_result sample_builder__from_ringbuf(struct sample_builder *builder, struct evsel *evsel,
+					       u64 id, const void *data, size_t size)
+{
+	const u32 magic = evsel->output->map->stamp_magic;
+	struct output_sample head = {
 		.header = { .type = PERF_RECORD_SAMPLE, .misc = PERF_RECORD_MISC_USER },
 		.id = id,
-		.pid = -1,
-		.tid = -1,
-		.time = time,
-		.cpu = -1,
 	};
-	const struct parts parts = {
-		.head = &head, .head_size = sizeof(head), .data = data, .size = size, .rest = data
-	};
+	struct parts parts = { .head = &head, .data = data, .size = size, .rest = data };
+	struct ringbuf_stamp stamp = {};
 
-	return size <= UINT16_MAX ? build(evsel->output, &parts, scratch) : NULL;
+	if (size >= sizeof(stamp))
+		memcpy(&stamp, (const u8 *)data + size - sizeof(stamp), sizeof(stamp));
+	if (magic && stamp.magic == magic)
+		parts.size -= sizeof(stamp);
+	else
+		stamp = (struct ringbuf_stamp){
+			clock__now(CLOCK_MONOTONIC) - builder->monotonic_offset, -1, -1, -1, 0
+		};
+	head.pid = stamp.pid;
+	head.tid = stamp.tid;
+	head.cpu = stamp.cpu;
+	head.time = convert_time(builder, evsel->attr.clockid, stamp.time);
+	return parts.size <= UINT16_MAX ? build(builder, evsel, &parts) : SAMPLE_TOO_LONG;
 }

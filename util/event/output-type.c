@@ -20,7 +20,7 @@ int output_opts__add_payload(struct output_opts *opts, const char *text, struct 
 
 static bool is_called(const struct evsel *evsel, const char *name)
 {
-	return evsel->output &&
+	return evsel->output && evsel->output->map &&
 	       (strcmp(evsel->output->map->name, name) == 0 || strcmp(evsel->name, name) == 0);
 }
 

@@ -6,15 +6,13 @@
 
 #include "util/base/put.h"
 #include "util/btf/btf-type.h"
-
-/* The kernel's BPF_MAX_SUBPROGS. */
-#define FUNCTIONS_MAX 256
+#include "util/sys/bpf-info.h"
 
 struct functions {
-	u64 starts[FUNCTIONS_MAX];
-	u32 sizes[FUNCTIONS_MAX];
-	u8 tags[FUNCTIONS_MAX][BPF_TAG_SIZE];
-	struct bpf_func_info types[FUNCTIONS_MAX];
+	u64 starts[BPF_FUNCTIONS_MAX];
+	u32 sizes[BPF_FUNCTIONS_MAX];
+	u8 tags[BPF_FUNCTIONS_MAX][BPF_TAG_SIZE];
+	struct bpf_func_info types[BPF_FUNCTIONS_MAX];
 };
 
 /* The programs of one object come in a row, and share their BTF. */
@@ -36,13 +34,13 @@ static void add_program(const struct synthesizer *to, int fd, struct recent_btf 
 {
 	struct functions all = {};
 	struct bpf_prog_info info = {
-		.nr_jited_ksyms = FUNCTIONS_MAX,
+		.nr_jited_ksyms = BPF_FUNCTIONS_MAX,
 		.jited_ksyms = (uintptr_t)all.starts,
-		.nr_jited_func_lens = FUNCTIONS_MAX,
+		.nr_jited_func_lens = BPF_FUNCTIONS_MAX,
 		.jited_func_lens = (uintptr_t)all.sizes,
-		.nr_prog_tags = FUNCTIONS_MAX,
+		.nr_prog_tags = BPF_FUNCTIONS_MAX,
 		.prog_tags = (uintptr_t)all.tags,
-		.nr_func_info = FUNCTIONS_MAX,
+		.nr_func_info = BPF_FUNCTIONS_MAX,
 		.func_info_rec_size = sizeof(*all.types),
 		.func_info = (uintptr_t)all.types,
 	};
@@ -53,7 +51,7 @@ static void add_program(const struct synthesizer *to, int fd, struct recent_btf 
 		return;
 	/* The addresses stay 0 where kptr_restrict hides them, and the sizes where there is no JIT.
 	 */
-	for (int i = 0; i < FUNCTIONS_MAX && all.starts[i] && all.sizes[i]; i++) {
+	for (int i = 0; i < BPF_FUNCTIONS_MAX && all.starts[i] && all.sizes[i]; i++) {
 		const struct btf *btf =
 			all.types[i].type_id ? btf_by_id(recent, info.btf_id) : NULL;
 		const char *own =

@@ -12,6 +12,7 @@ union built {
 	struct perf_record_comm comm;
 	struct perf_record_fork fork;
 	struct perf_record_ksymbol symbol;
+	struct perf_record_lost lost_records;
 	struct perf_record_lost_samples lost;
 	char bytes[sizeof(struct perf_record_mmap2) + 8 * sizeof(u64)];
 };
@@ -99,6 +100,15 @@ void synthesize__mmap(const struct synthesizer *to, const struct perf_record_mma
 	finish(to, &record,
 	       put_text(&record, record.map.filename, sizeof(record.map.filename), name),
 	       sample_id);
+}
+
+void synthesize__lost_tracking(const struct synthesizer *to, u64 lost)
+{
+	union built record = { .lost_records = { .header.type = PERF_RECORD_LOST,
+						 .id = LOST_TRACKING_ID,
+						 .lost = lost } };
+
+	finish(to, &record, sizeof(record.lost_records), NULL);
 }
 
 void synthesize__lost_samples(const struct synthesizer *to, const struct perf_event_attr *attr,

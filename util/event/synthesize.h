@@ -28,6 +28,8 @@ void synthesize__bpf_symbol(const struct synthesizer *to, u64 start, u32 size, c
  */
 void synthesize__mmap(const struct synthesizer *to, const struct perf_record_mmap2 *map,
 		      const char *name, const struct build_id *id, const void *sample_id);
+/* How many of the tracker's records were lost. */
+void synthesize__lost_tracking(const struct synthesizer *to, u64 lost);
 /* For the event with @attr, one of whose IDs is @id. */
 void synthesize__lost_samples(const struct synthesizer *to, const struct perf_event_attr *attr,
 			      u64 id, u64 lost);

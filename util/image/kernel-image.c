@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/image/kernel-image.h"
 
-#include <bpf/btf.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -22,8 +21,6 @@ struct kernel_image {
 	char title[MODULE_NAME_SIZE + 16];
 	struct elf_file debug;
 	u64 anchor; /* where it is loaded */
-	struct btf *btf;
-	bool btf_tried;
 };
 
 static bool try_dwarf(struct kernel_image *self, const struct build_id *id, const char *path)
@@ -185,29 +182,12 @@ struct image *running_kernel__image(struct running_kernel *kernel, const char *m
 	return &self->image;
 }
 
-const struct btf *running_kernel__btf(struct running_kernel *kernel,
-				      const struct func_symbol *function)
-{
-	struct kernel_image *whole = kernel->images.first,
-			    *self = findnew(kernel, function->module ?: "");
-
-	if (!whole->btf_tried)
-		whole->btf = btf__load_vmlinux_btf();
-	whole->btf_tried = true;
-	if (!self || !whole->btf)
-		return NULL;
-	if (!self->btf_tried)
-		self->btf = btf__load_module_btf(self->module, whole->btf);
-	self->btf_tried = true;
-	return self->btf;
-}
-
 void running_kernel__exit(struct running_kernel *kernel)
 {
 	hash_map__for_each(struct kernel_image, self, &kernel->images) {
 		image__exit(&self->image);
 		elf_file__close(&self->debug);
-		btf__free(self->btf);
 	}
 	hash_map__exit(&kernel->images);
+	kernel_btf__exit(&kernel->btf);
 }

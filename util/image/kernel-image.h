@@ -5,12 +5,12 @@
 
 #include "util/base/hash-map.h"
 #include "util/image/image.h"
-
-struct btf;
+#include "util/image/kernel-btf.h"
 
 /* All zeroes has read nothing yet. */
 struct running_kernel {
 	struct hash_map images; /* by the module's name; "" has the functions of them all */
+	struct kernel_btf btf;
 };
 
 /*
@@ -19,9 +19,6 @@ struct running_kernel {
  */
 struct image *running_kernel__image(struct running_kernel *kernel, const char *module,
 				    const char *vmlinux, struct error *err);
-/* Returns the BTF that describes @function, or NULL. */
-const struct btf *running_kernel__btf(struct running_kernel *kernel,
-				      const struct func_symbol *function);
 void running_kernel__exit(struct running_kernel *kernel);
 
 #endif

@@ -6,18 +6,15 @@
 #include "util/base/buf.h"
 #include "util/base/log.h"
 
-/*
- * Each exit becomes a jump to this, at the end. Nothing moves, so
- * libbpf's relocations still fit.
- */
-static const struct bpf_insn epilogue[] = {
-	BPF_JMP32_IMM(BPF_JEQ, BPF_REG_0, 0, 1),
-	BPF_MOV64_IMM(BPF_REG_0, 1),
-	BPF_EXIT_INSN(),
-};
-
-int verdict__normalize(struct bpf_program *prog, struct error *err)
+int verdict__normalize(struct bpf_program *prog, int kept, struct error *err)
 {
+	/* Each exit becomes a jump to this, at the end. Nothing moves, so libbpf's relocations
+	 * still fit. */
+	const struct bpf_insn epilogue[] = {
+		BPF_JMP32_IMM(BPF_JEQ, BPF_REG_0, 0, kept),
+		BPF_MOV64_IMM(BPF_REG_0, kept),
+		BPF_EXIT_INSN(),
+	};
 	const size_t nr = bpf_program__insn_cnt(prog);
 	size_t redirected = 0, too_far = 0;
 	struct bpf_insn *insns;
@@ -46,4 +43,31 @@ int verdict__normalize(struct bpf_program *prog, struct error *err)
 		ret = bpf_program__set_insns(prog, insns, nr + ARRAY_SIZE(epilogue));
 	buf__exit(&copy);
 	return ret ? error__sys(err, -ret, "cannot change its instructions") : 0;
+}
+
+static bool sets_zero(const struct bpf_insn *insn)
+{
+	return (insn->code == (BPF_ALU64 | BPF_MOV | BPF_K) ||
+		insn->code == (BPF_ALU | BPF_MOV | BPF_K)) &&
+	       insn->dst_reg == BPF_REG_0 && !insn->imm;
+}
+
+/* Each exit follows "r0 = 0", and nothing jumps between the two. */
+bool verdict__is_always_zero(const struct bpf_program *prog)
+{
+	const struct bpf_insn *insns = bpf_program__insns(prog);
+	const size_t nr = bpf_program__insn_cnt(prog);
+
+	for (size_t i = 0; i < nr; i++) {
+		const u8 class = BPF_CLASS(insns[i].code), op = BPF_OP(insns[i].code);
+		const size_t to = i + 1 + insns[i].off;
+
+		if (class != BPF_JMP && class != BPF_JMP32)
+			continue;
+		if (op == BPF_EXIT ? !i || !sets_zero(&insns[i - 1]) :
+		    op == BPF_CALL ? !insns[i].src_reg && insns[i].imm == BPF_FUNC_tail_call :
+				     to >= nr || insns[to].code == (BPF_JMP | BPF_EXIT))
+			return false;
+	}
+	return true;
 }

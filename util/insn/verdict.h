@@ -10,7 +10,9 @@
 
 #include "util/base/error.h"
 
-/* Makes @prog, which is not loaded yet, return 1 wherever it returned an int other than 0. */
-int verdict__normalize(struct bpf_program *prog, struct error *err);
+/* Makes @prog, which is not loaded yet, return @kept wherever it returned an int other than 0. */
+int verdict__normalize(struct bpf_program *prog, int kept, struct error *err);
+/* Whether @prog plainly returns 0 and nothing else. */
+bool verdict__is_always_zero(const struct bpf_program *prog);
 
 #endif

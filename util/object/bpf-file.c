@@ -2,14 +2,17 @@
 #include "util/object/bpf-file.h"
 
 #include <bpf/libbpf.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "util/base/text.h"
+#include "util/object/elf-image.h"
 #include "util/object/global-sections.h"
 #include "util/object/legacy-maps.h"
 #include "util/object/library-log.h"
 #include "util/object/line-info.h"
 #include "util/object/object-file.h"
+#include "util/object/static-funcs.h"
 #include "util/object/usdt-args.h"
 #include "util/sys/bpf-info.h"
 
@@ -170,7 +173,9 @@ int bpf_file__reopen(struct bpf_file *file, struct error *err)
 
 static int finish_image(struct buf *image, struct error *err)
 {
-	return legacy_maps__rewrite(image, err) ?: line_info__add_places(image, err);
+	return legacy_maps__rewrite(image, err)		 ?:
+		       line_info__add_places(image, err) ?:
+							   static_funcs__add(image, err);
 }
 
 /* libbpf's linker is stricter than its loader, and would not take the rewritten maps. */
@@ -180,6 +185,20 @@ static int prepare_images(struct bpf_file *file, struct error *err)
 	    usdt_args__link(&file->linked, &file->image, err) || finish_image(&file->image, err))
 		return error__code(err);
 	return file->linked.len ? finish_image(&file->linked, err) : 0;
+}
+
+/* libbpf keeps it to itself. */
+static int read_license(struct bpf_file *file, struct error *err)
+{
+	struct elf_image elf;
+	int ret = elf_image__open(&elf, &file->image, err);
+	const size_t index = ret ? 0 : elf_image__find(&elf, "license");
+
+	if (index)
+		snprintf(file->license, sizeof(file->license), "%.*s",
+			 (int)elf.sections.items[index].sh_size, elf_image__data(&elf, index));
+	elf_image__close(&elf);
+	return ret;
 }
 
 int bpf_file__init(struct bpf_file *file, const struct event_spec *spec,
@@ -192,7 +211,8 @@ int bpf_file__init(struct bpf_file *file, const struct event_spec *spec,
 		      compile__source(file->path, compile, &file->image, err) :
 		      object_file__read(file->path, &file->image, err);
 	library_log__start();
-	if (ret || prepare_images(file, err) || bpf_file__reopen(file, err))
+	if (ret || read_license(file, err) || prepare_images(file, err) ||
+	    bpf_file__reopen(file, err))
 		return error__prefix(err, "%s", file->path);
 	return add_programs(file, err);
 }

@@ -23,6 +23,7 @@ struct bpf_file {
 	const char *path;
 	struct buf image;  /* libbpf reads it until the object is loaded */
 	struct buf linked; /* or this, unless it is empty: the same with our bpf_usdt_arg() */
+	char license[64];
 	struct bpf_object *object;
 	VEC(struct program) programs;
 	bool maps_told;	 /* the user has heard what is changed in its maps */

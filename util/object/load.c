@@ -34,13 +34,14 @@ static int before_load(struct bpf_program *prog, struct bpf_prog_load_opts *opts
 {
 	// NOLINTNEXTLINE(performance-no-int-to-ptr)
 	struct load *load = (struct load *)cookie;
-	int ret;
+	struct bpf_file *file = load->file;
+	int ret = load->current ? 0 : map_list__read(&file->maps, file->object, load->err);
 
-	vec__for_each(program, &load->file->programs) {
+	vec__for_each(program, &file->programs) {
 		if (program->prog == prog)
 			load->current = program;
 	}
-	ret = load->ops->rewrite(load->arg, load->current, opts, load->err);
+	ret = ret ?: load->ops->rewrite(load->arg, load->current, opts, load->err);
 	load->hook_failed = ret;
 	return ret;
 }
@@ -59,7 +60,7 @@ static int register_handlers(struct load *load, struct error *err)
 
 		if (program->left_out)
 			continue;
-		type = load->ops->type_of(program);
+		type = load->ops->type_of(load->arg, program);
 		/* The plus is libbpf's wildcard. Without it, a name's own last one would be. */
 		pattern = text__printf("%s+", bpf_program__section_name(program->prog));
 		id = pattern && !vec__reserve(&load->handlers, 1) ?
@@ -131,6 +132,8 @@ static int load_with_log(struct load *load, struct program **culprit, struct err
 	int ret;
 
 	do {
+		load->current = NULL;
+		vec__exit(&load->file->maps);
 		free(load->log);
 		load->log_size = load->log_size ? load->log_size * 16 : LOG_SIZE_FIRST;
 		load->log = calloc(load->log_size, 1);
@@ -156,7 +159,5 @@ int bpf_file__load(struct bpf_file *file, const struct load_ops *ops, void *arg,
 		libbpf_unregister_prog_handler(*id);
 	vec__exit(&load.handlers);
 	free(load.log);
-	return ret				    ?:
-		       map_values__apply(file, err) ?:
-						      map_list__read(&file->maps, file->object, err);
+	return ret ?: map_values__apply(file, err);
 }

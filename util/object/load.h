@@ -20,7 +20,7 @@ struct program_type {
 };
 
 struct load_ops {
-	struct program_type (*type_of)(const struct program *program);
+	struct program_type (*type_of)(void *arg, const struct program *program);
 	/* The object has just been opened. */
 	int (*prepare)(void *arg, struct error *err);
 	/* @program is relocated, and about to be loaded with @opts. */

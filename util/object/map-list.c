@@ -94,6 +94,7 @@ int map_list__read(map_list_t *maps, const struct bpf_object *object, struct err
 			.flags = bpf_map__map_flags(map),
 			.key_type = bpf_map__btf_key_type_id(map),
 			.value_type = bpf_map__btf_value_type_id(map),
+			.counts_fd = -1,
 			.holds_globals = bpf_map__is_internal(map),
 		};
 

@@ -19,11 +19,18 @@ struct loaded_map {
 	bool holds_globals;
 	bool sent_to; /* by bpf_perf_event_output(), or it may be */
 	bool read;    /* by bpf_perf_event_read() or bpf_perf_event_read_value() */
+
+	/* What the wrappers of attach/gating.h know of a map that programs send to. */
+	int counts_fd; /* of a struct map_counts, or negative */
+	u32 counts_index;
+	u32 stamp_magic;
+	bool unwatched; /* a program sends without them */
 };
 
 typedef VEC(struct loaded_map) map_list_t;
 
-/* The list lasts as long as @object, and is freed with vec__exit(). */
+/* Call it once the maps exist, and before any program is changed. The list lasts as long as
+ * @object, and is freed with vec__exit(). */
 int map_list__read(map_list_t *maps, const struct bpf_object *object, struct error *err);
 const struct loaded_map *map_list__find(const map_list_t *maps, const char *name);
 

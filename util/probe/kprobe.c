@@ -79,7 +79,7 @@ static int read_scope(const struct site_maker *maker, const struct place *place,
 	if (!image || scope__from_dwarf(scope, image, place, err))
 		return error__code(err);
 	if (place__is_entry(place)) {
-		btf = running_kernel__btf(kernel, &place->function);
+		btf = kernel_btf__of(&kernel->btf, place->function.module);
 		if ((!scope->function && btf && scope__from_btf(scope, btf, place, err)) ||
 		    scope__unwrap_syscall(scope, btf, place, err))
 			return error__code(err);

@@ -2,6 +2,8 @@
 #include "util/ring/bpf-ringbuf.h"
 
 #include <bpf/libbpf.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static int take_record(void *arg, void *data, size_t size)
 {
@@ -32,7 +34,9 @@ int bpf_ringbufs__open(struct bpf_ringbufs *ringbufs, const struct evlist *evlis
 		ringbuf->id = event_fds__first(fds, evsel)->id;
 		ringbuf->reader =
 			ring_buffer__new(evsel->output->map->fd, take_record, ringbuf, NULL);
-		if (!ringbuf->reader)
+		ringbuf->consumer_pos =
+			mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, evsel->output->map->fd, 0);
+		if (!ringbuf->reader || ringbuf->consumer_pos == MAP_FAILED)
 			return error__sys(err, errno, "cannot map the ring buffer %s",
 					  evsel->output->map->name);
 	}
@@ -45,18 +49,24 @@ int bpf_ringbuf__poll_fd(const struct bpf_ringbuf *ringbuf)
 }
 
 /*
- * The kernel does not count the records that it refuses. But it refuses one only if that would
- * fill the buffer, and then about that much is read before the buffer is next seen empty.
+ * Where a program has no wrapper, nothing counts the records that are refused. But the kernel
+ * refuses one only if the buffer is nearly full, and then about that much is read before the buffer
+ * is next seen empty.
  */
 static void read_one(struct bpf_ringbuf *ringbuf)
 {
-	const u32 size = ringbuf->evsel->output->map->max_entries;
+	const struct loaded_map *map = ringbuf->evsel->output->map;
+	const u64 before = __atomic_load_n(ringbuf->consumer_pos, __ATOMIC_RELAXED);
 	bool emptied;
 
 	ringbuf->taken = 0;
 	emptied = ring_buffer__consume(ringbuf->reader) >= 0;
-	ringbuf->backlog += ringbuf->taken;
-	ringbuf->evsel->ledger.loss_unknown |= ringbuf->backlog + ringbuf->largest >= size;
+	/* This takes in the records that were discarded, which libbpf passes over. */
+	ringbuf->backlog += __atomic_load_n(ringbuf->consumer_pos, __ATOMIC_RELAXED) - before;
+	ringbuf->evsel->ledger.loss_unknown |=
+		map->unwatched &&
+		ringbuf->backlog + max(ringbuf->largest, (u64)map->max_entries / 4) >=
+			map->max_entries;
 	if (emptied)
 		ringbuf->backlog = 0;
 }
@@ -74,6 +84,8 @@ void bpf_ringbufs__exit(struct bpf_ringbufs *ringbufs)
 {
 	vec__for_each(ringbuf, &ringbufs->all) {
 		ring_buffer__free((*ringbuf)->reader);
+		if ((*ringbuf)->consumer_pos != MAP_FAILED)
+			munmap((*ringbuf)->consumer_pos, getpagesize());
 		free(*ringbuf);
 	}
 	vec__exit(&ringbufs->all);

@@ -12,10 +12,11 @@ typedef void (*ringbuf_fn)(const struct bpf_ringbuf *ringbuf, const void *data, 
 
 struct bpf_ringbuf {
 	struct ring_buffer *reader;
+	u64 *consumer_pos;
 	struct evsel *evsel;
 	u64 id;	     /* of its evsel */
 	u64 backlog; /* bytes read since it was last seen empty */
-	u64 taken;   /* of those, in this turn */
+	u64 taken;   /* in this turn */
 	u64 largest;
 	ringbuf_fn fn;
 	void *arg;

@@ -32,26 +32,29 @@ static int add_ring(struct cpu_rings *rings, const struct evlist *evlist, struct
 			       min(size / 4, (u64)RING_SPAN_SIZE));
 }
 
-/* An evsel that only counts writes nothing, and so needs no more than the tracker's. */
 static enum ring_kind kind_for(const struct evsel *evsel)
 {
-	if (evsel__is_sent(evsel))
-		return RING_OUTPUT;
-	return evsel__samples(evsel) ? RING_SAMPLES : RING_TRACKER;
+	if (evsel->kind == EVSEL_TRACKER)
+		return RING_TRACKER;
+	if (!evsel__samples(evsel) || evsel->kind == EVSEL_RINGBUF)
+		return RING_NONE;
+	return evsel__is_sent(evsel) ? RING_OUTPUT : RING_SAMPLES;
 }
 
 static int map_all(struct cpu_rings *rings, const struct evlist *evlist,
 		   const struct perf_cpu_map *cpus, u64 size, u64 tracker_size)
 {
 	struct perf_cpu cpu;
-	enum ring_kind last = RING_TRACKER;
+	bool used[RING_NONE + 1] = { [RING_TRACKER] = true };
 	int index, ret = 0;
 
 	evlist__for_each(evsel, evlist)
-		last = max(last, kind_for(evsel));
-	for (enum ring_kind kind = RING_TRACKER; kind <= last; kind++) {
+		used[kind_for(evsel)] = true;
+	for (enum ring_kind kind = RING_TRACKER; kind < RING_NONE; kind++) {
 		u64 own_size = kind == RING_TRACKER ? tracker_size : size;
 
+		if (!used[kind])
+			continue;
 		perf_cpu_map__for_each_cpu(cpu, index, cpus)
 			ret = ret ?: add_ring(rings, evlist, cpu, own_size, kind);
 	}
@@ -114,11 +117,12 @@ int cpu_rings__open(struct cpu_rings *rings, const struct evlist *evlist,
 		return error__code(err);
 	vec__for_each(event, &fds->all) {
 		struct evsel *evsel = event->evsel;
-		struct cpu_ring *to = &rings->all.items[event->cpu_index +
-							kind_for(evsel) * perf_cpu_map__nr(cpus)];
+		struct cpu_ring *to = &rings->all.items[event->cpu_index];
 
-		if (evsel->kind != EVSEL_TRACKER && !evsel__samples(evsel))
+		if (kind_for(evsel) == RING_NONE)
 			continue;
+		while (to->kind != kind_for(evsel))
+			to += perf_cpu_map__nr(cpus);
 		if (ioctl(event_fd__fd(event), PERF_EVENT_IOC_SET_OUTPUT, to->ring.fd))
 			return error__sys(err, errno, "%s: cannot give it a ring", evsel->name);
 		to->shared |= to->evsel && to->evsel != evsel;

@@ -14,6 +14,7 @@ enum ring_kind {
 	RING_TRACKER,
 	RING_SAMPLES,
 	RING_OUTPUT,
+	RING_NONE, /* for an evsel that writes nothing */
 };
 
 struct cpu_ring {

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/ring/drain.h"
 
-#include "util/base/clock.h"
 #include "util/event/cut-strings.h"
-#include "util/event/output-sample.h"
 #include "util/event/synthesize.h"
 
 int drain__init(struct drain *drain, struct sink *sink, struct cpu_rings *rings,
@@ -19,8 +17,8 @@ int drain__init(struct drain *drain, struct sink *sink, struct cpu_rings *rings,
 		.recent = sink->fds->all.items,
 	};
 	evlist__for_each(evsel, evlist) {
-		if (evsel__is_sent(evsel) && !drain->scratch &&
-		    !(drain->scratch = malloc(sizeof(*drain->scratch))))
+		if (evsel__is_sent(evsel) && !drain->builder &&
+		    !(drain->builder = sample_builder__new(evsel->attr.clockid)))
 			return error__nomem(err);
 	}
 	if (sink->fds->may_overlap &&
@@ -32,8 +30,7 @@ int drain__init(struct drain *drain, struct sink *sink, struct cpu_rings *rings,
 
 void drain__exit(struct drain *drain)
 {
-	free(drain->scratch);
-	members__exit(&drain->members);
+	sample_builder__delete(drain->builder);
 	duplicates__exit(&drain->duplicates);
 }
 
@@ -127,15 +124,14 @@ static size_t take_samples(struct drain *drain, const char *span, size_t len)
 	return at;
 }
 
-/* @sample is NULL if it is too long. */
-static void deliver_output(struct drain *drain, struct evsel *evsel,
-			   const struct output_sample *sample)
+static void deliver_built(struct drain *drain, struct evsel *evsel, enum build_result result)
 {
+	const struct output_sample *sample = &drain->builder->sample;
 	struct sink *sink = drain->sink;
 
-	if (evsel__is_full(evsel))
+	if (evsel__is_full(evsel) || result == SAMPLE_LEFT_OUT)
 		return;
-	if (!sample)
+	if (result == SAMPLE_TOO_LONG)
 		evsel->ledger.lost[LOSS_TOO_LONG]++;
 	else if (account(drain, evsel, sink__fits(sink, sample->header.size)))
 		sink->ops->samples(sink, sample, sample->header.size);
@@ -153,14 +149,9 @@ static void take_output(struct drain *drain, const struct perf_event_header *rec
 		return;
 	}
 	event = event_fds__by_id(drain->sink->fds, sample->id);
-	if (!event)
-		return;
-	if (!members__has(&drain->members, sample->pid, sample->tid, sample->time,
-			  !event->evsel->sampling.no_inherit))
-		event->evsel->output->foreign++;
-	else
-		deliver_output(drain, event->evsel,
-			       output_sample__from_ring(event->evsel, sample, drain->scratch));
+	if (event)
+		deliver_built(drain, event->evsel,
+			      sample_builder__from_ring(drain->builder, event->evsel, sample));
 }
 
 static void take_ringbuf_record(const struct bpf_ringbuf *ringbuf, const void *data, size_t size,
@@ -169,10 +160,8 @@ static void take_ringbuf_record(const struct bpf_ringbuf *ringbuf, const void *d
 	struct evsel *evsel = ringbuf->evsel;
 	struct drain *drain = arg;
 
-	deliver_output(drain, evsel,
-		       output_sample__from_ringbuf(evsel, ringbuf->id,
-						   clock__now(evsel->attr.clockid), data, size,
-						   drain->scratch));
+	deliver_built(drain, evsel,
+		      sample_builder__from_ringbuf(drain->builder, evsel, ringbuf->id, data, size));
 }
 
 void drain__task_record(void *arg, const struct perf_event_header *record)
@@ -189,8 +178,6 @@ void drain__task_record(void *arg, const struct perf_event_header *record)
 	if (record->type == PERF_RECORD_EXIT)
 		duplicates__note_exit(&drain->duplicates, task->tid, sample_id[1]);
 	note_other_record(drain, record);
-	if (sample_id[1])
-		members__note(&drain->members, record, sample_id[1]);
 	tables__add_task_record(sink->tables, record, sample_id[1]);
 	sink->ops->task_record(sink, record);
 }

@@ -3,22 +3,21 @@
 #ifndef UTIL_RING_DRAIN_H
 #define UTIL_RING_DRAIN_H
 
+#include "util/event/output-sample.h"
 #include "util/ring/bpf-ringbuf.h"
 #include "util/ring/cpu-rings.h"
 #include "util/ring/duplicates.h"
-#include "util/scope/members.h"
 #include "util/sink/sink.h"
 
 struct drain {
 	struct sink *sink;
 	struct cpu_rings *rings;
 	const struct bpf_ringbufs *ringbufs;
-	struct members members;
 	struct duplicates duplicates;
 	bool identified;		/* samples start with their event's ID */
 	struct event_fd *recent;	/* that of the last sample */
 	pids_t *forked;			/* if not NULL, collects the tids in FORK records */
-	struct output_scratch *scratch; /* if there are outputs */
+	struct sample_builder *builder; /* if any samples are sent */
 };
 
 /* Call drain__exit() whatever the result. */

@@ -16,7 +16,7 @@
 static void list_event(struct text_stream *out, const struct source *source,
 		       const struct probe_trace_event *tev)
 {
-	if (source->ops->has_trace_events)
+	if (source->ops->has_trace_events || source__has(source, ADD_GATE))
 		text_stream__line(out, DETAIL "%s:%s (%s%s)", "event", tev->group, tev->event,
 				  tev->ops->name, tev->retprobe ? ", on return" : "");
 	vec__for_each(site, &tev->sites) {
@@ -43,8 +43,9 @@ static void list_program(struct text_stream *out, const struct source *source, b
 		text_stream__line(out, DETAIL "cannot be probed", "site");
 	else if (program__is_attached(program) && !source->ops->has_trace_events &&
 		 !source->ops->add_evsel)
-		text_stream__line(out, DETAIL "%s/%s, for every task; keeps no samples", "runs on",
-				  spec->prefix, spec->target);
+		text_stream__line(out, DETAIL "%s/%s, for %s", "runs on", spec->prefix,
+				  spec->target,
+				  source->file->spec->target_only ? "the target" : "every task");
 	else if (!program->left_out && spec->kind == SECTION_SAMPLED)
 		text_stream__line(out, DETAIL "%s", "runs on", spec->target ?: "a sampled event");
 	else if (!program->left_out && spec->unattached)
@@ -52,6 +53,10 @@ static void list_program(struct text_stream *out, const struct source *source, b
 				  "runs on");
 	vec__for_each(tev, &source->tevs)
 		list_event(out, source, *tev);
+	if (!program->left_out && source->why_less)
+		text_stream__line(out, DETAIL " %s",
+				  source__has(source, ADD_GATE) ? "no wrapper" : "no gate",
+				  source->why_less);
 	if (program->rejected)
 		text_stream__line(out, DETAIL "rejected", "verdict");
 	else if (program->left_out)

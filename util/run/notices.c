@@ -3,7 +3,6 @@
 
 #include <bpf/libbpf.h>
 
-#include "util/attach/shared-tracepoints.h"
 #include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/event/cut-strings.h"
@@ -19,7 +18,7 @@ static bool has_evsel(const struct plan *plan, const struct source *source)
 	return false;
 }
 
-static void tell_of_program(const struct plan *plan, const struct source *source)
+static void tell_of_program(const struct source *source)
 {
 	const struct program *program = source->program;
 	const char *name = bpf_program__name(program->prog), *path = source->file->path;
@@ -27,14 +26,52 @@ static void tell_of_program(const struct plan *plan, const struct source *source
 
 	if (program->left_out && !program->skipped)
 		pr_warning("%s: %s (%s) is not loaded: %s", path, name, section, program->left_out);
-	else if (program__is_attached(program) && !has_evsel(plan, source))
-		pr_notice("%s: %s (%s) runs for every task, and its result keeps no sample", path,
-			  name, section);
 	else if (!program->left_out && program->spec.unattached &&
 		 !program__is_tail_called(source->file, program))
 		pr_warning(
 			"%s: %s (%s) never runs: no --attach gives it a target, and no array of programs holds it",
 			path, name, section);
+}
+
+/* What it costs that a program has loaded only with less than gating.h would add; or NULL. */
+static const char *cost_of_fallback(const struct source *source, enum program_addition addition)
+{
+	if (source->program->left_out || !source->why_less || source__has(source, addition))
+		return NULL;
+	if (addition == ADD_WRAPPERS)
+		return source->wanted & ADD_WRAPPERS ?
+			       "its perf event arrays get the records of every task, and what its ring buffers refuse is not counted" :
+			       NULL;
+	if (!source->ops->describe_sample)
+		return NULL;
+	return source->ops->has_trace_events ?
+		       "the hits that it drops are hidden from other perf users too" :
+		       "its result keeps no sample";
+}
+
+/* Once for each cost, with the first program that has it. */
+static void warn_of_fallbacks(const struct probed_object *object, enum program_addition addition)
+{
+	vec__for_each(source, &object->sources) {
+		const char *cost = cost_of_fallback(source, addition);
+		size_t before = 0, after = 0;
+
+		if (!cost)
+			continue;
+		vec__for_each(other, &object->sources) {
+			if (other != source && cost_of_fallback(other, addition) == cost)
+				++*(other < source ? &before : &after);
+		}
+		if (before)
+			continue;
+		pr_warning("%s: %s runs without %s, so %s: %s", object->file.path,
+			   bpf_program__name(source->program->prog),
+			   addition == ADD_GATE ? "a gate" : "wrappers for its output", cost,
+			   source->why_less);
+		if (after)
+			pr_hint("so %s %zu more of its programs", after == 1 ? "does" : "do",
+				after);
+	}
 }
 
 /* Returns the kinds of map of @file that the user gets to see whole, or NULL. */
@@ -56,14 +93,25 @@ static void tell_of_other_tasks(const struct plan *plan, const struct probed_obj
 	const char *maps = unfiltered_maps(plan, &object->file), *path = object->file.path;
 	const struct record_opts *opts = plan->opts;
 	enum source_tasks widest = TASKS_TARGET;
+	bool unexpected = false, restricted;
 
 	vec__for_each(source, &object->sources) {
-		if (program__is_attached(source->program))
-			widest = min(widest, source->ops->tasks);
+		if (!program__is_attached(source->program))
+			continue;
+		widest = min(widest, source->ops->tasks);
+		/* Users know that a kprobe or a tracepoint is the whole machine's. */
+		unexpected |= source->ops->tasks == TASKS_ALL &&
+			      source->program->spec.kind > SECTION_TRACEPOINT;
 	}
-	if (!maps || widest == TASKS_TARGET || task_scope__wanted_by(object->file.object))
+	restricted = object->file.spec->target_only || task_scope__wanted_by(object->file.object);
+	if (restricted || widest == TASKS_TARGET || target__is_machine(&plan->target) ||
+	    (!maps && !unexpected))
 		return;
-	if (plan->target.kind == TARGET_CPUS ? plan->target.chosen_cpus : widest == TASKS_ALL)
+	if (!maps)
+		pr_notice(
+			"%s: its programs run for every task, though only the target's hits are recorded",
+			path);
+	else if (plan->target.kind == TARGET_CPUS || widest == TASKS_ALL)
 		pr_notice("%s: its %s hold the whole machine's activity, not only the target's",
 			  path, maps);
 	else if (opts->target.tids.nr || opts->sampling.no_inherit)
@@ -71,7 +119,7 @@ static void tell_of_other_tasks(const struct plan *plan, const struct probed_obj
 			  path, maps);
 	else
 		return;
-	pr_hint("a program can leave out the rest with perf_bpf_is_target(), from perf-bpf.h");
+	pr_hint("--target-only after its -e leaves out the rest; so can a program, with perf_bpf_is_target()");
 }
 
 /* -F and -c reach every event, as in perf, though they are seldom meant for a program's. */
@@ -84,9 +132,8 @@ static void warn_of_rates(const struct plan *plan)
 			   ", the value of kernel.perf_event_max_sample_rate",
 			   plan->kernel.max_frequency);
 	evlist__for_each(evsel, &plan->evlist) {
-		if (evsel->kind == EVSEL_TRACE && evsel->source &&
-		    (asked->frequency || asked->period) &&
-		    (evsel->attr.freq || evsel->attr.sample_period > 1)) {
+		if (evsel->tev && evsel->source && (asked->frequency || asked->period) &&
+		    !plan->opts->sink.ops->counts_suffice && evsel->sampling.period != 1) {
 			pr_warning(
 				"%s applies to %s too, so only some of the hits that its program keeps are recorded",
 				asked->frequency ? "-F" : "-c", evsel->name);
@@ -96,14 +143,17 @@ static void warn_of_rates(const struct plan *plan)
 	}
 }
 
-void notices__at_start(const struct plan *plan, const struct session *session)
+void notices__at_start(const struct plan *plan, struct session *session)
 {
 	vec__for_each(object, &plan->objects) {
 		tell_of_other_tasks(plan, object);
+		warn_of_fallbacks(object, ADD_GATE);
+		warn_of_fallbacks(object, ADD_WRAPPERS);
 		vec__for_each(source, &object->sources)
-			tell_of_program(plan, source);
+			tell_of_program(source);
 	}
-	shared_tracepoints__warn(&plan->evlist, &session->fds);
+	target__tell_of_children(&plan->target);
+	shared_tracepoints__warn(&session->shared_tracepoints, &session->fds);
 	warn_of_rates(plan);
 }
 
@@ -119,11 +169,12 @@ static void warn_of_skipped_runs(const struct plan *plan, const struct source *s
 			   text__plural(skipped));
 }
 
-void notices__at_end(const struct plan *plan, const struct session *session)
+void notices__at_end(const struct plan *plan, struct session *session)
 {
 	const u64 untracked = ledger__lost(&plan->evlist.tracker.ledger);
 	const u64 races = session->swap_guard.races;
 
+	shared_tracepoints__warn(&session->shared_tracepoints, &session->fds);
 	cut_strings__warn(&plan->evlist);
 	outputs__warn(&plan->evlist);
 	tables__warn(&plan->tables);
@@ -132,10 +183,6 @@ void notices__at_end(const struct plan *plan, const struct session *session)
 		vec__for_each(source, &object->sources)
 			warn_of_skipped_runs(plan, source);
 	}
-	if (untracked && plan->target.kind != TARGET_CPUS &&
-	    evlist__has_kind(&plan->evlist, EVSEL_OUTPUT))
-		pr_warning(
-			"track was lost of some tasks, so their programs' output may be missing");
 	if (untracked)
 		pr_warning(
 			"%" PRIu64

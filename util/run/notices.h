@@ -6,8 +6,8 @@
 #include "util/run/session.h"
 
 /* Once the programs are attached: those that do not run, or that run for more than the target. */
-void notices__at_start(const struct plan *plan, const struct session *session);
+void notices__at_start(const struct plan *plan, struct session *session);
 /* After the results: all that may be missing from them. */
-void notices__at_end(const struct plan *plan, const struct session *session);
+void notices__at_end(const struct plan *plan, struct session *session);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <sys/resource.h>
 
+#include "util/attach/twins.h"
 #include "util/event/attr.h"
 #include "util/event/output-evsels.h"
 
@@ -23,15 +24,36 @@ static struct output_plan output_plan(struct plan *plan)
 	};
 }
 
-static int add_evsel(const struct probe_trace_event *tev, struct source *source, void *arg,
+static int add_evsel(const struct probe_trace_event *tev, const struct adding *adding,
 		     struct error *err)
 {
-	const struct adding *adding = arg;
-	struct evsel *evsel = evsel__new(adding->spec, tev, &adding->plan->opts->sampling, err);
+	struct plan *plan = adding->plan;
 
-	if (evsel)
-		evsel->source = source;
-	return evlist__add(&adding->plan->evlist, evsel, err);
+	return evlist__add(&plan->evlist, evsel__new(adding->spec, tev, &plan->opts->sampling, err),
+			   err);
+}
+
+static int add_program_evsel(struct source_event *event, struct source *source, void *arg,
+			     struct error *err)
+{
+	const struct adding *adding = arg;
+	struct plan *plan = adding->plan;
+	struct evsel *evsel;
+
+	if (add_evsel(event->tev, adding, err))
+		return error__code(err);
+	evsel = evlist__at(&plan->evlist, plan->evlist.all.nr - 1);
+	evsel->source = source;
+	evsel->gate = source__has(source, ADD_GATE) ? &event->gate : NULL;
+	if (!evsel->gate || !event->output)
+		return 0;
+	evsel__receive_from_gate(evsel, event->output);
+	event->output = NULL;
+	if (event->gate.settings.action == GATE_SENDS &&
+	    vec__append(&plan->arrays,
+			((struct event_array_entry){ &event->gate.samples, NULL, evsel })))
+		return error__nomem(err);
+	return 0;
 }
 
 static int add_object_evsels(struct plan *plan, struct probed_object *object, struct error *err)
@@ -39,7 +61,7 @@ static int add_object_evsels(struct plan *plan, struct probed_object *object, st
 	const struct output_plan outputs = output_plan(plan);
 	const struct bpf_file *file = &object->file;
 
-	if (bpf__foreach_tev(object, add_evsel, &(struct adding){ plan, file->spec }, err))
+	if (bpf__foreach_tev(object, add_program_evsel, &(struct adding){ plan, file->spec }, err))
 		return error__code(err);
 	vec__for_each(source, &object->sources) {
 		if (program__is_attached(source->program) && source->ops->add_evsel &&
@@ -63,12 +85,18 @@ static u32 scope_capacity(const struct plan *plan)
 
 static int add_object(struct plan *plan, struct probed_object *object, struct error *err)
 {
+	const struct gating_opts gating = { &plan->scope, &plan->target, &plan->opts->sampling,
+					    plan->opts->sink.ops->counts_suffice };
 	const struct bpf_file *file = &object->file;
 
-	if (task_scope__wanted_by(file->object) &&
-	    task_scope__create(&plan->scope, scope_capacity(plan), err))
-		return error__prefix(err, "%s", file->path);
-	if (bpf__probe(object, &plan->probes, err) || bpf__load(object, &plan->scope, err))
+	if (task_scope__wanted_by(file->object)) {
+		plan->scope.asked = true;
+		if (task_scope__check_object(file->object, &plan->target, err) ||
+		    task_scope__create(&plan->scope, err))
+			return error__prefix(err, "%s", file->path);
+	}
+	object->skip_missing = plan->opts->skip_missing;
+	if (bpf__probe(object, &plan->probes, err) || bpf__load(object, &gating, err))
 		return error__code(err);
 	if (object->failures.nr) {
 		*err = object->failures.items[0];
@@ -76,6 +104,7 @@ static int add_object(struct plan *plan, struct probed_object *object, struct er
 	}
 	if (bpf_file__check_use(file, err) || add_object_evsels(plan, object, err))
 		return error__code(err);
+	twins__warn(file);
 	if (!plan->opts->tables.shown)
 		return 0;
 	return tables__add_object(&plan->tables, file->object, file->path, &file->maps, err);
@@ -91,7 +120,7 @@ static int add_tracepoints(struct adding *adding, struct error *err)
 
 	vec__for_each(tev, &tevs) {
 		ret = ret ?: probe_set__create(probes, *tev, err);
-		ret = ret ?: add_evsel(*tev, NULL, adding, err);
+		ret = ret ?: add_evsel(*tev, adding, err);
 	}
 	vec__exit(&tevs);
 	return ret;
@@ -125,13 +154,14 @@ static int add_events(struct plan *plan, struct error *err)
 	int ret = 0;
 
 	open_objects(plan, &open_failure);
+	plan->scope.capacity = scope_capacity(plan);
 	vec__for_each(spec, &plan->opts->events) {
 		struct adding adding = { plan, spec };
 
 		if (spec->kind == EVENT_TRACEPOINT) {
 			ret = add_tracepoints(&adding, err);
 		} else if (spec->kind != EVENT_OBJECT) {
-			ret = add_evsel(NULL, NULL, &adding, err);
+			ret = add_evsel(NULL, &adding, err);
 		} else if (nr_objects < plan->objects.nr) {
 			ret = add_object(plan, &plan->objects.items[nr_objects++], err);
 		} else {
@@ -183,7 +213,7 @@ int plan__build(struct plan *plan, const struct record_opts *opts, pid_t workloa
 		return error__code(err);
 	plan->kernel = kernel_features__probe();
 	plan->probes.vmlinux = opts->vmlinux;
-	if (target->kind == TARGET_TASKS && target->tids.nr)
+	if (target->kind == TARGET_TASKS && target->tids.nr && !opts->target.user)
 		plan->probes.task = target->tids.items[target->tids.nr - 1];
 	if (add_events(plan, err) || (!plan->evlist.all.nr && add_default_event(plan, err)) ||
 	    tables__apply_options(&plan->tables, err) || outputs__finish(&outputs, err))

@@ -16,6 +16,7 @@ struct record_opts {
 	struct table_opts tables;
 	struct sink_opts sink;
 	u64 ring_size; /* bytes for each CPU, a power of two; 0 for the default */
+	bool skip_missing;
 	bool printk;
 	char **workload; /* its argv, or NULL */
 };

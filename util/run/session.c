@@ -3,6 +3,7 @@
 
 #include "util/attach/attachment.h"
 #include "util/compat/lost-records.h"
+#include "util/event/output-evsels.h"
 #include "util/object/library-log.h"
 
 struct opening {
@@ -56,11 +57,21 @@ static int attach_programs(struct session *session, const struct plan *plan, str
 	return 0;
 }
 
+/* An event's inherit term overrides -i. */
+static bool scope_inherits(const struct plan *plan)
+{
+	bool inherit = !plan->opts->sampling.no_inherit;
+
+	vec__for_each(object, &plan->objects)
+		inherit |= !object->gating.sampling.no_inherit;
+	return inherit;
+}
+
 int session__open(struct session *session, struct plan *plan, struct error *err)
 {
 	const struct record_opts *opts = plan->opts;
 
-	if (task_scope__start(&plan->scope, &plan->target, !opts->sampling.no_inherit, err) ||
+	if (task_scope__start(&plan->scope, &plan->target, scope_inherits(plan), err) ||
 	    open_events(session, plan, err) ||
 	    cpu_rings__open(&session->rings, &plan->evlist, &session->fds, plan->target.cpus,
 			    opts->ring_size, err) ||
@@ -86,6 +97,7 @@ int session__settle(struct session *session, struct plan *plan, struct error *er
 		if (evsel->source)
 			source__count_hits(evsel->source, evsel);
 	}
+	outputs__settle(&plan->evlist);
 	lost_records__collect(&session->rings, &plan->evlist);
 	return event_fds__read(&session->fds, err);
 }
@@ -97,6 +109,7 @@ void session__release(struct session *session)
 
 void session__exit(struct session *session)
 {
+	shared_tracepoints__exit(&session->shared_tracepoints);
 	printk__exit(&session->printk);
 	bpf_ringbufs__exit(&session->ringbufs);
 	cpu_rings__exit(&session->rings);

@@ -4,6 +4,7 @@
 #ifndef UTIL_RUN_SESSION_H
 #define UTIL_RUN_SESSION_H
 
+#include "util/attach/shared-tracepoints.h"
 #include "util/compat/context-swap.h"
 #include "util/ring/bpf-ringbuf.h"
 #include "util/ring/cpu-rings.h"
@@ -17,6 +18,7 @@ struct session {
 	struct bpf_ringbufs ringbufs;
 	attachments_t attachments;
 	struct swap_guard swap_guard;
+	struct shared_tracepoints shared_tracepoints;
 	struct printk printk;
 };
 

@@ -203,8 +203,8 @@ static bool may_probe_everybody(const struct record_opts *opts)
 
 	vec__for_each(spec, &opts->events)
 		any_object |= spec->kind == EVENT_OBJECT;
-	return any_object && !target->pids.nr && !target->tids.nr &&
-	       (target->all_cpus || target->cpu_list || !opts->workload);
+	return any_object && !target->pids.nr && !target->tids.nr && !target->user &&
+	       (target->all_cpus || target->cgroup || target->cpu_list || !opts->workload);
 }
 
 static bool needs_stdout(const struct record_opts *opts)

@@ -4,7 +4,6 @@
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 #include <fcntl.h>
-#include <linux/filter.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -15,20 +14,14 @@
 #include "util/object/headers.h"
 #include "util/object/library-log.h"
 #include "util/sym/kallsyms.h"
+#include "util/sys/bpf-info.h"
+#include "util/sys/multi-links.h"
 #include "util/sys/perf-event.h"
 #include "util/sys/privilege.h"
 #include "util/sys/tracing.h"
 
 /* The kernel has it for its own tests of fentry. */
 #define TEST_FUNCTION "bpf_fentry_test1"
-
-static int load_empty_program(enum bpf_prog_type type, struct bpf_prog_load_opts *opts)
-{
-	const struct bpf_insn code[] = { BPF_MOV64_IMM(BPF_REG_0, 0), BPF_EXIT_INSN() };
-	int fd = bpf_prog_load(type, NULL, "GPL", code, ARRAY_SIZE(code), opts);
-
-	return fd < 0 ? -errno : fd;
-}
 
 /* Takes over @fd, which may be a negative errno. */
 static int judge(int fd, enum privilege wanted, struct error *err)
@@ -43,7 +36,7 @@ static int judge(int fd, enum privilege wanted, struct error *err)
 
 static int try_programs(struct error *err)
 {
-	return judge(load_empty_program(BPF_PROG_TYPE_TRACEPOINT, NULL), PRIVILEGE_BPF, err);
+	return judge(bpf_info__load_empty(BPF_PROG_TYPE_TRACEPOINT, NULL), PRIVILEGE_BPF, err);
 }
 
 static int try_sampling(pid_t tid, u32 type, u64 config, struct error *err)
@@ -120,7 +113,26 @@ static int try_fentry(struct error *err)
 	if (id < 0)
 		return error__set(err, ENOENT, "the kernel's BTF has no function to try it on");
 	opts.attach_btf_id = id;
-	return judge(load_empty_program(BPF_PROG_TYPE_TRACING, &opts), PRIVILEGE_BPF, err);
+	return judge(bpf_info__load_empty(BPF_PROG_TYPE_TRACING, &opts), PRIVILEGE_BPF, err);
+}
+
+static int try_kprobe_multi(struct error *err)
+{
+	const char *lack = multi_links__why_no_kprobes();
+
+	return lack ? error__set(err, EOPNOTSUPP, "%s", lack) : try_programs(err);
+}
+
+static int try_uprobe_multi(struct error *err)
+{
+	if (try_programs(err))
+		return error__code(err);
+	if (multi_links__have_uprobes())
+		return 0;
+	error__set(err, EOPNOTSUPP, "this kernel lacks BPF_TRACE_UPROBE_MULTI");
+	return error__hint(
+		err,
+		"such a program is attached to one function after another, and to 1000 at most");
 }
 
 static int try_kernel_memory(struct error *err)
@@ -154,6 +166,8 @@ static const struct {
 	{ "kprobes", try_kprobes, false },
 	{ "uprobes", try_uprobes, false },
 	{ "fentry, fexit", try_fentry, false },
+	{ "kprobe.multi", try_kprobe_multi, false },
+	{ "uprobe.multi links", try_uprobe_multi, false },
 	{ "kernel BTF", try_btf, false },
 	{ "kernel memory", try_kernel_memory, false },
 	{ "kernel addresses", try_kernel_addresses, false },

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "util/base/clock.h"
 #include "util/base/log.h"
 #include "util/event/synthesize-bpf.h"
 #include "util/event/synthesize-tasks.h"
@@ -16,6 +17,8 @@
 
 /* Rings wake the worker as they fill. This is how long a quiet one's records wait at most. */
 #define DRAIN_INTERVAL_MS 100
+/* How often to look for programs that other tools have put on our tracepoints. */
+#define LOOK_INTERVAL_MS 500
 
 enum {
 	POLL_CHANNEL,
@@ -32,6 +35,7 @@ struct worker {
 	struct sink *sink;
 	struct drain drain;
 	size_t watched; /* in the session's fds: the first tracker whose tasks may still be alive */
+	u64 next_look;
 	VEC(int) inherited; /* fds that came from whoever started the command */
 };
 
@@ -54,6 +58,12 @@ static int watched_fd(struct worker *worker)
 /* Returns false if the sink wants no more. */
 static bool drain_once(struct worker *worker, int *wait_ms)
 {
+	const u64 now = clock__now(CLOCK_MONOTONIC);
+
+	if (now >= worker->next_look) {
+		shared_tracepoints__warn(&worker->session.shared_tracepoints, &worker->session.fds);
+		worker->next_look = now + LOOK_INTERVAL_MS * NSEC_PER_MSEC;
+	}
 	drain__round(&worker->drain);
 	return worker->sink->ops->round(worker->sink, wait_ms);
 }
@@ -99,16 +109,40 @@ static int describe_running_tasks(struct worker *worker, struct error *err)
 
 	if (event_fds__enable(&worker->session.fds, true, err))
 		return error__code(err);
-	if (evlist__has_kind(&plan->evlist, EVSEL_OUTPUT) &&
-	    members__init(&worker->drain.members, &plan->target, err))
-		return error__code(err);
 	if (worker->sink->ops->counts_suffice && !plan->tables.has_stacks)
 		return 0;
-	if (synthesize__tasks(&to, &plan->target, tracker->mmap_data, err))
+	/* A child that was forked after the last rescan has inherited a tracker that was disabled.
+	 */
+	if (target__add_new_threads(&plan->target, err) ||
+	    synthesize__tasks(&to, &plan->target, tracker->mmap_data, err))
 		return error__code(err);
 	if (tracker->ksymbol)
 		synthesize__bpf_programs(&to);
 	return 0;
+}
+
+/* Tells the drain where the programs are whose frames are to come off the samples that they send.
+ */
+static int find_bpf_frames(struct worker *worker, struct error *err)
+{
+	struct sample_builder *builder = worker->drain.builder;
+	int ret = 0;
+
+	if (!builder || worker->sink->ops->counts_suffice)
+		return 0;
+	vec__for_each(object, &worker->plan.objects) {
+		vec__for_each(source, &object->sources)
+			ret = ret   ?:
+				      bpf_frames__add_program(&builder->frames,
+							      source__prog_fd(source));
+	}
+	evlist__for_each(evsel, &worker->plan.evlist) {
+		if (evsel->kind == EVSEL_GATE && evsel->output->function)
+			ret = ret   ?:
+				      bpf_frames__add_function(&builder->frames,
+							       evsel->output->function);
+	}
+	return ret || bpf_frames__finish(&builder->frames) ? error__nomem(err) : 0;
 }
 
 /* Leaves the events enabled, or waiting for the workload's exec. */
@@ -122,7 +156,7 @@ static int start(struct worker *worker, struct error *err)
 	notices__at_start(&worker->plan, session);
 	if (sink->ops->begin(sink, err) ||
 	    drain__init(&worker->drain, sink, &session->rings, &session->ringbufs, err) ||
-	    describe_running_tasks(worker, err))
+	    find_bpf_frames(worker, err) || describe_running_tasks(worker, err))
 		return error__code(err);
 	missed_threads__warn(&worker->drain);
 	return sink->ops->start(sink, err) ?: event_fds__enable(&session->fds, false, err);

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/scope/target.h"
 
+#include <pwd.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "util/base/log.h"
 #include "util/base/text.h"
+#include "util/scope/cgroup.h"
 
 int target_opts__add_ids(pids_t *ids, const char *list, struct error *err)
 {
@@ -27,21 +30,69 @@ int target_opts__add_ids(pids_t *ids, const char *list, struct error *err)
 	return ret || any ? ret : error__set(err, EINVAL, "the list is empty");
 }
 
-int target__add_new_threads(struct target *target, struct error *err)
+/* A task that has gone is no error. */
+static int unless_gone(int ret)
+{
+	return ret == -ENOENT || ret == -ESRCH ? 0 : ret;
+}
+
+/* Adds the threads of @pid to @threads, and unless @children is NULL, their children to that. */
+static int list_process(const struct target *target, pid_t pid, pids_t *threads, pids_t *children)
+{
+	const size_t first = threads->nr;
+	int ret = unless_gone(procfs__threads(pid, threads));
+	pids_t found = {};
+
+	for (size_t i = first; children && i < threads->nr; i++)
+		ret = ret ?: unless_gone(procfs__children(threads->items[i], &found));
+	vec__for_each(child, &found) {
+		if (!ret && !pids__contain(&target->left_out, *child))
+			ret = pids__add_once(children, *child);
+	}
+	vec__exit(&found);
+	return ret;
+}
+
+static int add_threads(struct target *target, pids_t *children, struct error *err)
 {
 	pids_t threads = {};
 	int ret = 0;
 
-	vec__for_each(pid, &target->pids) {
-		ret = procfs__threads(*pid, &threads);
-		if (ret && ret != -ENOENT && ret != -ESRCH)
-			break;
-		ret = 0;
-	}
+	/* The list may grow meanwhile. */
+	for (size_t i = 0; !ret && i < target->pids.nr; i++)
+		ret = list_process(target, target->pids.items[i], &threads, children);
 	vec__for_each(tid, &threads)
 		ret = ret ?: pids__add_once(&target->tids, *tid);
 	vec__exit(&threads);
 	return ret ? error__sys(err, -ret, "cannot list the target's threads") : 0;
+}
+
+int target__add_new_threads(struct target *target, struct error *err)
+{
+	return add_threads(target, target->follows_children ? &target->pids : NULL, err);
+}
+
+static int add_user(struct target *target, const char *name, struct error *err)
+{
+	const struct passwd *user = getpwnam(name);
+	u64 uid = user ? user->pw_uid : 0;
+	pids_t all = {};
+	int ret;
+
+	if (!user && (!text__to_u64(name, &uid) || uid >= UINT32_MAX))
+		return error__set(err, ENOENT, "there is no user %s", name);
+	ret = procfs__processes(&all);
+	vec__for_each(pid, &all) {
+		struct proc_task task;
+
+		if (!ret && !procfs__task(*pid, &task) && task.uid == uid &&
+		    !pids__contain(&target->left_out, *pid))
+			ret = pids__add_once(&target->pids, *pid);
+	}
+	vec__exit(&all);
+	if (ret)
+		return error__sys(err, -ret, "cannot list the processes in /proc");
+	return target->pids.nr ? 0 : error__set(err, ESRCH, "the user %s has no process", name);
 }
 
 static int add_tasks(pids_t *into, const pids_t *ids, bool whole_process, struct error *err)
@@ -59,6 +110,40 @@ static int add_tasks(pids_t *into, const pids_t *ids, bool whole_process, struct
 			return error__sys(err, -ret, "cannot read /proc/%d", *id);
 	}
 	return 0;
+}
+
+static int choose_tasks(struct target *target, const struct target_opts *opts, pid_t workload,
+			struct error *err)
+{
+	size_t first_child;
+
+	/* The target may have started this command, whose worker leads a session of its own. */
+	if (vec__append(&target->left_out, getpid()) || vec__append(&target->left_out, workload) ||
+	    (getsid(0) == getpid() && vec__append(&target->left_out, getppid())))
+		return error__nomem(err);
+	if (add_tasks(&target->pids, &opts->pids, true, err) ||
+	    add_tasks(&target->tids, &opts->tids, false, err) ||
+	    (opts->user && add_user(target, opts->user, err)))
+		return error__code(err);
+	target->follows_children = !opts->no_inherit;
+	if (opts->tree)
+		return add_threads(target, &target->pids, err);
+	/* Only a child that is started from now on joins by itself. */
+	first_child = target->left_out.nr;
+	if (add_threads(target, &target->left_out, err))
+		return error__code(err);
+	for (size_t i = first_child; !opts->user && i < target->left_out.nr; i++)
+		target->nr_old_children += !pids__contain(&target->pids, target->left_out.items[i]);
+	return 0;
+}
+
+void target__tell_of_children(const struct target *target)
+{
+	if (!target->nr_old_children || !target->follows_children)
+		return;
+	pr_notice("the target has %zu child process%s already, which -p leaves out",
+		  target->nr_old_children, target->nr_old_children == 1 ? "" : "es");
+	pr_hint("--tree takes them in");
 }
 
 static int choose_cpus(struct target *target, const char *list, struct error *err)
@@ -79,13 +164,18 @@ static int choose_cpus(struct target *target, const char *list, struct error *er
 int target__init(struct target *target, const struct target_opts *opts, pid_t workload,
 		 struct error *err)
 {
-	bool cpu_wide = opts->all_cpus || opts->cpu_list;
+	bool cpu_wide = opts->all_cpus || opts->cpu_list || opts->cgroup;
 
 	*target = (struct target){ .kind = workload && !cpu_wide ? TARGET_WORKLOAD : TARGET_CPUS };
-	if (opts->pids.nr || opts->tids.nr) {
+	if (opts->tree && !opts->pids.nr && !opts->user)
+		return error__set(err, EINVAL, "--tree needs -p or -u");
+	if (opts->pids.nr || opts->tids.nr || opts->user) {
+		if (opts->cgroup)
+			return error__set(err, EINVAL, "-G cannot be used with -p, -t or -u");
 		target->kind = TARGET_TASKS;
 		if (cpu_wide)
-			pr_warning("-p and -t override -a and -C");
+			pr_warning("%s -a and -C",
+				   opts->user ? "-u overrides" : "-p and -t override");
 	}
 	if (choose_cpus(target, target->kind == TARGET_CPUS ? opts->cpu_list : NULL, err))
 		return error__code(err);
@@ -94,9 +184,13 @@ int target__init(struct target *target, const struct target_opts *opts, pid_t wo
 		return error__hint(err, "mount it afresh, as unshare --mount-proc does");
 	}
 	if (target->kind == TARGET_TASKS)
-		return add_tasks(&target->pids, &opts->pids, true, err)		 ?:
-			       add_tasks(&target->tids, &opts->tids, false, err) ?:
-			       target__add_new_threads(target, err);
+		return choose_tasks(target, opts, workload, err);
+	if (opts->cgroup) {
+		target->cgroup_fd = cgroup__open(opts->cgroup, err);
+		if (target->cgroup_fd < 0)
+			return target->cgroup_fd;
+		target->cgroup = opts->cgroup;
+	}
 	if (vec__append(&target->tids, target->kind == TARGET_WORKLOAD ? workload : ANY_TASK))
 		return error__nomem(err);
 	return 0;
@@ -109,9 +203,9 @@ int target__processes(const struct target *target, pids_t *pids)
 	if (target->kind == TARGET_CPUS)
 		return procfs__processes(pids);
 	vec__for_each(tid, &target->tids) {
-		int ret = procfs__task(*tid, &task) ?: pids__add_once(pids, task.pid);
+		int ret = unless_gone(procfs__task(*tid, &task) ?: pids__add_once(pids, task.pid));
 
-		if (ret && ret != -ENOENT && ret != -ESRCH)
+		if (ret)
 			return ret;
 	}
 	return 0;
@@ -149,5 +243,8 @@ void target__exit(struct target *target)
 	vec__exit(&target->incarnations);
 	vec__exit(&target->tids);
 	vec__exit(&target->pids);
+	vec__exit(&target->left_out);
+	if (target->cgroup)
+		close(target->cgroup_fd);
 	*target = (struct target){};
 }

@@ -2,6 +2,7 @@
 #include "util/scope/task-scope.h"
 
 #include <bpf/bpf.h>
+#include <bpf/btf.h>
 #include <bpf/libbpf.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -11,6 +12,8 @@
 #include "util/base/embed.h"
 #include "util/base/file.h"
 #include "util/base/log.h"
+#include "util/base/text.h"
+#include "util/scope/cgroup.h"
 #include "util/scope/task-keys.h"
 #include "util/sys/privilege.h"
 
@@ -22,6 +25,7 @@
 #define MINOR_BITS	    20
 
 EMBED_BPF(hooks_object, "scope/task-scope");
+EMBED_BPF(struct_hooks_object, "scope/kernel-structs");
 
 /* struct perf_bpf__target of perf-bpf.h. */
 struct scope_config {
@@ -45,23 +49,25 @@ static int refused(int code, const char *what, struct error *err)
 	return privilege__explain(err, PRIVILEGE_BPF);
 }
 
-int task_scope__create(struct task_scope *scope, u32 capacity, struct error *err)
+int task_scope__create(struct task_scope *scope, struct error *err)
 {
 	int config, tasks;
 
-	if (scope->capacity)
+	if (scope->created)
 		return 0;
+	scope->capacity = scope->capacity ?: SCOPE_TASKS_MAX;
 	config = bpf_map_create(BPF_MAP_TYPE_ARRAY, CONFIG_MAP, sizeof(u32),
 				sizeof(struct scope_config), 1, NULL);
 	tasks = config < 0 ? config :
 			     bpf_map_create(BPF_MAP_TYPE_HASH, TASKS_MAP, sizeof(u64), sizeof(u8),
-					    capacity, NULL);
+					    scope->capacity, NULL);
 	if (tasks < 0) {
 		file__close(&config);
 		return refused(-tasks, "the map " TASKS_MAP, err);
 	}
-	*scope =
-		(struct task_scope){ .capacity = capacity, .config_fd = config, .tasks_fd = tasks };
+	scope->created = true;
+	scope->config_fd = config;
+	scope->tasks_fd = tasks;
 	return 0;
 }
 
@@ -83,6 +89,17 @@ int task_scope__share(const struct task_scope *scope, struct bpf_object *object,
 	ret = bpf_map__reuse_fd(config, scope->config_fd) ?:
 							    bpf_map__reuse_fd(tasks, scope->tasks_fd);
 	return ret ? error__sys(err, -ret, "cannot give it the map " TASKS_MAP) : 0;
+}
+
+int task_scope__check_object(const struct bpf_object *object, const struct target *target,
+			     struct error *err)
+{
+	if (!target->cgroup || !task_scope__wanted_by(object) ||
+	    btf__find_by_name_kind(bpf_object__btf(object), "perf_bpf__mode", BTF_KIND_ENUM) > 0)
+		return 0;
+	error__set(err, EINVAL,
+		   "its perf_bpf_is_target() is from a perf-bpf.h that knows no cgroups");
+	return error__hint(err, "for -G, compile it again");
 }
 
 static int add_key(const struct task_scope *scope, u64 key, struct error *err)
@@ -110,39 +127,22 @@ static int write_config(struct task_scope *scope, enum scope_mode mode, struct e
 	return 0;
 }
 
-static void leave_out(struct bpf_object *hooks, const char *name)
+/* A workload is never known by its tid, and a running task never waits for an exec. */
+static bool needs_hook(const char *name, const struct target *target, bool inherit)
 {
-	bpf_program__set_autoload(bpf_object__find_program_by_name(hooks, name), false);
+	if (text__ends_with(name, "on_fork") && !inherit)
+		return false;
+	if (text__after(name, "cgroup_") || target->kind == TARGET_CPUS)
+		return text__after(name, "cgroup_") && target->cgroup;
+	if (strcmp(name, "on_exec") == 0 || strcmp(name, "on_exit") == 0)
+		return target->kind == TARGET_TASKS;
+	return strcmp(name, "on_rename") != 0 || target->kind == TARGET_WORKLOAD;
 }
 
-static int load_hooks(struct task_scope *scope, enum target_kind target, bool inherit,
-		      struct error *err)
-{
-	int ret;
-
-	scope->hooks = bpf_object__open_mem(hooks_object, hooks_object_end - hooks_object, NULL);
-	if (!scope->hooks)
-		return refused(errno, "libbpf cannot open our programs", err);
-	if (!inherit)
-		leave_out(scope->hooks, "on_fork");
-	/* A workload is never known by its tid, and a running task never waits for an exec. */
-	if (target == TARGET_WORKLOAD) {
-		leave_out(scope->hooks, "on_exec");
-		leave_out(scope->hooks, "on_exit");
-	} else {
-		leave_out(scope->hooks, "on_rename");
-	}
-	if (task_scope__share(scope, scope->hooks, err))
-		return error__code(err);
-	ret = bpf_object__load(scope->hooks);
-	return ret ? refused(-ret, "the kernel refuses our programs", err) : 0;
-}
-
-static int attach_hooks(struct task_scope *scope, struct error *err)
+static int attach_hooks(struct task_scope *scope, const struct bpf_object *hooks, struct error *err)
 {
 	/* From the last, so that no task is entered before something would take it out. */
-	for (struct bpf_program *prog = NULL;
-	     (prog = bpf_object__prev_program(scope->hooks, prog));) {
+	for (struct bpf_program *prog = NULL; (prog = bpf_object__prev_program(hooks, prog));) {
 		const char *tracepoint = basename(bpf_program__section_name(prog));
 		int link;
 
@@ -159,22 +159,71 @@ static int attach_hooks(struct task_scope *scope, struct error *err)
 	return 0;
 }
 
-int task_scope__start(struct task_scope *scope, const struct target *target, bool inherit,
-		      struct error *err)
+/* libbpf has just opened @hooks, or failed to. */
+static int start_hooks(struct task_scope *scope, struct bpf_object *hooks,
+		       const struct target *target, bool inherit, struct error *err)
 {
-	struct perf_cpu cpu;
-	int index, ret;
+	struct bpf_program *prog;
+	int ret;
 
-	if (!scope->capacity)
-		return 0;
-	if (target->kind != TARGET_CPUS)
-		return write_config(scope, SCOPE_TASKS, err)		     ?:
-			       load_hooks(scope, target->kind, inherit, err) ?:
-			       attach_hooks(scope, err);
-	ret = write_config(scope, SCOPE_CPUS, err);
+	if (!hooks)
+		return refused(errno, "libbpf cannot open our programs", err);
+	bpf_object__for_each_program(prog, hooks)
+		bpf_program__set_autoload(prog,
+					  needs_hook(bpf_program__name(prog), target, inherit));
+	if (task_scope__share(scope, hooks, err))
+		return error__code(err);
+	ret = bpf_object__load(hooks);
+	if (ret)
+		return refused(-ret,
+			       hooks == scope->hooks ?
+				       "our programs do not load" :
+				       "our programs, which need the kernel's BTF, do not load",
+			       err);
+	return attach_hooks(scope, hooks, err);
+}
+
+static int add_cpus_and_cgroups(const struct task_scope *scope, const struct target *target,
+				struct error *err)
+{
+	cgroup_ids_t ids = {};
+	struct perf_cpu cpu;
+	int index, ret = target->cgroup ? cgroup__list_ids(target->cgroup_fd, &ids) : 0;
+
+	if (ret)
+		error__sys(err, -ret, "cannot list the cgroups in %s", target->cgroup);
+	vec__for_each(id, &ids)
+		ret = ret ?: add_key(scope, SCOPE_KEY_CGROUP | *id, err);
+	vec__exit(&ids);
 	perf_cpu_map__for_each_cpu(cpu, index, target->cpus)
 		ret = ret ?: add_key(scope, SCOPE_KEY_CPU | cpu.cpu, err);
 	return ret;
+}
+
+#define open_embedded(name) bpf_object__open_mem(name, name##_end - (name), NULL)
+
+int task_scope__start(struct task_scope *scope, const struct target *target, bool inherit,
+		      struct error *err)
+{
+	const bool tasks = target->kind != TARGET_CPUS;
+	int ret;
+
+	if (!scope->created)
+		return 0;
+	ret = write_config(scope,
+			   tasks	  ? SCOPE_TASKS :
+			   target->cgroup ? SCOPE_CGROUPS :
+					    SCOPE_CPUS,
+			   err);
+	if (ret || !scope->asked)
+		return ret;
+	if (tasks)
+		ret = start_hooks(scope, scope->hooks = open_embedded(hooks_object), target,
+				  inherit, err);
+	if (!ret && (tasks ? scope->needs_tids : !!target->cgroup))
+		ret = start_hooks(scope, scope->struct_hooks = open_embedded(struct_hooks_object),
+				  target, inherit, err);
+	return ret || tasks ? ret : add_cpus_and_cgroups(scope, target, err);
 }
 
 /* A program can ask only for a task's number in the first namespace, or in the task's own. */
@@ -193,16 +242,20 @@ static int check_namespace(const struct task_scope *scope, pid_t tid, struct err
 int task_scope__add_thread(const struct task_scope *scope, const struct target *target, pid_t tid,
 			   struct error *err)
 {
-	if (!scope->capacity || target->kind == TARGET_CPUS)
+	if (!scope->asked || target->kind == TARGET_CPUS)
 		return 0;
 	if (target->kind == TARGET_WORKLOAD)
 		return add_key(scope, SCOPE_KEY_WAITING | tid, err);
-	if (check_namespace(scope, tid, err) || add_key(scope, tid, err))
+	if (check_namespace(scope, tid, err) || add_key(scope, tid, err) ||
+	    (scope->needs_tids && !scope->pid_namespace &&
+	     add_key(scope, SCOPE_KEY_GLOBAL_TID | tid, err)))
 		return error__code(err);
 	/* Nothing would take out a thread that has exited already, and its tid may be used again.
 	 */
-	if (procfs__task(tid, &(struct proc_task){}) == -ENOENT)
+	if (procfs__task(tid, &(struct proc_task){}) == -ENOENT) {
 		bpf_map_delete_elem(scope->tasks_fd, &(u64){ tid });
+		bpf_map_delete_elem(scope->tasks_fd, &(u64){ SCOPE_KEY_GLOBAL_TID | tid });
+	}
 	return 0;
 }
 
@@ -210,12 +263,13 @@ void task_scope__warn(const struct task_scope *scope)
 {
 	struct scope_config config;
 
-	if (!scope->capacity || bpf_map_lookup_elem(scope->config_fd, &(u32){ 0 }, &config) ||
+	if (!scope->created || bpf_map_lookup_elem(scope->config_fd, &(u32){ 0 }, &config) ||
 	    !config.overflows)
 		return;
-	pr_warning("perf_bpf_is_target() has missed %u tasks, since it holds only %u at once",
-		   config.overflows, scope->capacity);
-	pr_hint("define PERF_BPF_TASKS_MAX before perf-bpf.h is included");
+	pr_warning(
+		"perf_bpf_is_target() has missed %u tasks, since it holds only %u at once; so have the events of programs and their outputs",
+		config.overflows, scope->capacity);
+	pr_hint("define PERF_BPF_TASKS_MAX before perf-bpf.h is included, and add PERF_BPF_DECLARE_TARGET()");
 }
 
 void task_scope__exit(struct task_scope *scope)
@@ -224,7 +278,8 @@ void task_scope__exit(struct task_scope *scope)
 		close(*link);
 	vec__exit(&scope->links);
 	bpf_object__close(scope->hooks);
-	if (scope->capacity) {
+	bpf_object__close(scope->struct_hooks);
+	if (scope->created) {
 		close(scope->config_fd);
 		close(scope->tasks_fd);
 	}

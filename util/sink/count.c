@@ -42,8 +42,8 @@ static int count__start(struct sink *sink, struct error *err __maybe_unused)
 	bool only_samples = true;
 
 	evlist__for_each(evsel, sink->evlist)
-		only_samples &=
-			evsel__samples(evsel) || evsel__is_software(evsel, PERF_COUNT_SW_DUMMY);
+		only_samples &= evsel__samples(evsel) || evsel->kind == EVSEL_GATE ||
+				evsel__is_software(evsel, PERF_COUNT_SW_DUMMY);
 	/* The drain can tell a sample that comes twice, but nothing can tell a count. */
 	if (sink->fds->may_overlap && !only_samples)
 		pr_warning(
@@ -108,6 +108,10 @@ static void warn_of_gaps(const struct evsel *evsel)
 	if (evsel->ledger.missed)
 		pr_warning("%s: the kernel ran nothing on %" PRIu64 " hits, machine-wide",
 			   evsel->name, evsel->ledger.missed);
+	if (evsel->kind == EVSEL_GATE && ledger__lost(&evsel->ledger))
+		pr_warning("%s: %" PRIu64
+			   " hits came faster than they could be filtered, and are not counted",
+			   evsel->name, ledger__lost(&evsel->ledger));
 	if (evsel->ledger.throttled)
 		pr_warning("%s: the kernel paused it %" PRIu64 " times, for sampling too fast",
 			   evsel->name, evsel->ledger.throttled);

@@ -10,6 +10,7 @@
 
 #include "util/base/clock.h"
 #include "util/base/file.h"
+#include "util/event/attr.h"
 #include "util/sys/tracing.h"
 
 #define CLOCK_DATA_VERSION 1
@@ -31,16 +32,15 @@ static int list_events(const struct sink *sink, written_events_t *events)
 	const struct evlist *evlist = sink->evlist;
 
 	evlist__for_each(evsel, evlist) {
-		struct written_event event = { .attr = evsel->attr, .name = evsel->name };
+		struct written_event event = { .attr = evsel__recorded_attr(evsel),
+					       .name = evsel->name };
 
-		if (evsel->kind == EVSEL_TRACE) {
+		if (evsel->tev) {
 			event.system = evsel->tev->group;
 			event.format = evsel->tev->format.data;
 		}
 		if (evsel__is_sent(evsel) && evsel->output->typed) {
-			event.attr.type = PERF_TYPE_TRACEPOINT;
-			event.attr.config = evsel->output->format_id;
-			event.system = OUTPUT_SYSTEM;
+			event.system = event.system ?: OUTPUT_SYSTEM;
 			event.format = evsel->output->format.data;
 		}
 		if (!events->nr)
@@ -133,7 +133,7 @@ static void describe_clock(struct feature_sections *sections, clockid_t clock)
 	buf__add_u32(data, CLOCK_DATA_VERSION);
 	buf__add_u32(data, clock);
 	buf__add_u64(data, clock__now(CLOCK_REALTIME));
-	buf__add_u64(data, clock__now(clock));
+	buf__add_u64(data, clock__now(clock) - procfs__clock_offset(clock));
 }
 
 int file_header__write(const struct sink *sink, struct writer *writer, struct error *err)

@@ -4,6 +4,7 @@
 
 #include "util/base/file.h"
 #include "util/base/log.h"
+#include "util/event/attr.h"
 #include "util/sink/build-id-cache.h"
 #include "util/sink/file-header.h"
 #include "util/sink/kernel-maps.h"
@@ -80,6 +81,10 @@ static void file__task_record(struct sink *sink, const struct perf_event_header 
 	struct file_sink *file = to_file(sink);
 	const struct binary *binary;
 
+	/* Under the tracker's ID, readers would count these as samples. Their sum comes at the end.
+	 */
+	if (record->type == PERF_RECORD_LOST)
+		return;
 	if (record->type == PERF_RECORD_FORK && !(record->misc & PERF_RECORD_MISC_FORK_EXEC))
 		binaries__note_fork(&file->binaries, (const void *)record);
 	binary =
@@ -124,7 +129,7 @@ static void note_modules(struct file_sink *file, const u64 *fields, bool identif
 	const u64 type = event->evsel->attr.sample_type;
 
 	kernel_maps__note_ips(&file->kernel, &fields[identified], 1);
-	if (type & PERF_SAMPLE_CALLCHAIN) {
+	if ((type & PERF_SAMPLE_CALLCHAIN) && evsel__records_callchain(event->evsel)) {
 		const u64 *chain = fields + __builtin_popcountll(type & SAMPLE_LEADING_FIELDS);
 
 		kernel_maps__note_ips(&file->kernel, chain + 1, chain[0]);
@@ -171,10 +176,13 @@ static int finish_file(struct file_sink *file, struct error *err)
 {
 	const struct synthesizer closing = { write_closing_record, &file->writer,
 					     file->own_records.id_size };
+	const u64 untracked = ledger__lost(&file->sink.evlist->tracker.ledger);
 	struct feature_sections sections = {};
 	int ret;
 
 	writer__end_round(&file->writer);
+	if (untracked)
+		synthesize__lost_tracking(&closing, untracked);
 	evlist__for_each(evsel, file->sink.evlist) {
 		if (ledger__lost(&evsel->ledger))
 			synthesize__lost_samples(&closing, &evsel->attr,

@@ -23,7 +23,7 @@ static struct count take_count(const struct evsel *evsel, struct ledger *before)
 	    running = now->time_running - before->time_running;
 	struct count count = { now->count - before->count, 1 };
 
-	if (evsel__samples(evsel)) {
+	if (evsel__samples(evsel) && evsel->kind != EVSEL_GATE) {
 		count.value = now->kept + ledger__lost(now) - before->kept - ledger__lost(before);
 	} else if (running < enabled && evsel->kind == EVSEL_COUNTER &&
 		   evsel->attr.type != PERF_TYPE_SOFTWARE) {

@@ -6,31 +6,53 @@
 
 #define PREFIX "[ perf bpf record: "
 
+/* For an event whose gate has counted what its program did. */
+static const char *why_by_verdicts(const struct evsel *evsel, bool others_hit_too)
+{
+	const struct ledger *ledger = &evsel->ledger;
+
+	if (!ledger->dropped && !ledger->passed && !ledger->foreign)
+		return ledger->hits ? "the program never ran" : "never hit";
+	if (ledger->only_feeds_maps)
+		return "the program returns 0, and only feeds maps or outputs";
+	if (!ledger->passed && !ledger->foreign)
+		return others_hit_too ? "filtered out, or hit only outside the target" :
+					"hit, and filtered out";
+	if (!ledger->passed)
+		return ledger->dropped ? "filtered out, or hit only outside the target" :
+					 "hit only outside the target";
+	if (evsel->filter || (evsel->output && evsel->output->selection.filter))
+		return "the program kept hits, and --filter matched none of the target's";
+	return evsel->kind == EVSEL_TRACE && others_hit_too ?
+		       "the program kept hits only outside the target" :
+		       "the program kept hits, but none was sampled";
+}
+
 static const char *why_no_samples(const struct evsel *evsel, bool others_hit_too)
 {
 	const struct ledger *ledger = &evsel->ledger;
 	const bool filtered = evsel->source || evsel->filter || evsel->attr.exclude_user ||
 			      evsel->attr.exclude_kernel;
 
-	if (evsel__is_sent(evsel))
-		return evsel->output->foreign ? "sent only by tasks outside the target" :
-						"nothing was sent";
+	if (evsel->kind == EVSEL_OUTPUT || evsel->kind == EVSEL_RINGBUF)
+		return ledger->foreign ? "sent only by tasks outside the target" :
+					 "nothing was sent";
 	if (ledger->count && evsel__has_overflow_program(evsel))
 		return "filtered out, or it counted less than one period";
-	if (ledger->count)
+	if (ledger->count ||
+	    (evsel->kind == EVSEL_GATE && evsel->gate->settings.period && ledger->passed))
 		return "it counted less than one period";
+	if (ledger->verdicts_known)
+		return why_by_verdicts(evsel, others_hit_too);
 	if (!ledger->hits_known && evsel->kind == EVSEL_TRACE && filtered)
 		return "never hit, or filtered out; the kernel does not count a tracepoint's hits";
-	if (!ledger->hits)
-		return "never hit";
-	return others_hit_too ? "filtered out, or hit only outside the target" :
-				"hit, and filtered out";
+	return ledger->hits ? "hit, but nothing counted what the program did" : "never hit";
 }
 
 static void print_event(const struct evsel *evsel, const struct target *target)
 {
 	const struct ledger *ledger = &evsel->ledger;
-	const bool whole_machine = target->kind == TARGET_CPUS && !target->chosen_cpus;
+	const bool whole_machine = target__is_machine(target);
 	const bool machine_wide = !evsel__is_uprobe(evsel) || ledger->hits_machine_wide ||
 				  target->kind == TARGET_CPUS;
 	const u64 lost = ledger__lost(ledger);

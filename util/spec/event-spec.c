@@ -247,18 +247,37 @@ int event_specs__add_filter(event_specs_t *specs, const char *filter, struct err
 	return 0;
 }
 
+/* Returns NULL, with an error, if the last event is no object. */
+static struct event_spec *last_object(event_specs_t *specs, struct error *err)
+{
+	if (specs->nr && specs->items[specs->nr - 1].kind == EVENT_OBJECT)
+		return &specs->items[specs->nr - 1];
+	error__set(err, EINVAL, "must follow the -e of a BPF object");
+	return NULL;
+}
+
+int event_specs__set_target_only(event_specs_t *specs, struct error *err)
+{
+	struct event_spec *last = last_object(specs, err);
+
+	if (!last)
+		return error__code(err);
+	last->target_only = true;
+	return 0;
+}
+
 int event_specs__add_edit(event_specs_t *specs, enum object_edit edit, const char *text,
 			  struct error *err)
 {
 	static const char *const forms[NR_OBJECT_EDITS] = { [EDIT_SET] = "NAME=VALUE",
 							    [EDIT_ATTACH] = "PROGRAM=TARGET",
 							    [EDIT_MAP_SIZE] = "NAME=ENTRIES" };
-	struct event_spec *last = specs->nr ? &specs->items[specs->nr - 1] : NULL;
+	struct event_spec *last = last_object(specs, err);
 	const char *value = strchr(text, '=');
 	struct term *term;
 
-	if (!last || last->kind != EVENT_OBJECT)
-		return error__set(err, EINVAL, "must follow the -e of a BPF object");
+	if (!last)
+		return error__code(err);
 	if (edit == EDIT_SKIP) {
 		if (value || !text[strspn(text, SPACES ",")])
 			return error__set(err, EINVAL, "\"%s\" is not the name of a program", text);

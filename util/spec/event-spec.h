@@ -45,7 +45,8 @@ struct event_spec {
 	terms_t terms; /* without an object's map: terms */
 	map_terms_t map_terms;
 	struct event_modifiers modifiers;
-	char *filter; /* from --filter */
+	char *filter;	  /* from --filter */
+	bool target_only; /* from --target-only */
 	terms_t edits[NR_OBJECT_EDITS];
 };
 
@@ -57,6 +58,7 @@ int event_specs__parse(event_specs_t *specs, const char *text, struct error *err
 int event_specs__add_filter(event_specs_t *specs, const char *filter, struct error *err);
 int event_specs__add_edit(event_specs_t *specs, enum object_edit edit, const char *text,
 			  struct error *err);
+int event_specs__set_target_only(event_specs_t *specs, struct error *err);
 void event_specs__exit(event_specs_t *specs);
 
 #endif

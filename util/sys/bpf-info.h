@@ -1,9 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the kernel tells of a loaded BPF program. */
+/* Questions to the kernel about BPF programs. */
 #ifndef UTIL_SYS_BPF_INFO_H
 #define UTIL_SYS_BPF_INFO_H
 
 #include <bpf/bpf.h>
+
+/* The kernel's BPF_MAX_SUBPROGS. */
+#define BPF_FUNCTIONS_MAX 256
+
+/* Loads one that only returns 0, to learn what the kernel can do. Returns the fd or a negative
+ * errno. */
+static inline int bpf_info__load_empty(enum bpf_prog_type type, struct bpf_prog_load_opts *opts)
+{
+	const struct bpf_insn code[] = { { .code = BPF_ALU64 | BPF_MOV | BPF_K },
+					 { .code = BPF_JMP | BPF_EXIT } };
+
+	return bpf_prog_load(type, NULL, "GPL", code, sizeof(code) / sizeof(*code), opts);
+}
 
 /* All zeroes for what is no program's fd. */
 static inline struct bpf_prog_info bpf_info__of_program(int fd)

@@ -8,11 +8,23 @@
 #include <perf/mmap.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 int internal_evsel__fd(const struct perf_evsel *evsel)
 {
 	return *(const int *)xyarray__entry(evsel->fd, 0, 0);
+}
+
+int internal_evsel__open_on_cgroup(struct perf_evsel *evsel, int cgroup_fd, int cpu)
+{
+	int *fd;
+
+	if (perf_evsel__alloc_fd(evsel, 1, 1))
+		return -ENOMEM;
+	fd = xyarray__entry(evsel->fd, 0, 0);
+	*fd = syscall(SYS_perf_event_open, &evsel->attr, cgroup_fd, cpu, -1, PERF_FLAG_PID_CGROUP);
+	return *fd < 0 ? -errno : 0;
 }
 
 struct perf_mmap *internal_mmap__new(int fd, int cpu, u64 size)

@@ -21,6 +21,9 @@ struct mmap_window {
 /* The fd of an evsel that is open on one thread and one CPU. */
 int internal_evsel__fd(const struct perf_evsel *evsel);
 
+/* libperf cannot open an event on a cgroup. Returns 0 or a negative errno. */
+int internal_evsel__open_on_cgroup(struct perf_evsel *evsel, int cgroup_fd, int cpu);
+
 /* Maps @size bytes of the event @fd. Returns NULL, with errno set, on failure. */
 struct perf_mmap *internal_mmap__new(int fd, int cpu, u64 size);
 /* Accepts NULL. */

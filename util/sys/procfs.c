@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "util/base/file.h"
@@ -67,6 +68,20 @@ static int read_task_file(struct buf *text, pid_t tid, const char *name)
 	return ret == -ESRCH ? -ENOENT : ret;
 }
 
+int procfs__children(pid_t tid, pids_t *pids)
+{
+	struct buf text = {};
+	int ret = read_task_file(&text, tid, "children");
+	u64 pid;
+
+	for (char *rest = text.data; !ret && rest;) {
+		if (text__to_u64(strsep(&rest, " "), &pid))
+			ret = vec__append(pids, pid);
+	}
+	buf__exit(&text);
+	return ret;
+}
+
 static pid_t status_field(const struct buf *status, const char *key)
 {
 	const char *line = strstr(buf__text(status), key);
@@ -83,6 +98,8 @@ int procfs__task(pid_t tid, struct proc_task *task)
 		.pid = status_field(&text, "\nTgid:"),
 		.ppid = status_field(&text, "\nPPid:"),
 	};
+	if (strstr(buf__text(&text), "\nUid:"))
+		sscanf(strstr(text.data, "\nUid:"), " Uid: %*u %u", &task->uid);
 	/* The name in "status" is escaped. This one is not, and has a newline after it. */
 	ret = ret ?: read_task_file(&text, tid, "comm");
 	if (!ret && text.len)
@@ -125,6 +142,21 @@ int procfs__for_each_map(pid_t tid, proc_map_fn fn, void *arg)
 	}
 	buf__exit(&text);
 	return ret < 0 ? ret : nr;
+}
+
+s64 procfs__clock_offset(clockid_t clock)
+{
+	const char *name = clock == CLOCK_BOOTTIME ? "boottime" : "monotonic", *line;
+	s64 seconds = 0, nanoseconds = 0;
+	struct buf text = {};
+
+	if (clock != CLOCK_REALTIME && clock != CLOCK_TAI)
+		file__read(&text, "/proc/self/timens_offsets");
+	line = strstr(buf__text(&text), name);
+	if (line)
+		sscanf(line + strlen(name), "%" SCNd64 " %" SCNd64, &seconds, &nanoseconds);
+	buf__exit(&text);
+	return seconds * (s64)NSEC_PER_SEC + nanoseconds;
 }
 
 bool procfs__is_ours(void)

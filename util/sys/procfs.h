@@ -11,6 +11,7 @@ typedef numbers_t pids_t;
 struct proc_task {
 	pid_t pid; /* of its process */
 	pid_t ppid;
+	uid_t uid; /* the effective one */
 	char comm[16];
 };
 
@@ -30,6 +31,7 @@ bool pids__contain(const pids_t *pids, pid_t pid);
 int pids__add_once(pids_t *pids, pid_t pid);
 int procfs__processes(pids_t *pids);
 int procfs__threads(pid_t pid, pids_t *tids);
+int procfs__children(pid_t tid, pids_t *pids);
 /* One of these was the listing's own, and is closed. */
 int procfs__own_fds(numbers_t *fds);
 
@@ -37,6 +39,8 @@ int procfs__task(pid_t tid, struct proc_task *task);
 /* Stops at, and returns, a negative result of @fn. Otherwise returns the number of maps. */
 int procfs__for_each_map(pid_t tid, proc_map_fn fn, void *arg);
 
+/* How far this process's time namespace is ahead of the kernel on @clock, in nanoseconds. */
+s64 procfs__clock_offset(clockid_t clock);
 /* Whether the numbers in /proc are those of this process's PID namespace. */
 bool procfs__is_ours(void);
 

@@ -1,0 +1,332 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/attach/gating.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "util/base/file.h"
+
+/* Besides those of wrappers[]. */
+#define GATE_REDIRECTS 2
+
+static const struct {
+	struct redirect plain;
+	const char *stamped; /* the section to use instead for ADD_STAMPS, or NULL */
+} wrappers[] = {
+	{ { BPF_FUNC_perf_event_output, "linked/perf_event_output" }, NULL },
+	{ { BPF_FUNC_ringbuf_reserve, "linked/ringbuf_reserve" },
+	  "linked/ringbuf_reserve_stamped" },
+	{ { BPF_FUNC_ringbuf_output, "linked/ringbuf_output" }, "linked/ringbuf_output_stamped" },
+	{ { BPF_FUNC_ringbuf_reserve_dynptr, "linked/ringbuf_reserve_dynptr" }, NULL },
+};
+
+/* One program on its way through gating__link(). */
+struct linking {
+	struct gating *gating;
+	struct source *source;
+	const struct bpf_prog_load_opts *opts;
+	struct gate_settings common; /* all but what is one gate's own */
+	struct redirect redirects[ARRAY_SIZE(wrappers) + GATE_REDIRECTS];
+	size_t nr_wrappers;
+};
+
+void gating__init(struct gating *gating, const struct gating_opts *opts,
+		  const struct event_spec *spec)
+{
+	struct error unused; /* a bad term is reported when the evsels are made */
+
+	*gating = (struct gating){ *opts, *opts->sampling, .scratch_fd = -1, .map_counts_fd = -1 };
+	vec__for_each(term, &spec->terms)
+		sampling__apply_term(&gating->sampling, term, &unused);
+}
+
+static void plan_samples(const struct gating *gating, const struct event_spec *spec,
+			 struct source_event *event)
+{
+	const struct event_modifiers *mods = &spec->modifiers;
+	const bool chosen = mods->user || mods->kernel || mods->hypervisor;
+	const struct sampling *sampling = &gating->sampling;
+	struct selection *selection = &event->output->selection;
+	struct gate_settings *settings = &event->gate.settings;
+
+	selection->exclude_user = chosen && !mods->user;
+	selection->exclude_kernel = chosen && !mods->kernel;
+	settings->with_comm = !!selection->filter;
+	settings->action = GATE_SENDS;
+	if (gating->opts.counts_suffice) {
+		if (!selection__needs_hits(selection))
+			settings->action = GATE_COUNTS;
+	} else if (sampling->period > 1) {
+		if (selection__needs_hits(selection))
+			selection->period = sampling->period;
+		else
+			settings->period = sampling->period;
+	} else if (!sampling->period && sampling->frequency) {
+		selection->interval = NSEC_PER_SEC / min(sampling->frequency, (u64)NSEC_PER_SEC);
+	}
+}
+
+void gating__plan(const struct gating *gating, struct source *source)
+{
+	source->wanted = source->events.nr && !source->why_less ? ADD_GATE : 0;
+	source->allowed = ADD_GATE | ADD_WRAPPERS | ADD_STAMPS;
+	vec__for_each(event, &source->events) {
+		struct gate_settings *settings = &event->gate.settings;
+
+		settings->target_only = source->file->spec->target_only;
+		settings->preemptible = source->ops->prog_type != BPF_PROG_TYPE_TRACEPOINT;
+		if (event->output)
+			plan_samples(gating, source->file->spec, event);
+	}
+}
+
+/* Without @asks, the program needs only to know our PID namespace. */
+static int use_scope(struct linking *linking, bool asks, struct error *err)
+{
+	struct task_scope *scope = linking->gating->opts.scope;
+
+	scope->asked |= asks;
+	if (task_scope__create(scope, err))
+		return error__code(err);
+	linking->common.program.scope_config = scope->config_fd;
+	linking->common.program.scope_tasks = scope->tasks_fd;
+	return 0;
+}
+
+static bool is_wrapped(const struct loaded_map *map)
+{
+	return map->type == BPF_MAP_TYPE_PERF_EVENT_ARRAY || map->type == BPF_MAP_TYPE_RINGBUF;
+}
+
+/* With a negative @fd, any map or global. */
+static bool uses_map(const struct bpf_program *prog, int fd)
+{
+	const struct bpf_insn *insns = bpf_program__insns(prog);
+
+	for (size_t i = 0; i < bpf_program__insn_cnt(prog); i++) {
+		if (insns[i].code == (BPF_LD | BPF_IMM | BPF_DW) &&
+		    (insns[i].src_reg == BPF_PSEUDO_MAP_FD ||
+		     insns[i].src_reg == BPF_PSEUDO_MAP_VALUE) &&
+		    (fd < 0 || insns[i].imm == fd))
+			return true;
+	}
+	return false;
+}
+
+static int set_up_wrappers(struct linking *linking, struct error *err)
+{
+	struct program_settings *settings = &linking->common.program;
+	struct gating *gating = linking->gating;
+
+	if (gating->map_counts_fd < 0) {
+		gating->map_counts_fd = gate__create_array(BPF_MAP_TYPE_ARRAY, "perf_bpf_maps",
+							   sizeof(struct map_counts), err);
+		if (getrandom(&gating->stamp_magic, sizeof(gating->stamp_magic), GRND_NONBLOCK) < 0)
+			gating->stamp_magic = LINK_NUMBER;
+		gating->stamp_magic |= 1;
+	}
+	if (gating->map_counts_fd < 0 ||
+	    use_scope(linking, linking->redirects[0].number == BPF_FUNC_perf_event_output, err))
+		return error__code(err);
+	settings->map_counts = gating->map_counts_fd;
+	settings->stamp_magic = gating->stamp_magic;
+	/* A map that the program does not use may be one that the kernel would not allow it. */
+	vec__for_each(map, &linking->source->file->maps) {
+		if (is_wrapped(map) && settings->nr_maps < GATE_MAPS_MAX)
+			settings->maps[settings->nr_maps++] =
+				uses_map(linking->source->program->prog, map->fd) ? map->fd : 0;
+	}
+	return 0;
+}
+
+static void choose_wrappers(struct linking *linking)
+{
+	struct source *source = linking->source;
+	const struct bpf_program *prog = source->program->prog;
+
+	for (size_t i = 0; i < ARRAY_SIZE(wrappers); i++) {
+		struct redirect redirect = wrappers[i].plain;
+
+		if ((redirect.number == BPF_FUNC_perf_event_output &&
+		     !linking->common.program.scoped) ||
+		    !insns__call_helper(bpf_program__insns(prog), bpf_program__insn_cnt(prog),
+					redirect.number))
+			continue;
+		source->wanted |= ADD_WRAPPERS | (wrappers[i].stamped ? ADD_STAMPS : 0);
+		if (wrappers[i].stamped && source__has(source, ADD_STAMPS))
+			redirect.section = wrappers[i].stamped;
+		if (source__has(source, ADD_WRAPPERS))
+			linking->redirects[linking->nr_wrappers++] = redirect;
+	}
+}
+
+/* With a NULL @gate, the program gets only its wrappers. */
+static int link_one(struct linking *linking, const struct gate *gate, struct linked_program *linked,
+		    struct error *err)
+{
+	const struct source *source = linking->source;
+	struct link_request request = {
+		.prog = source->program->prog,
+		.opts = linking->opts,
+		.btf = bpf_object__btf(source->file->object),
+		.redirects = linking->redirects,
+		.nr_redirects = linking->nr_wrappers,
+		.settings = &linking->common,
+	};
+	struct gate_settings settings;
+
+	if (gate) {
+		settings = gate->settings;
+		settings.program = linking->common.program;
+		request.settings = &settings;
+		request.entry = "linked/gate";
+		linking->redirects[request.nr_redirects++] =
+			(struct redirect){ LINK_IN_SCOPE, "linked/in_scope" };
+		linking->redirects[request.nr_redirects++] =
+			(struct redirect){ LINK_SEND, gate->settings.record_size ?
+							      "linked/send_record" :
+							      "linked/send_words" };
+	}
+	linked_program__exit(linked);
+	return linked_program__init(linked, &request, err);
+}
+
+static int set_up_gate(struct linking *linking, struct gate *gate, struct error *err)
+{
+	struct gate_settings *settings = &gate->settings;
+	struct gating *gating = linking->gating;
+
+	gate__exit(gate);
+	if (linking->common.program.scoped &&
+	    (settings->action != GATE_RETURNS || settings->target_only) &&
+	    use_scope(linking, true, err))
+		return error__code(err);
+	gating->opts.scope->needs_tids |= settings->task_field && linking->common.program.scoped;
+	if (settings->record_size && settings->action == GATE_SENDS) {
+		if (gating->scratch_fd < 0)
+			gating->scratch_fd =
+				gate__create_array(BPF_MAP_TYPE_PERCPU_ARRAY, "perf_bpf_record",
+						   sizeof(struct gate_record), err);
+		if (gating->scratch_fd < 0)
+			return gating->scratch_fd;
+		settings->scratch = gating->scratch_fd;
+	}
+	return gate__create_maps(gate, err);
+}
+
+static int load_gate(struct linking *linking, struct gate *gate, struct error *err)
+{
+	const struct bpf_program *prog = linking->source->program->prog;
+	struct linked_program linked = {};
+	int ret = link_one(linking, gate, &linked, err);
+
+	if (!ret) {
+		ret = bpf_prog_load(bpf_program__type(prog), bpf_program__name(prog),
+				    linking->source->file->license, linked.code.insns.items,
+				    linked.code.insns.nr, &linked.opts);
+		gate->prog_fd = max(ret, -1);
+		ret = ret < 0 ? error__sys(err, -ret, "the kernel refuses it") : 0;
+	}
+	linked_program__exit(&linked);
+	return ret;
+}
+
+/* A tail call has to reach the program itself, and libbpf fills the arrays with what it loads. */
+static bool may_be_tail_called(const struct bpf_file *file)
+{
+	vec__for_each(map, &file->maps) {
+		if (map->type == BPF_MAP_TYPE_PROG_ARRAY)
+			return true;
+	}
+	return false;
+}
+
+int gating__link(struct gating *gating, struct source *source, struct bpf_prog_load_opts *opts,
+		 struct error *err)
+{
+	struct linking linking = { .gating = gating, .source = source, .opts = opts };
+	struct linked_program *linked = &gating->linked;
+	const struct gate *for_libbpf = NULL;
+
+	linking.common.program.scoped = !target__is_machine(gating->opts.target);
+	linking.common.program.original_only = gating->sampling.no_inherit;
+	source->only_feeds_maps &= uses_map(source->program->prog, -1);
+	choose_wrappers(&linking);
+	if (linking.nr_wrappers && set_up_wrappers(&linking, err))
+		return error__code(err);
+	for (size_t i = 0; source__has(source, ADD_GATE) && i < source->events.nr; i++) {
+		struct gate *gate = &source->events.items[i].gate;
+
+		if (set_up_gate(&linking, gate, err))
+			return error__code(err);
+		if (!for_libbpf && !may_be_tail_called(source->file))
+			for_libbpf = gate;
+		else if (load_gate(&linking, gate, err))
+			return error__code(err);
+	}
+	if (!for_libbpf && !linking.nr_wrappers)
+		return 0;
+	if (link_one(&linking, for_libbpf, linked, err))
+		return error__code(err);
+	memcpy(opts, &linked->opts, linked->opts.sz);
+	if (bpf_program__set_insns(source->program->prog, linked->code.insns.items,
+				   linked->code.insns.nr))
+		return error__nomem(err);
+	return 0;
+}
+
+/* All, then no stamps, then only the wrappers, then only the gate, then neither. */
+bool gating__fall_back(struct source *source, const struct error *why)
+{
+	const unsigned int had = source->wanted & source->allowed;
+	const char *reason = strstr(why->message, ": ");
+
+	if (!had)
+		return false;
+	if (had & ADD_STAMPS) {
+		source->allowed &= ~ADD_STAMPS;
+		return true;
+	}
+	if (had == (ADD_GATE | ADD_WRAPPERS))
+		source->allowed = ADD_WRAPPERS;
+	else
+		source->allowed = had == ADD_WRAPPERS ? ADD_GATE : 0;
+	if (!source->why_less)
+		source->why_less = strdup(reason ? reason + 2 : why->message);
+	return true;
+}
+
+int gating__finish(struct gating *gating, const struct source *source, struct error *err)
+{
+	const bool unwrapped =
+		(source->wanted & ADD_WRAPPERS) && !source__has(source, ADD_WRAPPERS);
+	const int first_gate = source->events.nr ? source->events.items[0].gate.prog_fd : -1;
+	u32 index = 0;
+
+	vec__for_each(map, &source->file->maps) {
+		if (!is_wrapped(map))
+			continue;
+		map->counts_fd = gating->map_counts_fd;
+		map->counts_index = min(index, (u32)GATE_MAPS_MAX);
+		map->stamp_magic = gating->stamp_magic;
+		map->unwatched |= index++ >= GATE_MAPS_MAX || unwrapped;
+	}
+	if (source->file->spec->target_only && source->events.nr && !source__has(source, ADD_GATE))
+		return error__set(err, EINVAL,
+				  "--target-only needs a gate, which it cannot have: %s",
+				  source->why_less ?: "out of memory");
+	/* From here on, libbpf attaches the gate when it is asked to attach the program. */
+	if (source__has(source, ADD_GATE) && first_gate >= 0 &&
+	    dup3(first_gate, source__prog_fd(source), O_CLOEXEC) < 0)
+		return error__sys(err, errno, "cannot put its gate in its place");
+	return 0;
+}
+
+void gating__exit(struct gating *gating)
+{
+	linked_program__exit(&gating->linked);
+	file__close(&gating->scratch_fd);
+	file__close(&gating->map_counts_fd);
+}

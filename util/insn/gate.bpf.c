@@ -1,0 +1,293 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The functions that are linked around a user's program: see gate.h. Each has a section of its own
+ * and needs no relocations, so the linker takes its instructions as they are.
+ */
+#include <perf-bpf.h>
+
+#include "util/insn/gate-abi.h"
+#include "util/scope/task-keys.h"
+
+#define LINKED(kind, member)                                                      \
+	({                                                                        \
+		__u64 value_;                                                     \
+		asm("%0 = %1 ll"                                                  \
+		    : "=r"(value_)                                                \
+		    : "i"((__u64)(kind) << 32 |                                   \
+			  __builtin_offsetof(struct gate_settings, member) / 8)); \
+		value_;                                                           \
+	})
+#define SETTING(member) LINKED(LINK_NUMBER, member)
+#define MAP(member)	((void *)LINKED(LINK_MAP, member))
+
+static int (*const run_program)(void *ctx) = (void *)LINK_PROGRAM;
+static int (*const is_in_scope)(void *ctx) = (void *)LINK_IN_SCOPE;
+static int (*const send_sample)(void *ctx) = (void *)LINK_SEND;
+
+static __always_inline void *only_value(void *array)
+{
+	const __u32 zero = 0;
+
+	return bpf_map_lookup_elem(array, &zero);
+}
+
+static __always_inline void count(__u64 *counter)
+{
+	if (SETTING(preemptible))
+		__sync_fetch_and_add(counter, 1);
+	else
+		++*counter;
+}
+
+static __always_inline int current_is_in_scope(void)
+{
+	int found = perf_bpf__find_task(MAP(program.scope_config), MAP(program.scope_tasks));
+
+	return SETTING(program.original_only) ? found == 1 + SCOPE_ORIGINAL : found;
+}
+
+SEC("linked/in_scope")
+int in_scope(void *ctx)
+{
+	const __u8 *origin;
+	__u64 key = 0;
+
+	if (!SETTING(program.scoped) || current_is_in_scope())
+		return 1;
+	if (!SETTING(task_field))
+		return 0;
+	bpf_probe_read_kernel(&key, sizeof(__u32), ctx + SETTING(task_field));
+	key |= SCOPE_KEY_GLOBAL_TID;
+	origin = bpf_map_lookup_elem(MAP(program.scope_tasks), &key);
+	return origin && (!SETTING(program.original_only) || *origin == SCOPE_ORIGINAL);
+}
+
+SEC("linked/gate")
+int gate(void *ctx)
+{
+	struct gate_counts *counts = only_value(MAP(counts));
+
+	if (!counts)
+		return SETTING(result);
+	if (SETTING(target_only) && !is_in_scope(ctx)) {
+		count(&counts->foreign);
+		return SETTING(result);
+	}
+	/*
+	 * A tail call returns here, but the verifier does not know that. If the program otherwise
+	 * returns 0, it would take all that follows for dead code.
+	 */
+	if (!(run_program(ctx) | (int)counts->zero)) {
+		count(&counts->dropped);
+		return SETTING(result);
+	}
+	if (SETTING(action) == GATE_RETURNS) {
+		count(&counts->kept);
+		return 1;
+	}
+	if (!SETTING(target_only) && !is_in_scope(ctx)) {
+		count(&counts->foreign);
+		return SETTING(result);
+	}
+	count(&counts->kept);
+	if (SETTING(action) == GATE_SENDS &&
+	    (!SETTING(period) || !(counts->kept % SETTING(period))))
+		send_sample(ctx);
+	return SETTING(result);
+}
+
+/* @start is that of a struct gate_record, of which @size bytes follow the name. */
+static __always_inline int send(void *ctx, char *start, __u64 size)
+{
+	struct gate_header *header = (void *)start + GATE_COMM_SIZE;
+
+	header->size = size;
+	header->pid = bpf_get_current_pid_tgid();
+	if (!SETTING(with_comm))
+		return bpf_perf_event_output(ctx, MAP(samples), BPF_F_CURRENT_CPU, header, size);
+	bpf_get_current_comm(start, GATE_COMM_SIZE);
+	return bpf_perf_event_output(ctx, MAP(samples), BPF_F_CURRENT_CPU, start,
+				     GATE_COMM_SIZE + size);
+}
+
+/* No program of a tracepoint runs within another, so they can share the scratch space. */
+SEC("linked/send_record")
+int send_record(void *ctx)
+{
+	struct gate_record *record = only_value(MAP(scratch));
+	__u64 size = SETTING(record_size);
+	__u32 loc = 0;
+
+	if (!record)
+		return 0;
+	if (SETTING(last_loc)) {
+		bpf_probe_read_kernel(&loc, sizeof(loc), ctx + SETTING(last_loc));
+		size = SETTING(last_loc_base) + (loc & 0xffff) + (loc >> 16);
+	}
+	size -= sizeof(record->header);
+	asm volatile("" : "+r"(size));
+	if (size > GATE_RECORD_MAX)
+		size = GATE_RECORD_MAX;
+	bpf_probe_read_kernel(record->fields, size, ctx + sizeof(record->header));
+	return send(ctx, record->comm, sizeof(record->header) + size);
+}
+
+SEC("linked/send_words")
+int send_words(void *ctx)
+{
+	struct {
+		char comm[GATE_COMM_SIZE];
+		struct gate_header header;
+		__u64 words[GATE_WORDS_MAX];
+	} record = {};
+	__u64 size = SETTING(words) * sizeof(__u64);
+
+	if (SETTING(func_ip)) {
+		record.words[0] = bpf_get_func_ip(ctx);
+		size = sizeof(__u64);
+	} else {
+		bpf_probe_read_kernel(record.words, size, ctx);
+	}
+	return send(ctx, record.comm, sizeof(record.header) + size);
+}
+
+/*
+ * Each of the rest stands in for the helper of its name.
+ */
+
+// clang-format off
+#define RETURN_IF_MAP(index) \
+	if (SETTING(program.nr_maps) > (index) && map == MAP(program.maps[index])) \
+		return index
+#define RETURN_IF_AMONG_4(first) \
+	RETURN_IF_MAP(first); RETURN_IF_MAP((first) + 1); RETURN_IF_MAP((first) + 2); RETURN_IF_MAP((first) + 3)
+// clang-format on
+
+static __always_inline __u32 index_of(void *map)
+{
+	RETURN_IF_AMONG_4(0);
+	RETURN_IF_AMONG_4(4);
+	RETURN_IF_AMONG_4(8);
+	RETURN_IF_AMONG_4(12);
+	return GATE_MAPS_MAX;
+}
+
+SEC("linked/perf_event_output")
+long perf_event_output(void *ctx, void *map, __u64 flags, void *data, __u64 size)
+{
+	struct map_counts *counts;
+
+	if (current_is_in_scope())
+		return bpf_perf_event_output(ctx, map, flags, data, size);
+	counts = only_value(MAP(program.map_counts));
+	if (counts) {
+		__u64 *foreign = &counts->foreign[index_of(map)];
+
+		/* All CPUs come here, so it is written only once. */
+		if (!*foreign)
+			*foreign = 1;
+	}
+	return 0;
+}
+
+static __always_inline void count_refusal(void *map)
+{
+	struct map_counts *counts = only_value(MAP(program.map_counts));
+
+	if (counts)
+		__sync_fetch_and_add(&counts->refused[index_of(map)], 1);
+}
+
+static __always_inline void fill_stamp(struct ringbuf_stamp *stamp)
+{
+	const struct perf_bpf__target *target = only_value(MAP(program.scope_config));
+	struct bpf_pidns_info ids = {};
+
+	if (!target || !target->ns_ino) {
+		__u64 both = bpf_get_current_pid_tgid();
+
+		ids = (struct bpf_pidns_info){ .pid = both, .tgid = both >> 32 };
+	} else if (bpf_get_ns_current_pid_tgid(target->ns_dev, target->ns_ino, &ids, sizeof(ids))) {
+		ids.pid = ids.tgid = -1;
+	}
+	stamp->pid = ids.tgid;
+	stamp->tid = ids.pid;
+	stamp->time = bpf_ktime_get_ns();
+	stamp->cpu = bpf_get_smp_processor_id();
+	stamp->magic = SETTING(program.stamp_magic);
+}
+
+/*
+ * Once a function has tested the pointer, a verifier before Linux 6.4 takes the program's own test
+ * for one that can fail, with the record still reserved. So this tests a copy that is a mere
+ * number.
+ */
+SEC("linked/ringbuf_reserve")
+void *ringbuf_reserve(void *map, __u64 size, __u64 flags)
+{
+	void *record = bpf_ringbuf_reserve(map, size, flags);
+	__u64 address = 0;
+
+	bpf_probe_read_kernel(&address, sizeof(address), &record);
+	if (!address)
+		count_refusal(map);
+	return record;
+}
+
+/* For later verifiers. A record that fits only without its stamp goes without. */
+SEC("linked/ringbuf_reserve_stamped")
+void *ringbuf_reserve_stamped(void *map, __u64 size, __u64 flags)
+{
+	void *record = bpf_ringbuf_reserve(map, size + sizeof(struct ringbuf_stamp), flags);
+
+	if (record) {
+		fill_stamp(record + size);
+		return record;
+	}
+	record = bpf_ringbuf_reserve(map, size, flags);
+	if (!record)
+		count_refusal(map);
+	return record;
+}
+
+SEC("linked/ringbuf_output")
+long ringbuf_output(void *map, void *data, __u64 size, __u64 flags)
+{
+	long ret = bpf_ringbuf_output(map, data, size, flags);
+
+	if (ret)
+		count_refusal(map);
+	return ret;
+}
+
+/* The size may vary, and only a dynptr (Linux 5.19) can reserve such a record. */
+SEC("linked/ringbuf_output_stamped")
+long ringbuf_output_stamped(void *map, void *data, __u64 size, __u64 flags)
+{
+	struct ringbuf_stamp stamp;
+	struct bpf_dynptr record;
+	long ret;
+
+	if (!bpf_ringbuf_reserve_dynptr(map, size + sizeof(stamp), 0, &record)) {
+		fill_stamp(&stamp);
+		bpf_dynptr_write(&record, 0, data, size, 0);
+		bpf_dynptr_write(&record, size, &stamp, sizeof(stamp), 0);
+		bpf_ringbuf_submit_dynptr(&record, flags);
+		return 0;
+	}
+	bpf_ringbuf_discard_dynptr(&record, 0);
+	ret = bpf_ringbuf_output(map, data, size, flags);
+	if (ret)
+		count_refusal(map);
+	return ret;
+}
+
+SEC("linked/ringbuf_reserve_dynptr")
+long ringbuf_reserve_dynptr(void *map, __u32 size, __u64 flags, struct bpf_dynptr *record)
+{
+	long ret = bpf_ringbuf_reserve_dynptr(map, size, flags, record);
+
+	if (ret)
+		count_refusal(map);
+	return ret;
+}

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/insn/gate.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "util/base/file.h"
+#include "util/sys/privilege.h"
+
+static int create_map(enum bpf_map_type type, const char *name, u32 size, u32 entries,
+		      struct error *err)
+{
+	int fd = bpf_map_create(type, name, sizeof(u32), size, entries, NULL);
+
+	if (fd >= 0)
+		return fd;
+	error__sys(err, -fd, "cannot create the map %s", name);
+	return privilege__explain(err, PRIVILEGE_BPF);
+}
+
+int gate__create_array(enum bpf_map_type type, const char *name, u32 size, struct error *err)
+{
+	return create_map(type, name, size, 1, err);
+}
+
+int gate__create_maps(struct gate *gate, struct error *err)
+{
+	int fd = gate__create_array(BPF_MAP_TYPE_PERCPU_ARRAY, GATE_COUNTS_MAP,
+				    sizeof(struct gate_counts), err);
+
+	if (fd < 0)
+		return fd;
+	gate->settings.counts = fd;
+	if (gate->settings.action != GATE_SENDS)
+		return 0;
+	gate->samples = (struct loaded_map){ .name = "perf_bpf_sample",
+					     .type = BPF_MAP_TYPE_PERF_EVENT_ARRAY,
+					     .max_entries = libbpf_num_possible_cpus() };
+	gate->samples.fd = create_map(gate->samples.type, gate->samples.name, sizeof(u32),
+				      gate->samples.max_entries, err);
+	if (gate->samples.fd < 0)
+		return gate->samples.fd;
+	gate->settings.samples = gate->samples.fd;
+	return 0;
+}
+
+struct gate_counts gate__read_counts(const struct gate *gate)
+{
+	const int nr_cpus = max(libbpf_num_possible_cpus(), 1);
+	struct gate_counts each[nr_cpus], sum = {};
+
+	memset(each, 0, sizeof(each));
+	bpf_map_lookup_elem(gate->settings.counts, &(u32){ 0 }, each);
+	for (int cpu = 0; cpu < nr_cpus; cpu++) {
+		sum.dropped += each[cpu].dropped;
+		sum.foreign += each[cpu].foreign;
+		sum.kept += each[cpu].kept;
+	}
+	return sum;
+}
+
+struct sent_counts gate__read_map_counts(const struct loaded_map *map)
+{
+	struct map_counts counts = {};
+
+	if (map->counts_fd >= 0)
+		bpf_map_lookup_elem(map->counts_fd, &(u32){ 0 }, &counts);
+	return (struct sent_counts){ counts.foreign[map->counts_index],
+				     counts.refused[map->counts_index] };
+}
+
+void gate__exit(struct gate *gate)
+{
+	file__close(&gate->prog_fd);
+	if (gate->settings.counts)
+		close(gate->settings.counts);
+	if (gate->settings.samples)
+		close(gate->settings.samples);
+	gate->settings.counts = gate->settings.samples = 0;
+}
