@@ -9,14 +9,13 @@ all_operands() {
 	"${@:2}" -w -o markers "$POINTS/markers.c"
 	markers_object "$1"
 	record -e a.o sh -c './markers; exit $?'
+	expect_no_match warning err
 	expect_all_markers
 	expect_equal events "$(stock evlist | grep -c ^sdt_)" 7
 }
 
 test_gcc_with_libbpfs_header() {
 	all_operands bpf/usdt.bpf.h gcc -O2
-	[[ $(uname -m) != x86_64 ]] ||
-		expect_match 'the field arg2 of shop:indexed is 0 .* cannot fetch -8@\(%r.*; the program gets its value' err
 }
 
 test_gcc_at_a_fixed_address() {
@@ -25,7 +24,6 @@ test_gcc_at_a_fixed_address() {
 
 test_gcc_without_optimising() {
 	all_operands perf-bpf.h gcc -O0
-	expect_no_match warning err
 }
 
 test_clang() {
@@ -60,6 +58,33 @@ test_odd_operands_fail_only_themselves() {
 	expect_match 'warning: arg4 of odd:forms is 0 .* names a symbol that the file does not have' err
 }
 
+# An indexed operand makes the gate send the samples, with all the other fields too.
+test_samples_from_the_gate() {
+	needs uprobes perf
+	[[ $(uname -m) == x86_64 ]] || skip "needs x86-64"
+	build_wide
+	object a.o 'usdt.s/./wide:wide:*' 1
+	record -g -e a.o ./wide
+	expect_clean_reading
+	expect_equal stacks "$(grep -A2 sdt_wide:all script.txt | grep -c ' main+')" 30
+	expect_wide
+	c_source b.c <<-'EOF'
+		SEC("usdt/./wide:wide:all")
+		int BPF_USDT(twelve, int a, int b, int c, int d, int e, int f, int g, int h, int i, int j, int k, int l) { return l; }
+	EOF
+	record -e b.c --filter 'arg2 == 30' ./wide
+	expect_samples sdt_wide:all 10
+	expect_status 0 perf-bpf stat -e b.c ./wide
+	cat out err >all
+	expect_match '^ +20 +sdt_wide:all' all
+	# Only a program under the GPL may have a gate that reads memory.
+	echo '__attribute__((section("usdt/./wide:wide:all"))) int keep(void *ctx) { return 1; }
+		char licence[] __attribute__((section("license"))) = "Proprietary";' | compile_bpf c.o
+	record -e c.o ./wide
+	expect_samples sdt_wide:all 30
+	expect_match 'warning: sdt_wide:all: the fields of indexed and thread-local operands are 0' err
+}
+
 test_globs_and_other_tasks() {
 	needs uprobes perf
 	cc -O0 -o markers "$POINTS/markers.c"
@@ -77,6 +102,12 @@ test_globs_and_other_tasks() {
 	expect_match '^ +hits +100$' all
 	expect_match '^ +args +120$' all
 	expect_no_match __bpf_usdt all
+
+	rm started finished
+	(eventually 60 test -e started && ./markers && touch finished) &
+	record --maps -e a.c --target-only sh -c './markers; touch started; until test -e finished; do sleep 0.02; done'
+	cat out err >all
+	expect_match '^ +hits +50$' all
 }
 
 # From libbpf 1.6 on, bpf_usdt_arg_size() reads libbpf's own map in this way.

@@ -13,3 +13,14 @@ guest_operands() {
 check_operands() {
 	expect_all_markers
 }
+
+before_twelve_fields_from_the_gate() {
+	build_wide
+	object a.o 'usdt/./wide:wide:*' 1
+}
+guest_twelve_fields_from_the_gate() {
+	record -e a.o ./wide
+}
+check_twelve_fields_from_the_gate() {
+	expect_wide
+}

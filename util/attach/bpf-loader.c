@@ -128,14 +128,21 @@ static struct program_type type_of(void *arg, const struct program *program)
 	return (struct program_type){ source->ops->prog_type, source->attach_type };
 }
 
+static bool has_sending_gate(const struct source *source)
+{
+	vec__for_each(event, &source->events) {
+		if (event->gate.settings.action == GATE_SENDS)
+			return source__has(source, ADD_GATE);
+	}
+	return false;
+}
+
 static int prepare_source(struct source *source, struct error *err)
 {
 	const struct program *program = source->program;
 
 	/* A sleepable program cannot send. If it does need to sleep, it loads without its gate. */
-	if (text__ends_with(program->spec.prefix ?: "", ".s") &&
-	    !(source__has(source, ADD_GATE) &&
-	      source->events.items->gate.settings.action == GATE_SENDS))
+	if (text__ends_with(program->spec.prefix ?: "", ".s") && !has_sending_gate(source))
 		bpf_program__set_flags(program->prog, BPF_F_SLEEPABLE);
 	/* Unattached ones too, since the result of a tail call is its caller's. */
 	if (source->ops->has_trace_events && verdict__normalize(program->prog, 1, err))

@@ -162,6 +162,13 @@ static void choose_wrappers(struct linking *linking)
 	}
 }
 
+static const char *sender_of(const struct gate_settings *settings)
+{
+	if (settings->marker_fields)
+		return "linked/send_marker";
+	return settings->record_size ? "linked/send_record" : "linked/send_words";
+}
+
 /* With a NULL @gate, the program gets only its wrappers. */
 static int link_one(struct linking *linking, const struct gate *gate, struct linked_program *linked,
 		    struct error *err)
@@ -185,9 +192,7 @@ static int link_one(struct linking *linking, const struct gate *gate, struct lin
 		linking->redirects[request.nr_redirects++] =
 			(struct redirect){ LINK_IN_SCOPE, "linked/in_scope" };
 		linking->redirects[request.nr_redirects++] =
-			(struct redirect){ LINK_SEND, gate->settings.record_size ?
-							      "linked/send_record" :
-							      "linked/send_words" };
+			(struct redirect){ LINK_SEND, sender_of(&gate->settings) };
 	}
 	linked_program__exit(linked);
 	return linked_program__init(linked, &request, err);

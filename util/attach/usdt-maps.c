@@ -29,20 +29,38 @@ struct libbpf_spec {
 	u16 nr_args;
 };
 
+size_t usdt_maps__entries(const struct probe_trace_event *tev)
+{
+	return 2 * tev->sites.nr;
+}
+
+bool usdt_maps__needs_gate(const struct probe_trace_event *tev)
+{
+	vec__for_each(site, &tev->sites) {
+		for (size_t i = 0; i < tev->args.nr; i++) {
+			if (site->fetches[i].base == FETCH_MISSING && !site->operands[i].unreadable)
+				return true;
+		}
+	}
+	return false;
+}
+
 int usdt_maps__size(struct bpf_object *object, const tevs_t *tevs, struct error *err)
 {
 	struct bpf_map *sites = bpf_object__find_map_by_name(object, USDT_SITES_MAP);
 	struct bpf_map *specs = bpf_object__find_map_by_name(object, LIBBPF_SPECS_MAP);
 	size_t entries = 1;
+	bool read = sites;
 
+	vec__for_each(tev, tevs) {
+		entries += usdt_maps__entries(*tev);
+		read |= usdt_maps__needs_gate(*tev);
+	}
 	if (specs)
 		bpf_map__set_max_entries(specs, tevs->nr + 1);
-	if (!sites)
-		return 0;
-	vec__for_each(tev, tevs)
-		entries += 2 * (*tev)->sites.nr;
-	bpf_map__set_max_entries(sites, entries);
-	return site_marks__assign(tevs, err);
+	if (sites)
+		bpf_map__set_max_entries(sites, entries);
+	return read ? site_marks__assign(tevs, err) : 0;
 }
 
 static const struct btf_type *add_member_offset(const struct btf *btf, const struct btf_type *type,
@@ -118,6 +136,23 @@ static int add_site(int fd, const struct probe_trace_point *site, size_t nr_args
 	return bpf_map_update_elem(fd, &key, &value, BPF_ANY) ? -errno : 0;
 }
 
+static int add_sites(int fd, const struct probe_trace_event *tev, u64 *thread_pointer)
+{
+	int ret = 0;
+
+	vec__for_each(site, &tev->sites)
+		ret = ret ?: add_site(fd, site, tev->args.nr, thread_pointer);
+	return ret;
+}
+
+int usdt_maps__fill_gate(int fd, const struct probe_trace_event *tev, struct error *err)
+{
+	int ret = add_sites(fd, tev, &(u64){ 0 });
+
+	return ret ? error__sys(err, -ret, "cannot describe the marker's arguments to its gate") :
+		     0;
+}
+
 static const struct bpf_map *find_libbpf_specs(const struct bpf_object *object)
 {
 	const struct bpf_map *map = bpf_object__find_map_by_name(object, LIBBPF_SPECS_MAP);
@@ -155,11 +190,8 @@ int usdt_maps__fill(struct bpf_object *object, const tevs_t *tevs, struct error 
 		if (specs)
 			ret = add_libbpf_spec(bpf_map__fd(specs), usdt_maps__cookie(object, i),
 					      tev);
-		vec__for_each(site, &tev->sites) {
-			if (!ret && sites)
-				ret = add_site(bpf_map__fd(sites), site, tev->args.nr,
-					       &thread_pointer);
-		}
+		if (!ret && sites)
+			ret = add_sites(bpf_map__fd(sites), tev, &thread_pointer);
 	}
 	return ret ? error__sys(err, -ret, "cannot describe the markers' arguments to it") : 0;
 }

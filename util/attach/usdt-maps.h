@@ -13,4 +13,10 @@ int usdt_maps__fill(struct bpf_object *object, const tevs_t *tevs, struct error 
 /* The cookie that programs on the event at @index in @tevs need, or 0. */
 u64 usdt_maps__cookie(const struct bpf_object *object, size_t index);
 
+/* Whether @tev has an argument that BPF can read and tracefs cannot. */
+bool usdt_maps__needs_gate(const struct probe_trace_event *tev);
+/* How many entries a map of its sites needs, and the filling of a gate's. */
+size_t usdt_maps__entries(const struct probe_trace_event *tev);
+int usdt_maps__fill_gate(int fd, const struct probe_trace_event *tev, struct error *err);
+
 #endif

@@ -67,6 +67,12 @@ struct gate_settings {
 	__u64 task_field; /* the offset of the tid of a task whose hit it is too */
 	__u64 scratch;	  /* a per-CPU array with one struct gate_record */
 
+	/* A USDT marker's record, if @marker_fields is not 0. */
+	__u64 marker_fields;	 /* the size of each, in four bits, from the lowest up */
+	__u64 marker_bit_fields; /* a bit for each that holds just 8 bits */
+	__u64 marker_sites;	 /* the map of usdt-sites.h */
+	__u64 marker_entries;	 /* that it needs */
+
 	/* Any other sample. */
 	__u64 words;   /* how many to copy from the context */
 	__u64 func_ip; /* or else the address of the function */

@@ -6,6 +6,7 @@
 #include <perf-bpf.h>
 
 #include "util/insn/gate-abi.h"
+#include "util/object/usdt-read.bpf.h"
 #include "util/scope/task-keys.h"
 
 #define LINKED(kind, member)                                                      \
@@ -149,6 +150,32 @@ int send_words(void *ctx)
 		bpf_probe_read_kernel(record.words, size, ctx);
 	}
 	return send(ctx, record.comm, sizeof(record.header) + size);
+}
+
+/* The record that the marker's uprobe would make, if tracefs could fetch all its arguments. */
+SEC("linked/send_marker")
+int send_marker(struct pt_regs *ctx)
+{
+	const struct usdt_site_value *site = usdt__find_site(ctx, MAP(marker_sites));
+	struct {
+		char comm[GATE_COMM_SIZE];
+		struct gate_header header;
+		__u64 ip;
+		__u8 fields[USDT_SITE_ARGS * sizeof(long)];
+	} record = { .ip = PT_REGS_IP(ctx) };
+	__u64 sizes = SETTING(marker_fields), at = 0;
+
+	for (__u64 number = 0; sizes && number < USDT_SITE_ARGS; number++, sizes >>= 4) {
+		long value;
+
+		usdt__read_arg(ctx, site, number, &value);
+		if (SETTING(marker_bit_fields) >> number & 1)
+			value &= 0xff;
+		/* The fields are packed, and only a helper may write to the stack unaligned. */
+		bpf_probe_read_kernel(record.fields + at, sizeof(value), &value);
+		at += sizes & 0xf;
+	}
+	return send(ctx, record.comm, sizeof(record.header) + sizeof(record.ip) + at);
 }
 
 /*

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/object/usdt-sites.h"
 #include "util/sys/privilege.h"
 
 static int create_map(enum bpf_map_type type, const char *name, u32 size, u32 entries,
@@ -21,6 +22,17 @@ static int create_map(enum bpf_map_type type, const char *name, u32 size, u32 en
 int gate__create_array(enum bpf_map_type type, const char *name, u32 size, struct error *err)
 {
 	return create_map(type, name, size, 1, err);
+}
+
+static int create_marker_sites(struct gate_settings *settings, struct error *err)
+{
+	int fd = bpf_map_create(BPF_MAP_TYPE_HASH, "perf_bpf_sites", sizeof(struct usdt_site_key),
+				sizeof(struct usdt_site_value), settings->marker_entries, NULL);
+
+	if (fd < 0)
+		return error__sys(err, -fd, "cannot create the map of a marker's sites");
+	settings->marker_sites = fd;
+	return 0;
 }
 
 int gate__create_maps(struct gate *gate, struct error *err)
@@ -41,7 +53,7 @@ int gate__create_maps(struct gate *gate, struct error *err)
 	if (gate->samples.fd < 0)
 		return gate->samples.fd;
 	gate->settings.samples = gate->samples.fd;
-	return 0;
+	return gate->settings.marker_fields ? create_marker_sites(&gate->settings, err) : 0;
 }
 
 struct gate_counts gate__read_counts(const struct gate *gate)
@@ -76,5 +88,7 @@ void gate__exit(struct gate *gate)
 		close(gate->settings.counts);
 	if (gate->settings.samples)
 		close(gate->settings.samples);
-	gate->settings.counts = gate->settings.samples = 0;
+	if (gate->settings.marker_sites)
+		close(gate->settings.marker_sites);
+	gate->settings.counts = gate->settings.samples = gate->settings.marker_sites = 0;
 }

@@ -21,7 +21,7 @@
 #define GATE_COUNTS_MAP "perf_bpf_counts"
 
 struct gate {
-	struct gate_settings settings; /* it owns the maps "counts" and "samples" */
+	struct gate_settings settings; /* it owns the maps "counts", "samples" and "marker_sites" */
 	struct loaded_map samples;     /* the same map, for an event_array_entry */
 	int prog_fd;		       /* -1 where libbpf has loaded it, in place of the program */
 };

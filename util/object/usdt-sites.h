@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The map by which usdt-args.bpf.c finds a marker's arguments. It includes this too. */
+/* The map by which the BPF code of usdt-read.bpf.h finds a marker's arguments. */
 #ifndef UTIL_OBJECT_USDT_SITES_H
 #define UTIL_OBJECT_USDT_SITES_H
 

@@ -52,18 +52,12 @@ static void tell_of_operand(struct making *making, const struct marker_site *sit
 	const struct usdt_operand *operand = &site->operands[site->nr];
 	const struct sdt_note *note = site->note;
 
-	if (usdt_operand__fetch(operand).base != FETCH_MISSING || making->told & 1U << site->nr)
+	if (!operand->unreadable || making->told & 1U << site->nr)
 		return;
 	making->told |= 1U << site->nr;
-	if (operand->unreadable)
-		pr_warning("arg%zu of %s:%s is 0 at %#" PRIx64
-			   ", and bpf_usdt_arg() fails: %.*s %s",
-			   site->nr + 1, note->provider, note->name, note->addr, len, text,
-			   operand->unreadable);
-	else
-		pr_warning("the field arg%zu of %s:%s is 0 at %#" PRIx64
-			   ", since a uprobe cannot fetch %.*s; the program gets its value",
-			   site->nr + 1, note->provider, note->name, note->addr, len, text);
+	pr_warning("arg%zu of %s:%s is 0 at %#" PRIx64 ", and bpf_usdt_arg() fails: %.*s %s",
+		   site->nr + 1, note->provider, note->name, note->addr, len, text,
+		   operand->unreadable);
 }
 
 static int read_site(struct making *making, const struct sdt_note *note)

@@ -42,7 +42,8 @@ static const char *cost_of_fallback(const struct source *source, enum program_ad
 		return source->wanted & ADD_WRAPPERS ?
 			       "its perf event arrays get the records of every task, and what its ring buffers refuse is not counted" :
 			       NULL;
-	if (!source->ops->describe_sample)
+	/* The kernel samples a marker by itself, and its source says which fields that spoils. */
+	if (!source->ops->describe_sample || source->ops == &usdt_source)
 		return NULL;
 	return source->ops->has_trace_events ?
 		       "the hits that it drops are hidden from other perf users too" :
