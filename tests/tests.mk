@@ -17,11 +17,12 @@ $(UNIT_TESTS): %: %.o $(O)/libutil.a
 	$(call say,LINK)
 	$(Q)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
 
-# Never sanitized, and with frame pointers: tests count their calls and read their stacks.
+# Always by gcc, never sanitized, and with frame pointers: tests count their calls and read their stacks.
+WORKLOAD_CC ?= gcc
 $(WORKLOADS): $(O)/%: %.c
 	$(call say,CC)
 	@mkdir -p $(@D)
-	$(Q)$(CC) -D_GNU_SOURCE -std=gnu11 -O1 -g -fno-omit-frame-pointer -pthread $(WARNINGS) \
+	$(Q)$(WORKLOAD_CC) -D_GNU_SOURCE -std=gnu11 -O1 -g -fno-omit-frame-pointer -pthread $(WARNINGS) \
 		-MMD -MP -o $@ $<
 
 $(BPF_OBJECTS): $(O)/%.o: %.bpf.c

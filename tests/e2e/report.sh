@@ -54,11 +54,20 @@ test_sort_by_source_line() {
 	expect_match " call-tree\.c:${line%%:*} +\[\.\] take_step \(inlined\)\$" table
 }
 
+# Later perfs miss names in the vDSO, and 7.3 marks a kernel function as a user's if it is only a caller.
+without_later_quirks() {
+	if is_perf_6_1; then
+		cat
+	else
+		sed -E '/\[vdso\] +\[\.\]/d; s/(\[kernel.kallsyms\] +)\[\.\]/\1[k]/'
+	fi
+}
+
 # Stubs in a PLT have other names, and perf cuts a comm short and guesses the level of an address
 # that is not mapped.
 comparable_rows() {
 	grep -vE '@plt$|\] (0x)?[0-9a-f]{16}$|^# (\.|Children|Overhead)' |
-		if is_perf_6_1; then cat; else grep -vE '\[vdso\] +\[\.\]'; fi | sed -E 's/ +/ /g' | LC_ALL=C sort
+		without_later_quirks | sed -E 's/ +/ /g' | LC_ALL=C sort
 }
 
 test_compiler_run() {
