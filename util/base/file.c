@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "util/base/interrupt.h"
+
 int file__read_fd(int fd, size_t limit, struct buf *buf)
 {
 	const size_t start = buf->len, chunk = 64 * KiB;
@@ -19,7 +21,7 @@ int file__read_fd(int fd, size_t limit, struct buf *buf)
 
 		if (!room)
 			return -ENOMEM;
-		len = TEMP_FAILURE_RETRY(read(fd, room, chunk));
+		len = RETRY_UNLESS_INTERRUPTED(read(fd, room, chunk));
 		if (len <= 0)
 			return len ? -errno : 0;
 		buf__commit(buf, len);
@@ -62,7 +64,7 @@ int file__read_number(long long *value, const char *path)
 int file__write_all(int fd, const void *data, size_t len)
 {
 	while (len) {
-		ssize_t done = TEMP_FAILURE_RETRY(write(fd, data, len));
+		ssize_t done = RETRY_UNLESS_INTERRUPTED(write(fd, data, len));
 
 		if (done < 0)
 			return -errno;

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/base/interrupt.h"
 #include "util/data/compress.h"
 #include "util/data/preamble.h"
 
@@ -31,7 +32,7 @@ int writer__open(struct writer *writer, const struct writer_opts *opts, struct e
  */
 static int write_or_copy(struct writer *writer, const char *data, size_t len)
 {
-	ssize_t result = TEMP_FAILURE_RETRY(write(writer->out.fd, data, len));
+	ssize_t result = RETRY_UNLESS_INTERRUPTED(write(writer->out.fd, data, len));
 	size_t done = max_t(ssize_t, result, 0);
 
 	if (result < 0 && errno != EFAULT)
@@ -157,8 +158,9 @@ int writer__begin(struct writer *writer, const written_events_t *events,
 		ret = error__nomem(err);
 	} else if (writer__room(writer, preamble.len) < preamble.len) {
 		ret = error__sys(err, writer->full,
-				 "no room in %s even for its header, of %zu bytes",
-				 writer->opts.path, preamble.len);
+				 "no room in %s, which needs %llu bytes before any sample",
+				 writer->opts.path,
+				 preamble.len + (writer->at_max_size ? 0 : TRAILER_ROOM));
 	} else {
 		if (!writer->out.stream)
 			memcpy(&writer->file.header, preamble.data, sizeof(writer->file.header));

@@ -121,7 +121,7 @@ static int open_threads(const struct opener *opener, struct error *err)
 	size_t done = 0;
 
 	for (int scan = 0, quiet = 0; quiet < QUIET_SCANS; scan++) {
-		size_t opened = fds->all.nr;
+		const size_t opened = fds->all.nr, first = done;
 
 		if (check_fd_limit(opener, target->tids.nr - done, err))
 			return error__code(err);
@@ -138,7 +138,8 @@ static int open_threads(const struct opener *opener, struct error *err)
 			break;
 		if (quiet && fds->running_tasks)
 			usleep(FORK_US);
-		if (target__add_new_threads(target, err))
+		/* A child of a thread that had all its events already has inherited them all. */
+		if (target__add_new_tasks(target, first, err))
 			return error__code(err);
 	}
 	return 0;

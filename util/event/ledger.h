@@ -20,6 +20,7 @@ struct ledger {
 	bool loss_unknown; /* more may have been lost */
 	u64 missed;	   /* hits on which the kernel ran nothing, on the whole machine */
 	u64 cut_strings;   /* kept samples that lack text: see cut-strings.h */
+	u64 duplicates;	   /* samples that came twice, and were left out */
 	u64 throttled;	   /* times that the kernel stopped sampling for a while */
 
 	/* What the kernel counted before any program or filter ran, where it counts that. */
@@ -34,6 +35,9 @@ struct ledger {
 	u64 dropped, passed;
 	u64 foreign; /* hits of tasks outside the target. For an output, only whether there were
 			any. */
+
+	/* How far @hits and @passed grew while all events were surely enabled: see run/audit.h. */
+	u64 hits_within, passed_within;
 
 	/* What the perf events counted, after the program and the filter, and for how long. */
 	u64 count;

@@ -3,7 +3,10 @@
 
 #include <bpf/libbpf.h>
 #include <string.h>
+#include <sys/eventfd.h>
+#include <sys/mman.h>
 
+#include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/object/globals.h"
@@ -16,6 +19,9 @@
 /* Before Linux 6.4, a log that does not fit loses its end, which has the reason. */
 #define LOG_SIZE_FIRST (2 * MiB)
 #define LOG_SIZE_MAX   (512 * MiB)
+/* About what libbpf needs for itself, with the kernel's BTF. */
+#define SPARE_FDS    8
+#define SPARE_MEMORY (32 * MiB)
 
 struct load {
 	struct bpf_file *file;
@@ -75,9 +81,36 @@ static int register_handlers(struct load *load, struct error *err)
 	return 0;
 }
 
+/*
+ * libbpf takes a lack of fds or memory in its own probes for a lack of the kernel's, and then fails
+ * in other ways. Returns the errno of what is scarce, or 0.
+ */
+static int find_scarcity(int code)
+{
+	int fds[SPARE_FDS], ret = 0;
+	void *memory;
+
+	if (code == EMFILE || code == ENFILE || code == ENOMEM)
+		return code;
+	for (int i = 0; i < SPARE_FDS; i++) {
+		fds[i] = eventfd(0, EFD_CLOEXEC);
+		ret = fds[i] < 0 ? errno : ret;
+	}
+	for (int i = 0; i < SPARE_FDS; i++)
+		file__close(&fds[i]);
+	memory = mmap(NULL, SPARE_MEMORY, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+		      0);
+	if (memory == MAP_FAILED)
+		return errno;
+	munmap(memory, SPARE_MEMORY);
+	return ret;
+}
+
 static int explain_failure(const struct load *load, int code, struct program **culprit,
 			   struct error *err)
 {
+	int scarcity;
+
 	if (load->hook_failed) {
 		*culprit = load->current;
 		return error__code(err);
@@ -86,8 +119,9 @@ static int explain_failure(const struct load *load, int code, struct program **c
 		error__set(err, EPERM, "this user may not load BPF programs");
 		return privilege__explain(err, PRIVILEGE_BPF);
 	}
-	if (code == EMFILE || code == ENFILE || code == ENOMEM)
-		return error__sys(err, code, "cannot load it");
+	scarcity = find_scarcity(code);
+	if (scarcity)
+		return error__sys(err, scarcity, "cannot load it");
 	if (*load->log && load->current) {
 		*culprit = load->current;
 		log__lines(LOG_VERBOSE, load->log);

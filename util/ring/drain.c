@@ -31,6 +31,7 @@ int drain__init(struct drain *drain, struct sink *sink, struct cpu_rings *rings,
 void drain__exit(struct drain *drain)
 {
 	sample_builder__delete(drain->builder);
+	set_id_execs__exit(&drain->set_id_execs);
 	duplicates__exit(&drain->duplicates);
 }
 
@@ -84,8 +85,10 @@ static bool admit(struct drain *drain, const struct perf_event_header *record, b
 		drain->recent = event;
 	}
 	if (drain->duplicates.latest &&
-	    duplicates__check(&drain->duplicates, event, start->tid, start->time))
+	    duplicates__check(&drain->duplicates, event, start->tid, start->time)) {
+		event->evsel->ledger.duplicates++;
 		return false;
+	}
 	if (!account(drain, event->evsel, fits))
 		return false;
 	if (unlikely(event->evsel->tev && event->evsel->tev->has_strings))
@@ -178,6 +181,9 @@ void drain__task_record(void *arg, const struct perf_event_header *record)
 	if (record->type == PERF_RECORD_EXIT)
 		duplicates__note_exit(&drain->duplicates, task->tid, sample_id[1]);
 	note_other_record(drain, record);
+	/* Events on whole CPUs are not a task's to lose. */
+	if (sink->target->kind != TARGET_CPUS && sample_id[1])
+		set_id_execs__note(&drain->set_id_execs, record, sample_id[1]);
 	tables__add_task_record(sink->tables, record, sample_id[1]);
 	sink->ops->task_record(sink, record);
 }
@@ -213,5 +219,6 @@ void drain__round(struct drain *drain)
 			perf_ring__consume(&each->ring, take(drain, each->kind, span, len));
 	}
 	bpf_ringbufs__read(drain->ringbufs, take_ringbuf_record, drain);
+	set_id_execs__end_round(&drain->set_id_execs);
 	duplicates__end_round(&drain->duplicates);
 }

@@ -7,6 +7,7 @@
 #include "util/ring/bpf-ringbuf.h"
 #include "util/ring/cpu-rings.h"
 #include "util/ring/duplicates.h"
+#include "util/ring/set-id-execs.h"
 #include "util/sink/sink.h"
 
 struct drain {
@@ -14,6 +15,7 @@ struct drain {
 	struct cpu_rings *rings;
 	const struct bpf_ringbufs *ringbufs;
 	struct duplicates duplicates;
+	struct set_id_execs set_id_execs;
 	bool identified;		/* samples start with their event's ID */
 	struct event_fd *recent;	/* that of the last sample */
 	pids_t *forked;			/* if not NULL, collects the tids in FORK records */

@@ -195,5 +195,6 @@ void notices__at_end(const struct plan *plan, struct session *session)
 			   races, text__plural(races));
 		pr_hint("this cannot happen with -a, or from Linux 6.12 on");
 	}
-	target__warn_of_hotplug(&plan->target);
+	target__warn_of_hotplug(&plan->target, evlist__has_kind(&plan->evlist, EVSEL_OUTPUT) ||
+						       evlist__has_kind(&plan->evlist, EVSEL_GATE));
 }

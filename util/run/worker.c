@@ -8,9 +8,11 @@
 #include <unistd.h>
 
 #include "util/base/clock.h"
+#include "util/base/interrupt.h"
 #include "util/base/log.h"
 #include "util/event/synthesize-bpf.h"
 #include "util/event/synthesize-tasks.h"
+#include "util/run/audit.h"
 #include "util/run/channel.h"
 #include "util/run/missed-threads.h"
 #include "util/run/notices.h"
@@ -113,7 +115,7 @@ static int describe_running_tasks(struct worker *worker, struct error *err)
 		return 0;
 	/* A child that was forked after the last rescan has inherited a tracker that was disabled.
 	 */
-	if (target__add_new_threads(&plan->target, err) ||
+	if (target__add_new_tasks(&plan->target, 0, err) ||
 	    synthesize__tasks(&to, &plan->target, tracker->mmap_data, err))
 		return error__code(err);
 	if (tracker->ksymbol)
@@ -167,12 +169,17 @@ static int finish(struct worker *worker, int ret, struct error *err)
 {
 	struct error later;
 
+	audit__end(&worker->plan);
 	session__stop(&worker->session);
 	drain__round(&worker->drain);
 	if (session__settle(&worker->session, &worker->plan, ret ? &later : err))
 		ret = error__code(err);
 	if (worker->sink->ops->finish(worker->sink, ret ? &later : err))
 		ret = error__code(err);
+	/* Lost records could make any exec look like one. */
+	if (!ledger__lost(&worker->plan.evlist.tracker.ledger))
+		set_id_execs__warn(&worker->drain.set_id_execs);
+	audit__report(&worker->plan);
 	notices__at_end(&worker->plan, &worker->session);
 	return ret;
 }
@@ -182,8 +189,14 @@ static int record(struct worker *worker, const struct record_opts *opts, pid_t w
 {
 	int ret;
 
-	if (plan__build(&worker->plan, opts, workload, err) || start(worker, err))
-		return error__code(err);
+	interrupt__arm(worker->channel);
+	ret = plan__build(&worker->plan, opts, workload, err) ?: start(worker, err);
+	/* Whatever has failed then is of the interruption's making. */
+	if (interrupt__disarm(worker->channel))
+		return 0;
+	if (ret)
+		return ret;
+	audit__begin(&worker->plan);
 	worker->started = channel__send(worker->channel, MESSAGE_READY) &&
 			  channel__receive(worker->channel) == MESSAGE_STARTED;
 	if (!worker->started)

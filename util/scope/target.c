@@ -36,40 +36,52 @@ static int unless_gone(int ret)
 	return ret == -ENOENT || ret == -ESRCH ? 0 : ret;
 }
 
-/* Adds the threads of @pid to @threads, and unless @children is NULL, their children to that. */
-static int list_process(const struct target *target, pid_t pid, pids_t *threads, pids_t *children)
-{
-	const size_t first = threads->nr;
-	int ret = unless_gone(procfs__threads(pid, threads));
-	pids_t found = {};
-
-	for (size_t i = first; children && i < threads->nr; i++)
-		ret = ret ?: unless_gone(procfs__children(threads->items[i], &found));
-	vec__for_each(child, &found) {
-		if (!ret && !pids__contain(&target->left_out, *child))
-			ret = pids__add_once(children, *child);
-	}
-	vec__exit(&found);
-	return ret;
-}
-
-static int add_threads(struct target *target, pids_t *children, struct error *err)
+static int add_threads_of(struct target *target, size_t first_pid)
 {
 	pids_t threads = {};
 	int ret = 0;
 
-	/* The list may grow meanwhile. */
-	for (size_t i = 0; !ret && i < target->pids.nr; i++)
-		ret = list_process(target, target->pids.items[i], &threads, children);
+	for (size_t i = first_pid; i < target->pids.nr; i++)
+		ret = ret ?: unless_gone(procfs__threads(target->pids.items[i], &threads));
 	vec__for_each(tid, &threads)
 		ret = ret ?: pids__add_once(&target->tids, *tid);
 	vec__exit(&threads);
+	return ret;
+}
+
+static int add_children_of(const struct target *target, pid_t tid, pids_t *into)
+{
+	pids_t children = {};
+	int ret = unless_gone(procfs__children(tid, &children));
+
+	vec__for_each(child, &children) {
+		if (!ret && !pids__contain(&target->left_out, *child))
+			ret = pids__add_once(into, *child);
+	}
+	vec__exit(&children);
+	return ret;
+}
+
+/* Unless @children is NULL, those of the threads from @first_tid on are added to it. */
+static int add_tasks_from_proc(struct target *target, size_t first_tid, pids_t *children,
+			       struct error *err)
+{
+	int ret = add_threads_of(target, 0);
+
+	/* Where the children join the target, their threads come onto the end of this list. */
+	for (size_t i = first_tid; !ret && children && i < target->tids.nr; i++) {
+		const size_t nr_pids = target->pids.nr;
+
+		ret = add_children_of(target, target->tids.items[i], children) ?:
+			      add_threads_of(target, nr_pids);
+	}
 	return ret ? error__sys(err, -ret, "cannot list the target's threads") : 0;
 }
 
-int target__add_new_threads(struct target *target, struct error *err)
+int target__add_new_tasks(struct target *target, size_t first_tid, struct error *err)
 {
-	return add_threads(target, target->follows_children ? &target->pids : NULL, err);
+	return add_tasks_from_proc(target, first_tid,
+				   target->follows_children ? &target->pids : NULL, err);
 }
 
 static int add_user(struct target *target, const char *name, struct error *err)
@@ -127,12 +139,12 @@ static int choose_tasks(struct target *target, const struct target_opts *opts, p
 		return error__code(err);
 	target->follows_children = !opts->no_inherit;
 	if (opts->tree)
-		return add_threads(target, &target->pids, err);
+		return add_tasks_from_proc(target, 0, &target->pids, err);
 	/* Only a child that is started from now on joins by itself. */
 	first_child = target->left_out.nr;
-	if (add_threads(target, &target->left_out, err))
+	if (add_tasks_from_proc(target, 0, &target->left_out, err))
 		return error__code(err);
-	for (size_t i = first_child; !opts->user && i < target->left_out.nr; i++)
+	for (size_t i = first_child; opts->pids.nr && i < target->left_out.nr; i++)
 		target->nr_old_children += !pids__contain(&target->pids, target->left_out.items[i]);
 	return 0;
 }
@@ -148,17 +160,10 @@ void target__tell_of_children(const struct target *target)
 
 static int choose_cpus(struct target *target, const char *list, struct error *err)
 {
-	struct perf_cpu cpu;
-	int index;
-
 	target->chosen_cpus = list;
 	if (cpus__online(&target->cpus, list, err))
 		return error__code(err);
-	perf_cpu_map__for_each_cpu(cpu, index, target->cpus) {
-		if (vec__append(&target->incarnations, cpus__incarnation(cpu.cpu)))
-			return error__nomem(err);
-	}
-	return 0;
+	return cpus__read_histories(&target->cpu_histories) ? error__nomem(err) : 0;
 }
 
 int target__init(struct target *target, const struct target_opts *opts, pid_t workload,
@@ -211,36 +216,37 @@ int target__processes(const struct target *target, pids_t *pids)
 	return 0;
 }
 
-void target__warn_of_hotplug(const struct target *target)
+void target__warn_of_hotplug(const struct target *target, bool has_outputs)
 {
-	struct perf_cpu_map *online;
-	struct perf_cpu cpu;
-	struct error err;
-	int index;
+	cpu_histories_t now = {};
 
-	/* Events on a CPU end when it goes offline. Those on a task do not. */
-	perf_cpu_map__for_each_cpu(cpu, index, target->cpus) {
-		if (target->kind == TARGET_CPUS &&
-		    cpus__incarnation(cpu.cpu) != target->incarnations.items[index])
+	cpus__read_histories(&now);
+	for (int cpu = 0; cpu < (int)min(now.nr, target->cpu_histories.nr); cpu++) {
+		if (now.items[cpu] == target->cpu_histories.items[cpu])
+			continue;
+		if (!perf_cpu_map__has(target->cpus, (struct perf_cpu){ cpu })) {
+			if (!target->chosen_cpus)
+				pr_warning(
+					"CPU %d came online during the run, and nothing on it was recorded",
+					cpu);
+		} else if (target->kind == TARGET_CPUS) {
+			/* Events on a CPU end when it goes offline. Those on a task do not. */
 			pr_warning(
 				"CPU %d went offline during the run, and was not recorded from then on",
-				cpu.cpu);
-	}
-	if (target->chosen_cpus || cpus__online(&online, NULL, &err))
-		return;
-	perf_cpu_map__for_each_cpu(cpu, index, online) {
-		if (!perf_cpu_map__has(target->cpus, cpu))
+				cpu);
+		} else if (has_outputs) {
 			pr_warning(
-				"CPU %d came online during the run, and nothing on it was recorded",
-				cpu.cpu);
+				"CPU %d went offline during the run, and what programs sent on it from then on was not recorded",
+				cpu);
+		}
 	}
-	perf_cpu_map__put(online);
+	vec__exit(&now);
 }
 
 void target__exit(struct target *target)
 {
 	perf_cpu_map__put(target->cpus);
-	vec__exit(&target->incarnations);
+	vec__exit(&target->cpu_histories);
 	vec__exit(&target->tids);
 	vec__exit(&target->pids);
 	vec__exit(&target->left_out);

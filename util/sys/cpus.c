@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/sys/cpus.h"
 
+#include <bpf/libbpf.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,11 +87,44 @@ int cpus__online(struct perf_cpu_map **cpus, const char *list, struct error *err
 }
 
 /* The kernel makes this folder anew each time, and does not reuse sysfs's inode numbers. */
-u64 cpus__incarnation(int cpu)
+static u64 incarnation(int cpu)
 {
 	char path[64];
 	struct stat st;
 
 	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/topology", cpu);
 	return stat(path, &st) ? 0 : st.st_ino;
+}
+
+/* This file has a column for every possible CPU, and an offline one's stands still. */
+static u64 count_softirqs(const char *table, int cpu)
+{
+	u64 sum = 0;
+
+	for (char *at = (char *)table; (at = strchr(at, ':'));) {
+		u64 count = 0;
+
+		at++;
+		for (int column = 0; column <= cpu; column++)
+			count = strtoull(at, &at, 10);
+		sum += count;
+	}
+	return sum;
+}
+
+int cpus__read_histories(cpu_histories_t *histories)
+{
+	const int nr = libbpf_num_possible_cpus();
+	struct buf softirqs = {};
+	int ret = 0;
+
+	for (int cpu = 0; !ret && cpu < nr; cpu++) {
+		const u64 online = incarnation(cpu);
+
+		if (!online && !softirqs.len)
+			file__read(&softirqs, "/proc/softirqs");
+		ret = vec__append(histories, online ?: ~count_softirqs(buf__text(&softirqs), cpu));
+	}
+	buf__exit(&softirqs);
+	return ret;
 }

@@ -4,6 +4,7 @@
 #define UTIL_SYS_CPUS_H
 
 #include "util/base/error.h"
+#include "util/base/vec.h"
 
 #include <perf/cpumap.h>
 
@@ -12,7 +13,10 @@
 
 /* The CPUs in a list such as "0,2-3", or with a NULL @list all. Offline ones are left out. */
 int cpus__online(struct perf_cpu_map **cpus, const char *list, struct error *err);
-/* A number that changes whenever @cpu has been offline, and is 0 while it is. */
-u64 cpus__incarnation(int cpu);
+/* For each possible CPU, a number that changes whenever it goes offline or comes online. */
+typedef VEC(u64) cpu_histories_t;
+
+/* Returns 0 or -ENOMEM. */
+int cpus__read_histories(cpu_histories_t *histories);
 
 #endif
