@@ -193,5 +193,8 @@ int bpf_file__load(struct bpf_file *file, const struct load_ops *ops, void *arg,
 		libbpf_unregister_prog_handler(*id);
 	vec__exit(&load.handlers);
 	free(load.log);
-	return ret ?: map_values__apply(file, err);
+	if (ret)
+		return ret;
+	map_list__read_fds(&file->maps);
+	return map_values__apply(file, err);
 }

@@ -85,6 +85,7 @@ int map_list__read(map_list_t *maps, const struct bpf_object *object, struct err
 
 	bpf_object__for_each_map(map, object) {
 		const struct loaded_map loaded = {
+			.map = map,
 			.name = bpf_map__name(map),
 			.fd = bpf_map__fd(map),
 			.type = bpf_map__type(map),
@@ -100,11 +101,17 @@ int map_list__read(map_list_t *maps, const struct bpf_object *object, struct err
 
 		if (text__after(loaded.name, USDT_MAP_PREFIX))
 			continue;
-		if (bpf_map__autocreate(map) && loaded.fd >= 0 && vec__append(maps, loaded))
+		if (bpf_map__autocreate(map) && vec__append(maps, loaded))
 			return error__nomem(err);
 	}
 	find_uses(maps, object);
 	return 0;
+}
+
+void map_list__read_fds(map_list_t *maps)
+{
+	vec__for_each(loaded, maps)
+		loaded->fd = bpf_map__fd(loaded->map);
 }
 
 const struct loaded_map *map_list__find(const map_list_t *maps, const char *name)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/object/map-setup.h"
 
+#include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 #include <linux/perf_event.h>
 
@@ -111,6 +112,23 @@ static int check_size(const struct bpf_map *map, struct error *err)
 	}
 }
 
+/*
+ * Programs are rewritten in the middle of the load, with the fds of the maps that they send to. But
+ * libbpf 1.5 gives out no fd until the load is over, unless the map was made elsewhere. If the
+ * kernel refuses the map, libbpf tries again and says why.
+ */
+static int create_ahead(struct bpf_map *map, struct error *err)
+{
+	LIBBPF_OPTS(bpf_map_create_opts, opts, .map_flags = bpf_map__map_flags(map),
+		    .numa_node = bpf_map__numa_node(map));
+	int fd = bpf_map_create(bpf_map__type(map), bpf_map__name(map), bpf_map__key_size(map),
+				bpf_map__value_size(map), bpf_map__max_entries(map), &opts);
+	int ret = fd < 0 ? 0 : bpf_map__reuse_fd(map, fd);
+
+	file__close(&fd);
+	return ret ? error__sys(err, -ret, "cannot create the map %s", bpf_map__name(map)) : 0;
+}
+
 int map_setup__apply(const struct bpf_file *file, bool tell, struct error *err)
 {
 	struct bpf_map *map;
@@ -132,6 +150,10 @@ int map_setup__apply(const struct bpf_file *file, bool tell, struct error *err)
 				  file->path, bpf_map__name(map), bpf_map__pin_path(map));
 		bpf_map__set_pin_path(map, NULL);
 		if (check_size(map, err))
+			return error__code(err);
+		if ((bpf_map__type(map) == BPF_MAP_TYPE_PERF_EVENT_ARRAY ||
+		     bpf_map__type(map) == BPF_MAP_TYPE_RINGBUF) &&
+		    create_ahead(map, err))
 			return error__code(err);
 	}
 	return 0;
