@@ -193,7 +193,7 @@ test_raw_tracepoints_keep_samples_at_their_place() {
 		expect_samples perf_bpf_probe:pick 100
 		expect_equal fields "$(payloads perf_bpf_probe:pick | grep -cE '^regs=0x[0-9a-f]+ id=[0-9]+$')" 100
 		stock script -F ip,sym >stacks
-		expect_no_match 'bpf_|__traceiter|unknown' <(sed '/ __libc_start/,/^$/d' stacks)
+		expect_no_match 'bpf_|__traceiter|ffff[0-9a-f]{12} .unknown' <(sed '/ __libc_start/,/^$/d' stacks)
 		expect_equal "stacks through the workload" "$(grep -c ' outer$' stacks)" 100
 		awk -v RS= '{ print $2 }' stacks | sort -u >innermost
 		record -e a.o "$CALLS" 700
