@@ -50,7 +50,19 @@ object() {
 	done | uapi_object "$file"
 }
 
-# A program on the tracepoint filters it for everybody, so its tests take turns.
+# many_functions COUNT FILE: a program that calls f0, f1 and so on, once each. They return their numbers.
+many_functions() {
+	awk -v count="$1" 'BEGIN {
+		for (i = 0; i < count; i++)
+			printf "int f%d(void) { return %d; }\n", i, i
+		print "int main(void) {"
+		for (i = 0; i < count; i++)
+			printf "f%d();\n", i
+		print "}"
+	}' | cc -x c - -o "$2"
+}
+
+# A program without a gate filters the tracepoint for everybody, so its tests take turns.
 take_tracepoint() {
 	needs root
 	exec 9<"$(command -v flock)"

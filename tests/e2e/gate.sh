@@ -220,14 +220,7 @@ test_a_multi_probe_names_each_function() {
 	local count=3
 	perf-bpf check >support
 	! grep -q '^uprobe.multi links *yes' support || count=5000
-	awk -v count="$count" 'BEGIN {
-		for (i = 0; i < count; i++)
-			printf "int f%d(void) { return %d; }\n", i, i
-		print "int main(void) {"
-		for (i = 0; i < count; i++)
-			printf "f%d();\n", i
-		print "}"
-	}' | cc -x c - -o many
+	many_functions "$count" many
 	program a.o <<-EOF
 		SEC("uprobe.multi/./many:f[0-9]*") int enter(void *ctx) { return 1; }
 		SEC("uretprobe.multi/./many:f[0-9]*") int BPF_KRETPROBE(leave, int result) { return result == 2; }
