@@ -255,8 +255,10 @@ static bool match_string(const struct node *node, const struct filtered_record *
 	const char *text;
 
 	if (node->operand == OPERAND_DYNAMIC_STRING) {
-		const u32 loc = read_number(node, record);
+		u32 loc = 0;
 
+		if (offset + sizeof(loc) <= record->size)
+			memcpy(&loc, record->data + offset, sizeof(loc));
 		offset = (loc & 0xffff) + (node->relative ? node->offset + node->size : 0);
 		size = loc >> 16;
 	}

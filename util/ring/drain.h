@@ -27,8 +27,8 @@ int drain__init(struct drain *drain, struct sink *sink, struct cpu_rings *rings,
 		const struct bpf_ringbufs *ringbufs, struct error *err);
 /* Empties each ring once. Samples for which the sink has no room count as lost. */
 void drain__round(struct drain *drain);
-/* Takes a record such as the tracker writes. This is a record_fn. */
-void drain__task_record(void *drain, const struct perf_event_header *record);
+/* Takes a record such as the tracker writes. This is a record_fn, whose @arg is the drain. */
+void drain__task_record(void *arg, const struct perf_event_header *record);
 void drain__exit(struct drain *drain);
 
 #endif
