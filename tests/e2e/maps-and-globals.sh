@@ -72,7 +72,7 @@ test_bad_sizes() {
 		expect_error "$message" perf-bpf record -e sizeless.o --map-size "$size" touch ran
 	done <<-'EOF'
 		seen|--map-size: "seen" is not NAME=ENTRIES
-		seen=0|sizeless.o: --map-size seen: "0" is not a whole number from 1 to 4294967295
+		seen=0|^perf-bpf: sizeless.o: --map-size seen: "0" is not a whole number from 1 to 4294967295
 		seen=4G|"4G" is not a whole number from 1
 		seen=-1|"-1" is not a whole number from 1
 		ring=3G|a ring buffer can have at most 2G

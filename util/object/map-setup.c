@@ -135,7 +135,7 @@ int map_setup__apply(const struct bpf_file *file, bool tell, struct error *err)
 
 	vec__for_each(edit, &file->spec->edits[EDIT_MAP_SIZE]) {
 		if (resize(file->object, edit, err))
-			return error__prefix(err, "%s: --map-size %s", file->path, edit->key);
+			return error__prefix(err, "--map-size %s", edit->key);
 	}
 	bpf_object__for_each_map(map, file->object) {
 		if (bpf_map__type(map) == BPF_MAP_TYPE_STACK_TRACE)
