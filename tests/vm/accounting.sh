@@ -37,6 +37,8 @@ before_skipped_hits() {
 	EOF
 }
 guest_skipped_hits() {
+	# Before Linux 5.11, all the maps of a user count against this limit, and so ours do too.
+	ulimit -l unlimited
 	record -e a.o ./updates
 	expect_match ' 100 missed machine-wide|update: 100 hits are unexplained' err
 }
