@@ -9,8 +9,9 @@
 
 #define LOOKS	 20
 #define PAUSE_US 500
-/* A thread is in /proc a moment before its record is written. */
-#define LAST_PAUSE_US 20000
+/* A thread is in /proc before its record is written, which on a busy machine can take long. */
+#define RECORD_WAITS   25
+#define RECORD_WAIT_US 20000
 
 /* The last field of /proc/loadavg. */
 static pid_t newest_tid(void)
@@ -26,25 +27,45 @@ static pid_t newest_tid(void)
 	return tid;
 }
 
+/* Returns one of the threads in @seen that should have a FORK record and has none, or 0. */
+static pid_t without_record(const pids_t *seen, pid_t newest, const pids_t *forked)
+{
+	vec__for_each(tid, seen) {
+		if (*tid > newest && !pids__contain(forked, *tid))
+			return *tid;
+	}
+	return 0;
+}
+
 static bool threads_were_missed(struct drain *drain, const struct target *target)
 {
 	const pid_t newest = newest_tid();
 	pids_t seen = {}, forked = {};
-	bool found = false;
+	bool has_exited = false;
+	struct proc_task task;
+	pid_t missed;
 
 	drain->forked = &forked;
-	for (int look = 1; look <= LOOKS; look++) {
+	for (int look = 0; look < LOOKS; look++) {
 		vec__for_each(pid, &target->pids)
 			procfs__threads(*pid, &seen);
-		usleep(look < LOOKS ? PAUSE_US : LAST_PAUSE_US);
+		usleep(PAUSE_US);
 		drain__round(drain);
 	}
+	missed = without_record(&seen, newest, &forked);
+	for (int wait = 0; missed && !has_exited && wait < RECORD_WAITS; wait++) {
+		const pid_t awaited = missed;
+
+		usleep(RECORD_WAIT_US);
+		has_exited = procfs__task(awaited, &task);
+		drain__round(drain);
+		missed = without_record(&seen, newest, &forked);
+		has_exited &= missed == awaited;
+	}
 	drain->forked = NULL;
-	vec__for_each(tid, &seen)
-		found |= *tid > newest && !pids__contain(&forked, *tid);
 	vec__exit(&seen);
 	vec__exit(&forked);
-	return found;
+	return missed;
 }
 
 void missed_threads__warn(struct drain *drain)
@@ -66,6 +87,6 @@ void missed_threads__warn(struct drain *drain)
 	    !threads_were_missed(drain, drain->sink->target))
 		return;
 	pr_warning(
-		"some of the target's threads start others and exit too fast to be attached to, and are not recorded");
+		"some of the target's threads start others and exit too fast to be attached to, and may not be recorded");
 	pr_hint("record with -a, or start the program under perf bpf record");
 }
