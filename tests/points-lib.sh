@@ -47,3 +47,23 @@ refused() {
 	filter bad.o '' "$1" 1
 	expect_error "$2" perf-bpf record "${@:3}" -e bad.o true
 }
+
+# strings_of NAME: a line for each sample that workloads/points/strings.c gave that probe. A string
+# is shown as its letter and its length, as in "a1024...", or else as "-" if it is empty.
+strings_of() {
+	stock script -G -F trace:event,trace | awk -F '"' -v event="perf_bpf_probe:$1:" 'index($1, event) {
+		line = ""
+		for (i = 2; i < NF; i += 2) {
+			rest = $i
+			letter = substr(rest, 1, 1)
+			count = letter ~ /[a-z]/ ? gsub(letter, "", rest) : 0
+			line = line " " ($i == "" ? "-" : letter count rest)
+		}
+		print substr(line, 2)
+	}'
+}
+
+# expect_strings NAME LINE...
+expect_strings() {
+	expect_equal "strings of $1" "$(strings_of "$1")" "$(printf '%s\n' "${@:2}")"
+}

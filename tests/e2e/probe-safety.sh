@@ -158,13 +158,3 @@ test_writable_code_is_refused() {
 	echo 'void _start(void) {}' | cc -nostdlib -static -Wl,-N -xc -o writable - 2>/dev/null
 	refused uprobe/./writable:_start 'cannot probe _start: the kernel plants no probe in writable code'
 }
-
-test_strings_that_are_not_whole_are_counted() {
-	needs uprobes perf
-	cc -O0 -g -o strings "$POINTS/strings.c"
-	filter a.o 'exec=./strings;' 'p=query first:string number second:string' 1
-	record -g -e a.o ./strings 0 0 5 4000 2000 2000
-	expect_no_match warning err
-	record -g -e a.o ./strings 5000 0 1 1 3 4096 3000 3000
-	expect_match 'warning: perf_bpf_probe:p: in 3 samples a string is empty or cut short' err
-}

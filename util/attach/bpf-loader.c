@@ -17,7 +17,9 @@ struct loading {
 int bpf__prepare_load(struct probed_object *object, const struct event_spec *spec,
 		      const struct compile_opts *compile, struct error *err)
 {
-	*object = (struct probed_object){ .gating = { .scratch_fd = -1, .map_counts_fd = -1 } };
+	*object = (struct probed_object){
+		.gating = { .strings_fd = -1, .scratch_fd = -1, .map_counts_fd = -1 }
+	};
 	if (bpf_file__init(&object->file, spec, compile, err))
 		return error__code(err);
 	vec__for_each(program, &object->file.programs) {

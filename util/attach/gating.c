@@ -7,19 +7,22 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/event/cut-strings.h"
+#include "util/insn/prologue.h"
 
 /* Besides those of wrappers[]. */
-#define GATE_REDIRECTS 2
+#define GATE_REDIRECTS 3
 
 static const struct {
 	struct redirect plain;
 	const char *stamped; /* the section to use instead for ADD_STAMPS, or NULL */
 } wrappers[] = {
-	{ { BPF_FUNC_perf_event_output, "linked/perf_event_output" }, NULL },
-	{ { BPF_FUNC_ringbuf_reserve, "linked/ringbuf_reserve" },
+	{ { BPF_FUNC_perf_event_output, .section = "linked/perf_event_output" }, NULL },
+	{ { BPF_FUNC_ringbuf_reserve, .section = "linked/ringbuf_reserve" },
 	  "linked/ringbuf_reserve_stamped" },
-	{ { BPF_FUNC_ringbuf_output, "linked/ringbuf_output" }, "linked/ringbuf_output_stamped" },
-	{ { BPF_FUNC_ringbuf_reserve_dynptr, "linked/ringbuf_reserve_dynptr" }, NULL },
+	{ { BPF_FUNC_ringbuf_output, .section = "linked/ringbuf_output" },
+	  "linked/ringbuf_output_stamped" },
+	{ { BPF_FUNC_ringbuf_reserve_dynptr, .section = "linked/ringbuf_reserve_dynptr" }, NULL },
 };
 
 /* One program on its way through gating__link(). */
@@ -37,7 +40,8 @@ void gating__init(struct gating *gating, const struct gating_opts *opts,
 {
 	struct error unused; /* a bad term is reported when the evsels are made */
 
-	*gating = (struct gating){ *opts, *opts->sampling, .scratch_fd = -1, .map_counts_fd = -1 };
+	*gating = (struct gating){ *opts, *opts->sampling, .strings_fd = -1, .scratch_fd = -1,
+				   .map_counts_fd = -1 };
 	vec__for_each(term, &spec->terms)
 		sampling__apply_term(&gating->sampling, term, &unused);
 }
@@ -71,7 +75,7 @@ static void plan_samples(const struct gating *gating, const struct event_spec *s
 void gating__plan(const struct gating *gating, struct source *source)
 {
 	source->wanted = source->events.nr && !source->why_less ? ADD_GATE : 0;
-	source->allowed = ADD_GATE | ADD_WRAPPERS | ADD_STAMPS;
+	source->allowed = ADD_GATE | ADD_WRAPPERS | ADD_STAMPS | ADD_STRINGS;
 	vec__for_each(event, &source->events) {
 		struct gate_settings *settings = &event->gate.settings;
 
@@ -79,6 +83,9 @@ void gating__plan(const struct gating *gating, struct source *source)
 		settings->preemptible = source->ops->prog_type != BPF_PROG_TYPE_TRACEPOINT;
 		if (event->output)
 			plan_samples(gating, source->file->spec, event);
+		else if (source->wanted && !gating->opts.counts_suffice &&
+			 cut_strings__can_mend(event->tev))
+			source->wanted |= ADD_STRINGS;
 	}
 }
 
@@ -164,14 +171,16 @@ static void choose_wrappers(struct linking *linking)
 
 static const char *sender_of(const struct gate_settings *settings)
 {
+	if (settings->nr_strings)
+		return "linked/send_strings";
 	if (settings->marker_fields)
 		return "linked/send_marker";
 	return settings->record_size ? "linked/send_record" : "linked/send_words";
 }
 
-/* With a NULL @gate, the program gets only its wrappers. */
-static int link_one(struct linking *linking, const struct gate *gate, struct linked_program *linked,
-		    struct error *err)
+/* With a NULL @event, the program gets only its wrappers. */
+static int link_one(struct linking *linking, const struct source_event *event,
+		    struct linked_program *linked, struct error *err)
 {
 	const struct source *source = linking->source;
 	struct link_request request = {
@@ -182,30 +191,58 @@ static int link_one(struct linking *linking, const struct gate *gate, struct lin
 		.nr_redirects = linking->nr_wrappers,
 		.settings = &linking->common,
 	};
+	struct assembly finder = {};
 	struct gate_settings settings;
+	int ret = 0;
 
-	if (gate) {
-		settings = gate->settings;
+	if (event) {
+		settings = event->gate.settings;
 		settings.program = linking->common.program;
 		request.settings = &settings;
 		request.entry = "linked/gate";
 		linking->redirects[request.nr_redirects++] =
-			(struct redirect){ LINK_IN_SCOPE, "linked/in_scope" };
+			(struct redirect){ LINK_IN_SCOPE, .section = "linked/in_scope" };
 		linking->redirects[request.nr_redirects++] =
-			(struct redirect){ LINK_SEND, sender_of(&gate->settings) };
+			(struct redirect){ LINK_SEND, .section = sender_of(&settings) };
+		linking->redirects[request.nr_redirects++] =
+			(struct redirect){ LINK_FIND_STRINGS, .code = &finder };
+		if (settings.nr_strings)
+			ret = prologue__string_finder(&finder, event->tev, err);
 	}
 	linked_program__exit(linked);
-	return linked_program__init(linked, &request, err);
+	ret = ret ?: linked_program__init(linked, &request, err);
+	assembly__exit(&finder);
+	return ret;
 }
 
-static int set_up_gate(struct linking *linking, struct gate *gate, struct error *err)
+static int set_up_strings(struct linking *linking, struct source_event *event, struct error *err)
 {
+	struct gate_settings *settings = &event->gate.settings;
+	struct gating *gating = linking->gating;
+
+	settings->nr_strings = settings->in_kernel = 0;
+	if (!source__has(linking->source, ADD_STRINGS) || !cut_strings__can_mend(event->tev))
+		return 0;
+	if (gating->strings_fd < 0)
+		gating->strings_fd = gate__create_strings_scratch(err);
+	if (gating->strings_fd < 0)
+		return gating->strings_fd;
+	settings->strings_scratch = gating->strings_fd;
+	cut_strings__describe(event->tev, settings);
+	return 0;
+}
+
+static int set_up_gate(struct linking *linking, struct source_event *event, struct error *err)
+{
+	struct gate *gate = &event->gate;
 	struct gate_settings *settings = &gate->settings;
 	struct gating *gating = linking->gating;
 
 	gate__exit(gate);
+	if (set_up_strings(linking, event, err))
+		return error__code(err);
 	if (linking->common.program.scoped &&
-	    (settings->action != GATE_RETURNS || settings->target_only) &&
+	    (settings->action != GATE_RETURNS || settings->target_only || settings->in_kernel) &&
 	    use_scope(linking, true, err))
 		return error__code(err);
 	gating->opts.scope->needs_tids |= settings->task_field && linking->common.program.scoped;
@@ -221,17 +258,17 @@ static int set_up_gate(struct linking *linking, struct gate *gate, struct error 
 	return gate__create_maps(gate, err);
 }
 
-static int load_gate(struct linking *linking, struct gate *gate, struct error *err)
+static int load_gate(struct linking *linking, struct source_event *event, struct error *err)
 {
 	const struct bpf_program *prog = linking->source->program->prog;
 	struct linked_program linked = {};
-	int ret = link_one(linking, gate, &linked, err);
+	int ret = link_one(linking, event, &linked, err);
 
 	if (!ret) {
 		ret = bpf_prog_load(bpf_program__type(prog), bpf_program__name(prog),
 				    linking->source->file->license, linked.code.insns.items,
 				    linked.code.insns.nr, &linked.opts);
-		gate->prog_fd = max(ret, -1);
+		event->gate.prog_fd = max(ret, -1);
 		ret = ret < 0 ? error__sys(err, -ret, "the kernel refuses it") : 0;
 	}
 	linked_program__exit(&linked);
@@ -253,7 +290,7 @@ int gating__link(struct gating *gating, struct source *source, struct bpf_prog_l
 {
 	struct linking linking = { .gating = gating, .source = source, .opts = opts };
 	struct linked_program *linked = &gating->linked;
-	const struct gate *for_libbpf = NULL;
+	const struct source_event *for_libbpf = NULL;
 
 	linking.common.program.scoped = !target__is_machine(gating->opts.target);
 	linking.common.program.original_only = gating->sampling.no_inherit;
@@ -262,13 +299,13 @@ int gating__link(struct gating *gating, struct source *source, struct bpf_prog_l
 	if (linking.nr_wrappers && set_up_wrappers(&linking, err))
 		return error__code(err);
 	for (size_t i = 0; source__has(source, ADD_GATE) && i < source->events.nr; i++) {
-		struct gate *gate = &source->events.items[i].gate;
+		struct source_event *event = &source->events.items[i];
 
-		if (set_up_gate(&linking, gate, err))
+		if (set_up_gate(&linking, event, err))
 			return error__code(err);
 		if (!for_libbpf && !may_be_tail_called(source->file))
-			for_libbpf = gate;
-		else if (load_gate(&linking, gate, err))
+			for_libbpf = event;
+		else if (load_gate(&linking, event, err))
 			return error__code(err);
 	}
 	if (!for_libbpf && !linking.nr_wrappers)
@@ -282,7 +319,8 @@ int gating__link(struct gating *gating, struct source *source, struct bpf_prog_l
 	return 0;
 }
 
-/* All, then no stamps, then only the wrappers, then only the gate, then neither. */
+/* All, then without stamps or strings or both, then only the wrappers, then only the gate, then
+ * neither. */
 bool gating__fall_back(struct source *source, const struct error *why)
 {
 	const unsigned int had = source->wanted & source->allowed;
@@ -292,6 +330,10 @@ bool gating__fall_back(struct source *source, const struct error *why)
 		return false;
 	if (had & ADD_STAMPS) {
 		source->allowed &= ~ADD_STAMPS;
+		return true;
+	}
+	if (had & ADD_STRINGS) {
+		source->allowed = (source->allowed & ~ADD_STRINGS) | ADD_STAMPS;
 		return true;
 	}
 	if (had == (ADD_GATE | ADD_WRAPPERS))
@@ -332,6 +374,7 @@ int gating__finish(struct gating *gating, const struct source *source, struct er
 void gating__exit(struct gating *gating)
 {
 	linked_program__exit(&gating->linked);
+	file__close(&gating->strings_fd);
 	file__close(&gating->scratch_fd);
 	file__close(&gating->map_counts_fd);
 }

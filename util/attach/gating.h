@@ -24,6 +24,7 @@ struct gating_opts {
 struct gating {
 	struct gating_opts opts;
 	struct sampling sampling; /* with the object's terms */
+	int strings_fd;		  /* the gates' strings_scratch, or -1 */
 	int scratch_fd, map_counts_fd;
 	u32 stamp_magic;
 	struct linked_program linked; /* the one that libbpf is loading */

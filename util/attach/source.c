@@ -45,6 +45,7 @@ void source__count_hits(const struct source *source, struct evsel *evsel)
 		ledger->only_feeds_maps = source->only_feeds_maps;
 		ledger->dropped = counts.dropped;
 		ledger->passed = counts.kept;
+		ledger->oversize = counts.oversize;
 		ledger->foreign = counts.foreign;
 	}
 	if (evsel->kind != EVSEL_TRACE)

@@ -23,7 +23,8 @@ enum source_tasks {
 enum program_addition {
 	ADD_GATE = 1,
 	ADD_WRAPPERS = 2,
-	ADD_STAMPS = 4, /* those wrappers add the sender to the records of ring buffers */
+	ADD_STAMPS = 4,	 /* those wrappers add the sender to the records of ring buffers */
+	ADD_STRINGS = 8, /* the gate copies the strings that the kernel would cut */
 };
 
 /* One event of a source. A glob may give it several, and each has a gate of its own. */

@@ -2,49 +2,381 @@
 #include "util/event/cut-strings.h"
 
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/data/sample.h"
+#include "util/scope/target.h"
+#include "util/sys/perf-event.h"
 
-/* The kernel's MAX_STRING_SIZE. */
-#define STRING_SIZE_MAX	   4096
 #define COMMON_FIELDS_SIZE 8
+#define CUT_MARK	   "..."
+/* How long a thread's last copy waits, in case the thread was stopped before its sample. */
+#define ROUNDS_MAX 256
 
 /* A __data_loc field. An empty string has the length 1, for its NUL. */
 struct data_loc {
 	u16 offset, len;
 };
 
-static bool has_cut_string(const struct probe_trace_event *tev, const struct sample *sample)
-{
-	const size_t start = COMMON_FIELDS_SIZE + (tev->retprobe ? 2 : 1) * sizeof(u64);
-	struct data_loc string;
-	size_t at = start;
+/* A sample of the event of cut_strings__connect(). */
+struct copy_record {
+	struct perf_event_header header;
+	u32 pid, tid;
+	u64 time;
+	u32 size;
+	struct strings_copy copy;
+};
 
-	vec__for_each(arg, &tev->args) {
-		if (arg->string && at + sizeof(string) <= sample->raw_size) {
-			memcpy(&string, sample->raw + at, sizeof(string));
-			if (!string.len || string.len >= STRING_SIZE_MAX ||
-			    (tev->ops->per_process &&
-			     string.offset + string.len >= (int)start + getpagesize()))
-				return true;
-		}
-		at += arg->string ? sizeof(string) : arg->size;
-	}
-	return false;
+struct held_copy {
+	u32 rounds;
+	bool used;
+	struct copy_record record;
+};
+
+static size_t fields_start(const struct probe_trace_event *tev)
+{
+	return COMMON_FIELDS_SIZE + (tev->retprobe ? 2 : 1) * sizeof(u64);
 }
 
-void cut_strings__count(struct evsel *evsel, const struct perf_event_header *record)
+static size_t field_size(const struct probe_trace_arg *arg)
+{
+	return arg->string ? sizeof(struct data_loc) : arg->size;
+}
+
+static size_t count_strings(const struct probe_trace_event *tev)
+{
+	size_t nr = 0;
+
+	vec__for_each(arg, &tev->args)
+		nr += arg->string;
+	return nr;
+}
+
+bool cut_strings__can_mend(const struct probe_trace_event *tev)
+{
+	return tev->has_strings && count_strings(tev) <= GATE_STRINGS_MAX;
+}
+
+void cut_strings__describe(const struct probe_trace_event *tev, struct gate_settings *settings)
+{
+	size_t fields = 0;
+
+	settings->nr_strings = count_strings(tev);
+	settings->strings_event = tev->id;
+	settings->in_kernel = !tev->ops->user_memory;
+	vec__for_each(arg, &tev->args)
+		fields += field_size(arg);
+	settings->strings_room = GATE_STRING_SIZE - fields;
+	settings->strings_limit = GATE_RECORD_MAX - sizeof(u32) - fields_start(tev) - fields;
+}
+
+int cut_strings__connect(const struct evlist *evlist, int cpu, int ring_fd, struct error *err)
+{
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.type = PERF_TYPE_SOFTWARE,
+		.config = PERF_COUNT_SW_BPF_OUTPUT,
+		.sample_period = 1,
+		.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_RAW,
+		.use_clockid = evlist->tracker.attr.use_clockid,
+		.clockid = evlist->tracker.attr.clockid,
+	};
+	int fd = perf_event__open(&attr, ANY_TASK, cpu), ret = min(fd, 0);
+
+	/* The CPU is offline. */
+	if (fd == -ENODEV)
+		return 0;
+	if (!ret && ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring_fd))
+		ret = -errno;
+	/* The maps keep the event alive. */
+	evlist__for_each(evsel, evlist) {
+		if (!ret && evsel__copies_strings(evsel))
+			ret = bpf_map_update_elem(evsel->gate->samples.fd, &cpu, &fd, BPF_ANY);
+	}
+	if (fd >= 0)
+		close(fd);
+	return ret ? error__sys(err, -ret, "cannot open the event that carries long strings") : 0;
+}
+
+void cut_strings__add(struct cut_strings *strings, const struct perf_event_header *record)
+{
+	struct held_copy *held;
+
+	if (record->type != PERF_RECORD_SAMPLE)
+		return;
+	held = calloc(1, sizeof(*held) + record->size);
+	if (!held || vec__append(&strings->copies, held)) {
+		free(held);
+		strings->incomplete = true;
+		return;
+	}
+	memcpy((char *)held + offsetof(struct held_copy, record), record, record->size);
+	strings->unsorted = true;
+}
+
+static int compare_senders(const struct copy_record *a, const struct copy_record *b)
+{
+	return COMPARE(a->tid, b->tid) ?: COMPARE(a->copy.event, b->copy.event);
+}
+
+static int compare_records(const struct copy_record *a, const struct copy_record *b)
+{
+	return compare_senders(a, b) ?: COMPARE(a->time, b->time);
+}
+
+static int compare_held(const void *a, const void *b)
+{
+	return compare_records(&(*(struct held_copy *const *)a)->record,
+			       &(*(struct held_copy *const *)b)->record);
+}
+
+static void sort_copies(struct cut_strings *strings)
+{
+	if (strings->unsorted)
+		vec__sort(&strings->copies, compare_held);
+	strings->unsorted = false;
+}
+
+/* The one that the same thread sent for the same event after that at @index, or NULL. */
+static const struct held_copy *next_copy(const struct cut_strings *strings, size_t index)
+{
+	struct held_copy *const *held = &strings->copies.items[index];
+
+	if (index + 1 == strings->copies.nr || compare_senders(&held[0]->record, &held[1]->record))
+		return NULL;
+	return held[1];
+}
+
+static const struct strings_copy *take_copy(struct cut_strings *strings, const struct evsel *evsel,
+					    const struct sample *sample)
+{
+	const struct copy_record key = { .tid = sample->tid,
+					 .time = sample->time,
+					 .copy.event = evsel->tev->id };
+	size_t low = 0, high = strings->copies.nr;
+	const struct held_copy *next;
+	struct held_copy *held;
+
+	sort_copies(strings);
+	while (low < high) {
+		const size_t middle = (low + high) / 2;
+
+		if (compare_records(&strings->copies.items[middle]->record, &key) <= 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	held = low ? strings->copies.items[low - 1] : NULL;
+	if (!held || held->used || compare_senders(&held->record, &key) || strings->incomplete)
+		return NULL;
+	held->used = true;
+	/* If a copy has gone unsent since, that may be the sample's, and this an earlier hit's. */
+	next = next_copy(strings, low - 1);
+	if (held->record.copy.unsent !=
+	    (next ? next->record.copy.unsent : gate__read_unsent_strings(evsel->gate)))
+		return NULL;
+	return &held->record.copy;
+}
+
+static bool may_be_cut(const struct probe_trace_event *tev, struct data_loc string)
+{
+	return !string.len || string.len >= GATE_STRING_SIZE ||
+	       (tev->ops->per_process &&
+		string.offset + string.len >= (int)fields_start(tev) + getpagesize());
+}
+
+/* It leaves @sample without its event. */
+static bool parse(struct sample *sample, const struct evsel *evsel,
+		  const struct perf_event_header *record)
 {
 	const struct data_event event = { evsel->attr, .nr_leading_words = __builtin_popcountll(
 							       evsel->attr.sample_type &
 							       SAMPLE_LEADING_FIELDS) };
+	const bool parsed = sample__parse(sample, &event, (const union perf_event *)record);
+
+	sample->event = NULL;
+	return parsed;
+}
+
+bool cut_strings__found(const struct evsel *evsel, const struct perf_event_header *record)
+{
+	const struct probe_trace_event *tev = evsel->tev;
+	size_t at = fields_start(tev);
+	struct data_loc string;
 	struct sample sample;
 
-	if (sample__parse(&sample, &event, (const union perf_event *)record))
-		evsel->ledger.cut_strings += has_cut_string(evsel->tev, &sample);
+	if (!parse(&sample, evsel, record))
+		return false;
+	vec__for_each(arg, &tev->args) {
+		if (arg->string && at + sizeof(string) <= sample.raw_size) {
+			memcpy(&string, sample.raw + at, sizeof(string));
+			if (may_be_cut(tev, string))
+				return true;
+		}
+		at += field_size(arg);
+	}
+	return false;
+}
+
+/*
+ * @out ends in a sample's raw data, from @raw on. perf ignores the length of a field that got no
+ * text, and would show whatever it points at. So this points it at a NUL.
+ */
+static void add_empty_string(struct buf *out, size_t raw, const struct probe_trace_event *tev)
+{
+	const struct data_loc empty = { .offset = out->len - raw };
+	size_t at = raw + fields_start(tev);
+	struct data_loc loc;
+
+	buf__add_zeroes(out, 1);
+	vec__for_each(arg, &tev->args) {
+		if (arg->string && !out->failed) {
+			memcpy(&loc, out->data + at, sizeof(loc));
+			if (!loc.len)
+				memcpy(out->data + at, &empty, sizeof(empty));
+		}
+		at += field_size(arg);
+	}
+}
+
+/* Whether the string at @index ended with the kernel's room, and so left none for a short one. */
+static bool took_all_room(const struct data_loc *locs, size_t nr, const struct strings_copy *copy,
+			  size_t index)
+{
+	bool starved = false;
+
+	for (size_t i = index + 1; i < nr; i++) {
+		if (locs[i].len)
+			return false;
+		starved |= copy->states[i] == STRING_WHOLE;
+	}
+	return starved && locs[index].len;
+}
+
+/*
+ * @out ends in the raw data of @sample, from @raw on. Adds each string that is cut or of which
+ * @copy has more, and points its field there. Returns whether all are whole now.
+ */
+static bool add_strings(struct buf *out, size_t raw, const struct probe_trace_event *tev,
+			const struct sample *sample, const struct strings_copy *copy)
+{
+	size_t fields[GATE_STRINGS_MAX], at = fields_start(tev), nr = 0;
+	struct data_loc locs[GATE_STRINGS_MAX];
+	const char *copied = copy->text;
+	bool whole = true;
+
+	vec__for_each(arg, &tev->args) {
+		if (arg->string) {
+			memcpy(&locs[nr], sample->raw + at, sizeof(*locs));
+			fields[nr++] = at;
+		}
+		at += field_size(arg);
+	}
+	for (size_t i = 0; i < nr; copied += copy->sizes[i++]) {
+		const enum string_state state = copy->states[i];
+		struct data_loc loc = locs[i];
+		size_t size = copy->sizes[i];
+		const char *text = copied;
+
+		if (loc.len >= size &&
+		    (state == STRING_WHOLE ||
+		     (state == STRING_PARTIAL && !took_all_room(locs, nr, copy, i)))) {
+			whole &= state == STRING_WHOLE || !may_be_cut(tev, loc);
+			continue;
+		}
+		if (loc.len > size && loc.offset + loc.len <= sample->raw_size) {
+			text = (const char *)sample->raw + loc.offset;
+			size = min_t(size_t, loc.len, GATE_STRING_SIZE);
+		}
+		loc.offset = out->len - raw;
+		buf__add(out, text, size ? strnlen(text, size - 1) : 0);
+		buf__add_string(out, state == STRING_WHOLE ? "" : CUT_MARK);
+		loc.len = out->len - raw - loc.offset;
+		if (!out->failed)
+			memcpy(out->data + raw + fields[i], &loc, sizeof(loc));
+		whole &= state == STRING_WHOLE;
+	}
+	return whole;
+}
+
+/* Adds what follows the raw data. The copy of the stack gives way if the record gets too long. */
+static void add_rest(struct buf *out, const struct sample *sample, const u8 *end)
+{
+	const u8 *rest = sample->raw + sample->raw_size;
+	const size_t whole = out->len + (end - rest);
+	u64 room = 0, excess = 0;
+
+	if (whole > UINT16_MAX && sample->stack) {
+		memcpy(&room, sample->stack - sizeof(room), sizeof(room));
+		excess = round_up(whole - UINT16_MAX, sizeof(u64));
+	}
+	if (excess < room) {
+		buf__add(out, rest, sample->stack - sizeof(room) - rest);
+		buf__add_u64(out, room - excess);
+		buf__add(out, sample->stack, room - excess);
+		buf__add_u64(out, min(sample->stack_size, room - excess));
+		rest = sample->stack + room + sizeof(u64);
+	}
+	buf__add(out, rest, end - rest);
+}
+
+const struct perf_event_header *cut_strings__mend(struct cut_strings *strings,
+						  const struct evsel *evsel,
+						  const struct perf_event_header *record,
+						  bool *whole)
+{
+	struct buf *out = &strings->mended;
+	const struct strings_copy *copy;
+	struct sample sample;
+	u32 raw, raw_size;
+	bool all_added;
+
+	*whole = false;
+	if (!parse(&sample, evsel, record))
+		return record;
+	copy = take_copy(strings, evsel, &sample);
+	raw = sample.raw - (const u8 *)record;
+	buf__truncate(out, 0);
+	buf__add(out, record, raw + sample.raw_size);
+	add_empty_string(out, raw, evsel->tev);
+	all_added = copy && add_strings(out, raw, evsel->tev, &sample, copy);
+	buf__add_zeroes(out, -out->len % sizeof(u64));
+	raw_size = out->len - raw;
+	add_rest(out, &sample, (const u8 *)record + record->size);
+	if (out->failed || out->len > UINT16_MAX)
+		return record;
+	memcpy(out->data + raw - sizeof(raw_size), &raw_size, sizeof(raw_size));
+	((struct perf_event_header *)out->data)->size = out->len;
+	*whole = all_added;
+	return (const struct perf_event_header *)out->data;
+}
+
+/* A copy may be read one round before its sample. Some have none, as under --filter. */
+void cut_strings__end_round(struct cut_strings *strings)
+{
+	size_t kept = 0;
+
+	sort_copies(strings);
+	for (size_t i = 0; i < strings->copies.nr; i++) {
+		struct held_copy *held = strings->copies.items[i];
+
+		if (++held->rounds < (held->used || next_copy(strings, i) ? 2 : ROUNDS_MAX))
+			strings->copies.items[kept++] = held;
+		else
+			free(held);
+	}
+	strings->copies.nr = kept;
+}
+
+void cut_strings__exit(struct cut_strings *strings)
+{
+	vec__for_each(held, &strings->copies)
+		free(*held);
+	vec__exit(&strings->copies);
+	buf__exit(&strings->mended);
 }
 
 void cut_strings__warn(const struct evlist *evlist)
@@ -57,10 +389,18 @@ void cut_strings__warn(const struct evlist *evlist)
 		if (count)
 			pr_warning(
 				"%s: in %" PRIu64
-				" sample%s a string is empty or cut short, since it could not be read or the kernel had no room for it",
+				" sample%s a string is empty or cut short, since it could not be read or is too long",
 				evsel->name, count, text__plural(count));
+		if (evsel->ledger.oversize)
+			pr_warning(
+				"%s: the kernel took no sample of %" PRIu64
+				" hit%s whose strings come to 8 KiB; give each long string a probe of its own",
+				evsel->name, evsel->ledger.oversize,
+				text__plural(evsel->ledger.oversize));
 		any |= count;
 	}
 	if (any)
-		pr_hint("the strings of one hit have about 4000 bytes; a program can send the start of a longer one to an output, with bpf_probe_read_user_str()");
+		pr_hint("a string of %d bytes or more is recorded as its start and \"" CUT_MARK
+			"\"",
+			GATE_STRING_SIZE);
 }

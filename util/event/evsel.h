@@ -83,6 +83,11 @@ static inline bool evsel__is_uprobe(const struct evsel *evsel)
 	return evsel->kind == EVSEL_TRACE && evsel->tev->ops->per_process;
 }
 
+static inline bool evsel__copies_strings(const struct evsel *evsel)
+{
+	return evsel->gate && evsel->gate->settings.nr_strings;
+}
+
 /* Whether a SEC("perf_event") program decides on its samples. */
 static inline bool evsel__has_overflow_program(const struct evsel *evsel)
 {

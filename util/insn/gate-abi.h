@@ -11,6 +11,13 @@
 #define GATE_WORDS_MAX 13
 /* The maps of an object that have counts of their own. */
 #define GATE_MAPS_MAX 16
+/* The :string fields that an event may have, for its gate to copy them. */
+#define GATE_STRINGS_MAX 8
+/* The kernel's MAX_STRING_SIZE, and what a gate copies of a longer string. Both count the NUL. */
+#define GATE_STRING_SIZE  4096
+#define GATE_STRING_START 1025
+/* How many tasks can be copying strings on one CPU, each having interrupted the one before. */
+#define GATE_STRING_SLOTS 4
 
 /*
  * The linker replaces a 64-bit constant that has one of these in its upper half, by the member of
@@ -24,6 +31,7 @@ enum linked_function {
 	LINK_PROGRAM = 0x70627010, /* the user's */
 	LINK_IN_SCOPE,
 	LINK_SEND,
+	LINK_FIND_STRINGS,
 };
 
 /* What a gate does with a hit that the program keeps. */
@@ -73,6 +81,15 @@ struct gate_settings {
 	__u64 marker_sites;	 /* the map of usdt-sites.h */
 	__u64 marker_entries;	 /* that it needs */
 
+	/* A probe's strings, if @nr_strings is not 0: see event/cut-strings.h. */
+	__u64 nr_strings;
+	__u64 strings_room;    /* the kernel has less than this for them all */
+	__u64 strings_limit;   /* with more than this, it takes no sample of a kprobe */
+	__u64 strings_event;   /* the ID in tracefs */
+	__u64 strings_scratch; /* an array with GATE_STRING_SLOTS of struct strings_slot per CPU */
+	__u64 strings_unsent;  /* an array with one count, of the copies that found no room */
+	__u64 in_kernel;       /* the probe is hit by all tasks, and may read kernel memory */
+
 	/* Any other sample. */
 	__u64 words;   /* how many to copy from the context */
 	__u64 func_ip; /* or else the address of the function */
@@ -83,7 +100,8 @@ struct gate_counts {
 	__u64 dropped; /* by the program */
 	__u64 foreign; /* kept by the program, or not shown to it, but not the target's */
 	__u64 kept;
-	__u64 zero; /* which the verifier cannot know */
+	__u64 oversize; /* of those, the hits with strings above strings_limit */
+	__u64 zero;	/* which the verifier cannot know */
 };
 
 #define GATE_COMM_SIZE 16
@@ -99,6 +117,32 @@ struct gate_record {
 	struct gate_header header;
 	__u8 fields[GATE_RECORD_MAX];
 };
+
+enum string_state {
+	STRING_WHOLE,
+	STRING_LONG,	/* only its start is here */
+	STRING_PARTIAL, /* the rest, or all of it, is on a page that is not in memory */
+};
+
+/* The strings of one hit. */
+struct strings_copy {
+	__u32 event;
+	__u32 unsent;		       /* the gate's count until now */
+	__u16 sizes[GATE_STRINGS_MAX]; /* with the NUL; 0 if nothing could be read */
+	__u8 states[GATE_STRINGS_MAX];
+	char text[]; /* one after the other */
+};
+
+struct strings_slot {
+	__u32 users;
+	__u32 used;    /* of the text */
+	__u32 needed;  /* of the kernel's room */
+	__u32 claimed; /* the same, without the strings that cannot be read */
+	struct strings_copy copy;
+};
+
+#define STRINGS_TEXT_MAX  (GATE_STRINGS_MAX * GATE_STRING_SIZE)
+#define STRINGS_SLOT_SIZE (sizeof(struct strings_slot) + STRINGS_TEXT_MAX + 1)
 
 /* By the index in gate_settings.maps. The last is for all other maps. */
 struct map_counts {

@@ -24,6 +24,7 @@
 static int (*const run_program)(void *ctx) = (void *)LINK_PROGRAM;
 static int (*const is_in_scope)(void *ctx) = (void *)LINK_IN_SCOPE;
 static int (*const send_sample)(void *ctx) = (void *)LINK_SEND;
+static int (*const find_strings)(void *ctx, __u64 *addresses) = (void *)LINK_FIND_STRINGS;
 
 static __always_inline void *only_value(void *array)
 {
@@ -84,6 +85,9 @@ int gate(void *ctx)
 	}
 	if (SETTING(action) == GATE_RETURNS) {
 		count(&counts->kept);
+		if (SETTING(nr_strings) && (!SETTING(in_kernel) || is_in_scope(ctx)) &&
+		    send_sample(ctx))
+			count(&counts->oversize);
 		return 1;
 	}
 	if (!SETTING(target_only) && !is_in_scope(ctx)) {
@@ -176,6 +180,104 @@ int send_marker(struct pt_regs *ctx)
 		at += sizes & 0xf;
 	}
 	return send(ctx, record.comm, sizeof(record.header) + sizeof(record.ip) + at);
+}
+
+static __always_inline long read_string(char *to, __u32 size, __u64 address)
+{
+	if (SETTING(in_kernel) && (__s64)address < 0)
+		return bpf_probe_read_kernel_str(to, size, (void *)address);
+	return bpf_probe_read_user_str(to, size, (void *)address);
+}
+
+/* The sums are kept in the slot, so that the verifier need not follow each way to reach them. */
+static __always_inline void copy_string(struct strings_slot *slot, __u64 index, __u64 address)
+{
+	__u64 at = *(volatile __u32 *)&slot->used;
+	enum string_state state = STRING_WHOLE;
+	long size;
+
+	asm volatile("" : "+r"(at));
+	if (at > STRINGS_TEXT_MAX - GATE_STRING_SIZE)
+		return;
+	size = read_string(slot->copy.text + at, GATE_STRING_SIZE + 1, address);
+	if (size > GATE_STRING_SIZE) {
+		state = STRING_LONG;
+	} else if (size <= 0) {
+		state = STRING_PARTIAL;
+		size = read_string(slot->copy.text + at, 1 + (~address & (GATE_STRING_SIZE - 1)),
+				   address);
+	}
+	if (size < 0)
+		size = 0;
+	if (state != STRING_WHOLE && size > GATE_STRING_START)
+		size = GATE_STRING_START;
+	slot->copy.sizes[index] = size;
+	slot->copy.states[index] = state;
+	slot->used = at + size;
+	slot->needed += state == STRING_WHOLE ? size : GATE_STRING_SIZE;
+	/* Of a long string in user memory, the kernel asks for one byte more. */
+	if (state == STRING_LONG)
+		slot->claimed += GATE_STRING_SIZE + ((__s64)address >= 0);
+	else if (state == STRING_WHOLE)
+		slot->claimed += size;
+}
+
+/* Only tasks on this CPU use these slots, so a count is lock enough. */
+static __always_inline struct strings_slot *take_slot(void)
+{
+	const __u32 first = bpf_get_smp_processor_id() * GATE_STRING_SLOTS;
+
+	for (__u32 i = 0; i < GATE_STRING_SLOTS; i++) {
+		const __u32 key = first + i;
+		struct strings_slot *slot = bpf_map_lookup_elem(MAP(strings_scratch), &key);
+
+		if (!slot)
+			break;
+		__sync_fetch_and_add(&slot->users, 1);
+		if (*(volatile __u32 *)&slot->users == 1)
+			return slot;
+		__sync_fetch_and_add(&slot->users, -1);
+	}
+	return NULL;
+}
+
+/*
+ * Sends a copy of the strings, unless the kernel's sample is sure to have them whole. Returns
+ * whether they are too long for there to be a sample.
+ */
+SEC("linked/send_strings")
+int send_strings(void *ctx)
+{
+	__u32 *unsent = only_value(MAP(strings_unsent));
+	__u64 addresses[GATE_STRINGS_MAX] = {}, size;
+	struct strings_slot *slot;
+	int oversize;
+
+	if (!unsent)
+		return 0;
+	find_strings(ctx, addresses);
+	slot = take_slot();
+	if (!slot) {
+		__sync_fetch_and_add(unsent, 1);
+		return 0;
+	}
+	slot->used = slot->needed = slot->claimed = 0;
+#pragma unroll
+	for (__u64 i = 0; i < GATE_STRINGS_MAX; i++) {
+		if (i < SETTING(nr_strings))
+			copy_string(slot, i, addresses[i]);
+	}
+	slot->copy.event = SETTING(strings_event);
+	slot->copy.unsent = *unsent;
+	size = *(volatile __u32 *)&slot->used;
+	asm volatile("" : "+r"(size));
+	if (slot->needed >= SETTING(strings_room) && size <= STRINGS_TEXT_MAX &&
+	    bpf_perf_event_output(ctx, MAP(samples), BPF_F_CURRENT_CPU, &slot->copy,
+				  sizeof(slot->copy) + size))
+		__sync_fetch_and_add(unsent, 1);
+	oversize = SETTING(in_kernel) && slot->claimed > SETTING(strings_limit);
+	__sync_fetch_and_add(&slot->users, -1);
+	return oversize;
 }
 
 /*

@@ -24,6 +24,12 @@ int gate__create_array(enum bpf_map_type type, const char *name, u32 size, struc
 	return create_map(type, name, size, 1, err);
 }
 
+int gate__create_strings_scratch(struct error *err)
+{
+	return create_map(BPF_MAP_TYPE_ARRAY, "perf_bpf_text", STRINGS_SLOT_SIZE,
+			  libbpf_num_possible_cpus() * GATE_STRING_SLOTS, err);
+}
+
 static int create_marker_sites(struct gate_settings *settings, struct error *err)
 {
 	int fd = bpf_map_create(BPF_MAP_TYPE_HASH, "perf_bpf_sites", sizeof(struct usdt_site_key),
@@ -43,8 +49,14 @@ int gate__create_maps(struct gate *gate, struct error *err)
 	if (fd < 0)
 		return fd;
 	gate->settings.counts = fd;
-	if (gate->settings.action != GATE_SENDS)
+	if (gate->settings.nr_strings) {
+		fd = gate__create_array(BPF_MAP_TYPE_ARRAY, "perf_bpf_unsent", sizeof(u32), err);
+		if (fd < 0)
+			return fd;
+		gate->settings.strings_unsent = fd;
+	} else if (gate->settings.action != GATE_SENDS) {
 		return 0;
+	}
 	gate->samples = (struct loaded_map){ .name = "perf_bpf_sample",
 					     .type = BPF_MAP_TYPE_PERF_EVENT_ARRAY,
 					     .max_entries = libbpf_num_possible_cpus() };
@@ -66,9 +78,18 @@ struct gate_counts gate__read_counts(const struct gate *gate)
 	for (int cpu = 0; cpu < nr_cpus; cpu++) {
 		sum.dropped += each[cpu].dropped;
 		sum.foreign += each[cpu].foreign;
+		sum.oversize += each[cpu].oversize;
 		sum.kept += each[cpu].kept;
 	}
 	return sum;
+}
+
+u32 gate__read_unsent_strings(const struct gate *gate)
+{
+	u32 count = 0;
+
+	bpf_map_lookup_elem(gate->settings.strings_unsent, &(u32){ 0 }, &count);
+	return count;
 }
 
 struct sent_counts gate__read_map_counts(const struct loaded_map *map)
@@ -90,5 +111,8 @@ void gate__exit(struct gate *gate)
 		close(gate->settings.samples);
 	if (gate->settings.marker_sites)
 		close(gate->settings.marker_sites);
+	if (gate->settings.strings_unsent)
+		close(gate->settings.strings_unsent);
+	gate->settings.strings_unsent = 0;
 	gate->settings.counts = gate->settings.samples = gate->settings.marker_sites = 0;
 }

@@ -77,10 +77,17 @@ static size_t find_callee(struct linker *linker, size_t at)
 	if (number == LINK_PROGRAM)
 		return linker->program_start;
 	for (size_t i = 0; i < request->nr_redirects; i++) {
-		if (request->redirects[i].number != number)
+		const struct redirect *to = &request->redirects[i];
+
+		if (to->number != number)
 			continue;
-		if (!linker->starts[i])
-			linker->starts[i] = add_function(linker, request->redirects[i].section);
+		if (!linker->starts[i] && to->section) {
+			linker->starts[i] = add_function(linker, to->section);
+		} else if (!linker->starts[i]) {
+			linker->starts[i] = linker->out->code.insns.nr;
+			assembly__add(&linker->out->code, to->code->insns.items,
+				      to->code->insns.nr);
+		}
 		return linker->starts[i];
 	}
 	return 0;

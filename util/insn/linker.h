@@ -13,10 +13,11 @@
 #include "util/insn/assembler.h"
 #include "util/insn/gate-abi.h"
 
-/* Calls of the helper @number go to the function in @section instead. */
+/* Calls of the helper @number go to the function in @section instead, or else to @code. */
 struct redirect {
 	int number;
 	const char *section;
+	const struct assembly *code;
 };
 
 struct link_request {

@@ -2,12 +2,13 @@
 #include "util/insn/prologue.h"
 
 #include "util/fetch/abi.h"
-#include "util/insn/assembler.h"
+#include "util/insn/gate-abi.h"
 
 /* Calls leave these alone. */
 #define REG_CTX BPF_REG_6
 #define REG_ERR BPF_REG_7
 #define REG_IP	BPF_REG_8
+#define REG_OUT BPF_REG_9
 /* The value being fetched, which is also where the helpers take an address. */
 #define REG_VALUE BPF_REG_3
 
@@ -18,6 +19,7 @@
 struct emitter {
 	struct assembly *code;
 	const struct probe_ops *ops;
+	bool strings; /* it fetches those, and not the first arguments */
 };
 
 struct site_ref {
@@ -104,23 +106,28 @@ static void fetch_value(struct emitter *out, const struct probe_fetch *fetch,
 	}
 }
 
-static size_t nr_passed(const struct site_ref *ref)
+static bool is_fetched(const struct emitter *out, const struct site_ref *ref, size_t index)
 {
-	return min_t(size_t, ref->tev->args.nr, PROLOGUE_ARGS);
+	return out->strings ? ref->tev->args.items[index].string : index < PROLOGUE_ARGS;
 }
 
 static void fetch_args(struct emitter *out, const struct site_ref *ref)
 {
-	for (size_t i = 0; i < nr_passed(ref); i++) {
+	for (size_t i = 0, slot = 0; i < ref->tev->args.nr; i++) {
+		if (!is_fetched(out, ref, i))
+			continue;
 		fetch_value(out, &ref->site->fetches[i], &ref->tev->args.items[i]);
-		emit(out, BPF_STX_MEM(BPF_DW, BPF_REG_10, REG_VALUE, SLOT_ARG(i)));
+		emit(out, BPF_STX_MEM(BPF_DW, BPF_REG_10, REG_VALUE, SLOT_ARG(slot)));
+		slot++;
 	}
 }
 
-static bool same_layout(const struct site_ref *a, const struct site_ref *b)
+static bool same_layout(const struct emitter *out, const struct site_ref *a,
+			const struct site_ref *b)
 {
-	for (size_t i = 0; a->tev == b->tev && i < nr_passed(a); i++) {
-		if (!probe_fetch__equal(&a->site->fetches[i], &b->site->fetches[i]))
+	for (size_t i = 0; a->tev == b->tev && i < a->tev->args.nr; i++) {
+		if (is_fetched(out, a, i) &&
+		    !probe_fetch__equal(&a->site->fetches[i], &b->site->fetches[i]))
 			return false;
 	}
 	return a->tev == b->tev;
@@ -165,7 +172,7 @@ static void fetch_by_site(struct emitter *out, site_refs_t *refs)
 		if (first->done)
 			continue;
 		vec__for_each(ref, refs) {
-			if (same_layout(first, ref)) {
+			if (same_layout(out, first, ref)) {
 				jump_if_at(out, &to_block, ref->site);
 				ref->done = true;
 			}
@@ -182,27 +189,38 @@ static void fetch_by_site(struct emitter *out, site_refs_t *refs)
 
 static void generate(struct emitter *out, site_refs_t *refs)
 {
+	const int slots = out->strings ? GATE_STRINGS_MAX : PROLOGUE_ARGS;
 	bool uniform = true;
 
 	vec__for_each(ref, refs)
-		uniform &= same_layout(refs->items, ref);
+		uniform &= same_layout(out, refs->items, ref);
 	emit(out, BPF_MOV64_REG(REG_CTX, BPF_REG_1));
+	if (out->strings)
+		emit(out, BPF_MOV64_REG(REG_OUT, BPF_REG_2));
 	emit(out, BPF_MOV64_IMM(REG_ERR, 0));
-	for (int i = 0; i < PROLOGUE_ARGS; i++)
+	for (int i = 0; i < slots; i++)
 		emit(out, BPF_STX_MEM(BPF_DW, BPF_REG_10, REG_ERR, SLOT_ARG(i)));
 	if (uniform)
 		fetch_args(out, refs->items);
 	else
 		fetch_by_site(out, refs);
+	if (out->strings) {
+		for (int i = 0; i < slots; i++)
+			emit(out, BPF_LDX_MEM(BPF_DW, REG_VALUE, BPF_REG_10, SLOT_ARG(i)),
+			     BPF_STX_MEM(BPF_DW, REG_OUT, REG_VALUE, i * sizeof(u64)));
+		emit(out, BPF_MOV64_IMM(BPF_REG_0, 0), BPF_EXIT_INSN());
+		return;
+	}
 	emit(out, BPF_MOV64_REG(BPF_REG_1, REG_CTX));
 	emit(out, BPF_MOV64_REG(BPF_REG_2, REG_ERR));
 	for (int i = 0; i < PROLOGUE_ARGS; i++)
 		emit(out, BPF_LDX_MEM(BPF_DW, BPF_REG_3 + i, BPF_REG_10, SLOT_ARG(i)));
 }
 
-static int assemble_prologue(struct assembly *code, const tevs_t *tevs, struct error *err)
+static int assemble_fetches(struct assembly *code, const tevs_t *tevs, bool strings,
+			    struct error *err)
 {
-	struct emitter out = { .code = code };
+	struct emitter out = { .code = code, .strings = strings };
 	site_refs_t refs = {};
 
 	vec__for_each(tev, tevs) {
@@ -224,6 +242,14 @@ static int assemble_prologue(struct assembly *code, const tevs_t *tevs, struct e
 	return code->failed ? error__nomem(err) : 0;
 }
 
+int prologue__string_finder(struct assembly *code, const struct probe_trace_event *tev,
+			    struct error *err)
+{
+	struct probe_trace_event *only = (struct probe_trace_event *)tev;
+
+	return assemble_fetches(code, &(tevs_t){ .items = &only, .nr = 1 }, true, err);
+}
+
 /* Each record starts with the index of its instruction, and the first must stay at 0. */
 static void shift_records(const void *records, u32 count, u32 size, u32 by)
 {
@@ -235,7 +261,7 @@ int prologue__prepend(struct bpf_program *prog, const struct bpf_prog_load_opts 
 		      const tevs_t *tevs, struct error *err)
 {
 	struct assembly code = {};
-	int ret = assemble_prologue(&code, tevs, err);
+	int ret = assemble_fetches(&code, tevs, false, err);
 
 	shift_records(opts->func_info, opts->func_info_cnt, opts->func_info_rec_size,
 		      code.insns.nr);

@@ -9,6 +9,7 @@
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 
+#include "util/insn/assembler.h"
 #include "util/probe/probe-event.h"
 
 #define PROLOGUE_ARGS 3
@@ -16,5 +17,11 @@
 /* For libbpf's hook. @tevs are all the events of @prog. One prologue serves all their sites. */
 int prologue__prepend(struct bpf_program *prog, const struct bpf_prog_load_opts *opts,
 		      const tevs_t *tevs, struct error *err);
+/*
+ * Makes a function of (ctx, u64 addresses[GATE_STRINGS_MAX]), which stores where each string of
+ * @tev is. Call assembly__exit() whatever the result.
+ */
+int prologue__string_finder(struct assembly *code, const struct probe_trace_event *tev,
+			    struct error *err);
 
 #endif

@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 
 #include "util/base/log.h"
+#include "util/event/cut-strings.h"
 #include "util/sys/privilege.h"
 
 /* The default for each CPU, as long as all CPUs together stay within the total. */
@@ -48,8 +49,10 @@ static int map_all(struct cpu_rings *rings, const struct evlist *evlist,
 	bool used[RING_NONE + 1] = { [RING_TRACKER] = true };
 	int index, ret = 0;
 
-	evlist__for_each(evsel, evlist)
+	evlist__for_each(evsel, evlist) {
 		used[kind_for(evsel)] = true;
+		used[RING_STRINGS] |= evsel__copies_strings(evsel);
+	}
 	for (enum ring_kind kind = RING_TRACKER; kind < RING_NONE; kind++) {
 		u64 own_size = kind == RING_TRACKER ? tracker_size : size;
 
@@ -127,6 +130,11 @@ int cpu_rings__open(struct cpu_rings *rings, const struct evlist *evlist,
 			return error__sys(err, errno, "%s: cannot give it a ring", evsel->name);
 		to->shared |= to->evsel && to->evsel != evsel;
 		to->evsel = to->evsel ?: evsel;
+	}
+	vec__for_each(each, &rings->all) {
+		if (each->kind == RING_STRINGS &&
+		    cut_strings__connect(evlist, each->ring.cpu, each->ring.fd, err))
+			return error__code(err);
 	}
 	return 0;
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/ring/drain.h"
 
-#include "util/event/cut-strings.h"
 #include "util/event/synthesize.h"
 
 int drain__init(struct drain *drain, struct sink *sink, struct cpu_rings *rings,
@@ -31,6 +30,7 @@ int drain__init(struct drain *drain, struct sink *sink, struct cpu_rings *rings,
 void drain__exit(struct drain *drain)
 {
 	sample_builder__delete(drain->builder);
+	cut_strings__exit(&drain->cut_strings);
 	set_id_execs__exit(&drain->set_id_execs);
 	duplicates__exit(&drain->duplicates);
 }
@@ -89,11 +89,29 @@ static bool admit(struct drain *drain, const struct perf_event_header *record, b
 		event->evsel->ledger.duplicates++;
 		return false;
 	}
-	if (!account(drain, event->evsel, fits))
-		return false;
-	if (unlikely(event->evsel->tev && event->evsel->tev->has_strings))
-		cut_strings__count(event->evsel, record);
-	return true;
+	return account(drain, event->evsel, fits);
+}
+
+static bool lacks_text(const struct evsel *evsel, const struct perf_event_header *record)
+{
+	return evsel->tev && evsel->tev->has_strings && record->type == PERF_RECORD_SAMPLE &&
+	       cut_strings__found(evsel, record);
+}
+
+/* Gives the sink the sample that was just admitted. Mended, it may no longer fit. */
+static void deliver_mended(struct drain *drain, const struct perf_event_header *record)
+{
+	struct evsel *evsel = drain->recent->evsel;
+	bool whole;
+
+	record = cut_strings__mend(&drain->cut_strings, evsel, record, &whole);
+	if (sink__fits(drain->sink, record->size)) {
+		drain->sink->ops->samples(drain->sink, record, record->size);
+		evsel->ledger.cut_strings += !whole;
+	} else {
+		evsel->ledger.kept--;
+		evsel->ledger.lost[LOSS_SINK_FULL]++;
+	}
 }
 
 /* The record at @offset if all of it lies within @len, or NULL. */
@@ -121,6 +139,11 @@ static size_t take_samples(struct drain *drain, const char *span, size_t len)
 		if (!admit(drain, record, fits)) {
 			sink->ops->samples(sink, span + start, at - start);
 			start = at + record->size;
+		} else if (unlikely(lacks_text(drain->recent->evsel, record))) {
+			sink->ops->samples(sink, span + start, at - start);
+			deliver_mended(drain, record);
+			/* It has grown, so the room has to be measured again. */
+			return at + record->size;
 		}
 	}
 	sink->ops->samples(sink, span + start, at - start);
@@ -199,6 +222,8 @@ static size_t take(struct drain *drain, enum ring_kind kind, const char *span, s
 	     at += record->size) {
 		if (kind == RING_TRACKER)
 			drain__task_record(drain, record);
+		else if (kind == RING_STRINGS)
+			cut_strings__add(&drain->cut_strings, record);
 		else
 			take_output(drain, record);
 	}
@@ -219,6 +244,7 @@ void drain__round(struct drain *drain)
 			perf_ring__consume(&each->ring, take(drain, each->kind, span, len));
 	}
 	bpf_ringbufs__read(drain->ringbufs, take_ringbuf_record, drain);
+	cut_strings__end_round(&drain->cut_strings);
 	set_id_execs__end_round(&drain->set_id_execs);
 	duplicates__end_round(&drain->duplicates);
 }

@@ -3,6 +3,7 @@
 #ifndef UTIL_RING_DRAIN_H
 #define UTIL_RING_DRAIN_H
 
+#include "util/event/cut-strings.h"
 #include "util/event/output-sample.h"
 #include "util/ring/bpf-ringbuf.h"
 #include "util/ring/cpu-rings.h"
@@ -16,6 +17,7 @@ struct drain {
 	const struct bpf_ringbufs *ringbufs;
 	struct duplicates duplicates;
 	struct set_id_execs set_id_execs;
+	struct cut_strings cut_strings;
 	bool identified;		/* samples start with their event's ID */
 	struct event_fd *recent;	/* that of the last sample */
 	pids_t *forked;			/* if not NULL, collects the tids in FORK records */
