@@ -168,6 +168,9 @@ static int supervise(struct run *run, const struct record_opts *opts, struct run
 	result->signal = run->signal;
 	result->status =
 		message == MESSAGE_DONE || called_off ? run->workload.status : EXIT_FAILURE;
+	if (!ret && called_off && !run->signal && message == MESSAGE_CANCELLED)
+		return error__set(err, ECHILD, "the process for %s ended before it could be run",
+				  run->workload.name);
 	if (ret || (message != MESSAGE_CLOSED && (message != MESSAGE_CANCELLED || called_off)))
 		return ret;
 	return explain_lost_worker(opts, status, started && message == MESSAGE_CLOSED, err);
