@@ -94,10 +94,11 @@ test_threads_too_fast_to_catch_are_exact_or_reported() {
 	stock script -F event >events.txt
 	kept=$(awk '$1 == "perf_bpf_probe:all:" { n++ } END { print n + 0 }' events.txt)
 	if grep -q 'too fast to be attached to' err; then
-		# A line of threads can also inherit the probes, and outrun only the event that tracks tasks.
+		# The warning goes by FORK records, which can be missing where no sample is.
 		stock script --show-task-events -F tid,event >tasks.txt
-		((kept < 2800)) || awk '/PERF_RECORD_FORK/ { split($0, id, /[:)]/); forked[id[2]] }
-			/perf_bpf_probe:all:/ && !($1 in forked) { n++ } END { exit n < 699 }' tasks.txt ||
+		((kept < 2800)) || grep -q 'records of forks, names and maps were lost' err ||
+			awk '/PERF_RECORD_FORK/ { split($0, id, /[:)]/); forked[id[2]] }
+				/perf_bpf_probe:all:/ && !($1 in forked) { n++ } END { exit !n }' tasks.txt ||
 			fail "a warning of threads that were not attached to, though all are in the file"
 	else
 		expect_equal samples "$kept" 2800

@@ -27,11 +27,19 @@ static pid_t newest_tid(void)
 	return tid;
 }
 
-/* Returns one of the threads in @seen that should have a FORK record and has none, or 0. */
-static pid_t without_record(const pids_t *seen, pid_t newest, const pids_t *forked)
+static void list_threads(const struct target *target, pids_t *threads)
 {
+	vec__for_each(pid, &target->pids)
+		procfs__threads(*pid, threads);
+}
+
+/* Returns a thread of @seen that is younger than @newest and is not @known, or 0. Tids wrap. */
+static pid_t without_record(const pids_t *seen, pid_t newest, const pids_t *known)
+{
+	const u32 span = (u32)newest_tid() - newest;
+
 	vec__for_each(tid, seen) {
-		if (*tid > newest && !pids__contain(forked, *tid))
+		if ((u32)*tid - newest - 1 < span && !pids__contain(known, *tid))
 			return *tid;
 	}
 	return 0;
@@ -40,31 +48,31 @@ static pid_t without_record(const pids_t *seen, pid_t newest, const pids_t *fork
 static bool threads_were_missed(struct drain *drain, const struct target *target)
 {
 	const pid_t newest = newest_tid();
-	pids_t seen = {}, forked = {};
+	pids_t seen = {}, known = {};
 	bool has_exited = false;
 	struct proc_task task;
 	pid_t missed;
 
-	drain->forked = &forked;
+	list_threads(target, &known);
+	drain->forked = &known;
 	for (int look = 0; look < LOOKS; look++) {
-		vec__for_each(pid, &target->pids)
-			procfs__threads(*pid, &seen);
+		list_threads(target, &seen);
 		usleep(PAUSE_US);
 		drain__round(drain);
 	}
-	missed = without_record(&seen, newest, &forked);
+	missed = without_record(&seen, newest, &known);
 	for (int wait = 0; missed && !has_exited && wait < RECORD_WAITS; wait++) {
 		const pid_t awaited = missed;
 
 		usleep(RECORD_WAIT_US);
 		has_exited = procfs__task(awaited, &task);
 		drain__round(drain);
-		missed = without_record(&seen, newest, &forked);
+		missed = without_record(&seen, newest, &known);
 		has_exited &= missed == awaited;
 	}
 	drain->forked = NULL;
 	vec__exit(&seen);
-	vec__exit(&forked);
+	vec__exit(&known);
 	return missed;
 }
 
