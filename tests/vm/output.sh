@@ -120,7 +120,7 @@ guest_off_cpu_example() {
 check_off_cpu_example() {
 	# A sleep that is woken early starts its timer again, so the timers are the exact number.
 	# shellcheck disable=SC2016
-	expect_json '.[] | .events[0].count as $timers | [.maps.off_cpu[] |
+	expect_json '.[] | (.events[] | select(.name == "timer:hrtimer_start").count) as $timers | [.maps.off_cpu[] |
 		select(any(.key.kernel_stack[]; startswith("do_nanosleep+"))).value |
 		[.times - $timers, .times >= 3, .us >= 500000]]' '[[0,true,true]]'
 }
@@ -152,7 +152,7 @@ guest_skipped_runs_are_reported() {
 	fi
 	counted -e again.o "$CALLS" 10
 	expect_match '^ +20  bpf_output:ring$' out
-	expect_match 'warning: again.o: the kernel skipped inner 10 times' err
+	expect_match 'warning: perf_bpf_probe:inner: the kernel ran nothing on 10 hits' err
 }
 
 # The kernel's default clock for samples differs between CPUs where the TSC is unstable, as here.
