@@ -45,6 +45,8 @@ static __always_inline int usdt__read_arg(struct pt_regs *ctx, const struct usdt
 	*result = 0;
 	if (!site)
 		return -ESRCH;
+	/* Or in a caller's loop the compiler would add to it before that test. */
+	__asm__ volatile("" : "+r"(site));
 	if (number >= site->nr_args)
 		return -ENOENT;
 	/* Or the compiler would check one copy of it, and index with another. */
