@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include "util/base/text.h"
@@ -69,12 +70,16 @@ bool debug_file__open_by_build_id(struct elf_file *debug, const struct build_id 
 	return debug_file__open_cached(debug, id, "debug");
 }
 
+/* After elf_rawfile(), libelf would never free the sections that it has read before. */
 static bool has_crc(const struct elf_file *file, u32 crc)
 {
-	size_t size;
-	const char *bytes = elf_rawfile(file->elf, &size);
+	u8 bytes[16 * KiB];
+	uLong sum = 0;
+	ssize_t size;
 
-	return bytes && crc32_z(0, (const u8 *)bytes, size) == crc;
+	for (off_t at = 0; (size = pread(file->fd, bytes, sizeof(bytes), at)) > 0; at += size)
+		sum = crc32_z(sum, bytes, size);
+	return !size && sum == crc;
 }
 
 static bool open_by_link(struct elf_file *debug, const struct elf_file *file, const char *path,
