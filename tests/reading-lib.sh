@@ -43,10 +43,11 @@ as_printed() {
 	fi
 }
 
-# perf has no names for some PLT stubs, and wrong ones for others.
+# perf has no names for some PLT stubs, and wrong ones for others. Newer ones call the table's own
+# first entry, which is no function's stub, by the name of its section.
 without_plt_names() {
 	awk 'NR == FNR { stub[FNR] = /@plt\+/; next } { print stub[FNR] ? "stub" : $0 }' ours.raw - |
-		as_printed
+		sed -E 's/ \.plt\+0x[0-9a-f] / [unknown] /' | as_printed
 }
 
 # expect_same FILTER ARG...: both readers print the same, once that has passed through FILTER.
