@@ -127,3 +127,15 @@ expect_clean_reading() {
 }
 
 export target recorder
+
+# record_while_stopped CALLS ARG...: nothing is drained during that many calls.
+record_while_stopped() {
+	start_calls -s finished "$1"
+	start_record "${@:2}" -p "$target"
+	kill -STOP "$(worker_pid)"
+	rm go
+	eventually 60 test -e finished
+	kill -CONT "$(worker_pid)"
+	rm finished
+	expect_exit "$recorder" 0
+}

@@ -91,24 +91,12 @@ readonly RESERVE='struct note *note = bpf_ringbuf_reserve(&ring, sizeof(*note), 
 	if (note) { note->index = HIT; bpf_ringbuf_submit(note, 0); }'
 readonly OUTPUT='struct note note = { HIT }; bpf_ringbuf_output(&ring, &note, sizeof(note), 0);'
 
-# record_while_stopped OBJECT: nothing is drained during the 1000 calls.
-record_while_stopped() {
-	start_calls -s finished 1000
-	start_record -e "$1" -p "$target"
-	kill -STOP "$(worker_pid)"
-	rm go
-	eventually 60 test -e finished
-	kill -CONT "$(worker_pid)"
-	rm finished
-	expect_exit "$recorder" 0
-}
-
 test_a_ring_buffers_losses_are_exact() {
 	needs uprobes
 	local body kept lost
 	for body in "$RESERVE" "$OUTPUT"; do
 		ring a.o "$body"
-		record_while_stopped a.o
+		record_while_stopped 1000 -e a.o
 		read -r kept lost < <(sed -n 's/.*bpf_output:ring: \([0-9]*\) samples kept, \([0-9]*\) lost.*/\1 \2/p' err)
 		((kept > 0 && lost > 0)) || fail "the ring buffer did not fill up: $(cat err)"
 		expect_equal "kept and lost" $((kept + lost)) 1000
@@ -119,7 +107,7 @@ test_a_ring_buffers_losses_are_exact() {
 test_a_ring_buffer_without_a_wrapper_says_that_it_was_full() {
 	needs uprobes
 	ring a.o "asm volatile(\"*(u64 *)(r10 - 512) = r10\"); $OUTPUT"
-	record_while_stopped a.o
+	record_while_stopped 1000 -e a.o
 	expect_match 'bpf_output:ring: [0-9]+ samples kept, an unknown number lost' err
 }
 

@@ -100,14 +100,7 @@ guest_the_verifiers_reason() {
 
 # This folder is on 9p. The stopped worker finds more in its ring than the writer gathers.
 guest_a_ring_is_written_to_9p() {
-	start_calls -s finished 5000
-	start_record -m 1024 -e "$TRACEPOINT" -p "$target"
-	kill -STOP "$(worker_pid)"
-	rm go
-	eventually 60 test -e finished
-	kill -CONT "$(worker_pid)"
-	rm finished
-	expect_exit "$recorder" 0
+	record_while_stopped 5000 -m 1024 -e "$TRACEPOINT"
 }
 check_a_ring_is_written_to_9p() {
 	expect_samples "$TRACEPOINT" 5000
