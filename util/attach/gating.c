@@ -50,7 +50,7 @@ static void plan_samples(const struct gating *gating, const struct event_spec *s
 			 struct source_event *event)
 {
 	const struct event_modifiers *mods = &spec->modifiers;
-	const bool chosen = mods->user || mods->kernel || mods->hypervisor;
+	const bool chosen = event_modifiers__choose_level(mods);
 	const struct sampling *sampling = &gating->sampling;
 	struct selection *selection = &event->output->selection;
 	struct gate_settings *settings = &event->gate.settings;

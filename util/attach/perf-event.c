@@ -12,7 +12,7 @@ static int apply_object(struct sampling *sampling, const struct event_spec *obje
 {
 	const struct event_modifiers *mods = &object->modifiers;
 
-	if (mods->user || mods->kernel || mods->hypervisor || mods->precise) {
+	if (event_modifiers__choose_level(mods) || mods->precise) {
 		error__set(err, EINVAL, "modifiers belong on the event, not on the object");
 		return error__hint(err, "write them as in --attach PROGRAM=" DEFAULT_EVENT ":u");
 	}

@@ -22,7 +22,7 @@ static void set_identity(struct perf_event_attr *attr, const struct evsel *evsel
 			 const struct kernel_features *kernel)
 {
 	const struct event_modifiers *mods = &evsel->modifiers;
-	const bool chosen = mods->user || mods->kernel || mods->hypervisor;
+	const bool chosen = event_modifiers__choose_level(mods);
 
 	attr->type = evsel->config.type;
 	attr->config = evsel->config.config;
@@ -191,7 +191,7 @@ static int fall_back_to_user_space(struct evsel *evsel)
 	const struct event_modifiers *mods = &evsel->modifiers;
 	char *name;
 
-	if (evsel->kind != EVSEL_COUNTER || mods->user || mods->kernel || mods->hypervisor)
+	if (evsel->kind != EVSEL_COUNTER || event_modifiers__choose_level(mods))
 		return 0;
 	name = text__printf("%s%su", evsel->name, text__ends_with(evsel->name, "/") ? "" : ":");
 	if (!name)

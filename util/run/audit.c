@@ -60,8 +60,8 @@ static u64 verdicts_without_an_event(const struct plan *plan, const struct evsel
 				   !evsel->sampling.no_inherit &&
 				   plan->target.kind != TARGET_CPUS && !plan->opts->target.tids.nr);
 
-	if (!only_targets || evsel->filter || evsel->sampling.max_samples || mods->user ||
-	    mods->kernel || mods->hypervisor)
+	if (!only_targets || evsel->filter || evsel->sampling.max_samples ||
+	    event_modifiers__choose_level(mods))
 		return 0;
 	return excess(evsel->ledger.passed_within, evsel->ledger.count);
 }

@@ -22,6 +22,12 @@ struct event_modifiers {
 	u8 precise;
 };
 
+/* Whether any of :u, :k and :h is given, which excludes the others. */
+static inline bool event_modifiers__choose_level(const struct event_modifiers *mods)
+{
+	return mods->user || mods->kernel || mods->hypervisor;
+}
+
 /* The options that change the object of the -e before them. */
 enum object_edit {
 	EDIT_SET,      /* GLOBAL=VALUE */
