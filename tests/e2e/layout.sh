@@ -21,7 +21,8 @@ may_include() {
 	ring) echo sys data scope event sink ;;
 	compat) echo sys data scope event ring ;;
 	run) echo sys sym btf object probe event attach sink ring compat ;;
-	analyze) echo data sym ;;
+	unwind) echo data sym analyze ;;
+	analyze) echo data sym unwind ;;
 	print) echo analyze data ;;
 	*) fail "util/$1 is not in the table" ;;
 	esac

@@ -7,7 +7,7 @@
 #define UTIL_ANALYZE_LINK_REGISTER_H
 
 #include "util/analyze/frames.h"
-#include "util/analyze/unwind.h"
+#include "util/unwind/unwinder.h"
 
 /* The innermost end of a sample's user callchain. */
 struct user_leaf {

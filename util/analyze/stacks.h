@@ -4,7 +4,7 @@
 #define UTIL_ANALYZE_STACKS_H
 
 #include "util/analyze/frames.h"
-#include "util/analyze/unwind.h"
+#include "util/unwind/unwinder.h"
 
 struct stack {
 	struct frame *own;	     /* at the sample's ip */

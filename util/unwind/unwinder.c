@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* libdw finds the rule for an address. That is the slow part, so each rule is kept. */
-#include "util/analyze/unwind.h"
+#include "util/unwind/unwinder.h"
 
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "util/analyze/cfi-expr.h"
 #include "util/base/log.h"
+#include "util/unwind/cfi-expr.h"
 
 /* Registers go by their DWARF numbers. */
 struct unwind_arch {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Evaluates the DWARF expressions in call frame information, on a sample's registers and stack. */
-#ifndef UTIL_ANALYZE_CFI_EXPR_H
-#define UTIL_ANALYZE_CFI_EXPR_H
+#ifndef UTIL_UNWIND_CFI_EXPR_H
+#define UTIL_UNWIND_CFI_EXPR_H
 
 #include <elfutils/libdw.h>
 

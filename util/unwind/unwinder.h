@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Walks the copy of a user stack that --call-graph dwarf puts in a sample. */
-#ifndef UTIL_ANALYZE_UNWIND_H
-#define UTIL_ANALYZE_UNWIND_H
+#ifndef UTIL_UNWIND_UNWINDER_H
+#define UTIL_UNWIND_UNWINDER_H
 
 #include "util/analyze/maps.h"
 #include "util/data/sample.h"

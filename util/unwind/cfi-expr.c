@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* These are the operations that compilers, linkers and C libraries put in CFI. */
-#include "util/analyze/cfi-expr.h"
+#include "util/unwind/cfi-expr.h"
 
 #include <dwarf.h>
 #include <string.h>
