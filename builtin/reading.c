@@ -9,9 +9,6 @@
 #include "util/base/text.h"
 #include "util/print/header.h"
 
-/* The default of kernel.perf_event_max_stack. */
-#define DEFAULT_MAX_STACK 127
-
 static int take_symfs(struct symbol_conf *conf, const char *path, struct error *err)
 {
 	struct stat st;
@@ -137,10 +134,7 @@ int reading__run(struct reading *reading, const struct command_line *cmd, int ar
 	struct error err;
 	int status, next, ret;
 
-	reading->conf.symbols.symfs = "";
-	reading->conf.stacks = (struct stack_conf){ .callchains = true,
-						    .inlines = true,
-						    .max_depth = DEFAULT_MAX_STACK };
+	reading->conf = ANALYSIS_CONF_DEFAULT;
 	reading->out = TEXT_STREAM_STDOUT;
 
 	next = options__parse(cmd, argc, argv, state, &status);

@@ -17,7 +17,7 @@ may_include() {
 	scope) echo sys data ;;
 	event) echo spec sys sym data btf infer object probe insn scope ;;
 	attach) echo spec sys sym btf object image fetch probe insn scope event ;;
-	sink) echo sys sym data event print tables ;;
+	sink) echo sys sym data event analyze print tables ;;
 	ring) echo sys data scope event sink ;;
 	compat) echo sys data scope event ring ;;
 	run) echo sys sym btf object probe event attach sink ring compat ;;

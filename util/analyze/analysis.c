@@ -160,6 +160,9 @@ static int next_sample(struct analysis *analysis, struct error *err)
 			return take_deferred_sample(analysis, err);
 		if (feed__is_drained(&analysis->feed) && settle(analysis))
 			return error__nomem(err);
+		if (feed__is_drained(&analysis->feed) && analysis->before_reading &&
+		    analysis->before_reading(analysis->reading_arg, err))
+			return error__code(err);
 		ret = feed__next(&analysis->feed, &next, err);
 		if (ret <= 0) {
 			progress__end(&analysis->progress);
@@ -265,7 +268,6 @@ static void warn_of_losses(const struct analysis *analysis)
 
 void analysis__warn(const struct analysis *analysis)
 {
-	const struct order *order = &analysis->feed.order;
 	const struct reader *reader = analysis->reader;
 
 	if (reader->unfinished && !reader->input.damage.code)
@@ -281,6 +283,14 @@ void analysis__warn(const struct analysis *analysis)
 		pr_warning("%s lacks the formats of its tracepoints, so their fields are left out",
 			   reader->name);
 	warn_of_losses(analysis);
+	analysis__warn_of_order(analysis);
+}
+
+void analysis__warn_of_order(const struct analysis *analysis)
+{
+	const struct order *order = &analysis->feed.order;
+	const struct reader *reader = analysis->reader;
+
 	if (order->nr_late && order->overflowed)
 		pr_warning(
 			"%s is too large to sort without FINISHED_ROUND records: some samples are out of order",

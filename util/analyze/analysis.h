@@ -17,6 +17,12 @@ struct analysis_conf {
 	bool progress;
 };
 
+/* The depth is the default of kernel.perf_event_max_stack. */
+#define ANALYSIS_CONF_DEFAULT        \
+	((struct analysis_conf){     \
+		.symbols.symfs = "", \
+		.stacks = { .callchains = true, .inlines = true, .max_depth = 127 } })
+
 struct analysis {
 	struct reader *reader;
 	const struct filter *filter;
@@ -32,6 +38,9 @@ struct analysis {
 	 */
 	int (*settle)(void *arg);
 	void *settle_arg;
+	/* If set, is called before more is read, which may take any time from a pipe. */
+	int (*before_reading)(void *arg, struct error *err);
+	void *reading_arg;
 
 	/* What analysis__next() has found. */
 	struct sample sample;
@@ -64,5 +73,7 @@ void analysis__add_trace(struct analysis *analysis, struct buf *out);
 
 /* Warns of what the recording lacks, or holds that cannot be shown. For when it has been read. */
 void analysis__warn(const struct analysis *analysis);
+/* The part of that about samples that came too late to be sorted. */
+void analysis__warn_of_order(const struct analysis *analysis);
 
 #endif

@@ -28,7 +28,7 @@ static int add_kallsym(const struct kallsym *sym, void *arg)
 	struct load *load = arg;
 	struct kernel *kernel = load->kernel;
 	struct symtab *symtab = &kernel->text.dso->symtab;
-	const bool live = kernel->text.dso->conf->live;
+	const bool live = kernel->text.dso->conf->live && !kernel->anchor_name;
 
 	if (!load->anchor && kernel->anchor_name && strcmp(sym->name, kernel->anchor_name) == 0)
 		load->anchor = sym->addr;

@@ -26,6 +26,41 @@ int writer__open(struct writer *writer, const struct writer_opts *opts, struct e
 	return opts->compression && !writer->compressor ? error__nomem(err) : 0;
 }
 
+void writer__open_queued(struct writer *writer, int fd)
+{
+	*writer = (struct writer){ .opts.path = "-",
+				   .out = { .path = "-", .fd = fd, .stream = true },
+				   .queues = true };
+	fcntl(fd, F_SETFL, O_NONBLOCK);
+}
+
+void writer__send(struct writer *writer)
+{
+	struct buf *queue = &writer->queue;
+	ssize_t done;
+
+	if (writer->failed || !writer__backlog(writer))
+		return;
+	done = write(writer->out.fd, queue->data + writer->sent, writer__backlog(writer));
+	if (done < 0) {
+		writer->failed = errno == EAGAIN ? 0 : errno;
+		return;
+	}
+	writer->sent += done;
+	if (writer->sent < writer__backlog(writer))
+		return;
+	memmove(queue->data, queue->data + writer->sent, writer__backlog(writer));
+	buf__truncate(queue, writer__backlog(writer));
+	writer->sent = 0;
+}
+
+static int enqueue(struct writer *writer, const char *data, size_t len)
+{
+	buf__add(&writer->queue, data, len);
+	writer__send(writer);
+	return writer->queue.failed ? -ENOMEM : -writer->failed;
+}
+
 /*
  * Records are written straight from their ring. A file system that pins the pages that it is given,
  * such as 9p, fails with EFAULT on those of a ring in newer kernels, and gets a copy.
@@ -50,7 +85,7 @@ static void write_out(struct writer *writer, const void *data, size_t len)
 {
 	if (writer->failed || !len)
 		return;
-	writer->failed = -write_or_copy(writer, data, len);
+	writer->failed = -(writer->queues ? enqueue : write_or_copy)(writer, data, len);
 	if (!writer->failed)
 		writer->size += len;
 }
@@ -187,8 +222,10 @@ void writer__end_round(struct writer *writer)
 {
 	const struct perf_event_header mark = { PERF_RECORD_FINISHED_ROUND, 0, sizeof(mark) };
 
-	if (!writer->in_round)
+	if (!writer->in_round && !writer->round_is_held)
 		return;
+	/* A file's reader has its end to go by. A pipe's would wait for more samples. */
+	writer->round_is_held = writer->in_round && writer->out.stream;
 	writer->in_round = false;
 	if (writer->compressor) {
 		flush(writer);
@@ -248,5 +285,6 @@ void writer__exit(struct writer *writer)
 	buf__exit(&writer->pending);
 	buf__exit(&writer->packed);
 	buf__exit(&writer->copy);
+	buf__exit(&writer->queue);
 	*writer = (struct writer){};
 }

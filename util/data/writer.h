@@ -29,6 +29,10 @@ struct writer {
 	u64 raw_size; /* of the records before compression */
 	u64 reserved; /* the size that the disk has promised */
 	bool in_round;
+	bool round_is_held; /* readers let its records go only at the end of the next round */
+	bool queues;	    /* what a pipe does not take at once waits in @queue */
+	struct buf queue;
+	size_t sent; /* of @queue */
 	int full; /* the errno that stopped the disk from promising more; EFBIG for max_size too */
 	bool at_max_size;
 	int failed; /* the errno of a write that failed; nothing is added after it */
@@ -36,6 +40,8 @@ struct writer {
 
 /* Call writer__exit() whatever the result. */
 int writer__open(struct writer *writer, const struct writer_opts *opts, struct error *err);
+/* Takes over the pipe @fd, and never waits for it. The caller bounds writer__backlog(). */
+void writer__open_queued(struct writer *writer, int fd);
 int writer__begin(struct writer *writer, const written_events_t *events,
 		  struct feature_sections *sections, struct error *err);
 
@@ -45,6 +51,13 @@ size_t writer__room(struct writer *writer, size_t len);
 void writer__add(struct writer *writer, const void *records, size_t len);
 /* Tells readers that every ring has been read once, and hands all so far to the kernel. */
 void writer__end_round(struct writer *writer);
+/* Gives the pipe of a writer that queues as much as it takes. */
+void writer__send(struct writer *writer);
+
+static inline size_t writer__backlog(const struct writer *writer)
+{
+	return writer->queue.len - writer->sent;
+}
 
 /* Adds the features known only now, and closes the file. An earlier failed write is the error. */
 int writer__finish(struct writer *writer, struct feature_sections *sections, struct error *err);

@@ -22,6 +22,7 @@ struct ledger {
 	u64 cut_strings;   /* kept samples that lack text: see cut-strings.h */
 	u64 oversize;	   /* hits of a kprobe whose strings left them without a sample */
 	u64 duplicates;	   /* samples that came twice, and were left out */
+	u64 unprinted;	   /* kept samples for which trace's printer had no room */
 	u64 throttled;	   /* times that the kernel stopped sampling for a while */
 
 	/* What the kernel counted before any program or filter ran, where it counts that. */

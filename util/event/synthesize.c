@@ -111,6 +111,20 @@ void synthesize__lost_tracking(const struct synthesizer *to, u64 lost)
 	finish(to, &record, sizeof(record.lost_records), NULL);
 }
 
+void synthesize__lost(const struct synthesizer *to, const struct perf_event_attr *attr, u64 id,
+		      u64 lost, u64 time)
+{
+	union built record = { .lost_records = {
+				       .header.type = PERF_RECORD_LOST, .id = id, .lost = lost } };
+
+	record.header.size = sizeof(record.lost_records) + sample_id__size(attr);
+	/* The time follows a word for the task. */
+	memcpy(record.bytes + sizeof(record.lost_records) + sizeof(u64), &time, sizeof(time));
+	if (attr->sample_type & PERF_SAMPLE_IDENTIFIER)
+		memcpy(record.bytes + record.header.size - sizeof(id), &id, sizeof(id));
+	to->deliver(to->arg, &record.header);
+}
+
 void synthesize__lost_samples(const struct synthesizer *to, const struct perf_event_attr *attr,
 			      u64 id, u64 lost)
 {

@@ -30,6 +30,9 @@ void synthesize__mmap(const struct synthesizer *to, const struct perf_record_mma
 		      const char *name, const struct build_id *id, const void *sample_id);
 /* How many of the tracker's records were lost. */
 void synthesize__lost_tracking(const struct synthesizer *to, u64 lost);
+/* As the kernel tells of a full ring, for the event with @attr and @id. */
+void synthesize__lost(const struct synthesizer *to, const struct perf_event_attr *attr, u64 id,
+		      u64 lost, u64 time);
 /* For the event with @attr, one of whose IDs is @id. */
 void synthesize__lost_samples(const struct synthesizer *to, const struct perf_event_attr *attr,
 			      u64 id, u64 lost);

@@ -53,6 +53,7 @@ struct script_conf {
 	struct script_fields fields;
 	bool nanoseconds;
 	bool json;
+	bool tell_of_losses; /* each gets a warning, in its place among the lines */
 };
 
 #endif

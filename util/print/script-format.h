@@ -31,7 +31,9 @@ struct script {
 	struct analysis *analysis;
 	const struct script_conf *conf;
 	const struct script_format *format;
-	struct buf *out;
+	struct text_stream *stream;
+	struct buf *out; /* of @stream */
+	u64 losses_told;
 	struct script_event *events;
 	struct arena frame_memos;
 	struct script_head heads[256];

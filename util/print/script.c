@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/print/script.h"
 
+#include "util/base/log.h"
+#include "util/base/text.h"
 #include "util/print/script-format.h"
 
 static void add_head(struct script *script, const struct script_event *event)
@@ -58,20 +60,42 @@ static int prepare_events(struct script *script, struct error *err)
 	return 0;
 }
 
-static int print_samples(struct script *script, struct text_stream *out, struct error *err)
+/* Lines and messages may share a terminal, so the lines before the gap go out first. */
+static int tell_of_losses(struct script *script, struct error *err)
+{
+	const u64 lost = script->analysis->lost_records - script->losses_told;
+
+	if (likely(!lost) || !script->conf->tell_of_losses)
+		return 0;
+	if (text_stream__flush(script->stream, err))
+		return error__code(err);
+	pr_warning("%" PRIu64 " sample%s lost here", lost, text__plural(lost));
+	script->losses_told += lost;
+	return 0;
+}
+
+static int catch_up(void *arg, struct error *err)
+{
+	struct script *script = arg;
+
+	return tell_of_losses(script, err) ?: text_stream__flush(script->stream, err);
+}
+
+static int print_samples(struct script *script, struct error *err)
 {
 	struct analysis *analysis = script->analysis;
 	int ret;
 
-	while ((ret = analysis__next(analysis, err)) > 0) {
-		/* A live recorder may take its time over the next round. */
-		bool may_wait = !analysis->reader->input.size && feed__is_drained(&analysis->feed);
-
+	/* A live recorder may take its time over the next round. */
+	analysis->before_reading = analysis->reader->input.size ? NULL : catch_up;
+	analysis->reading_arg = script;
+	while ((ret = analysis__next(analysis, err)) > 0 && !(ret = tell_of_losses(script, err))) {
 		add_sample(script);
-		ret = may_wait ? text_stream__flush(out, err) : text_stream__step(out, err);
+		ret = text_stream__step(script->stream, err);
 		if (ret)
 			break;
 	}
+	analysis->before_reading = NULL;
 	return ret;
 }
 
@@ -83,6 +107,7 @@ int script__print(struct analysis *analysis, const struct script_conf *conf,
 		.analysis = analysis,
 		.conf = conf,
 		.format = conf->json ? &script_json : &script_text,
+		.stream = out,
 		.out = &out->buf,
 		.events = calloc(nr, sizeof(*script.events)),
 	};
@@ -90,7 +115,7 @@ int script__print(struct analysis *analysis, const struct script_conf *conf,
 
 	if (!script.events)
 		return error__nomem(err);
-	ret = prepare_events(&script, err) ?: print_samples(&script, out, err);
+	ret = prepare_events(&script, err) ?: print_samples(&script, err);
 	for (size_t i = 0; i < nr; i++)
 		buf__exit(&script.events[i].name);
 	for (size_t i = 0; i < ARRAY_SIZE(script.heads); i++)

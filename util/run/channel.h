@@ -5,6 +5,7 @@
  *	worker:  READY, or FAILED
  *	command: STARTED once the workload runs
  *	command: shuts its end down, or dies, to end the recording
+ *	worker:  SPARE, if the workload is to run on after the end
  *	worker:  DONE, CANCELLED or FAILED once the file is closed, which may come unasked
  */
 #ifndef UTIL_RUN_CHANNEL_H
@@ -18,6 +19,7 @@ enum message {
 	MESSAGE_CLOSED, /* the other end has been shut down */
 	MESSAGE_READY,
 	MESSAGE_STARTED,
+	MESSAGE_SPARE,
 	MESSAGE_DONE,
 	MESSAGE_CANCELLED, /* it ended without STARTED, and so there is no file */
 	MESSAGE_FAILED,	   /* the worker has said why, since it may be the only one left to */

@@ -20,6 +20,7 @@
 struct run {
 	struct workload workload;
 	bool has_workload;
+	bool spare_workload;
 	pid_t worker;
 	int channel;
 	int signals;
@@ -107,6 +108,10 @@ static enum message stop_worker(struct run *run, enum message message)
 			message = channel__receive(run->channel);
 		else if (take_signal(run) && time(NULL) - start > 1)
 			break;
+		if (message == MESSAGE_SPARE) {
+			run->spare_workload = true;
+			message = MESSAGE_READY;
+		}
 	}
 	return message;
 }
@@ -114,6 +119,8 @@ static enum message stop_worker(struct run *run, enum message message)
 /* As perf does, ends a workload that outlives its recording. Another signal stops the waiting. */
 static bool end_workload(struct run *run)
 {
+	while (run->spare_workload && !run->signal && !workload__reap(&run->workload))
+		take_signal(run);
 	if (workload__reap(&run->workload))
 		return false;
 	kill(run->workload.pid, SIGTERM);
@@ -212,7 +219,7 @@ static bool may_probe_everybody(const struct record_opts *opts)
 
 static bool needs_stdout(const struct record_opts *opts)
 {
-	return opts->tables.json ||
+	return opts->tables.json || opts->sink.printer ||
 	       (opts->sink.file.path && data_file__is_stdout(opts->sink.file.path));
 }
 

@@ -262,6 +262,7 @@ void worker__run(const struct record_opts *opts, pid_t workload, int channel, in
 		.fds = &worker.session.fds,
 		.target = &worker.plan.target,
 		.tables = &worker.plan.tables,
+		.command_fd = channel,
 	};
 	/* This spares it a kill of the process group, and the terminal's signals. */
 	setsid();
@@ -276,6 +277,8 @@ void worker__run(const struct record_opts *opts, pid_t workload, int channel, in
 	if (ret)
 		error__print(&err);
 	let_go(&worker);
+	if (worker.sink->unread && worker.plan.target.kind == TARGET_WORKLOAD)
+		channel__send(channel, MESSAGE_SPARE);
 	if (ret)
 		channel__send(channel, MESSAGE_FAILED);
 	else

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The sink of record: a perf.data, the build-ID cache, and the closing lines. */
+#include "util/sink/file.h"
+
 #include <unistd.h>
 
 #include "util/base/file.h"
@@ -47,15 +48,6 @@ static int open_cache(const struct sink_opts *opts)
 	return store;
 }
 
-static bool samples_kernel(const struct evlist *evlist)
-{
-	evlist__for_each(evsel, evlist) {
-		if (!evsel->attr.exclude_kernel)
-			return true;
-	}
-	return false;
-}
-
 /* The file has a temporary name until it is committed, and is deleted if it never is. */
 static int file__begin(struct sink *sink, struct error *err)
 {
@@ -69,7 +61,7 @@ static int file__begin(struct sink *sink, struct error *err)
 		return error__code(err);
 	if (binaries__init(&file->binaries, open_cache(sink->opts)))
 		return error__nomem(err);
-	if (!samples_kernel(sink->evlist))
+	if (!kernel_maps__are_needed(sink->evlist))
 		return 0;
 	return kernel_maps__synthesize(&file->kernel, &file->binaries, &file->own_records, err);
 }
@@ -158,11 +150,13 @@ static void file__samples(struct sink *sink, const void *span, size_t len)
 	writer__add(&file->writer, span, len);
 }
 
-static bool file__round(struct sink *sink, int *wait_ms __maybe_unused)
+static bool file__round(struct sink *sink, int *wait_ms)
 {
 	struct file_sink *file = to_file(sink);
 
 	writer__end_round(&file->writer);
+	if (file->writer.out.stream)
+		*wait_ms = min(*wait_ms, LIVE_ROUND_MS);
 	return !sink->full && !file->writer.failed;
 }
 
@@ -218,19 +212,30 @@ static int print_maps(struct sink *sink, struct error *err)
 	return ret == -EPIPE ? 0 : ret;
 }
 
-static int file__finish(struct sink *sink, struct error *err)
+int file_sink__close(struct sink *sink, struct error *err)
 {
 	struct file_sink *file = to_file(sink);
-	int ret;
 
 	if (finish_file(file, err))
 		return error__code(err);
 	build_id_cache__store(&file->binaries, file->kernel.start);
-	ret = sink->tables->opts->shown ? print_maps(sink, err) : 0;
+	return 0;
+}
+
+int file_sink__report(struct sink *sink, struct error *err)
+{
+	struct file_sink *file = to_file(sink);
+	int ret = sink->tables->opts->shown ? print_maps(sink, err) : 0;
+
 	summary__print(sink, &file->writer, &file->binaries);
 	if (file->binaries.failed)
 		pr_warning("memory ran out, so some build IDs are missing");
 	return !ret && sink->full ? explain_early_end(&file->writer, err) : ret;
+}
+
+static int file__finish(struct sink *sink, struct error *err)
+{
+	return file_sink__close(sink, err) ?: file_sink__report(sink, err);
 }
 
 static void file__release(struct sink *sink)

@@ -81,6 +81,15 @@ static int add_module(struct kernel_maps *maps, struct binaries *binaries,
 	return map.binary ? vec__append(&maps->modules, map) : -ENOMEM;
 }
 
+bool kernel_maps__are_needed(const struct evlist *evlist)
+{
+	evlist__for_each(evsel, evlist) {
+		if (!evsel->attr.exclude_kernel)
+			return true;
+	}
+	return false;
+}
+
 int kernel_maps__synthesize(struct kernel_maps *maps, struct binaries *binaries,
 			    const struct synthesizer *to, struct error *err)
 {

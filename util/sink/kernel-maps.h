@@ -4,6 +4,7 @@
 #define UTIL_SINK_KERNEL_MAPS_H
 
 #include "util/base/error.h"
+#include "util/event/evlist.h"
 #include "util/event/synthesize.h"
 #include "util/sink/binaries.h"
 
@@ -17,6 +18,7 @@ struct kernel_maps {
 	VEC(struct module_map) modules; /* by address */
 };
 
+bool kernel_maps__are_needed(const struct evlist *evlist);
 /* Finds them and writes their records. */
 int kernel_maps__synthesize(struct kernel_maps *maps, struct binaries *binaries,
 			    const struct synthesizer *to, struct error *err);

@@ -8,7 +8,11 @@
 
 #include "util/data/writer.h"
 #include "util/event/event-fds.h"
+#include "util/event/synthesize.h"
 #include "util/tables/tables.h"
+
+/* For a sink that somebody is waiting on. A sample is in order after two rounds. */
+#define LIVE_ROUND_MS 40
 
 struct sink_opts {
 	const struct sink_ops *ops;
@@ -16,7 +20,8 @@ struct sink_opts {
 	bool no_buildid_cache;
 	char **cmdline; /* all of ours after the program's name, for the file's header */
 	int nr_cmdline;
-	u32 interval_ms, interval_count; /* or 0 */
+	u32 interval_ms, interval_count;    /* or 0 */
+	const struct printer_opts *printer; /* for trace */
 };
 
 /* Each kind of sink has this as its first member. The rest of it starts as zeroes. */
@@ -27,7 +32,9 @@ struct sink {
 	struct event_fds *fds;
 	const struct target *target;
 	struct tables *tables;
-	bool full; /* a record found no room, so none after it is taken */
+	int command_fd; /* hangs up once the command no longer waits for the run */
+	bool unread;	/* the run ends since nobody takes its output */
+	bool full;	/* a record found no room, so none after it is taken */
 };
 
 struct sink_ops {
@@ -57,7 +64,7 @@ struct sink_ops {
 	void (*exit)(struct sink *sink);
 };
 
-extern const struct sink_ops file_sink, count_sink;
+extern const struct sink_ops file_sink, count_sink, trace_sink;
 
 /* What every sample starts with, after its ID if it has one. */
 struct sample_start {
@@ -65,6 +72,40 @@ struct sample_start {
 	u32 pid, tid;
 	u64 time;
 };
+
+static inline const struct sample_start *sink__sample_start(const struct sink *sink,
+							    const struct perf_event_header *sample)
+{
+	const bool identified = sink->evlist->tracker.attr.sample_type & PERF_SAMPLE_IDENTIFIER;
+
+	return (const void *)((const u64 *)(sample + 1) + identified);
+}
+
+/* The event that took @sample, which the drain has admitted. */
+static inline const struct event_fd *sink__sample_event(const struct sink *sink,
+							const struct perf_event_header *sample)
+{
+	if (sink->evlist->tracker.attr.sample_type & PERF_SAMPLE_IDENTIFIER)
+		return event_fds__by_id(sink->fds, *(const u64 *)(sample + 1));
+	return event_fds__first(sink->fds, evlist__at(sink->evlist, 0));
+}
+
+/* The fields that end a task record start with a word for the task, and one for the time. */
+static inline u64 sink__task_record_time(const struct sink *sink,
+					 const struct perf_event_header *record)
+{
+	const char *end = (const char *)record + record->size;
+
+	return ((const u64 *)(end - sample_id__size(&sink->evlist->tracker.attr)))[1];
+}
+
+/* Declares @pos, which points at each record of a span. */
+// NOLINTBEGIN(bugprone-macro-parentheses): this takes a declarator
+#define span__for_each(pos, span, len)                         \
+	for (const struct perf_event_header *pos = (span);     \
+	     (const char *)pos < (const char *)(span) + (len); \
+	     pos = (const void *)((const char *)pos + pos->size))
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Whether there is room for one record of @size bytes. If there is not, the sink is full. */
 static inline bool sink__fits(struct sink *sink, size_t size)

@@ -1,10 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/sink/summary.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "util/base/log.h"
 #include "util/base/text.h"
 
-#define PREFIX "[ perf bpf record: "
+void summary__line(const struct sink *sink, const char *fmt, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, fmt);
+	if (vasprintf(&text, fmt, args) < 0)
+		text = NULL;
+	va_end(args);
+	log__line(LOG_NORMAL, "", "[ perf bpf %s: %s ]", sink->opts->cmdline[0], text ?: fmt);
+	free(text);
+}
 
 /* For an event whose gate has counted what its program did. */
 static const char *why_by_verdicts(const struct evsel *evsel, bool others_hit_too)
@@ -49,8 +63,9 @@ static const char *why_no_samples(const struct evsel *evsel, bool others_hit_too
 	return ledger->hits ? "hit, but nothing counted what the program did" : "never hit";
 }
 
-static void print_event(const struct evsel *evsel, const struct target *target)
+static void print_event(const struct sink *sink, const struct evsel *evsel)
 {
+	const struct target *target = sink->target;
 	const struct ledger *ledger = &evsel->ledger;
 	const bool whole_machine = target__is_machine(target);
 	const bool machine_wide = !evsel__is_uprobe(evsel) || ledger->hits_machine_wide ||
@@ -80,7 +95,7 @@ static void print_event(const struct evsel *evsel, const struct target *target)
 		buf__printf(&line, " (the limit of nr=)");
 	if (!ledger->kept && !lost && !ledger->missed)
 		buf__printf(&line, " (%s)", why_no_samples(evsel, machine_wide && !whole_machine));
-	log__line(LOG_NORMAL, PREFIX, "%s ]", buf__text(&line));
+	summary__line(sink, "%s", buf__text(&line));
 	buf__exit(&line);
 }
 
@@ -106,14 +121,16 @@ void summary__print(const struct sink *sink, const struct writer *writer,
 
 	evlist__for_each(evsel, sink->evlist) {
 		if (!evsel__is_software(evsel, PERF_COUNT_SW_DUMMY))
-			print_event(evsel, sink->target);
+			print_event(sink, evsel);
 		kept += evsel->ledger.kept;
 		lost += evsel->ledger.lost[LOSS_RING_FULL];
 	}
-	log__line(LOG_NORMAL, PREFIX, "Captured and wrote %.3f MB %s (%" PRIu64 " sample%s) ]",
-		  (double)writer->size / MiB, writer->opts.path, kept, text__plural(kept));
+	if (writer)
+		summary__line(sink, "Captured and wrote %.3f MB %s (%" PRIu64 " sample%s)",
+			      (double)writer->size / MiB, writer->opts.path, kept,
+			      text__plural(kept));
 	hint_at_unused_file(sink, binaries);
-	if (lost && !writer->full) {
+	if (lost && !(writer && writer->full)) {
 		pr_warning("%" PRIu64 " sample%s came faster than they could be written", lost,
 			   text__plural(lost));
 		pr_hint("give a larger -m, or keep fewer in the program");

@@ -6,7 +6,10 @@
 #include "util/sink/binaries.h"
 #include "util/sink/sink.h"
 
-/* A line for each event, a line for the file, and a warning if samples were lost. */
+/* One line in brackets, which names the command. */
+void summary__line(const struct sink *sink, const char *fmt, ...) __printf(2, 3);
+/* A line for each event, a line for the file unless @writer is NULL, and a warning if samples were
+ * lost. */
 void summary__print(const struct sink *sink, const struct writer *writer,
 		    const struct binaries *binaries);
 
