@@ -43,6 +43,22 @@ UNIT_TEST(sizes_take_units)
 	assert_false(text__to_size("99999999999G", &bytes));
 }
 
+UNIT_TEST(durations_need_units)
+{
+	static const char *const refused[] = { "",     "5",	"ms",	 ".s",	   "-1ms",
+					       "1,5s", "1e3ns", "5 min", "1.2.3s", "18446744074s" };
+	u64 ns;
+
+	assert_true(text__to_duration("0", &ns) && ns == 0);
+	assert_true(text__to_duration("7ns", &ns) && ns == 7);
+	assert_true(text__to_duration("100us", &ns) && ns == 100000);
+	assert_true(text__to_duration("010\u00b5s", &ns) && ns == 10000);
+	assert_true(text__to_duration("1.5 MS", &ns) && ns == 1500000);
+	assert_true(text__to_duration(".0000000019s", &ns) && ns == 1);
+	for (size_t i = 0; i < ARRAY_SIZE(refused); i++)
+		assert_false(text__to_duration(refused[i], &ns));
+}
+
 UNIT_TEST(a_long_error_keeps_its_subject_and_cause)
 {
 	struct error err;
@@ -59,6 +75,7 @@ int main(void)
 		cmocka_unit_test(control_characters_are_escaped),
 		cmocka_unit_test(numbers_are_decimal_or_hex),
 		cmocka_unit_test(sizes_take_units),
+		cmocka_unit_test(durations_need_units),
 		cmocka_unit_test(a_long_error_keeps_its_subject_and_cause),
 	};
 

@@ -142,6 +142,45 @@ bool text__to_size(const char *text, u64 *bytes)
 	return !*end || strcasecmp(end, "B") == 0;
 }
 
+/* Returns 0 if @text is not one. The micro sign and the Greek letter look the same. */
+static u64 time_unit(const char *text)
+{
+	static const struct {
+		const char *name;
+		u64 ns;
+	} units[] = { { "ns", 1 },	   { "us", 1000 },	    { "\u00b5s", 1000 },
+		      { "\u03bcs", 1000 }, { "ms", NSEC_PER_MSEC }, { "s", NSEC_PER_SEC } };
+
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
+		if (strcasecmp(text, units[i].name) == 0)
+			return units[i].ns;
+	}
+	return 0;
+}
+
+bool text__to_duration(const char *text, u64 *ns)
+{
+	static const char digits[] = "0123456789";
+	const size_t whole = strspn(text, digits);
+	const char *fraction = text + whole + (text[whole] == '.');
+	const char *end = fraction + strspn(fraction, digits);
+	u64 unit = time_unit(end + strspn(end, " "));
+
+	*ns = 0;
+	if (!unit || (!whole && end == fraction))
+		return strcmp(text, "0") == 0;
+	for (size_t i = 0; i < whole; i++) {
+		if (__builtin_mul_overflow(*ns, 10, ns) ||
+		    __builtin_add_overflow(*ns, (text[i] - '0') * unit, ns))
+			return false;
+	}
+	for (; fraction < end && (unit /= 10); fraction++) {
+		if (__builtin_add_overflow(*ns, (*fraction - '0') * unit, ns))
+			return false;
+	}
+	return true;
+}
+
 bool text__to_bool(const char *text, bool *value)
 {
 	static const char *const words[] = { "false", "true", "no", "yes", "off", "on", "0", "1" };

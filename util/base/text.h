@@ -42,6 +42,8 @@ char *text__trim(char *text);
 bool text__to_u64(const char *text, u64 *value);
 /* The same with an optional unit: B, or K, M or G with an optional B or iB. Powers of 1024. */
 bool text__to_size(const char *text, u64 *bytes);
+/* Reads a time such as 100us, 1.5 ms or 0, in ns, us, ms or s, to the nanosecond below. */
+bool text__to_duration(const char *text, u64 *ns);
 /* Reads true, yes, on or 1, or their opposites, in any case. */
 bool text__to_bool(const char *text, bool *value);
 

@@ -7,7 +7,6 @@
 #include "util/sys/arch.h"
 #include "util/sys/perf-event.h"
 
-#define DEFAULT_STACK_SIZE 8192
 /* Room for the frames of bpf-frames.h and the place after them. */
 #define BPF_FRAMES_MAX 16
 
@@ -64,7 +63,7 @@ static void set_call_graph(struct perf_event_attr *attr, const struct sampling *
 	if (sampling->call_graph == CALL_GRAPH_DWARF) {
 		attr->sample_type |= PERF_SAMPLE_STACK_USER;
 		attr->sample_regs_user = host_arch.unwind_regs;
-		attr->sample_stack_user = sampling->stack_size ?: DEFAULT_STACK_SIZE;
+		attr->sample_stack_user = sampling__stack_size(sampling);
 		attr->exclude_callchain_user = 1;
 	}
 	if (attr->sample_regs_user)

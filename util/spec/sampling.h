@@ -5,7 +5,8 @@
 
 #include "util/spec/term.h"
 
-#define FREQUENCY_MAX UINT64_MAX /* -F max */
+#define FREQUENCY_MAX	   UINT64_MAX /* -F max */
+#define DEFAULT_STACK_SIZE 8192
 
 enum call_graph {
 	CALL_GRAPH_NONE,
@@ -34,6 +35,14 @@ int sampling__parse_call_graph(struct sampling *sampling, const char *text, stru
 int sampling__parse_frequency(struct sampling *sampling, const char *text, struct error *err);
 int sampling__parse_period(struct sampling *sampling, const char *text, struct error *err);
 int sampling__parse_clock(struct sampling *sampling, const char *text, struct error *err);
+
+/* How many bytes of the user stack a sample copies, or 0 for none. */
+static inline u32 sampling__stack_size(const struct sampling *sampling)
+{
+	if (sampling->call_graph != CALL_GRAPH_DWARF)
+		return 0;
+	return sampling->stack_size ?: DEFAULT_STACK_SIZE;
+}
 
 /* Returns 1 if it took @term, 0 if that is about something else, or a negative errno. */
 int sampling__apply_term(struct sampling *sampling, const struct term *term, struct error *err);
