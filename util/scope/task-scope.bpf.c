@@ -39,11 +39,19 @@ static __always_inline int replace_key(__u64 key)
 	return 0;
 }
 
+/*
+ * A new task may get the address of an old one. Should the hook below have missed that one, or
+ * failed to lock the map, a stranger would otherwise pass for the target.
+ */
 SEC("raw_tp/sched_process_fork")
 int on_fork(struct bpf_raw_tracepoint_args *ctx)
 {
+	const __u64 child = ctx->args[1];
+
 	if (perf_bpf_is_target())
-		add_task(ctx->args[1], SCOPE_DESCENDANT);
+		add_task(child, SCOPE_DESCENDANT);
+	else if (bpf_map_lookup_elem(&perf_bpf_tasks, &child))
+		remove_key(child);
 	return 0;
 }
 
