@@ -23,7 +23,7 @@ enum {
 /* Rows for a command's table of options. */
 // clang-format off
 #define EVENT_OPTIONS \
-	{ 'e', "event", "EVENT", "a BPF object, its C source or an ordinary event; may be repeated" }, \
+	{ 'e', "event", "EVENT", "a probe, a BPF object, its C source or an ordinary event; may be repeated" }, \
 	{ OPT_FILTER, "filter", "FILTER", "a tracepoint filter for the -e before it" }, \
 	{ OPT_SET, "set", "NAME=VALUE", "set a global of the object before it" }, \
 	{ OPT_ATTACH, "attach", "PROGRAM=TARGET", "run a program of that object there instead" }, \

@@ -3,10 +3,13 @@
 
 #include <bpf/libbpf.h>
 
+#include "util/base/embed.h"
 #include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/insn/prologue.h"
 #include "util/insn/verdict.h"
+
+EMBED_BPF(built_in_object, "attach/built-in");
 
 /* One attempt to load an object. */
 struct loading {
@@ -20,7 +23,10 @@ int bpf__prepare_load(struct probed_object *object, const struct event_spec *spe
 	*object = (struct probed_object){
 		.gating = { .strings_fd = -1, .scratch_fd = -1, .map_counts_fd = -1 }
 	};
-	if (bpf_file__init(&object->file, spec, compile, err))
+	if (spec->kind == EVENT_PROBE ?
+		    bpf_file__init_built_in(&object->file, spec, built_in_object,
+					    built_in_object_end - built_in_object, err) :
+		    bpf_file__init(&object->file, spec, compile, err))
 		return error__code(err);
 	vec__for_each(program, &object->file.programs) {
 		struct source source = { .ops = source_ops__of(program->spec.kind),
@@ -172,7 +178,7 @@ static int rewrite(void *arg, struct program *program, struct bpf_prog_load_opts
 	struct loading *loading = arg;
 	struct source *source = source_of(loading, program);
 
-	if (program->spec.point.args.nr &&
+	if (program->spec.point.args.nr && !bpf_file__is_built_in(source->file) &&
 	    prologue__prepend(program->prog, opts, &source->tevs, err))
 		return error__code(err);
 	return gating__link(&loading->object->gating, source, opts, err);

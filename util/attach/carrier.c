@@ -15,7 +15,7 @@ static int open_carrier(const struct evsel *evsel, const struct target *target)
 
 	if (!tev->ops->per_process)
 		return perf_event__open(&attr, 0, -1);
-	if (target->kind == TARGET_CPUS || evsel->source->ops->tasks == TASKS_ALL)
+	if (target->kind == TARGET_CPUS || source__tasks(evsel->source) == TASKS_ALL)
 		return perf_event__open(&attr, ANY_TASK, perf_cpu_map__cpu(target->cpus, 0).cpu);
 	/*
 	 * A uprobe is planted in each process that one of its events is opened on, so this goes on

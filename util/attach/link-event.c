@@ -30,6 +30,8 @@ static int add_filter(const struct source *source, struct source_event *event, s
 	payload_type__format(&output->type, event->tev->event, 0, &format);
 	output->selection.filter = record_filter__new(filter, buf__text(&format), err);
 	buf__exit(&format);
+	if (!output->selection.filter && bpf_file__is_built_in(source->file))
+		return error__prefix(err, "--filter");
 	if (!output->selection.filter)
 		pr_warning("%s:%s: --filter does not apply to this event: %s", event->tev->group,
 			   event->tev->event, err->message);

@@ -22,6 +22,17 @@ const struct source_ops *source_ops__of(enum section_kind kind)
 	return kinds[kind];
 }
 
+enum source_tasks source__tasks(const struct source *source)
+{
+	bool sends = false;
+
+	vec__for_each(event, &source->events)
+		sends |= event->gate.settings.marker_fields != 0;
+	return source->ops == &usdt_source && bpf_file__is_built_in(source->file) && !sends ?
+		       TASKS_TARGET_PROCESSES :
+		       source->ops->tasks;
+}
+
 int source__prog_fd(const struct source *source)
 {
 	return bpf_program__fd(source->program->prog);
@@ -52,7 +63,7 @@ void source__count_hits(const struct source *source, struct evsel *evsel)
 		return;
 	ledger->missed += evsel->tev->counts.missed;
 	ledger->hits_known = evsel->tev->counts.known;
-	ledger->hits_machine_wide = source->ops->tasks == TASKS_ALL;
+	ledger->hits_machine_wide = source__tasks(source) == TASKS_ALL;
 	ledger->hits = evsel->tev->counts.hits;
 }
 

@@ -104,6 +104,8 @@ static inline bool source__has(const struct source *source, enum program_additio
 	return source->wanted & source->allowed & addition;
 }
 
+/* Our own program has no maps to fill, so a marker's uprobe need be in no other process. */
+enum source_tasks source__tasks(const struct source *source);
 /* That of its first gate, if it has one. */
 int source__prog_fd(const struct source *source);
 /* That of the gate of @evsel, or else of its source's program. */

@@ -27,6 +27,8 @@ static int explain_miss(const struct source *source, struct error *err)
 	error__set(err, ENOENT, "this kernel's BTF has no %s %s",
 		   source->attach_type == BPF_TRACE_RAW_TP ? "tracepoint" : "function",
 		   target_name(source));
+	if (bpf_file__is_built_in(source->file))
+		return error__code(err);
 	return error__hint(err, "--skip %s leaves the program out", source->program->spec.name);
 }
 

@@ -37,7 +37,7 @@ size_t usdt_maps__entries(const struct probe_trace_event *tev)
 bool usdt_maps__needs_gate(const struct probe_trace_event *tev)
 {
 	vec__for_each(site, &tev->sites) {
-		for (size_t i = 0; i < tev->args.nr; i++) {
+		for (size_t i = 0; site->operands && i < tev->args.nr; i++) {
 			if (site->fetches[i].base == FETCH_MISSING && !site->operands[i].unreadable)
 				return true;
 		}

@@ -43,11 +43,14 @@ static int check_fd_limit(const struct opener *opener, size_t new_threads, struc
 static int set_filter(const struct event_fd *event, struct error *err)
 {
 	const struct evsel *evsel = event->evsel;
+	struct error reason;
 
 	if (!evsel->filter || !ioctl(event_fd__fd(event), PERF_EVENT_IOC_SET_FILTER, evsel->filter))
 		return 0;
 	error__sys(err, errno, "%s: the kernel refuses the filter \"%s\"", evsel->name,
 		   evsel->filter);
+	if (record_filter__check_fields(evsel->filter, evsel->tev->format.data, &reason))
+		return error__hint(err, "%s; %s", reason.message, reason.hint);
 	return error__hint(
 		err,
 		"a filter compares the event's fields, which its format file in tracefs lists");

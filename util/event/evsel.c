@@ -66,7 +66,7 @@ struct evsel *evsel__from_text(const char *text, const struct sampling *sampling
 	struct evsel *evsel = NULL;
 
 	if (!event_specs__parse(&specs, text, err)) {
-		if (specs.nr == 1 && specs.items->kind != EVENT_OBJECT &&
+		if (specs.nr == 1 && !event_spec__has_programs(specs.items) &&
 		    specs.items->kind != EVENT_TRACEPOINT)
 			evsel = evsel__new(specs.items, NULL, sampling, err);
 		else

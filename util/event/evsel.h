@@ -78,6 +78,11 @@ static inline bool evsel__is_sent(const struct evsel *evsel)
 	       evsel->kind == EVSEL_RINGBUF;
 }
 
+static inline bool evsel__has_filter(const struct evsel *evsel)
+{
+	return evsel->filter || (evsel->output && evsel->output->selection.filter);
+}
+
 static inline bool evsel__is_uprobe(const struct evsel *evsel)
 {
 	return evsel->kind == EVSEL_TRACE && evsel->tev->ops->per_process;

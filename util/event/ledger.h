@@ -32,6 +32,7 @@ struct ledger {
 
 	/* What the program did with the hits on which it ran, if it has a gate. */
 	bool verdicts_known;
+	bool keeps_all;	      /* it is our own, for a section name that is given as an event */
 	bool only_feeds_maps; /* it returns 0 whatever happens, and is there for its maps and
 				 outputs */
 	u64 dropped, passed;

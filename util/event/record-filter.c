@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "util/base/arena.h"
+#include "util/base/buf.h"
 #include "util/base/text.h"
 #include "util/event/trace-format.h"
 #include "util/spec/words.h"
@@ -28,6 +29,8 @@ enum operation {
 };
 
 static const char *const comparisons[] = { "~", "!=", "==", "<=", "<", ">=", ">", "&" };
+
+static const char no_such_field[] = "there is no such field";
 
 enum operand {
 	OPERAND_NUMBER,
@@ -101,7 +104,7 @@ static const char *find_operand(const struct parser *parser, const char *name, s
 		return strcmp(name, "cpu") == 0 || strcmp(name, "CPU") == 0 ||
 				       strcmp(name, "common_cpu") == 0 ?
 			       NULL :
-			       "there is no such field";
+			       no_such_field;
 	}
 	node->offset = field->offset;
 	node->size = field->size;
@@ -158,6 +161,21 @@ static const struct node *parse_number(struct parser *parser, struct node node)
 	return keep(parser, node);
 }
 
+static const struct node *refuse_field(struct parser *parser)
+{
+	struct buf names = {};
+
+	refuse(parser, no_such_field);
+	parser->err->code = ENOENT;
+	for (const struct tep_format_field *field = parser->event->format.fields; field;
+	     field = field->next)
+		buf__add_item(&names, field->name);
+	buf__add_item(&names, "common_pid, comm and cpu");
+	error__hint(parser->err, "the fields are %s", buf__text(&names));
+	buf__exit(&names);
+	return NULL;
+}
+
 static const struct node *parse_comparison(struct parser *parser)
 {
 	struct node node = {};
@@ -170,7 +188,7 @@ static const struct node *parse_comparison(struct parser *parser)
 	*(char *)mempcpy(name, parser->at, len) = '\0';
 	why = find_operand(parser, name, &node);
 	if (why)
-		return refuse(parser, why);
+		return why == no_such_field ? refuse_field(parser) : refuse(parser, why);
 	parser->at += len;
 	for (node.op = 0; !take(parser, comparisons[node.op]);) {
 		if (++node.op == ARRAY_SIZE(comparisons))
@@ -238,6 +256,17 @@ struct record_filter *record_filter__new(const char *text, const char *format, s
 		return filter;
 	record_filter__delete(filter);
 	return NULL;
+}
+
+int record_filter__check_fields(const char *text, const char *format, struct error *err)
+{
+	struct error failure = {};
+
+	record_filter__delete(record_filter__new(text, format, &failure));
+	if (failure.code != ENOENT)
+		return 0;
+	*err = failure;
+	return error__code(err);
 }
 
 static u64 read_number(const struct node *node, const struct filtered_record *record)

@@ -24,6 +24,10 @@ struct ctype {
 			u32 id;
 			u32 pointers; /* how many stars to add to that type */
 		};
+		struct {
+			u8 size;
+			bool is_signed;
+		};
 	};
 };
 
@@ -66,6 +70,9 @@ struct ctype ctype__of_die(Dwarf_Die *die);
 struct ctype ctype__of_btf(const struct btf *btf, u32 id);
 /* Reads a declaration as the kernel prints it, such as "const char *". */
 struct ctype ctype__of_btf_name(const struct btf *btf, const char *name);
+
+/* A number of which no more is known, as a USDT marker has. */
+struct ctype ctype__of_integer(u8 size, bool is_signed);
 
 static inline struct ctype_shape ctype__shape(struct ctype type)
 {

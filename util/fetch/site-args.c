@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "util/base/text.h"
 #include "util/fetch/abi.h"
 #include "util/fetch/expression.h"
 #include "util/spec/words.h"
@@ -28,7 +29,9 @@ bool site_args__need_scope(const struct perf_probe_point *point)
 bool site_args__name_variables(const struct perf_probe_point *point)
 {
 	vec__for_each(arg, &point->args) {
-		if (!is_raw(arg) && (arg->kind != PROBE_ARG_RETVAL || arg->nr_steps))
+		if (!is_raw(arg) &&
+		    ((arg->kind != PROBE_ARG_RETVAL && arg->kind != PROBE_ARG_NUMBERED) ||
+		     arg->nr_steps))
 			return true;
 	}
 	return false;
@@ -116,7 +119,9 @@ static int explain_no_variable(const struct scope *scope, const char *name, stru
 	vec__for_each(variable, &scope->variables)
 		buf__add_item(&names, variable->name);
 	error__hint(err, "it has %s%s", names.data ?: "none",
-		    scope->info ? "" : "; local and global variables need the kernel's DWARF");
+		    scope->info || scope->is_marker ?
+			    "" :
+			    "; local and global variables need the kernel's DWARF");
 	buf__exit(&names);
 	return error__code(err);
 }
@@ -131,6 +136,36 @@ static int explain_no_register(const char *name, struct error *err)
 	error__hint(err, "there are%s", buf__text(&names));
 	buf__exit(&names);
 	return error__code(err);
+}
+
+/* Without a description of the function, it is the register that a C function gets it in. */
+static int find_parameter(const struct scope *scope, u32 number, struct variable *variable,
+			  struct error *err)
+{
+	const char *name = variable->name;
+	u32 nr = 0;
+
+	vec__for_each(each, &scope->variables) {
+		if (each->param && ++nr == number) {
+			*variable = *each;
+			variable->name = name;
+			return 0;
+		}
+	}
+	if (scope->function)
+		return error__set(err, ENOENT, "%s has %u parameter%s", scope->function, nr,
+				  text__plural(nr));
+	if (!scope->on_c_entry || number > host_abi.nr_args) {
+		error__set(
+			err, ENODATA,
+			"without DWARF, only the first %d parameters of a C function are known, and only on its entry",
+			host_abi.nr_args);
+		return error__hint(err, "name a register instead, such as %%%s",
+				   host_abi.registers[host_abi.args[0]].name);
+	}
+	variable->at =
+		(struct probe_fetch){ .base = FETCH_REGISTER, .value = host_abi.args[number - 1] };
+	return 0;
 }
 
 static int add_arg(struct site_args *args, const struct perf_probe_arg *arg,
@@ -153,6 +188,10 @@ static int add_arg(struct site_args *args, const struct perf_probe_arg *arg,
 			variable.type = scope->result;
 		variable__place_result(&variable);
 		break;
+	case PROBE_ARG_NUMBERED:
+		if (find_parameter(scope, arg->number, &variable, err))
+			return error__code(err);
+		break;
 	case PROBE_ARG_VARIABLE:
 		if (!scope__find(scope, arg->var, &variable))
 			return explain_no_variable(scope, arg->var, err);
@@ -164,7 +203,6 @@ static int add_arg(struct site_args *args, const struct perf_probe_arg *arg,
 int site_args__resolve(struct site_args *args, const struct perf_probe_point *point,
 		       const struct scope *scope, struct error *err)
 {
-	args->nr = 0;
 	vec__for_each(arg, &point->args) {
 		if (add_arg(args, arg, scope, err))
 			return error__prefix(err, "argument \"%s\"", arg->text);

@@ -18,6 +18,7 @@ bool site_args__need_scope(const struct perf_probe_point *point);
 /* Whether any cannot do without. */
 bool site_args__name_variables(const struct perf_probe_point *point);
 
+/* Adds to the fields that @args has. */
 int site_args__resolve(struct site_args *args, const struct perf_probe_point *point,
 		       const struct scope *scope, struct error *err);
 

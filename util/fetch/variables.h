@@ -23,6 +23,8 @@ struct scope {
 	/* The parameters in order, then the locals, outermost first. */
 	VEC(struct variable) variables;
 	struct ctype result;
+	bool is_marker;		/* its variables are the arguments of a USDT marker */
+	bool on_c_entry;	/* the parameters are where the C calling convention puts them */
 	struct debuginfo *info; /* with @unit, where static variables are looked for; or NULL */
 	Dwarf_Die unit;
 	u64 addr;

@@ -123,11 +123,11 @@ static void warn_of_conventions(const places_t *places, const struct perf_probe_
 		    func_symbol__piece(place->function.name, &len) != FUNCTION_WHOLE)
 			clone = place->function.name;
 	}
-	if (clone && (point->args.nr || point->entry_only))
+	if (clone && (point->args.nr || (point->entry_only && !point->one_line)))
 		pr_warning(
 			"%s is compiled as %s, whose arguments may be dropped, changed or in other registers",
 			point->function, clone);
-	if (inlined && !point->args.nr)
+	if (inlined && !point->args.nr && !point->one_line)
 		pr_notice(
 			"%s is inlined in %zu place%s, where it is probed too, but PT_REGS_PARMn are not its arguments",
 			point->function, inlined, text__plural(inlined));

@@ -14,6 +14,7 @@
 #include "util/object/object-file.h"
 #include "util/object/static-funcs.h"
 #include "util/object/usdt-args.h"
+#include "util/spec/section-event.h"
 #include "util/sys/bpf-info.h"
 
 const char *program__attach_target(const struct bpf_file *file, const struct program *program)
@@ -52,6 +53,10 @@ int program__blame(const struct bpf_file *file, const struct program *program, s
 {
 	const char *target = program__attach_target(file, program);
 
+	if (bpf_file__is_built_in(file))
+		return program > file->programs.items && file->spec->until ?
+			       error__prefix(err, "--until %s", file->spec->until) :
+			       error__prefix(err, "%s", file->path);
 	if (target)
 		return error__prefix(err, "%s: --attach %s=%s", file->path,
 				     bpf_program__name(program->prog), target);
@@ -101,6 +106,20 @@ int bpf_file__check_use(const struct bpf_file *file, struct error *err)
 	return error__code(err);
 }
 
+/* The first program of our own object runs at the probe, and the second where its span ends. */
+static int read_event(const struct bpf_file *file, struct program *program, struct error *err)
+{
+	const struct event_spec *spec = file->spec;
+
+	if (program > file->programs.items && spec->until)
+		return section_event__parse(&program->spec, spec->until, TIMING_NONE, err);
+	if (program == file->programs.items || spec->timing)
+		return section_event__parse(&program->spec, spec->name, spec->timing, err);
+	program->skipped = true;
+	program->left_out = "the probe is not timed";
+	return 0;
+}
+
 static int read_section(const struct bpf_file *file, struct program *program, struct error *err)
 {
 	const char *target = program__attach_target(file, program);
@@ -145,7 +164,7 @@ static int add_programs(struct bpf_file *file, struct error *err)
 		}
 	}
 	vec__for_each(program, &file->programs) {
-		if (read_section(file, program, err))
+		if ((bpf_file__is_built_in(file) ? read_event : read_section)(file, program, err))
 			return program__blame(file, program, err);
 	}
 	return 0;
@@ -201,20 +220,33 @@ static int read_license(struct bpf_file *file, struct error *err)
 	return ret;
 }
 
+static int open_image(struct bpf_file *file, struct error *err)
+{
+	library_log__start();
+	if (read_license(file, err) || prepare_images(file, err) || bpf_file__reopen(file, err))
+		return error__prefix(err, "%s", file->path);
+	return add_programs(file, err);
+}
+
 int bpf_file__init(struct bpf_file *file, const struct event_spec *spec,
 		   const struct compile_opts *compile, struct error *err)
 {
+	const bool on_stdin = strcmp(spec->name, STDIN_PATH) == 0;
 	int ret;
 
-	*file = (struct bpf_file){ .spec = spec, .path = spec->name };
-	ret = text__ends_with(file->path, ".c") ?
-		      compile__source(file->path, compile, &file->image, err) :
+	*file = (struct bpf_file){ .spec = spec, .path = on_stdin ? "stdin" : spec->name };
+	ret = on_stdin || text__ends_with(file->path, ".c") ?
+		      compile__source(on_stdin ? NULL : file->path, compile, &file->image, err) :
 		      object_file__read(file->path, &file->image, err);
-	library_log__start();
-	if (ret || read_license(file, err) || prepare_images(file, err) ||
-	    bpf_file__reopen(file, err))
-		return error__prefix(err, "%s", file->path);
-	return add_programs(file, err);
+	return ret ? error__prefix(err, "%s", file->path) : open_image(file, err);
+}
+
+int bpf_file__init_built_in(struct bpf_file *file, const struct event_spec *spec, const void *data,
+			    size_t size, struct error *err)
+{
+	*file = (struct bpf_file){ .spec = spec, .path = spec->name };
+	buf__add(&file->image, data, size);
+	return file->image.failed ? error__nomem(err) : open_image(file, err);
 }
 
 void bpf_file__exit(struct bpf_file *file)

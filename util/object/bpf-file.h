@@ -36,6 +36,9 @@ struct bpf_file {
  */
 int bpf_file__init(struct bpf_file *file, const struct event_spec *spec,
 		   const struct compile_opts *compile, struct error *err);
+/* The same for an EVENT_PROBE, whose object is the @size bytes at @data. */
+int bpf_file__init_built_in(struct bpf_file *file, const struct event_spec *spec, const void *data,
+			    size_t size, struct error *err);
 /* Opens file->image with libbpf afresh, since libbpf can try to load an object only once. */
 int bpf_file__reopen(struct bpf_file *file, struct error *err);
 void bpf_file__exit(struct bpf_file *file);
@@ -51,6 +54,11 @@ int program__blame(const struct bpf_file *file, const struct program *program, s
 const char *program__attach_target(const struct bpf_file *file, const struct program *program);
 /* Whether one of the loaded object's arrays of programs holds it. */
 bool program__is_tail_called(const struct bpf_file *file, const struct program *program);
+
+static inline bool bpf_file__is_built_in(const struct bpf_file *file)
+{
+	return file->spec->kind == EVENT_PROBE;
+}
 
 static inline bool program__is_attached(const struct program *program)
 {

@@ -39,7 +39,7 @@ static void add_words(struct buf *command, const char *text)
 	freeargv(words);
 }
 
-static int spawn(const char *program, char **argv, int out, int messages, pid_t *pid)
+static int spawn(const char *program, char **argv, int in, int out, int messages, pid_t *pid)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attr;
@@ -58,7 +58,11 @@ static int spawn(const char *program, char **argv, int out, int messages, pid_t 
 	posix_spawn_file_actions_init(&actions);
 	ret = posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
 	ret = ret ?: posix_spawn_file_actions_adddup2(&actions, messages, STDERR_FILENO);
-	if (!ret)
+	if (!ret && in >= 0)
+		ret = lseek(in, 0, SEEK_SET) ?
+			      errno :
+			      posix_spawn_file_actions_adddup2(&actions, in, STDIN_FILENO);
+	else if (!ret)
 		ret = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
 						       O_RDONLY, 0);
 	ret = ret ?: posix_spawnp(pid, program, &actions, &attr, argv, environ);
@@ -84,8 +88,10 @@ static int collect(const char *name, pid_t pid, int *fd, struct buf *output, str
 			0;
 }
 
-/* Its stdout is added to @output, and its stderr is the fd @messages. */
-static int run(const struct buf *command, struct buf *output, int messages, struct error *err)
+/* Its stdin is the file @in, or empty for -1. Its stdout is added to @output, and its stderr is the
+ * fd @messages. */
+static int run(const struct buf *command, int in, struct buf *output, int messages,
+	       struct error *err)
 {
 	char **argv = command->failed ? NULL : calloc(command->len + 1, sizeof(*argv));
 	int ends[2] = { -1, -1 }, ret;
@@ -100,7 +106,8 @@ static int run(const struct buf *command, struct buf *output, int messages, stru
 	}
 	pr_verbose("running%s", buf__text(&shown));
 	buf__exit(&shown);
-	ret = pipe2(ends, O_CLOEXEC) ? -errno : spawn(command->data, argv, ends[1], messages, &pid);
+	ret = pipe2(ends, O_CLOEXEC) ? -errno :
+				       spawn(command->data, argv, in, ends[1], messages, &pid);
 	file__close(&ends[1]);
 	if (ret) {
 		error__sys(err, -ret, "cannot run %s", command->data);
@@ -132,7 +139,8 @@ static void add_compiler(struct buf *command, const struct compile_opts *opts,
 }
 
 struct compilation {
-	const char *path;
+	const char *path; /* or NULL */
+	int input;	  /* the source if it has no path, or -1 */
 	const struct compile_opts *opts;
 	struct llvm_config config;
 	struct headers headers;
@@ -177,7 +185,10 @@ static void add_arguments(struct buf *command, const struct compilation *job, bo
 	add_word(command, "-isystem%s", job->headers.folder);
 	add_word(command, "-idirafter/usr/include/%s-linux-gnu", host_arch.name);
 	add_words(command, "-o - -c");
-	add_word(command, "%s%s", *path == '-' || *path == '@' ? "./" : "", path);
+	if (!path)
+		add_words(command, "-x c -");
+	else
+		add_word(command, "%s%s", *path == '-' || *path == '@' ? "./" : "", path);
 }
 
 /* The length of the line end or the change of colour at @text, or 0. */
@@ -220,7 +231,7 @@ static int attempt(const struct compilation *job, bool current, struct buf *imag
 	add_compiler(&command, job->opts, &job->config);
 	add_arguments(&command, job, current);
 	buf__truncate(image, 0);
-	ret = run(&command, image, fd, err);
+	ret = run(&command, job->input, image, fd, err);
 	if (lseek(fd, 0, SEEK_SET) || file__read_fd(fd, OBJECT_SIZE_MAX, messages))
 		pr_warning("cannot read all of the compiler's messages");
 	file__close(&fd);
@@ -274,19 +285,37 @@ static void dump_object(const char *source, const struct buf *image)
 	free(path);
 }
 
+/* The compiler may run twice, and stdin can be read only once. Returns the fd of a copy. */
+static int copy_stdin(struct error *err)
+{
+	int fd = memfd_create("source", MFD_CLOEXEC), ret = fd < 0 ? -errno : 0;
+	struct buf text = {};
+
+	ret = ret ?: file__read_fd(STDIN_FILENO, OBJECT_SIZE_MAX, &text);
+	ret = ret ?: file__write_all(fd, text.data, text.len);
+	if (ret)
+		error__sys(err, -ret, "cannot read it");
+	else if (!text.len)
+		ret = error__set(err, ENODATA, "there is no C source on it");
+	buf__exit(&text);
+	if (ret)
+		file__close(&fd);
+	return ret ?: fd;
+}
+
 int compile__source(const char *path, const struct compile_opts *opts, struct buf *image,
 		    struct error *err)
 {
-	int fd = object_file__open(path, err), ret = min(fd, 0);
-	struct compilation job = { .path = path, .opts = opts };
+	int fd = path ? object_file__open(path, err) : copy_stdin(err), ret = min(fd, 0);
+	struct compilation job = { .path = path, .input = path ? -1 : fd, .opts = opts };
 
-	file__close(&fd);
 	ret = ret ?: llvm_config__read(&job.config, err);
 	ret = ret ?: headers__provide(&job.headers, err);
 	ret = ret ?: compile(&job, image, err);
 	ret = ret ?: object_file__check(image, err);
-	if (!ret && job.config.dump_obj)
+	if (!ret && path && job.config.dump_obj)
 		dump_object(path, image);
+	file__close(&fd);
 	headers__exit(&job.headers);
 	llvm_config__exit(&job.config);
 	return ret;
@@ -300,7 +329,7 @@ int compile__version(const struct compile_opts *opts, struct buf *version, struc
 
 	add_compiler(&command, opts, &config);
 	add_word(&command, "--version");
-	ret = ret ?: run(&command, version, STDERR_FILENO, err);
+	ret = ret ?: run(&command, -1, version, STDERR_FILENO, err);
 	buf__truncate(version, strcspn(buf__text(version), "\n"));
 	buf__exit(&command);
 	llvm_config__exit(&config);

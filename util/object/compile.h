@@ -13,7 +13,8 @@ struct compile_opts {
 	VEC(const char *) options; /* each holds words, which may be quoted */
 };
 
-/* clang's own messages go to stderr. Errors leave naming the file to the caller. */
+/* A NULL @path is stdin. clang's own messages go to stderr. Errors leave naming the file to the
+ * caller. */
 int compile__source(const char *path, const struct compile_opts *opts, struct buf *image,
 		    struct error *err);
 /* Reads the first line that the compiler prints for --version. */

@@ -148,7 +148,7 @@ static int find_wrapper(places_t *places, struct image *image, const struct perf
 		return error__nomem(err);
 	point.function = name;
 	ret = point_search__find(places, image, &point, err);
-	if (!ret && !point.retprobe && !point.entry_only)
+	if (!ret && !point.retprobe && !point.entry_only && !point.one_line)
 		pr_warning(
 			"%s is probed at its wrapper %s, where PT_REGS_PARM1 is not the first argument but points at them all",
 			asked->function, name);
@@ -235,7 +235,7 @@ static int kprobe__create_site(const struct probe_trace_event *tev,
 	if (tev->retprobe)
 		buf__printf(
 			&line, "r%zu",
-			min_t(size_t, KRETPROBE_MAXACTIVE, KRETPROBE_INSTANCES / tev->sites.nr));
+			min_t(size_t, KRETPROBE_MAXACTIVE, KRETPROBE_INSTANCES / tev->point_sites));
 	buf__printf(&line, "%s:%s %s", tev->retprobe ? "" : "p", name, site->where);
 	if (site->offset)
 		buf__printf(&line, "+%" PRIu64, site->offset);

@@ -40,6 +40,17 @@ int probe_trace_event__define(const struct probe_trace_event *tev,
 	return privilege__explain(err, PRIVILEGE_TRACEFS);
 }
 
+int probe_trace_event__add_fields(struct probe_trace_event *tev,
+				  const struct probe_trace_arg *fields, size_t nr)
+{
+	for (size_t i = 0; i < nr; i++) {
+		tev->has_strings |= fields[i].string;
+		if (vec__append(&tev->args, fields[i]))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 bool probe_trace_event__has_fields(const struct probe_trace_event *tev,
 				   const struct probe_trace_arg *fields, size_t nr)
 {

@@ -21,7 +21,7 @@ struct probe_trace_point {
 	char *label; /* for people: "parse+0x1c", "parse, inlined at main+0x40" */
 	struct probe_fetch *fetches;	 /* one for each of the event's arguments */
 	const struct user_image *binary; /* a uprobe's; it belongs to the set */
-	struct usdt_operand *operands;	 /* a marker's arguments, as programs get them; or NULL */
+	struct usdt_operand *operands;	 /* a marker's, if its fields are just those; or NULL */
 	u64 ref_ctr_offset;		 /* of a marker's semaphore, in the file; or 0 */
 
 	/*
@@ -48,7 +48,8 @@ struct probe_trace_event {
 	char *tracefs_group, *tracefs_event; /* as tracefs does */
 	VEC(struct probe_trace_point) sites; /* none for a tracepoint */
 	VEC(struct probe_trace_arg) args;
-	bool has_strings; /* among those */
+	size_t point_sites; /* of all the events that its probe point has */
+	bool has_strings;   /* among those */
 	bool retprobe;
 	bool created;	   /* by this run, which must remove it */
 	u64 id;		   /* the attr's config */
@@ -92,6 +93,9 @@ const struct probe_ops *probe_ops__of(const struct section_spec *spec);
 int probe_trace_event__define(const struct probe_trace_event *tev,
 			      const struct probe_trace_point *site, struct buf *line,
 			      struct error *err);
+/* Gives 0 or -ENOMEM. */
+int probe_trace_event__add_fields(struct probe_trace_event *tev,
+				  const struct probe_trace_arg *fields, size_t nr);
 /* The kernel wants the same fields at all sites of an event. */
 bool probe_trace_event__has_fields(const struct probe_trace_event *tev,
 				   const struct probe_trace_arg *fields, size_t nr);

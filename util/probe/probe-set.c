@@ -61,22 +61,6 @@ struct probe_trace_event *probe_set__new_event(struct probe_set *set, const stru
 	return add_tev(set, ops, group, name, tevs);
 }
 
-struct probe_trace_event *probe_set__new_probe(struct probe_set *set,
-					       const struct section_spec *spec, tevs_t *tevs)
-{
-	char *name = text__printf("%s%s", spec->name,
-				  spec->point.retprobe && !spec->prefix ? "__return" : "");
-	struct probe_trace_event *tev =
-		name ? probe_set__new_event(set, probe_ops__of(spec), PERF_BPF_PROBE_GROUP, name,
-					    perf_probe_point__name(&spec->point), tevs) :
-		       NULL;
-
-	free(name);
-	if (tev)
-		tev->retprobe = spec->point.retprobe;
-	return tev;
-}
-
 struct probe_trace_event *probe_set__new_tracepoint(struct probe_set *set, const char *sys,
 						    const char *event, tevs_t *tevs)
 {

@@ -40,8 +40,6 @@ static inline bool probe_set__report_changes(const struct probe_set *set)
 void probe_set__read_counts(struct probe_set *set);
 
 /* For the kinds' find(). Each adds a new event to the set and to @tevs, or returns NULL. */
-struct probe_trace_event *probe_set__new_probe(struct probe_set *set,
-					       const struct section_spec *spec, tevs_t *tevs);
 /* A name that is taken gets a number, and a notice that tells its @place. */
 struct probe_trace_event *probe_set__new_event(struct probe_set *set, const struct probe_ops *ops,
 					       const char *group, const char *wanted,

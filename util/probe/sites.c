@@ -5,12 +5,18 @@
 #include <string.h>
 
 #include "util/base/log.h"
+#include "util/base/text.h"
 #include "util/fetch/site-args.h"
+#include "util/image/debuginfo.h"
+#include "util/spec/section-event.h"
+#include "util/sym/demangle.h"
 
 struct making {
 	const struct site_maker *maker;
 	tevs_t *tevs;
 	size_t first; /* of the events in @tevs that are this point's */
+	size_t nr_places;
+	VEC(char *) names; /* that each of those was to have */
 	struct site_args args;
 	/* The sites at which some argument has no value, and the first case of it. */
 	size_t nr_lacking;
@@ -18,28 +24,61 @@ struct making {
 	bool has_value[PROBE_ARGS_MAX];
 };
 
-static int findnew_event(struct making *making, struct probe_trace_event **tev, struct error *err)
+/* Returns the name of the event that @place belongs to, for the caller to free; or NULL. */
+static char *name_event(const struct making *making, const struct place *place)
 {
-	const struct site_maker *maker = making->maker;
-	const tevs_t *tevs = making->tevs;
+	const struct section_spec *spec = making->maker->spec;
+	const char *function =
+		place->inlined ? dwarf_diename(&place->instance->die) : place->function.name;
+	char *plain, *name;
+	size_t len;
 
-	for (size_t i = making->first; i < tevs->nr; i++) {
-		*tev = tevs->items[i];
-		if (probe_trace_event__has_fields(*tev, making->args.fields, making->args.nr))
-			return 0;
+	if (!spec->point.event_per_function || !perf_probe_point__is_glob(&spec->point) ||
+	    !function)
+		return text__printf("%s%s", spec->name,
+				    spec->point.retprobe && !spec->prefix ? "__return" : "");
+	func_symbol__piece(function, &len);
+	function = strndupa(function, len);
+	plain = demangle(function, false);
+	name = section_event__name(plain ?: function, spec->point.retprobe);
+	free(plain);
+	return name;
+}
+
+/* Takes over @name. */
+static int findnew_event(struct making *making, char *name, struct probe_trace_event **tev,
+			 struct error *err)
+{
+	const struct section_spec *spec = making->maker->spec;
+	bool has_sibling = false;
+
+	if (!name || vec__reserve(&making->names, 1)) {
+		free(name);
+		return error__nomem(err);
 	}
+	for (size_t i = 0; i < making->names.nr; i++) {
+		*tev = making->tevs->items[making->first + i];
+		if (strcmp(making->names.items[i], name) != 0)
+			continue;
+		if (probe_trace_event__has_fields(*tev, making->args.fields, making->args.nr)) {
+			free(name);
+			return 0;
+		}
+		has_sibling = true;
+	}
+	vec__append(&making->names, name);
 	/* On its return, nothing tells the program which function it is in. */
-	if (tevs->nr > making->first && maker->spec->point.retprobe) {
+	if (has_sibling && spec->point.retprobe && !spec->point.one_line) {
 		error__set(err, EINVAL, "the functions that it matches return different types");
 		return error__hint(err, "give one for them all, as in $retval:s32");
 	}
-	*tev = probe_set__new_probe(maker->set, maker->spec, making->tevs);
-	for (size_t i = 0; *tev && i < making->args.nr; i++) {
-		(*tev)->has_strings |= making->args.fields[i].string;
-		if (vec__append(&(*tev)->args, making->args.fields[i]))
-			return error__nomem(err);
-	}
-	return *tev ? 0 : error__nomem(err);
+	*tev = probe_set__new_event(making->maker->set, probe_ops__of(spec), PERF_BPF_PROBE_GROUP,
+				    name, perf_probe_point__name(&spec->point), making->tevs);
+	if (!*tev || probe_trace_event__add_fields(*tev, making->args.fields, making->args.nr))
+		return error__nomem(err);
+	(*tev)->retprobe = spec->point.retprobe;
+	(*tev)->point_sites = making->nr_places;
+	return 0;
 }
 
 static void note_lacks(struct making *making, const char *label)
@@ -81,6 +120,8 @@ static int resolve_args(struct making *making, const struct place *place, struct
 	if (site_args__need_scope(point))
 		ret = maker->read_scope(maker, place, site_args__name_variables(point), &scope,
 					err);
+	scope.on_c_entry = place__is_entry(place) && !maker->other_abi;
+	making->args.nr = 0;
 	ret = ret ?: site_args__resolve(&making->args, point, &scope, err);
 	if (!ret && !point->retprobe)
 		drop_overwritten(&making->args, &place->skipped);
@@ -94,7 +135,8 @@ static int add_site(struct making *making, const struct place *place, struct err
 	struct probe_trace_event *tev = NULL;
 	struct probe_trace_point *site;
 
-	if (resolve_args(making, place, err) || findnew_event(making, &tev, err))
+	if (resolve_args(making, place, err) ||
+	    findnew_event(making, name_event(making, place), &tev, err))
 		return error__code(err);
 	site = vec__push(&tev->sites);
 	if (!site)
@@ -137,11 +179,15 @@ static int report_lacks(const struct making *making, const places_t *places, str
 int sites__make(const struct site_maker *maker, const places_t *places, tevs_t *tevs,
 		struct error *err)
 {
-	struct making making = { .maker = maker, .tevs = tevs, .first = tevs->nr };
+	struct making making = {
+		.maker = maker, .tevs = tevs, .first = tevs->nr, .nr_places = places->nr
+	};
+	int ret = 0;
 
-	vec__for_each(place, places) {
-		if (add_site(&making, place, err))
-			return error__code(err);
-	}
-	return report_lacks(&making, places, err);
+	vec__for_each(place, places)
+		ret = ret ?: add_site(&making, place, err);
+	vec__for_each(name, &making.names)
+		free(*name);
+	vec__exit(&making.names);
+	return ret ?: report_lacks(&making, places, err);
 }

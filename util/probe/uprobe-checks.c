@@ -208,7 +208,7 @@ static int check_places(struct checking *checking, places_t *places, struct erro
 		return error__hint(err, "probe the line of each return instead; " FORCE_HINT);
 	}
 	if (guards_returns && return_hazards__init(&checking->hazards, checking->binary,
-						   strpbrk(point->function ?: "", "*?[")))
+						   perf_probe_point__is_glob(point)))
 		return error__nomem(err);
 	if (sort_out(checking, places, err) || tell_findings(checking, places, err))
 		return error__code(err);

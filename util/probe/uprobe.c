@@ -23,7 +23,7 @@ static int read_scope(const struct site_maker *maker, const struct place *place,
 		      struct scope *scope, struct error *err)
 {
 	if (required && !image__need_debuginfo(maker->image, "an argument by name", err))
-		return error__hint(err, "%s; registers such as %%di need none",
+		return error__hint(err, "%s; $arg1 and registers such as %%di need none",
 				   maker->image->ops->debuginfo_hint);
 	if (scope__from_dwarf(scope, maker->image, place, err))
 		return error__code(err);
@@ -95,7 +95,7 @@ static int read_address(const struct user_image *binary, u64 *number, struct err
 static void warn_of_convention(const struct user_image *binary,
 			       const struct perf_probe_point *point)
 {
-	if (point->retprobe)
+	if (point->retprobe || point->one_line)
 		return;
 	if (binary->file.ehdr.e_ident[EI_CLASS] == ELFCLASS32)
 		pr_warning(
@@ -148,6 +148,8 @@ static int uprobe__find(struct probe_set *set, const struct section_spec *spec, 
 	if (!binary)
 		return error__code(err);
 	maker.image = &binary->image;
+	maker.other_abi = spec->point.args.nr && host_arch.elf_machine == EM_X86_64 &&
+			  user_image__is_go(binary);
 	ret = find_places(binary, &spec->point, &places, err) ?:
 		      sites__make(&maker, &places, tevs, err);
 	places__exit(&places);

@@ -7,9 +7,11 @@
 #include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/code/machine-code.h"
+#include "util/fetch/site-args.h"
 #include "util/image/data-symbols.h"
 #include "util/image/places.h"
 #include "util/image/sdt-notes.h"
+#include "util/probe/site-marks.h"
 #include "util/probe/uprobe.h"
 #include "util/spec/words.h"
 
@@ -22,6 +24,7 @@ struct marker_site {
 /* One marker at a time. */
 struct making {
 	struct probe_set *set;
+	const struct perf_probe_point *point;
 	struct user_image *binary;
 	struct data_symbols symbols;
 	struct machine_code code;
@@ -132,17 +135,59 @@ static struct probe_trace_arg make_field(const struct usdt_operand *operand, siz
 	return field;
 }
 
-static struct probe_trace_event *findnew_event(struct making *making,
-					       const struct marker_site *site)
+/* Whether the fields are just the marker's arguments, which a gate can fetch where tracefs cannot.
+ */
+static bool has_own_fields(const struct perf_probe_point *point)
 {
-	struct probe_trace_arg fields[USDT_ARGS_MAX];
+	return !point->args.nr && !point->timing;
+}
+
+/* Its arguments are the variables arg1, arg2 and so on, and without ARGs they are the fields. */
+static int find_fields(const struct making *making, const struct marker_site *site,
+		       struct site_args *args, struct error *err)
+{
+	struct probe_trace_arg own[USDT_ARGS_MAX];
+	struct variable variables[USDT_ARGS_MAX];
+	const struct scope scope = { .function = site->note->name,
+				     .variables = { .items = variables, .nr = site->nr },
+				     .is_marker = true };
+
+	for (size_t i = 0; i < site->nr; i++) {
+		const struct usdt_operand *typical = typical_operand(making, site, i);
+
+		own[i] = make_field(typical, i);
+		variables[i] = (struct variable){
+			.name = own[i].name,
+			.type = ctype__of_integer(typical->size, typical->is_signed),
+			.at = usdt_operand__fetch(&site->operands[i]),
+			.param = true,
+			.missing = "has an operand that only a program of your own can read",
+		};
+		args->fields[i] = own[i];
+		args->fetches[i] = variables[i].at;
+		args->missing[i] =
+			variables[i].at.base == FETCH_MISSING ? variables[i].missing : NULL;
+	}
+	args->nr = making->point->args.nr ? 0 : site->nr;
+	if (site_args__resolve(args, making->point, &scope, err))
+		return error__code(err);
+	for (size_t i = 0; !has_own_fields(making->point) && i < args->nr; i++) {
+		if (args->missing[i])
+			pr_warning("%s of %s:%s is 0 at %#" PRIx64 ": it %s", args->fields[i].name,
+				   site->note->provider, site->note->name, site->note->addr,
+				   args->missing[i]);
+	}
+	return 0;
+}
+
+static struct probe_trace_event *
+findnew_event(struct making *making, const struct marker_site *site, const struct site_args *args)
+{
 	struct probe_trace_event *tev = NULL;
 	char *group, *name;
 
-	for (size_t i = 0; i < site->nr; i++)
-		fields[i] = make_field(typical_operand(making, site, i), i);
 	for (size_t i = making->first; i < making->tevs->nr; i++) {
-		if (probe_trace_event__has_fields(making->tevs->items[i], fields, site->nr))
+		if (probe_trace_event__has_fields(making->tevs->items[i], args->fields, args->nr))
 			return making->tevs->items[i];
 	}
 	group = words__make_identifier(text__printf("sdt_%s", site->note->provider));
@@ -156,11 +201,7 @@ static struct probe_trace_event *findnew_event(struct making *making,
 					   making->tevs);
 	free(group);
 	free(name);
-	for (size_t i = 0; tev && i < site->nr; i++) {
-		if (vec__append(&tev->args, fields[i]))
-			return NULL;
-	}
-	return tev;
+	return tev && !probe_trace_event__add_fields(tev, args->fields, args->nr) ? tev : NULL;
 }
 
 static void find_semaphore(const struct making *making, const struct sdt_note *note,
@@ -190,19 +231,26 @@ static int add_site(struct making *making, const struct marker_site *from, struc
 		image__function_at(&making->binary->image, from->note->addr);
 	const struct place place = { from->note->addr,
 				     .function = function ? *function : (struct func_symbol){} };
-	struct probe_trace_event *tev = findnew_event(making, from);
-	struct probe_trace_point *site = tev ? vec__push(&tev->sites) : NULL;
+	struct probe_trace_event *tev;
+	struct probe_trace_point *site;
+	struct site_args args;
 
+	if (find_fields(making, from, &args, err))
+		return error__code(err);
+	tev = findnew_event(making, from, &args);
+	site = tev ? vec__push(&tev->sites) : NULL;
 	if (!site)
 		return error__nomem(err);
 	site->label = place__label(&place);
-	site->fetches = calloc(from->nr + 1, sizeof(*site->fetches));
-	site->operands = calloc(from->nr + 1, sizeof(*site->operands));
-	if (!site->label || !site->fetches || !site->operands)
+	site->fetches = calloc(args.nr + 1, sizeof(*site->fetches));
+	if (!site->label || !site->fetches)
 		return error__nomem(err);
-	for (size_t i = 0; i < from->nr; i++) {
-		site->operands[i] = from->operands[i];
-		site->fetches[i] = usdt_operand__fetch(&from->operands[i]);
+	memcpy(site->fetches, args.fetches, args.nr * sizeof(*site->fetches));
+	if (has_own_fields(making->point)) {
+		site->operands = calloc(from->nr + 1, sizeof(*site->operands));
+		if (!site->operands)
+			return error__nomem(err);
+		memcpy(site->operands, from->operands, from->nr * sizeof(*site->operands));
 	}
 	if (from->note->semaphore)
 		find_semaphore(making, from->note, site);
@@ -267,7 +315,7 @@ static int find_markers(struct probe_set *set, const struct section_spec *spec, 
 			struct error *err)
 {
 	struct user_image *binary = uprobe__open_binary(set, spec, err);
-	struct making making = { set, binary, { .binary = binary }, .tevs = tevs };
+	struct making making = { set, &spec->point, binary, { .binary = binary }, .tevs = tevs };
 	sdt_notes_t notes = {};
 	int ret;
 
@@ -281,7 +329,7 @@ static int find_markers(struct probe_set *set, const struct section_spec *spec, 
 	vec__exit(&making.sites);
 	machine_code__exit(&making.code);
 	data_symbols__exit(&making.symbols);
-	return ret;
+	return ret || has_own_fields(&spec->point) ? ret : site_marks__assign(tevs, err);
 }
 
 const struct probe_ops usdt_ops = {

@@ -56,7 +56,7 @@ static u64 verdicts_without_an_event(const struct plan *plan, const struct evsel
 	const struct event_modifiers *mods = &evsel->modifiers;
 	const bool only_targets = target__is_machine(&plan->target) ||
 				  evsel->gate->settings.target_only ||
-				  (evsel->source->ops->tasks == TASKS_TARGET_PROCESSES &&
+				  (source__tasks(evsel->source) == TASKS_TARGET_PROCESSES &&
 				   !evsel->sampling.no_inherit &&
 				   plan->target.kind != TARGET_CPUS && !plan->opts->target.tids.nr);
 

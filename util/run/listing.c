@@ -117,8 +117,13 @@ int listing__print(const struct probed_object *object, struct error *err)
 	int ret = globals__list(file->object, &globals, err);
 
 	text_stream__line(&out, "%s", file->path);
-	vec__for_each(source, &object->sources)
-		list_program(&out, source, object->verified);
+	vec__for_each(source, &object->sources) {
+		if (!bpf_file__is_built_in(file))
+			list_program(&out, source, object->verified);
+		else
+			vec__for_each(tev, &source->tevs)
+				list_event(&out, source, *tev);
+	}
 	bpf_object__for_each_map(map, file->object) {
 		if (!bpf_map__is_internal(map) && !text__after(bpf_map__name(map), USDT_MAP_PREFIX))
 			list_map(&out, btf, map);

@@ -104,7 +104,8 @@ static void tell_of_other_tasks(const struct plan *plan, const struct probed_obj
 		unexpected |= source->ops->tasks == TASKS_ALL &&
 			      source->program->spec.kind > SECTION_TRACEPOINT;
 	}
-	restricted = object->file.spec->target_only || task_scope__wanted_by(object->file.object);
+	restricted = bpf_file__is_built_in(&object->file) || object->file.spec->target_only ||
+		     task_scope__wanted_by(object->file.object);
 	if (restricted || widest == TASKS_TARGET || target__is_machine(&plan->target) ||
 	    (!maps && !unexpected))
 		return;
@@ -133,8 +134,9 @@ static void warn_of_rates(const struct plan *plan)
 			   ", the value of kernel.perf_event_max_sample_rate",
 			   plan->kernel.max_frequency);
 	evlist__for_each(evsel, &plan->evlist) {
-		if (evsel->tev && evsel->source && (asked->frequency || asked->period) &&
-		    !plan->opts->sink.ops->counts_suffice && evsel->sampling.period != 1) {
+		if (evsel->tev && evsel->source && !evsel->ledger.keeps_all &&
+		    (asked->frequency || asked->period) && !plan->opts->sink.ops->counts_suffice &&
+		    evsel->sampling.period != 1) {
 			pr_warning(
 				"%s applies to %s too, so only some of the hits that its program keeps are recorded",
 				asked->frequency ? "-F" : "-c", evsel->name);

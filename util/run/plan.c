@@ -44,6 +44,10 @@ static int add_program_evsel(struct source_event *event, struct source *source, 
 		return error__code(err);
 	evsel = evlist__at(&plan->evlist, plan->evlist.all.nr - 1);
 	evsel->source = source;
+	evsel->ledger.keeps_all = bpf_file__is_built_in(source->file);
+	if (evsel->ledger.keeps_all && evsel->filter && event->tev->format.len &&
+	    record_filter__check_fields(evsel->filter, event->tev->format.data, err))
+		return error__prefix(err, "%s: --filter", evsel->name);
 	evsel->gate = source__has(source, ADD_GATE) ? &event->gate : NULL;
 	if (!evsel->gate || !event->output)
 		return 0;
@@ -96,6 +100,10 @@ static int add_object(struct plan *plan, struct probed_object *object, struct er
 			return error__prefix(err, "%s", file->path);
 	}
 	object->skip_missing = plan->opts->skip_missing;
+	/* Counts are told apart by their events, where samples have addresses. */
+	if (bpf_file__is_built_in(file) && object->sources.items->ops->has_trace_events)
+		file->programs.items->spec.point.event_per_function =
+			gating.counts_suffice && !file->spec->until;
 	if (bpf__probe(object, &plan->probes, err) || bpf__load(object, &gating, err))
 		return error__code(err);
 	if (object->failures.nr) {
@@ -137,7 +145,7 @@ static void open_objects(struct plan *plan, struct error *failure)
 	vec__for_each(spec, &plan->opts->events) {
 		struct probed_object *object = &plan->objects.items[plan->objects.nr];
 
-		if (spec->kind != EVENT_OBJECT)
+		if (!event_spec__has_programs(spec))
 			continue;
 		if (bpf__prepare_load(object, spec, &plan->opts->compile, failure)) {
 			bpf__close(object);
@@ -160,7 +168,7 @@ static int add_events(struct plan *plan, struct error *err)
 
 		if (spec->kind == EVENT_TRACEPOINT) {
 			ret = add_tracepoints(&adding, err);
-		} else if (spec->kind != EVENT_OBJECT) {
+		} else if (!event_spec__has_programs(spec)) {
 			ret = add_evsel(NULL, &adding, err);
 		} else if (nr_objects < plan->objects.nr) {
 			ret = add_object(plan, &plan->objects.items[nr_objects++], err);

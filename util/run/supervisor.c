@@ -212,7 +212,7 @@ static bool may_probe_everybody(const struct record_opts *opts)
 	bool any_object = false;
 
 	vec__for_each(spec, &opts->events)
-		any_object |= spec->kind == EVENT_OBJECT;
+		any_object |= event_spec__has_programs(spec);
 	return any_object && !target->pids.nr && !target->tids.nr && !target->user &&
 	       (target->all_cpus || target->cgroup || target->cpu_list || !opts->workload);
 }

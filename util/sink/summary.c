@@ -27,6 +27,9 @@ static const char *why_by_verdicts(const struct evsel *evsel, bool others_hit_to
 
 	if (!ledger->dropped && !ledger->passed && !ledger->foreign)
 		return ledger->hits ? "the program never ran" : "never hit";
+	if (ledger->keeps_all && ledger->passed)
+		return evsel__has_filter(evsel) ? "--filter matched none of the target's hits" :
+						  "hit only outside the target";
 	if (ledger->only_feeds_maps)
 		return "the program returns 0, and only feeds maps or outputs";
 	if (!ledger->passed && !ledger->foreign)
@@ -35,7 +38,7 @@ static const char *why_by_verdicts(const struct evsel *evsel, bool others_hit_to
 	if (!ledger->passed)
 		return ledger->dropped ? "filtered out, or hit only outside the target" :
 					 "hit only outside the target";
-	if (evsel->filter || (evsel->output && evsel->output->selection.filter))
+	if (evsel__has_filter(evsel))
 		return "the program kept hits, and --filter matched none of the target's";
 	return evsel->kind == EVSEL_TRACE && others_hit_too ?
 		       "the program kept hits only outside the target" :

@@ -8,9 +8,12 @@
 
 #include <linux/hw_breakpoint.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "util/base/text.h"
 #include "util/spec/event-names.h"
+#include "util/spec/section-event.h"
+#include "util/spec/section.h"
 #include "util/spec/words.h"
 
 #define MODIFIERS "ukhp"
@@ -178,6 +181,8 @@ static int parse_object(struct event_spec *spec, const char **text, struct error
 {
 	const char *end = find_path_end(*text, MODIFIERS) ?: find_path_end(*text, LETTERS);
 
+	if (text__after(*text, STDIN_PATH) && is_tail_with(*text + 1, MODIFIERS))
+		end = *text + 1;
 	if (!end && **text == '{') {
 		error__set(err, EINVAL, "event groups are not supported");
 		return error__hint(err, "leave out the braces");
@@ -186,7 +191,7 @@ static int parse_object(struct event_spec *spec, const char **text, struct error
 		error__set(err, EINVAL, "unknown event \"%.*s\"", (int)strcspn(*text, ","), *text);
 		return error__hint(
 			err,
-			"give a BPF object (FILE.o or FILE.o/TERMS/), SYS:EVENT, PMU/TERMS/, mem:ADDRESS, or a counter such as cpu-clock");
+			"give a BPF object (FILE.o or FILE.o/TERMS/), a probe such as uprobe/FILE:FUNC, SYS:EVENT, PMU/TERMS/, mem:ADDRESS, or a counter such as cpu-clock");
 	}
 	spec->kind = EVENT_OBJECT;
 	spec->name = strndup(*text, end - *text);
@@ -194,13 +199,56 @@ static int parse_object(struct event_spec *spec, const char **text, struct error
 	return spec->name ? 0 : error__nomem(err);
 }
 
+/* The kernel has PMUs called kprobe and tracepoint, and an object's path may look like anything. */
+static size_t probe_length(const char *text)
+{
+	const char *name_end = text + strspn(text, WORD_CHARS),
+		   *path_end = find_path_end(text, MODIFIERS);
+	const size_t len = section_event__length(text);
+	char *path;
+	bool is_path;
+
+	if (!len || (skip_terms(name_end) && is_tail_with(name_end, MODIFIERS)))
+		return 0;
+	path = path_end ? strndup(text, path_end - text) : NULL;
+	is_path = path && (!access(path, F_OK) || !strpbrk(path, ":@,;" SPACES));
+	free(path);
+	return is_path ? 0 : len;
+}
+
+/* A tracepoint needs no program. */
+static int parse_probe(struct event_spec *spec, const char **text, size_t len, struct error *err)
+{
+	static const char every_hit[] = "period=1";
+	struct section_spec section = {};
+	int ret;
+
+	spec->kind = EVENT_PROBE;
+	spec->name = section_event__respell(*text, len);
+	*text += len;
+	/* A --slower-than that allows $retval may follow. The plan parses the name again. */
+	ret = spec->name ? section_event__parse(&section, spec->name, TIMING_TO_RETURN, err) :
+			   error__nomem(err);
+	if (!ret && section.kind == SECTION_TRACEPOINT) {
+		free(spec->name);
+		spec->kind = EVENT_TRACEPOINT;
+		spec->name = strdup(section.name);
+		ret = spec->name ? 0 : error__nomem(err);
+	}
+	section_spec__exit(&section);
+	return ret ?: terms__parse(&spec->terms, every_hit, strlen(every_hit), err);
+}
+
 static int parse_event(struct event_spec *spec, const char **text, struct error *err)
 {
 	const char *start = *text;
+	const size_t probe = probe_length(start);
 	int ret;
 
 	if (text__after(start, "mem:"))
 		ret = parse_breakpoint(spec, text, err);
+	else if (probe)
+		ret = parse_probe(spec, text, probe, err);
 	else
 		ret = parse_named(spec, text, err) ?: parse_object(spec, text, err);
 	if (ret >= 0)
@@ -236,9 +284,10 @@ int event_specs__add_filter(event_specs_t *specs, const char *filter, struct err
 	struct event_spec *last = specs->nr ? &specs->items[specs->nr - 1] : NULL;
 	char *joined;
 
-	if (!last || (last->kind != EVENT_TRACEPOINT && last->kind != EVENT_OBJECT))
-		return error__set(err, EINVAL,
-				  "must follow the -e of a tracepoint or a BPF object");
+	if (!last || (last->kind != EVENT_TRACEPOINT && !event_spec__has_programs(last)))
+		return error__set(
+			err, EINVAL,
+			"must follow the -e of a tracepoint or a BPF object, or of a probe");
 	joined = last->filter ? text__printf("(%s) && (%s)", last->filter, filter) : strdup(filter);
 	if (!joined)
 		return error__nomem(err);
@@ -303,6 +352,7 @@ void event_specs__exit(event_specs_t *specs)
 		free(spec->text);
 		free(spec->name);
 		free(spec->filter);
+		free(spec->until);
 		terms__exit(&spec->terms);
 		map_terms__exit(&spec->map_terms);
 		for (int i = 0; i < NR_OBJECT_EDITS; i++)

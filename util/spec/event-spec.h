@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What -e takes: BPF objects and perf's ordinary events, joined by commas. */
+/* What -e takes: BPF objects, section names and perf's ordinary events, joined by commas. */
 #ifndef UTIL_SPEC_EVENT_SPEC_H
 #define UTIL_SPEC_EVENT_SPEC_H
 
 #include "util/spec/map-term.h"
+#include "util/spec/probe-point.h"
 #include "util/spec/term.h"
 
 enum event_kind {
@@ -12,7 +13,11 @@ enum event_kind {
 	EVENT_PMU,	  /* PMU/TERMS/ */
 	EVENT_BREAKPOINT, /* mem:ADDR[/LEN][:ACCESS] */
 	EVENT_TRACEPOINT, /* SYS:EVENT */
+	EVENT_PROBE,	  /* SECTION[/TERMS/]: see section-event.h */
 };
+
+/* The path of the C source that comes on stdin. */
+#define STDIN_PATH "-"
 
 /* With none of the first three, an event counts everywhere. */
 struct event_modifiers {
@@ -40,7 +45,7 @@ enum object_edit {
 struct event_spec {
 	enum event_kind kind;
 	char *text; /* as typed */
-	char *name; /* the path, the counter, the PMU or SYS:EVENT */
+	char *name; /* the path, the counter, the PMU, SYS:EVENT or the section */
 	u32 type;   /* of a counter, with its config */
 	u64 config;
 	struct {
@@ -54,7 +59,16 @@ struct event_spec {
 	char *filter;	  /* from --filter */
 	bool target_only; /* from --target-only */
 	terms_t edits[NR_OBJECT_EDITS];
+	enum probe_timing timing;
+	u64 min_duration; /* from --slower-than, in nanoseconds */
+	char *until;	  /* the section of --until, or NULL */
 };
+
+/* Whether it is loaded as a BPF object, be that the user's or our own. */
+static inline bool event_spec__has_programs(const struct event_spec *spec)
+{
+	return spec->kind == EVENT_OBJECT || spec->kind == EVENT_PROBE;
+}
 
 typedef VEC(struct event_spec) event_specs_t;
 

@@ -95,13 +95,21 @@ static int parse_steps(struct perf_probe_arg *arg, const char *text, struct aren
 
 static int parse_special(struct perf_probe_arg *arg, struct error *err)
 {
+	u64 number;
+
+	if (text__to_u64(text__after(arg->var, "arg") ?: "", &number)) {
+		arg->kind = PROBE_ARG_NUMBERED;
+		arg->number = min(number, (u64)UINT32_MAX);
+		return number ? 0 : error__set(err, EINVAL, "the first parameter is $arg1");
+	}
 	if (strcmp(arg->var, "retval") == 0) {
 		arg->kind = PROBE_ARG_RETVAL;
 		return 0;
 	}
 	if (strcmp(arg->var, "params") != 0 && strcmp(arg->var, "vars") != 0) {
 		error__set(err, EINVAL, "there is no $%s", arg->var);
-		return error__hint(err, "there are $retval, $params and $vars");
+		return error__hint(
+			err, "there are $retval, $params and $vars, and $arg1, $arg2 and so on");
 	}
 	arg->kind = *arg->var == 'p' ? PROBE_ARG_PARAMS : PROBE_ARG_VARS;
 	if (arg->name || arg->nr_steps || arg->type.format)

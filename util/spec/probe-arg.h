@@ -15,6 +15,7 @@ enum probe_arg_kind {
 	PROBE_ARG_VARIABLE,
 	PROBE_ARG_REGISTER, /* %REG */
 	PROBE_ARG_RETVAL,   /* $retval */
+	PROBE_ARG_NUMBERED, /* $argN */
 	PROBE_ARG_PARAMS,   /* $params */
 	PROBE_ARG_VARS,	    /* $vars */
 };
@@ -41,6 +42,7 @@ struct perf_probe_arg {
 	const char *var; /* the variable or the register, without its $ or % */
 	struct probe_arg_step steps[PROBE_ARG_STEPS_MAX];
 	u32 nr_steps;
+	u32 number; /* the N of $argN, from 1 */
 	struct probe_arg_type type;
 	bool user;
 };

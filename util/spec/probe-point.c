@@ -97,7 +97,7 @@ static int parse_arg(struct perf_probe_point *point, const char *text, struct er
 		return error__set(err, E2BIG, "more than %d arguments", PROBE_ARGS_MAX);
 	if (perf_probe_arg__parse(&arg, text, &point->arena, err))
 		return error__code(err);
-	if (arg.kind == PROBE_ARG_RETVAL && !point->retprobe) {
+	if (arg.kind == PROBE_ARG_RETVAL && !point->retprobe && point->timing != TIMING_TO_RETURN) {
 		error__set(err, EINVAL, "only a return probe has $retval");
 		return error__hint(err, "write FUNC%%return $retval");
 	}
@@ -111,9 +111,23 @@ static int parse_arg(struct perf_probe_point *point, const char *text, struct er
 	return vec__append(&point->args, arg) ? error__nomem(err) : 0;
 }
 
+int perf_probe_point__parse_args(struct perf_probe_point *point, const char *text,
+				 struct error *err)
+{
+	char *rest = arena__strdup(&point->arena, text), *word;
+
+	if (!rest)
+		return error__nomem(err);
+	while ((word = strsep(&rest, SPACES))) {
+		if (*word && parse_arg(point, word, err))
+			return error__code(err);
+	}
+	return 0;
+}
+
 int perf_probe_point__parse(struct perf_probe_point *point, const char *text, struct error *err)
 {
-	char *place = arena__strdup(&point->arena, text + strspn(text, SPACES)), *rest, *word;
+	char *place = arena__strdup(&point->arena, text + strspn(text, SPACES)), *rest;
 
 	if (!place)
 		return error__nomem(err);
@@ -123,13 +137,7 @@ int perf_probe_point__parse(struct perf_probe_point *point, const char *text, st
 	point->text = arena__strdup(&point->arena, place);
 	if (!point->text)
 		return error__nomem(err);
-	if (parse_place(point, place, err))
-		return error__code(err);
-	while ((word = strsep(&rest, SPACES))) {
-		if (*word && parse_arg(point, word, err))
-			return error__code(err);
-	}
-	return 0;
+	return parse_place(point, place, err) ?: perf_probe_point__parse_args(point, rest, err);
 }
 
 void perf_probe_point__exit(struct perf_probe_point *point)

@@ -3,6 +3,8 @@
 #ifndef UTIL_SPEC_PROBE_POINT_H
 #define UTIL_SPEC_PROBE_POINT_H
 
+#include <string.h>
+
 #include "util/spec/probe-arg.h"
 
 #define PROBE_SITES_MAX 1000
@@ -11,6 +13,13 @@ enum probe_inlines {
 	PROBE_INLINES_DEFAULT, /* yes, except where that alone would open a separate debug file */
 	PROBE_INLINES_YES,
 	PROBE_INLINES_NO,
+};
+
+/* Whether a span of --slower-than starts at a probe, and where that ends. */
+enum probe_timing {
+	TIMING_NONE,
+	TIMING_TO_RETURN,
+	TIMING_UNTIL, /* another probe */
 };
 
 /* All zeroes but for @function is that function's entry. */
@@ -28,6 +37,9 @@ struct perf_probe_point {
 	bool force;
 	/* The program reads PT_REGS_PARMn by itself, so inlined copies are of no use to it. */
 	bool entry_only;
+	bool one_line; /* it was given to -e, so no program of the user's runs there */
+	bool event_per_function;
+	enum probe_timing timing;
 	u32 max_sites; /* 0 stands for PROBE_SITES_MAX */
 
 	struct arena arena;
@@ -35,7 +47,15 @@ struct perf_probe_point {
 
 /* Call perf_probe_point__exit() whatever the result. */
 int perf_probe_point__parse(struct perf_probe_point *point, const char *text, struct error *err);
+/* Adds ARGs, with spaces between them. */
+int perf_probe_point__parse_args(struct perf_probe_point *point, const char *text,
+				 struct error *err);
 void perf_probe_point__exit(struct perf_probe_point *point);
+
+static inline bool perf_probe_point__is_glob(const struct perf_probe_point *point)
+{
+	return strpbrk(point->function ?: "", "*?[");
+}
 
 /* For messages. */
 static inline const char *perf_probe_point__name(const struct perf_probe_point *point)

@@ -110,43 +110,50 @@ static bool ends_container(const char *text, const char *colon)
 	       !(colon - text >= 4 && text__after(colon - 4, "[abi"));
 }
 
-/* Cuts FILE: or MODULE: from the start of *@text. A path may have colons of its own. */
-static const char *take_container(char **text)
+/* Cuts FILE: or MODULE: from the start of *@text. A path may have colons and spaces of its own, and
+ * an ARG has a colon before its type. */
+static const char *take_container(const struct section_spec *spec, char **text)
 {
 	char *start = *text, *colon = strchr(start, ':'), *next;
+	const bool one_line = spec->point.one_line;
 
 	while (colon && !ends_container(start, colon))
 		colon = strchr(colon + 1, ':');
-	if (!colon)
+	if (!colon || (one_line && spec->kind == SECTION_KPROBE &&
+		       strcspn(start, SPACES) < (size_t)(colon - start)))
 		return NULL;
 	while (memchr(start, '/', colon - start) &&
-	       *(next = name_syntax__find(colon + 1, ":%")) == ':' && !strspn(next + 1, DIGITS) &&
-	       ends_container(start, next))
+	       *(next = name_syntax__find(colon + 1, one_line ? ":%" SPACES : ":%")) == ':' &&
+	       !strspn(next + 1, DIGITS) && ends_container(start, next))
 		colon = next;
 	*colon = '\0';
 	*text = colon + 1;
 	return start;
 }
 
-static int replace_point(struct section_spec *spec, const char *place, struct error *err)
+static int replace_point(struct section_spec *spec, char *place, struct error *err)
 {
+	const char *args = name_syntax__point_end(place);
 	struct perf_probe_point old = spec->point;
 	struct buf text = {};
 	int ret;
 
 	if (spec->prefix && text__ends_with(spec->prefix, "syscall"))
 		buf__printf(&text, "sys_");
-	buf__printf(&text, "%s", place);
+	buf__printf(&text, "%.*s", (int)(args - place), place);
 	if (old.retprobe && !strstr(place, "%return"))
 		buf__printf(&text, "%%return");
+	buf__printf(&text, "%s", args);
 	vec__for_each(arg, &old.args)
 		buf__printf(&text, " %s", arg->text);
 	spec->point = (struct perf_probe_point){ .inlines = old.inlines,
 						 .force = old.force,
-						 .entry_only = old.entry_only };
+						 .entry_only = old.entry_only,
+						 .one_line = old.one_line,
+						 .timing = old.timing };
 	ret = text.failed ? error__nomem(err) :
 			    perf_probe_point__parse(&spec->point, text.data, err);
-	if (!ret && spec->point.args.nr != old.args.nr)
+	if (!ret && !old.one_line && spec->point.args.nr != old.args.nr)
 		ret = error__set(err, EINVAL, "the target \"%s\" has a space in its function",
 				 spec->target);
 	perf_probe_point__exit(&old);
@@ -156,7 +163,7 @@ static int replace_point(struct section_spec *spec, const char *place, struct er
 
 static int aim_probe(struct section_spec *spec, char *text, struct error *err)
 {
-	const char *container = take_container(&text);
+	const char *container = take_container(spec, &text);
 
 	/* One type of program serves both kinds of probe. No module has such a name. */
 	if (spec->kind == SECTION_KPROBE && container && strpbrk(container, "/.") &&
@@ -185,18 +192,34 @@ static int aim_tracepoint(struct section_spec *spec, char *text, struct error *e
 
 static int aim_usdt(struct section_spec *spec, char *text, struct error *err)
 {
-	const char **parts[] = { &spec->marker, &spec->provider };
+	char *args = spec->point.one_line ? strpbrk(strchrnul(text, ':'), SPACES) : NULL, *colon;
 
-	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
-		char *colon = strrchr(text, ':');
-
-		if (!colon || colon == text || !colon[1])
-			return bad_target(spec, "FILE:PROVIDER:NAME", err);
+	if (args)
+		*args++ = '\0';
+	colon = strrchr(text, ':');
+	if (!colon || colon == text || !colon[1])
+		return bad_target(spec, "FILE:PROVIDER:NAME", err);
+	*colon = '\0';
+	spec->marker = colon + 1;
+	colon = strrchr(text, ':');
+	if (colon ? colon == text || !colon[1] : !spec->point.one_line)
+		return bad_target(spec, "FILE:PROVIDER:NAME", err);
+	spec->provider = colon ? colon + 1 : "*";
+	if (colon)
 		*colon = '\0';
-		*parts[i] = colon + 1;
-	}
 	spec->exec = text;
-	return 0;
+	return args ? perf_probe_point__parse_args(&spec->point, args, err) : 0;
+}
+
+/* The rest have the fields that their kind gives them. */
+static int refuse_args(const struct section_spec *spec, struct error *err)
+{
+	if (!spec->point.one_line || spec->kind <= SECTION_UPROBE || spec->kind == SECTION_USDT ||
+	    !(spec->kind == SECTION_UPROBE_MULTI ? spec->point.args.nr :
+						   !!strpbrk(spec->target, SPACES)))
+		return 0;
+	error__set(err, EINVAL, "%s takes no ARGs", spec->prefix);
+	return error__hint(err, "kprobes, uprobes and USDT markers do");
 }
 
 int section_spec__aim(struct section_spec *spec, struct error *err)
@@ -214,14 +237,14 @@ int section_spec__aim(struct section_spec *spec, struct error *err)
 	case SECTION_KPROBE:
 	case SECTION_UPROBE:
 	case SECTION_UPROBE_MULTI:
-		return aim_probe(spec, text, err);
+		return aim_probe(spec, text, err) ?: refuse_args(spec, err);
 	case SECTION_TRACEPOINT:
-		return aim_tracepoint(spec, text, err);
+		return refuse_args(spec, err) ?: aim_tracepoint(spec, text, err);
 	case SECTION_USDT:
 		return aim_usdt(spec, text, err);
 	case SECTION_FOREIGN:
 		return error__set(err, EINVAL, "cannot be attached: %s", spec->why_foreign);
 	default:
-		return 0;
+		return refuse_args(spec, err);
 	}
 }

@@ -135,15 +135,12 @@ static int parse_perf_section(struct section_spec *spec, char *rest, struct erro
 	return parse_main(spec, text__trim(rest), err);
 }
 
-int section_spec__parse(struct section_spec *spec, const char *section, const char *program,
-			const char *target, struct error *err)
+int section_spec__read(struct section_spec *spec, const char *section, const char *target,
+		       struct error *err)
 {
-	char *text;
+	char *text = arena__strdup(&spec->strings, section);
 
-	*spec = (struct section_spec){};
-	text = arena__strdup(&spec->strings, section);
-	spec->name = arena__strdup(&spec->strings, program);
-	if (!text || !spec->name)
+	if (!text)
 		return error__nomem(err);
 	if (section_spec__take_prefix(spec, text)) {
 		spec->unattached = !spec->target && spec->kind != SECTION_SAMPLED;
@@ -157,6 +154,14 @@ int section_spec__parse(struct section_spec *spec, const char *section, const ch
 		spec->unattached = false;
 	}
 	return spec->target ? section_spec__aim(spec, err) : 0;
+}
+
+int section_spec__parse(struct section_spec *spec, const char *section, const char *program,
+			const char *target, struct error *err)
+{
+	*spec = (struct section_spec){};
+	spec->name = arena__strdup(&spec->strings, program);
+	return spec->name ? section_spec__read(spec, section, target, err) : error__nomem(err);
 }
 
 void section_spec__exit(struct section_spec *spec)

@@ -11,6 +11,9 @@
  */
 int section_spec__parse(struct section_spec *spec, const char *section, const char *program,
 			const char *target, struct error *err);
+/* The same for a @spec that has its name, and the settings of its point that no text gives. */
+int section_spec__read(struct section_spec *spec, const char *section, const char *target,
+		       struct error *err);
 void section_spec__exit(struct section_spec *spec);
 
 #endif

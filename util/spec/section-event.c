@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/spec/section-event.h"
+
+#include "util/base/text.h"
+#include "util/spec/name-syntax.h"
+#include "util/spec/section-target.h"
+#include "util/spec/section.h"
+#include "util/spec/words.h"
+
+#define RETURN_SUFFIX "__return"
+
+/* bpftrace's words for the kinds that libbpf calls otherwise. */
+static const struct {
+	const char *theirs, *ours;
+} aliases[] = {
+	{ "k", "kprobe" },     { "kr", "kretprobe" },
+	{ "u", "uprobe" },     { "ur", "uretprobe" },
+	{ "U", "usdt" },       { "t", "tp" },
+	{ "rt", "raw_tp" },    { "rawtracepoint", "raw_tp" },
+	{ "kfunc", "fentry" }, { "kretfunc", "fexit" },
+	{ "f", "fentry" },     { "fr", "fexit" },
+};
+
+/* Returns our word for the kind that @text starts with, and in *@target what follows; or NULL. */
+static const char *take_kind(const char *text, const char **target)
+{
+	const size_t len = strspn(text, WORD_CHARS ".");
+	const char *word = strndupa(text, min(len, (size_t)PROBE_NAME_MAX));
+	struct section_spec spec = {};
+
+	if (text[len] != '/' && text[len] != ':')
+		return NULL;
+	*target = text + len + 1;
+	for (size_t i = 0; text[len] == ':' && i < ARRAY_SIZE(aliases); i++) {
+		if (strcmp(word, aliases[i].theirs) == 0)
+			return aliases[i].ours;
+	}
+	section_spec__take_prefix(&spec, word);
+	return spec.prefix;
+}
+
+static bool starts_with_setting(const char *text)
+{
+	const char *name = text__after(text, PERF_BPF_PROBE_GROUP ":") ?: text;
+	const size_t len = strspn(name, WORD_CHARS);
+
+	return len && name[len + strspn(name + len, SPACES)] == '=';
+}
+
+static bool starts_terms(const char *slash)
+{
+	const char *end = strchr(slash + 1, '/');
+
+	if (!end)
+		return false;
+	end += 1 + strspn(end + 1, SPACES);
+	return !*end || *end == ',';
+}
+
+size_t section_event__length(const char *events)
+{
+	const char *at = events, *kind = take_kind(events, &at);
+
+	if (!kind && !starts_with_setting(events))
+		return 0;
+	/* A file's name may have any character. */
+	if (kind ? *kind == 'u' : !!text__after(events, "exec"))
+		at = strchr(at, kind ? ':' : ';') ?: at;
+	while (*(at = name_syntax__find((char *)at, ",/")) == '/' && !starts_terms(at))
+		at++;
+	return at - events;
+}
+
+char *section_event__respell(const char *text, size_t len)
+{
+	const char *target = text, *kind = take_kind(text, &target);
+	char *ours, *quote, *end;
+
+	if (!kind)
+		target = text;
+	ours = text__printf("%s%s%.*s", kind ?: "", kind ? "/" : "", (int)(text + len - target),
+			    target);
+	/* bpftrace wants quotes around such names as Go's. */
+	quote = ours && kind ? strstr(ours, ":\"") : NULL;
+	end = quote ? strchr(quote + 2, '"') : NULL;
+	if (end) {
+		memmove(end, end + 1, strlen(end));
+		memmove(quote + 1, quote + 2, strlen(quote + 1));
+	}
+	return ours ? text__trim(ours) : NULL;
+}
+
+char *section_event__name(const char *function, bool retprobe)
+{
+	char name[PROBE_NAME_MAX - sizeof(RETURN_SUFFIX)];
+	size_t len = 0;
+
+	/* Each run of other characters becomes one underscore, and none stands at either end. */
+	for (const char *at = function; *at && len < sizeof(name) - 1; at++) {
+		if (strchr(WORD_CHARS, *at))
+			name[len++] = *at;
+		else if (len && name[len - 1] != '_')
+			name[len++] = '_';
+	}
+	if (*function && !strchr(WORD_CHARS, function[strlen(function) - 1]))
+		while (len && name[len - 1] == '_')
+			len--;
+	name[len] = '\0';
+	return text__printf("%s%s%s",
+			    !len		 ? "all" :
+			    strspn(name, DIGITS) ? "at_" :
+						   "",
+			    name, retprobe ? RETURN_SUFFIX : "");
+}
+
+static int name_after_target(struct section_spec *spec, struct error *err)
+{
+	const char *function = spec->point.function ?: spec->point.text ?: spec->target;
+	char *name = section_event__name(function, spec->point.retprobe ||
+							   text__after(spec->prefix, "fexit"));
+
+	spec->name = name ? arena__strdup(&spec->strings, name) : NULL;
+	free(name);
+	return spec->name ? 0 : error__nomem(err);
+}
+
+int section_event__parse(struct section_spec *spec, const char *text, enum probe_timing timing,
+			 struct error *err)
+{
+	*spec = (struct section_spec){ .name = "event",
+				       .point = { .one_line = true, .timing = timing } };
+	if (section_spec__read(spec, text, NULL, err))
+		return error__code(err);
+	if (spec->kind == SECTION_SAMPLED)
+		return error__set(err, EINVAL,
+				  "a sampled event needs no section: give its name alone");
+	if (spec->unattached || spec->kind == SECTION_FOREIGN)
+		return error__set(err, EINVAL, "it does not say what to probe");
+	return spec->prefix && spec->kind != SECTION_TRACEPOINT ? name_after_target(spec, err) : 0;
+}
