@@ -8,6 +8,7 @@
 
 int cmd_check(int argc, char **argv);
 int cmd_evlist(int argc, char **argv);
+int cmd_list(int argc, char **argv);
 int cmd_report(int argc, char **argv);
 int cmd_script(int argc, char **argv);
 int cmd_record(int argc, char **argv);

@@ -19,6 +19,7 @@ static const struct command {
 	{ "repair", cmd_repair, "finish a recording whose recorder was killed" },
 	{ "trace", cmd_trace, "print the events that programs keep, as they happen" },
 	{ "stat", cmd_stat, "count events and print the programs' maps, without a file" },
+	{ "list", cmd_list, "show the functions, markers, tracepoints and counters that -e takes" },
 	{ "check", cmd_check, "try an object without attaching it, or show what can be done here" },
 	{ "version", cmd_version, "print the version, and those of the libraries" },
 };

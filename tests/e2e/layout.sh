@@ -21,6 +21,7 @@ may_include() {
 	ring) echo sys data scope event sink ;;
 	compat) echo sys data scope event ring ;;
 	run) echo sys sym btf object probe event attach sink ring compat ;;
+	list) echo spec sys sym image fetch probe event print ;;
 	unwind) echo data sym analyze ;;
 	analyze) echo data sym unwind ;;
 	print) echo analyze data ;;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "util/base/buf.h"
+#include "util/base/text.h"
 
 int trace_format__parse(struct trace_format *format, const char *text, struct error *err)
 {
@@ -29,4 +30,11 @@ void trace_format__exit(struct trace_format *format)
 {
 	tep_free(format->tep);
 	*format = (struct trace_format){};
+}
+
+const char *trace_format__field_type(const struct tep_format_field *field)
+{
+	return text__after(field->type, "__data_loc ")	      ?:
+		       text__after(field->type, "__rel_loc ") ?:
+								field->type;
 }

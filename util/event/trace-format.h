@@ -16,4 +16,7 @@ struct trace_format {
 int trace_format__parse(struct trace_format *format, const char *text, struct error *err);
 void trace_format__exit(struct trace_format *format);
 
+/* The C type of @field, without the mark that says where a dynamic array lies. */
+const char *trace_format__field_type(const struct tep_format_field *field);
+
 #endif

@@ -26,10 +26,16 @@ int scope__from_btf(struct scope *scope, const struct btf *btf, const struct pla
 		    struct error *err)
 {
 	const struct btf_type *prototype = find_prototype(btf, place->function.name);
+
+	return prototype ? scope__from_prototype(scope, btf, prototype, place, err) : 0;
+}
+
+int scope__from_prototype(struct scope *scope, const struct btf *btf,
+			  const struct btf_type *prototype, const struct place *place,
+			  struct error *err)
+{
 	struct call_layout layout;
 
-	if (!prototype)
-		return 0;
 	scope->function = place->function.name;
 	scope->result = ctype__of_btf(btf, prototype->type);
 	layout = call_layout__start(scope->result);

@@ -7,6 +7,8 @@
 #include "util/fetch/fetch.h"
 #include "util/image/places.h"
 
+struct btf_type;
+
 struct variable {
 	const char *name;
 	struct ctype type;
@@ -36,6 +38,10 @@ int scope__from_dwarf(struct scope *scope, struct image *image, const struct pla
 		      struct error *err);
 int scope__from_btf(struct scope *scope, const struct btf *btf, const struct place *place,
 		    struct error *err);
+/* The same, where the function's type has been found already. */
+int scope__from_prototype(struct scope *scope, const struct btf *btf,
+			  const struct btf_type *prototype, const struct place *place,
+			  struct error *err);
 /* Adds the arguments of the system call whose wrapper starts at @place, in place of its own. */
 int scope__unwrap_syscall(struct scope *scope, const struct btf *btf, const struct place *place,
 			  struct error *err);

@@ -4,14 +4,10 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "util/base/buf.h"
+#include "util/base/nearest.h"
 #include "util/base/text.h"
 #include "util/spec/words.h"
 #include "util/sym/demangle.h"
-
-#define SUGGESTIONS	5
-#define COMPARED_LENGTH 127
-#define FAR		1000
 
 /* Takes out what nobody types the way the demangler does: spaces, ABI tags, unnamed namespaces. */
 static char *simplify(char *name)
@@ -142,77 +138,22 @@ bool name_pattern__matches(const struct name_pattern *pattern, const char *symbo
 	return match;
 }
 
-/* Levenshtein's, with no regard to case. */
-static size_t edit_distance(const char *a, const char *b, size_t b_len)
-{
-	size_t row[COMPARED_LENGTH + 1];
-
-	for (size_t j = 0; j <= b_len; j++)
-		row[j] = j;
-	for (; *a; a++) {
-		size_t diagonal = row[0]++;
-
-		for (size_t j = 1; j <= b_len; j++) {
-			size_t changed = diagonal + ((*a | ' ') != (b[j - 1] | ' '));
-			size_t gap = 1 + min(row[j], row[j - 1]);
-
-			diagonal = row[j];
-			row[j] = min(changed, gap);
-		}
-	}
-	return row[b_len];
-}
-
-/* Slips of the finger rank first, then longer names that hold the one given. */
-static size_t distance(const char *wanted, const char *name)
-{
-	size_t wanted_len = strlen(wanted), len = strlen(name);
-	size_t allowed = wanted_len < 4 ? 1 : wanted_len < 12 ? 2 : 3, edits = FAR;
-
-	if (len <= COMPARED_LENGTH && len <= wanted_len + allowed && wanted_len <= len + allowed)
-		edits = edit_distance(wanted, name, len);
-	if (edits <= allowed)
-		return edits;
-	return wanted_len > 2 && strstr(name, wanted) ? allowed + len - wanted_len : FAR;
-}
-
-struct suggestion {
-	char *name;
-	size_t distance;
-};
-
-/* Takes over @new.name. */
-static void rank(struct suggestion best[SUGGESTIONS], struct suggestion new)
-{
-	for (int i = 0; i < SUGGESTIONS && new.name &&new.distance < FAR; i++) {
-		struct suggestion old = best[i];
-
-		if (old.name && strcmp(old.name, new.name) == 0)
-			break;
-		if (!old.name || new.distance < old.distance) {
-			best[i] = new;
-			new = old;
-		}
-	}
-	free(new.name);
-}
-
 /* The name to offer for @function: with its parameters or version if the user gave those. */
-static struct suggestion consider(const struct name_pattern *pattern,
-				  const struct func_symbol *function)
+static struct near_name consider(const struct name_pattern *pattern,
+				 const struct func_symbol *function)
 {
 	char *base, *name, *bare = strndup(pattern->plain, strcspn(pattern->plain, "("));
-	struct suggestion result = { .distance = FAR };
+	struct near_name result = { .distance = NEAREST_FAR };
 	size_t len;
 
 	func_symbol__piece(function->name, &len);
 	base = strndup(function->name, len);
 	name = base ? demangle(base, false) : NULL;
 	if (base && bare)
-		result.distance = distance(bare, name ?: base);
-	if (result.distance < FAR && pattern->version && function->version)
+		result.distance = nearest__distance(bare, name ?: base);
+	if (result.distance < NEAREST_FAR && pattern->version && function->version)
 		result.name = text__printf("%s@%s", base, function->version);
-	else if (result.distance < FAR)
+	else if (result.distance < NEAREST_FAR)
 		result.name = name ? demangle(base, pattern->has_params) : strdup(base);
 	free(bare);
 	free(base);
@@ -223,21 +164,11 @@ static struct suggestion consider(const struct name_pattern *pattern,
 bool name_pattern__suggest(const struct name_pattern *pattern, const struct image *image,
 			   struct error *err)
 {
-	struct suggestion best[SUGGESTIONS] = {};
-	struct buf list = {};
-	bool any;
+	struct nearest nearest = {};
 
 	if (pattern->glob)
 		return false;
 	vec__for_each(function, &image->functions)
-		rank(best, consider(pattern, function));
-	for (int i = 0; i < SUGGESTIONS && best[i].name; i++) {
-		buf__add_item(&list, best[i].name);
-		free(best[i].name);
-	}
-	any = list.len;
-	if (any)
-		error__hint(err, "the nearest names are %s", list.data);
-	buf__exit(&list);
-	return any;
+		nearest__offer(&nearest, consider(pattern, function));
+	return nearest__hint(&nearest, err);
 }

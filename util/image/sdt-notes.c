@@ -1,11 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/image/sdt-notes.h"
 
+#include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "util/base/buf.h"
+#include "util/base/nearest.h"
+#include "util/base/text.h"
+
 #define NOTE_OWNER "stapsdt"
 #define NOTE_TYPE  3
+
+/* So many are named in a hint. */
+#define FEW_MARKERS 12
 
 /* A note holds three addresses and then three strings. */
 static bool parse_note(struct sdt_note *note, const struct elf_file *file, const char *at,
@@ -36,6 +44,18 @@ static bool parse_note(struct sdt_note *note, const struct elf_file *file, const
 	       elf_file__is_in_code_section(file, note->addr);
 }
 
+int sdt_note__compare_markers(const struct sdt_note *a, const struct sdt_note *b)
+{
+	return strcmp(a->provider, b->provider) ?: strcmp(a->name, b->name);
+}
+
+static int compare_notes(const void *left, const void *right)
+{
+	const struct sdt_note *a = left, *b = right;
+
+	return sdt_note__compare_markers(a, b) ?: COMPARE(a->addr, b->addr);
+}
+
 int sdt_notes__read(sdt_notes_t *notes, const struct elf_file *file)
 {
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
@@ -58,7 +78,40 @@ int sdt_notes__read(sdt_notes_t *notes, const struct elf_file *file)
 				return -ENOMEM;
 		}
 	}
+	vec__sort(notes, compare_notes);
 	return 0;
+}
+
+/* A wrong provider is easily forgiven, since most files have only one. */
+static size_t distance(const struct sdt_note *note, const char *provider, const char *name)
+{
+	return (fnmatch(name, note->name, 0) ? nearest__distance(name, note->name) : 0) +
+	       (fnmatch(provider, note->provider, 0) != 0);
+}
+
+int sdt_notes__suggest(const sdt_notes_t *notes, const char *provider, const char *name,
+		       struct error *err)
+{
+	struct nearest nearest = {};
+	struct buf first = {};
+	size_t nr = 0;
+
+	vec__for_each(note, notes) {
+		if (note > notes->items && !sdt_note__compare_markers(note - 1, note))
+			continue;
+		if (nr++ < FEW_MARKERS)
+			buf__printf(&first, " %s:%s", note->provider, note->name);
+		nearest__offer(&nearest, (struct near_name){
+						 text__printf("%s:%s", note->provider, note->name),
+						 distance(note, provider, name) });
+	}
+	if (nr > FEW_MARKERS)
+		buf__printf(&first, " and %zu more, which 'perf bpf list usdt/FILE' shows",
+			    nr - FEW_MARKERS);
+	if (!nearest__hint(&nearest, err))
+		error__hint(err, "it has%s", first.data ?: " none");
+	buf__exit(&first);
+	return error__code(err);
 }
 
 enum semaphore_state sdt_note__semaphore(const struct sdt_note *note, const struct elf_file *file,

@@ -15,8 +15,16 @@ struct sdt_note {
 
 typedef VEC(struct sdt_note) sdt_notes_t;
 
-/* Leaves out the notes of code that the linker has discarded. Gives 0 or -ENOMEM. */
+/*
+ * Sorts them by marker and address, and leaves out those of code that the linker has discarded.
+ * Gives 0 or -ENOMEM.
+ */
 int sdt_notes__read(sdt_notes_t *notes, const struct elf_file *file);
+/* Gives @err a hint with the markers that may have been meant. Returns its code. */
+int sdt_notes__suggest(const sdt_notes_t *notes, const char *provider, const char *name,
+		       struct error *err);
+/* Gives 0 for two sites of one marker. */
+int sdt_note__compare_markers(const struct sdt_note *a, const struct sdt_note *b);
 
 enum semaphore_state {
 	SEMAPHORE_USABLE,

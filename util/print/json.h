@@ -21,4 +21,13 @@ static inline void json__add_name(struct buf *out, const char *name)
 	put__text(out, ":");
 }
 
+/* Adds a member with its comma. NULL is null. */
+static inline void json__add_string(struct buf *out, const char *name, const char *text)
+{
+	json__add_name(out, name);
+	if (text)
+		escape__json(out, text, strlen(text));
+	put__text(out, text ? "," : "null,");
+}
+
 #endif

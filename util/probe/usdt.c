@@ -257,25 +257,13 @@ static int add_site(struct making *making, const struct marker_site *from, struc
 	return uprobe__locate(site, making->binary, place.addr, err);
 }
 
-static int compare_markers(const struct sdt_note *a, const struct sdt_note *b)
-{
-	return strcmp(a->provider, b->provider) ?: strcmp(a->name, b->name);
-}
-
-static int compare_notes(const void *left, const void *right)
-{
-	const struct sdt_note *a = left, *b = right;
-
-	return compare_markers(a, b) ?: (a->addr > b->addr) - (a->addr < b->addr);
-}
-
 static int add_marker(struct making *making, const struct sdt_note *first,
 		      const struct sdt_note *end, struct error *err)
 {
 	making->first = making->tevs->nr;
 	making->sites.nr = making->told = 0;
-	for (const struct sdt_note *note = first; note < end && !compare_markers(first, note);
-	     note++) {
+	for (const struct sdt_note *note = first;
+	     note < end && !sdt_note__compare_markers(first, note); note++) {
 		if (read_site(making, note))
 			return error__nomem(err);
 	}
@@ -290,25 +278,20 @@ static int add_markers(struct making *making, const struct section_spec *spec,
 		       const sdt_notes_t *notes, struct error *err)
 {
 	const size_t before = making->tevs->nr;
-	struct buf others = {};
 	int ret = 0;
 
 	vec__for_each(note, notes) {
-		if (ret || (note > notes->items && !compare_markers(note - 1, note)))
+		if (ret || (note > notes->items && !sdt_note__compare_markers(note - 1, note)))
 			continue;
-		if (fnmatch(spec->provider, note->provider, 0) ||
-		    fnmatch(spec->marker, note->name, 0))
-			buf__printf(&others, " %s:%s", note->provider, note->name);
-		else
+		if (!fnmatch(spec->provider, note->provider, 0) &&
+		    !fnmatch(spec->marker, note->name, 0))
 			ret = add_marker(making, note, notes->items + notes->nr, err);
 	}
-	if (!ret && making->tevs->nr == before) {
-		error__set(err, ENOENT, "%s has no USDT %s:%s", making->binary->where.path,
-			   spec->provider, spec->marker);
-		ret = error__hint(err, "it has%s", others.data ?: " none");
-	}
-	buf__exit(&others);
-	return ret;
+	if (ret || making->tevs->nr > before)
+		return ret;
+	error__set(err, ENOENT, "%s has no USDT %s:%s", making->binary->where.path, spec->provider,
+		   spec->marker);
+	return sdt_notes__suggest(notes, spec->provider, spec->marker, err);
 }
 
 static int find_markers(struct probe_set *set, const struct section_spec *spec, tevs_t *tevs,
@@ -323,7 +306,6 @@ static int find_markers(struct probe_set *set, const struct section_spec *spec, 
 		return error__code(err);
 	machine_code__init(&making.code, &binary->file);
 	ret = sdt_notes__read(&notes, &binary->file) ? error__nomem(err) : 0;
-	vec__sort(&notes, compare_notes);
 	ret = ret ?: add_markers(&making, spec, &notes, err);
 	vec__exit(&notes);
 	vec__exit(&making.sites);

@@ -25,6 +25,10 @@ int check__run(const struct record_opts *opts, struct error *err)
 			*err = object->failures.items[i];
 		}
 	}
+	evlist__for_each(evsel, &plan.evlist) {
+		if (!ret && evsel->kind == EVSEL_TRACE && !evsel->source)
+			ret = listing__print_tracepoint(evsel->tev, err);
+	}
 	plan__exit(&plan);
 	return ret;
 }

@@ -8,6 +8,7 @@
 #include "util/base/text-stream.h"
 #include "util/base/text.h"
 #include "util/btf/typed-value.h"
+#include "util/event/trace-format.h"
 #include "util/object/globals.h"
 #include "util/object/usdt-args.h"
 
@@ -134,6 +135,25 @@ int listing__print(const struct probed_object *object, struct error *err)
 	}
 	ret = ret ?: text_stream__flush(&out, err);
 	vec__exit(&globals);
+	text_stream__exit(&out);
+	return ret;
+}
+
+int listing__print_tracepoint(const struct probe_trace_event *tev, struct error *err)
+{
+	struct text_stream out = TEXT_STREAM_STDOUT;
+	struct trace_format format;
+	int ret = trace_format__parse(&format, buf__text(&tev->format), err);
+
+	text_stream__line(&out, "%s:%s", tev->group, tev->event);
+	for (const struct tep_format_field *field = ret ? NULL : format.event->format.fields; field;
+	     field = field->next)
+		text_stream__line(&out, DETAIL "%s: %s", "field", field->name,
+				  trace_format__field_type(field));
+	if (ret)
+		text_stream__line(&out, DETAIL "unknown: %s", "fields", err->message);
+	ret = text_stream__flush(&out, err);
+	trace_format__exit(&format);
 	text_stream__exit(&out);
 	return ret;
 }

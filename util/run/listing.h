@@ -7,4 +7,7 @@
 
 int listing__print(const struct probed_object *object, struct error *err);
 
+/* Prints a tracepoint that has no program, with its fields. */
+int listing__print_tracepoint(const struct probe_trace_event *tev, struct error *err);
+
 #endif

@@ -123,5 +123,5 @@ int tracing__for_each_event(const char *pattern, tracing_event_fn fn, void *arg,
 	if (ret || found)
 		return ret;
 	error__set(err, ENOENT, "this kernel has no tracepoint %s", pattern);
-	return error__hint(err, "%s/available_events lists them", tracefs_tracing_dir());
+	return error__hint(err, "'perf bpf list tracepoint' shows them all");
 }
