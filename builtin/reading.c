@@ -34,7 +34,14 @@ int reading__take(struct reading *reading, int id, const char *value, struct err
 		conf->symbols.force = true;
 		break;
 	case 'c':
-		return filter__add_comms(&conf->filter, value, err);
+		return filter__add_names(&conf->filter, &conf->filter.comms, value, err);
+	case 'd':
+		return filter__add_names(&conf->filter, &conf->filter.dsos, value, err);
+	case 'S':
+		return filter__add_names(&conf->filter, &conf->filter.symbols, value, err);
+	case OPT_WEIGHT_FIELD:
+		conf->weight = value;
+		break;
 	case OPT_PID:
 		return filter__add_numbers(&conf->filter.pids, value, err);
 	case OPT_TID:
@@ -118,7 +125,7 @@ static int finish(struct reading *reading, int ret, struct error *err)
 	return ret ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
-static int refuse_argument(const char *word)
+int reading__refuse_argument(const char *word)
 {
 	struct error err;
 
@@ -128,29 +135,47 @@ static int refuse_argument(const char *word)
 	return EXIT_USAGE;
 }
 
-int reading__run(struct reading *reading, const struct command_line *cmd, int argc, char **argv,
-		 int (*print)(void *state, struct error *err), void *state)
+void reading__init(struct reading *reading)
 {
-	struct error err;
-	int status, next, ret;
-
 	reading->conf = ANALYSIS_CONF_DEFAULT;
 	reading->out = TEXT_STREAM_STDOUT;
+}
 
-	next = options__parse(cmd, argc, argv, state, &status);
-	if (next == argc) {
-		ret = open_input(reading, &err);
-		if (!ret && reading->header_only)
-			reading__start_printing(reading);
-		else if (!ret)
-			ret = print(state, &err);
-		status = finish(reading, ret, &err);
-	} else if (next >= 0) {
-		status = refuse_argument(argv[next]);
-	}
+int reading__read(struct reading *reading, int (*print)(void *state, struct error *err),
+		  void *state)
+{
+	struct error err;
+	int ret = open_input(reading, &err), status;
+
+	if (!ret && reading->header_only)
+		reading__start_printing(reading);
+	else if (!ret)
+		ret = print(state, &err);
+	status = finish(reading, ret, &err);
 	reader__close(reading->reader);
+	reading->reader = NULL;
+	reading->analysis = NULL;
+	return status;
+}
+
+void reading__exit(struct reading *reading)
+{
 	filter__exit(&reading->conf.filter);
 	text_stream__exit(&reading->out);
 	pager__wait(reading->pager);
+}
+
+int reading__run(struct reading *reading, const struct command_line *cmd, int argc, char **argv,
+		 int (*print)(void *state, struct error *err), void *state)
+{
+	int status, next;
+
+	reading__init(reading);
+	next = options__parse(cmd, argc, argv, state, &status);
+	if (next == argc)
+		status = reading__read(reading, print, state);
+	else if (next >= 0)
+		status = reading__refuse_argument(argv[next]);
+	reading__exit(reading);
 	return status;
 }

@@ -2,16 +2,14 @@
 /* perf bpf report: a recording's samples added up, as tables, folded stacks or a flame graph. */
 #include "util/print/report.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "builtin/builtin.h"
 #include "builtin/reading.h"
-#include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/base/put.h"
 #include "util/print/flames.h"
+#include "util/print/out-file.h"
 #include "util/print/stats.h"
 
 #define DEFAULT_SORT "comm,dso,sym"
@@ -24,6 +22,7 @@ enum {
 	OPT_STATS,
 	OPT_FOLDED,
 	OPT_FLAMEGRAPH,
+	OPT_HIST_FIELD,
 };
 
 static const struct option_def options[] = {
@@ -43,6 +42,8 @@ static const struct option_def options[] = {
 	{ OPT_FOLDED, "folded", NULL, "print folded stacks instead" },
 	{ OPT_FLAMEGRAPH, "flamegraph", "FILE.svg",
 	  "draw a flame graph instead; - is standard output" },
+	{ OPT_HIST_FIELD, "hist", "FIELD",
+	  "print the histogram and percentiles of a field instead" },
 	SAMPLE_OPTIONS,
 };
 
@@ -51,8 +52,10 @@ struct report_command {
 	struct report_conf conf;
 	char **argv;
 	const char *sort;
-	int form; /* OPT_STATS, OPT_FOLDED, OPT_FLAMEGRAPH or 0 */
+	int form; /* OPT_STATS, OPT_FOLDED, OPT_FLAMEGRAPH, OPT_HIST_FIELD or 0 */
 	const char *svg_path;
+	const char *hist;
+	struct quantity measured;
 	struct sort_keys keys;
 	struct profile profile;
 };
@@ -93,11 +96,13 @@ static int take_option(int id, const char *value, void *state, struct error *err
 	case OPT_STATS:
 	case OPT_FOLDED:
 	case OPT_FLAMEGRAPH:
+	case OPT_HIST_FIELD:
 		if (cmd->form && cmd->form != id)
-			return error__set(err, EINVAL,
-					  "give only one of --stats, --folded and --flamegraph");
+			return error__set(
+				err, EINVAL,
+				"give only one of --stats, --hist, --folded and --flamegraph");
 		cmd->form = id;
-		cmd->svg_path = value;
+		*(id == OPT_HIST_FIELD ? &cmd->hist : &cmd->svg_path) = value;
 		break;
 	default:
 		return reading__take(&cmd->reading, id, value, err);
@@ -105,49 +110,26 @@ static int take_option(int id, const char *value, void *state, struct error *err
 	return 0;
 }
 
-static int write_svg(const struct flames *flames, const char *path, struct error *err)
-{
-	struct text_stream out = { .fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666),
-				   .name = path };
-	int ret;
-
-	if (out.fd < 0)
-		return error__sys(err, errno, "cannot create %s", path);
-	ret = flames__print_svg(flames, &out, err) ?: text_stream__flush(&out, err);
-	if (close(out.fd) && !ret)
-		ret = error__sys(err, errno, "cannot write to %s", path);
-	text_stream__exit(&out);
-	return ret;
-}
-
-/* "--flamegraph perf.data" is an easy mistake, and must not cost a recording. */
 static int check_svg_path(const char *path, struct error *err)
 {
-	int fd = file__open_regular(path);
-	u64 magic = 0;
-	bool is_recording =
-		fd >= 0 && read(fd, &magic, sizeof(magic)) > 0 && magic == PERF_DATA_MAGIC;
-
-	file__close(&fd);
-	if (!is_recording)
+	if (!out_file__check(path, err))
 		return 0;
-	error__set(err, EEXIST, "--flamegraph: %s is a recording, and would be overwritten", path);
-	return error__hint(err, "--flamegraph names the picture, and -i the recording");
+	if (err->code == EEXIST)
+		error__hint(err, "--flamegraph names the picture, and -i the recording");
+	return error__prefix(err, "--flamegraph");
 }
 
 static int print_flames(struct report_command *cmd, struct error *err)
 {
 	struct reading *reading = &cmd->reading;
-	struct flames flames = {};
-	int ret = flames__build(&flames, &cmd->profile, cmd->svg_path, err);
+	struct flames flames = { .kinds = cmd->svg_path };
+	int ret = flames__build(&flames, &cmd->profile, err);
 
-	if (!ret && !cmd->svg_path) {
+	if (!ret && cmd->svg_path) {
+		ret = flames__write_svg(&flames, cmd->svg_path, err);
+	} else if (!ret) {
 		reading__start_printing(reading);
 		ret = flames__print_folded(&flames, &reading->out, err);
-	} else if (!ret && strcmp(cmd->svg_path, "-") == 0) {
-		ret = flames__print_svg(&flames, &reading->out, err);
-	} else if (!ret) {
-		ret = write_svg(&flames, cmd->svg_path, err);
 	}
 	flames__exit(&flames);
 	return ret;
@@ -158,11 +140,26 @@ static int print_tables(struct report_command *cmd, struct error *err)
 	struct reading *reading = &cmd->reading;
 
 	reading__start_printing(reading);
+	if (cmd->hist)
+		return report__print_histograms(&cmd->profile, &cmd->conf, &reading->out, err);
 	if (!reading->header && !cmd->conf.quiet)
 		put__text(
 			&reading->out.buf,
 			"# To display the perf.data header info, please use --header/--header-only options.\n#\n");
 	return report__print(&cmd->profile, &cmd->conf, &reading->out, err);
+}
+
+/* A histogram has one row for each event, unless --sort asks for more. */
+static int choose_rows(struct report_command *cmd, struct error *err)
+{
+	const struct reader *reader = cmd->reading.reader;
+
+	if (cmd->hist && quantity__init(&cmd->measured, cmd->hist, &reader->events, err))
+		return error__prefix(err, "--hist");
+	cmd->profile.measured = cmd->hist ? &cmd->measured : NULL;
+	if (cmd->hist && !cmd->sort)
+		return 0;
+	return sort_keys__parse(&cmd->keys, cmd->sort ?: DEFAULT_SORT, reader, err);
 }
 
 static int print(void *state, struct error *err)
@@ -172,9 +169,9 @@ static int print(void *state, struct error *err)
 
 	reading->conf.progress = true;
 	reading->conf.stacks.callchains =
-		cmd->form || cmd->conf.children || cmd->conf.callchain.mode != CALLCHAIN_NONE;
-	if ((cmd->svg_path && check_svg_path(cmd->svg_path, err)) ||
-	    sort_keys__parse(&cmd->keys, cmd->sort, reading->reader, err) ||
+		!cmd->hist &&
+		(cmd->form || cmd->conf.children || cmd->conf.callchain.mode != CALLCHAIN_NONE);
+	if ((cmd->svg_path && check_svg_path(cmd->svg_path, err)) || choose_rows(cmd, err) ||
 	    reading__start_analysis(reading, err))
 		return error__code(err);
 	if (cmd->form == OPT_STATS) {
@@ -189,7 +186,7 @@ static int print(void *state, struct error *err)
 				   "no sample in %s matches the options" :
 				   "%s has no samples",
 			   reading->reader->name);
-	return cmd->form ? print_flames(cmd, err) : print_tables(cmd, err);
+	return cmd->form && !cmd->hist ? print_flames(cmd, err) : print_tables(cmd, err);
 }
 
 int cmd_report(int argc, char **argv)
@@ -204,11 +201,11 @@ int cmd_report(int argc, char **argv)
 	struct report_command cmd = {
 		.conf = { .children = true, .callchain.threshold = CALLCHAIN_THRESHOLD },
 		.argv = argv,
-		.sort = DEFAULT_SORT,
 	};
 	int status = reading__run(&cmd.reading, &line, argc, argv, print, &cmd);
 
 	profile__exit(&cmd.profile);
 	sort_keys__exit(&cmd.keys);
+	quantity__exit(&cmd.measured);
 	return status;
 }

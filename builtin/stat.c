@@ -6,6 +6,8 @@
 enum {
 	OPT_CLEAR = OPT_AFTER_RUN_OPTIONS,
 	OPT_INTERVAL_COUNT,
+	OPT_FOLDED,
+	OPT_FLAMEGRAPH,
 };
 
 static const struct option_def options[] = {
@@ -16,6 +18,8 @@ static const struct option_def options[] = {
 	{ OPT_INTERVAL_COUNT, "interval-count", "N", "stop after N intervals" },
 	{ OPT_CLEAR, "clear", NULL, "empty the maps after each interval" },
 	TABLE_OPTIONS,
+	{ OPT_FOLDED, "folded", NULL, "print only the maps' stacks, folded" },
+	{ OPT_FLAMEGRAPH, "flamegraph", "FILE.svg", "draw the maps' stacks; - is standard output" },
 	MESSAGE_OPTIONS,
 };
 
@@ -42,6 +46,12 @@ static int take_option(int id, const char *value, void *state, struct error *err
 	case OPT_CLEAR:
 		args->opts.tables.clear = true;
 		return 0;
+	case OPT_FOLDED:
+		args->opts.tables.folded = true;
+		return 0;
+	case OPT_FLAMEGRAPH:
+		args->opts.tables.flamegraph = value;
+		return 0;
 	default:
 		return run_options__take(id, value, args, err);
 	}
@@ -56,6 +66,14 @@ static int check_options(const struct record_opts *opts, struct error *err)
 	if (!opts->sink.interval_ms && (opts->sink.interval_count || opts->tables.clear))
 		return error__set(err, EINVAL, "%s needs -I",
 				  opts->tables.clear ? "--clear" : "--interval-count");
+	if (opts->tables.folded && opts->tables.flamegraph)
+		return error__set(err, EINVAL, "give only one of --folded and --flamegraph");
+	if (opts->tables.json && table_opts__only_stacks(&opts->tables))
+		return error__set(err, EINVAL, "--json and %s cannot share standard output",
+				  opts->tables.folded ? "--folded" : "--flamegraph -");
+	if (opts->sink.interval_ms && !opts->tables.folded &&
+	    table_opts__only_stacks(&opts->tables))
+		return error__set(err, EINVAL, "with -I, --flamegraph needs a file");
 	return 0;
 }
 

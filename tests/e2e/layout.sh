@@ -23,8 +23,9 @@ may_include() {
 	run) echo sys sym btf object probe event attach sink ring compat ;;
 	list) echo spec sys sym image fetch probe event print ;;
 	unwind) echo data sym analyze ;;
-	analyze) echo data sym unwind ;;
-	print) echo analyze data ;;
+	weigh) echo data ;;
+	analyze) echo data sym unwind weigh ;;
+	print) echo analyze data weigh ;;
 	*) fail "util/$1 is not in the table" ;;
 	esac
 }

@@ -4,6 +4,9 @@
 #include "util/base/log.h"
 #include "util/base/text.h"
 
+/* Where the kernel records the function of a return probe. */
+#define PROBED_FIELD "__probe_func"
+
 /* For %pS in a tracepoint's format. */
 static char *name_kernel_address(void *arg, unsigned long long *addr, char **module)
 {
@@ -16,6 +19,22 @@ static char *name_kernel_address(void *arg, unsigned long long *addr, char **mod
 		return NULL;
 	*addr -= frame->offset;
 	return (char *)frame->function->name;
+}
+
+static int find_probed_fields(struct analysis *analysis)
+{
+	const struct data_events *events = &analysis->reader->events;
+
+	analysis->probed_fields = calloc(events->list.nr, sizeof(*analysis->probed_fields));
+	if (!analysis->probed_fields)
+		return -ENOMEM;
+	vec__for_each(event, &events->list) {
+		const struct tep_format_field *field = data_event__find_field(*event, PROBED_FIELD);
+
+		if (field && field__is_number(field))
+			analysis->probed_fields[(*event)->index] = field;
+	}
+	return 0;
 }
 
 int analysis__new(struct analysis **analysis, struct reader *reader, struct analysis_conf *conf,
@@ -34,13 +53,18 @@ int analysis__new(struct analysis **analysis, struct reader *reader, struct anal
 	new->lost_by_event = calloc(reader->events.list.nr, sizeof(u64));
 	if (conf->progress)
 		progress__start(&new->progress, reader->input.size);
-	if (!new->lost_by_event || machine__init(&new->machine, &conf->symbols, reader) ||
+	if (!new->lost_by_event || find_probed_fields(new) ||
+	    machine__init(&new->machine, &conf->symbols, reader) ||
 	    stacks__init(&new->stacks, &conf->stacks, &new->machine,
 			 reader__feature_string(reader, HEADER_ARCH)) ||
 	    (reader->events.tep &&
 	     tep_set_function_resolver(reader->events.tep, name_kernel_address, new))) {
 		analysis__free(new);
 		return error__nomem(err);
+	}
+	if (weights__init(&new->weights, conf->weight, &reader->events, err)) {
+		analysis__free(new);
+		return error__code(err);
 	}
 	*analysis = new;
 	return 0;
@@ -56,6 +80,8 @@ void analysis__free(struct analysis *analysis)
 	feed__exit(&analysis->feed);
 	stacks__exit(&analysis->stacks);
 	machine__exit(&analysis->machine);
+	weights__exit(&analysis->weights);
+	free(analysis->probed_fields);
 	free(analysis->lost_by_event);
 	free(analysis);
 }
@@ -196,13 +222,42 @@ int analysis__next(struct analysis *analysis, struct error *err)
 			return ret;
 		if (!filter__keeps_sample(analysis->filter, sample))
 			continue;
-		if (likely(!sample->deferred) || !analysis->stacks.conf.callchains)
+		if (unlikely(sample->deferred) && analysis->stacks.conf.callchains) {
+			if (deferred__hold(&analysis->deferred, sample, analysis->record,
+					   analysis->offset))
+				return error__nomem(err);
+		} else if (weights__apply(&analysis->weights, &analysis->sample)) {
 			break;
-		if (deferred__hold(&analysis->deferred, sample, analysis->record, analysis->offset))
-			return error__nomem(err);
+		}
 	}
 	analysis->thread = machine__findnew_thread(&analysis->machine, sample->pid, sample->tid);
 	return analysis->thread ? 1 : error__nomem(err);
+}
+
+int analysis__find_probed(struct analysis *analysis, struct frame **probed)
+{
+	const struct sample *sample = &analysis->sample;
+	const struct tep_format_field *field = analysis->probed_fields[sample->event->index];
+	struct field_bytes bytes;
+
+	*probed = NULL;
+	if (!field || !payload__field(sample, field, &bytes))
+		return 0;
+	*probed = frames__find(&analysis->stacks.frames, analysis->thread->maps, sample->cpumode,
+			       payload__number(bytes.data, bytes.len, false), false);
+	return *probed ? 0 : -ENOMEM;
+}
+
+bool analysis__keeps_place(struct analysis *analysis)
+{
+	const struct sample *sample = &analysis->sample;
+	struct frame *frame = frames__find(&analysis->stacks.frames, analysis->thread->maps,
+					   sample->cpumode, sample->ip, true);
+
+	if (frame && filter__keeps_function(analysis->filter, frame->function))
+		return true;
+	return !analysis__find_probed(analysis, &frame) && frame &&
+	       filter__keeps_function(analysis->filter, frame->function);
 }
 
 static void note_bad_payload(struct analysis *analysis)

@@ -9,11 +9,13 @@
 #include "util/data/deferred.h"
 #include "util/data/feed.h"
 #include "util/data/payload-text.h"
+#include "util/weigh/weights.h"
 
 struct analysis_conf {
 	struct symbol_conf symbols;
 	struct stack_conf stacks;
 	struct filter filter;
+	const char *weight; /* the field that stands in for the period, or NULL */
 	bool progress;
 };
 
@@ -29,7 +31,9 @@ struct analysis {
 	struct machine machine;
 	struct stacks stacks;
 	struct payload_text payload_text;
+	struct weights weights;
 	struct progress progress;
+	const struct tep_format_field **probed_fields; /* by event */
 	bool lacks_formats;
 
 	/*
@@ -65,6 +69,24 @@ void analysis__free(struct analysis *analysis);
 
 /* Gives 1 and the next sample that filter__keeps_sample(), or 0 at the end. */
 int analysis__next(struct analysis *analysis, struct error *err);
+
+/* The slow part of analysis__keeps(). */
+bool analysis__keeps_place(struct analysis *analysis);
+
+/* By its sample's thread, dso and symbol. Samples that fail this still count in report's totals. */
+static inline bool analysis__keeps(struct analysis *analysis)
+{
+	const struct filter *filter = analysis->filter;
+
+	return filter__keeps_thread(filter, analysis->thread) &&
+	       (likely(!filter->dsos.nr && !filter->symbols.nr) || analysis__keeps_place(analysis));
+}
+
+/*
+ * A return probe fires in the caller. Sets *@probed to the frame of the function that has returned,
+ * or to NULL for any other sample. Gives 0 or -ENOMEM.
+ */
+int analysis__find_probed(struct analysis *analysis, struct frame **probed);
 
 /* Whether its sample has fields that can be shown. What stands in the way is reported later. */
 bool analysis__has_fields(struct analysis *analysis);

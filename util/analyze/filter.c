@@ -9,19 +9,60 @@
 /* The kernel keeps this much of a program's name. */
 #define COMM_LEN 15
 
-int filter__add_comms(struct filter *filter, const char *text, struct error *err)
+/* Like strsep() at commas, except for those inside a pair of brackets, as in map<int, long>. */
+static char *next_name(char **rest)
 {
-	char *rest = arena__strdup(&filter->arena, text), *comm;
-	size_t before = filter->comms.nr;
+	char *name = *rest, *comma = NULL;
+	int depth = 0;
+
+	for (char *p = name; p && *p && !comma; p++) {
+		if ((*p == '<' && strchr(p, '>')) || (*p == '(' && strchr(p, ')')))
+			depth++;
+		else if (depth && (*p == '>' || *p == ')'))
+			depth--;
+		else if (*p == ',' && !depth)
+			comma = p;
+	}
+	/* The < of operator< is no bracket. */
+	if (depth)
+		return strsep(rest, ",");
+	*rest = comma ? comma + 1 : NULL;
+	if (comma)
+		*comma = '\0';
+	return name;
+}
+
+int filter__add_names(struct filter *filter, name_list *list, const char *text, struct error *err)
+{
+	char *rest = arena__strdup(&filter->arena, text), *name;
+	size_t before = list->nr;
 
 	if (!rest)
 		return error__nomem(err);
-	while ((comm = strsep(&rest, ","))) {
-		comm = text__trim(comm);
-		if (*comm && vec__append(&filter->comms, comm))
+	while ((name = list == &filter->symbols ? next_name(&rest) : strsep(&rest, ","))) {
+		name = text__trim(name);
+		if (*name && vec__append(list, name))
 			return error__nomem(err);
 	}
-	return filter->comms.nr > before ? 0 : error__set(err, EINVAL, "no name is given");
+	return list->nr > before ? 0 : error__set(err, EINVAL, "no name is given");
+}
+
+static bool has_name(const name_list *list, const char *name)
+{
+	vec__for_each(wanted, list) {
+		if (name && strcmp(*wanted, name) == 0)
+			return true;
+	}
+	return false;
+}
+
+bool filter__keeps_function(const struct filter *filter, const struct function *function)
+{
+	const struct dso *dso = function->dso;
+
+	return (!filter->symbols.nr || has_name(&filter->symbols, function->name)) &&
+	       (!filter->dsos.nr || has_name(&filter->dsos, dso ? dso->short_name : "[unknown]") ||
+		(dso && has_name(&filter->dsos, dso->path)));
 }
 
 bool filter__has_comm(const struct filter *filter, const char *comm)
@@ -151,6 +192,8 @@ static int place_shares(struct filter *filter, const struct reader *reader, stru
 			   reader->name);
 		return error__hint(err, "give --time in seconds");
 	}
+	filter->times.nr -= filter->nr_placed;
+	filter->nr_placed = filter->time_shares.nr;
 	vec__for_each(share, &filter->time_shares) {
 		/* Neighbouring parts have no sample in common. */
 		struct range range = { first + length * share->first / WHOLE_SHARE,
@@ -192,6 +235,8 @@ bool range_list__has(const range_list *list, u64 value)
 void filter__exit(struct filter *filter)
 {
 	vec__exit(&filter->comms);
+	vec__exit(&filter->dsos);
+	vec__exit(&filter->symbols);
 	vec__exit(&filter->pids);
 	vec__exit(&filter->tids);
 	vec__exit(&filter->cpus);

@@ -83,7 +83,10 @@ static int credit(const struct hist *hist, struct hist_entry *entry, const struc
 static int add_tally(struct hist *hist, const struct tally *tally)
 {
 	const struct stack *stack = tally->key->stack;
-	struct hist_entry *own = findnew_entry(hist, tally, stack->own);
+	/* The values of a return probe, such as a duration, are the probed function's. */
+	struct hist_entry *own = findnew_entry(
+		hist, tally,
+		tally->values.nr && tally->key->probed ? tally->key->probed : stack->own);
 	struct chain chain = chain__new(tally, hist->conf.caller_first);
 	int ret = credit(hist, own, tally, &chain);
 
@@ -91,6 +94,8 @@ static int add_tally(struct hist *hist, const struct tally *tally)
 		return ret;
 	weight__add(&own->weights[tally->key->event->index - hist->leader->index].self,
 		    tally->weight);
+	vec__for_each(value, &tally->values)
+		ret = ret ?: vec__append(&own->values, *value);
 	for (; !ret && hist->conf.children && chain.left; chain__advance(&chain))
 		ret = credit(hist, findnew_entry(hist, tally, *chain.at), tally, &chain);
 	return ret;
@@ -160,7 +165,8 @@ int hist__build(struct hist *hist, const struct profile *profile, const struct d
 {
 	*hist = (struct hist){ .profile = profile, .leader = leader, .conf = *conf };
 	hash_map__for_each(const struct tally, tally, &profile->tallies) {
-		if (tally->key->event->leader == leader && add_tally(hist, tally))
+		if (tally->key->event->leader == leader &&
+		    (!conf->only || tally->key->event == conf->only) && add_tally(hist, tally))
 			return -ENOMEM;
 	}
 	vec__sort(&hist->entries, compare_entries);
@@ -169,8 +175,10 @@ int hist__build(struct hist *hist, const struct profile *profile, const struct d
 
 void hist__exit(struct hist *hist)
 {
-	hash_map__for_each(struct hist_entry, entry, &hist->by_key)
+	hash_map__for_each(struct hist_entry, entry, &hist->by_key) {
 		vec__exit(&entry->chains);
+		vec__exit(&entry->values);
+	}
 	hash_map__exit(&hist->by_key);
 	vec__exit(&hist->entries);
 }

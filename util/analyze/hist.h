@@ -6,9 +6,10 @@
 #include "util/analyze/chain-tree.h"
 
 struct hist_conf {
-	bool children;	   /* a sample also counts for each of its callers */
-	bool callchains;   /* keep what is needed to build each row's tree */
-	bool caller_first; /* those start at the outermost frame */
+	bool children;		       /* a sample also counts for each of its callers */
+	bool callchains;	       /* keep what is needed to build each row's tree */
+	bool caller_first;	       /* those start at the outermost frame */
+	const struct data_event *only; /* one member of the group, or NULL for all */
 };
 
 struct hist_weights {
@@ -24,6 +25,7 @@ struct hist_entry {
 
 	const struct tally *last_tally;
 	chain_list chains;
+	values_t values; /* of its tallies */
 	u32 max_depth;
 	struct hist_weights weights[]; /* by member of the group */
 };

@@ -1,24 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/analyze/profile.h"
 
-/* A return probe fires in the caller. The kernel records the function itself in this field. */
-#define PROBED_FIELD "__probe_func"
-
-static int find_probed(struct profile *profile, struct tally_key *key)
-{
-	const struct tep_format_field *field = profile->probed_fields[key->event->index];
-	struct analysis *analysis = profile->analysis;
-	struct field_bytes bytes;
-
-	key->probed = NULL;
-	if (!field || !payload__field(&analysis->sample, field, &bytes))
-		return 0;
-	key->probed = frames__find(&analysis->stacks.frames, analysis->thread->maps,
-				   analysis->sample.cpumode,
-				   payload__number(bytes.data, bytes.len, false), false);
-	return key->probed ? 0 : -ENOMEM;
-}
-
 /* Fills in all but the stack. */
 static int fill_key(struct profile *profile, struct tally_key *key)
 {
@@ -29,7 +11,7 @@ static int fill_key(struct profile *profile, struct tally_key *key)
 	key->comm = analysis->thread->comm;
 	key->tid = sort_keys__have(keys, SORT_THREAD) ? analysis->sample.tid : 0;
 	key->cpu = sort_keys__have(keys, SORT_CPU) ? analysis->sample.cpu : 0;
-	if (find_probed(profile, key))
+	if (analysis__find_probed(analysis, &key->probed))
 		return -ENOMEM;
 	for (int i = 0; i < profile->nr_values; i++) {
 		key->values[i] = NULL;
@@ -118,6 +100,27 @@ static struct fingerprint take_fingerprint(const struct profile *profile,
 	return print;
 }
 
+/* Each value has to reach its tally, so the cache of sums is of no use. */
+static int measure_sample(struct profile *profile)
+{
+	struct analysis *analysis = profile->analysis;
+	struct waiting_sample now = { .sample = analysis->sample, .maps = analysis->thread->maps };
+	const struct weight weight = { now.sample.period, 1 };
+	struct tally *tally;
+	u64 value;
+
+	if (!quantity__read(profile->measured, &now.sample, &value))
+		return 0;
+	weight__add(&profile->totals[now.sample.event->index], weight);
+	if (!analysis__keeps(analysis))
+		return 0;
+	tally = fill_key(profile, &now.key) ? NULL : resolve_tally(profile, &now);
+	if (!tally)
+		return -ENOMEM;
+	weight__add(&tally->weight, weight);
+	return vec__append(&tally->values, value);
+}
+
 static int add_sample(struct profile *profile)
 {
 	struct waiting_sample *waiting = &profile->waiting[profile->nr_read % PROFILE_WAITING];
@@ -125,7 +128,7 @@ static int add_sample(struct profile *profile)
 	const struct sample *sample = &analysis->sample;
 
 	weight__add(&profile->totals[sample->event->index], (struct weight){ sample->period, 1 });
-	if (!filter__keeps_thread(analysis->filter, analysis->thread))
+	if (!analysis__keeps(analysis))
 		return 0;
 	if (fill_key(profile, &waiting->key) ||
 	    stacks__unwind(&analysis->stacks, analysis->thread->maps, sample))
@@ -149,21 +152,12 @@ int profile__read(struct profile *profile, struct analysis *analysis, struct sor
 	if (sort_keys__have(keys, SORT_TRACE) || sort_keys__have(keys, SORT_FIELD))
 		profile->nr_values = keys->nr;
 	profile->totals = calloc(events->list.nr, sizeof(*profile->totals));
-	profile->probed_fields = calloc(events->list.nr, sizeof(*profile->probed_fields));
-	if (!profile->totals || !profile->probed_fields)
+	if (!profile->totals)
 		return error__nomem(err);
-	vec__for_each(pos, &events->list) {
-		struct tep_event *format = (*pos)->format;
-		const struct tep_format_field *field =
-			format ? tep_find_field(format, PROBED_FIELD) : NULL;
-
-		if (field && field__is_number(field))
-			profile->probed_fields[(*pos)->index] = field;
-	}
 	analysis->settle = count_all_waiting;
 	analysis->settle_arg = profile;
 	while ((ret = analysis__next(analysis, err)) > 0) {
-		if (add_sample(profile)) {
+		if (profile->measured ? measure_sample(profile) : add_sample(profile)) {
 			ret = error__nomem(err);
 			break;
 		}
@@ -176,7 +170,8 @@ int profile__read(struct profile *profile, struct analysis *analysis, struct sor
 
 void profile__exit(struct profile *profile)
 {
+	hash_map__for_each(struct tally, tally, &profile->tallies)
+		vec__exit(&tally->values);
 	hash_map__exit(&profile->tallies);
 	free(profile->totals);
-	free(profile->probed_fields);
 }

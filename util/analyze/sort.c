@@ -19,30 +19,14 @@ static const struct {
 	{ "trace", { .kind = SORT_TRACE, .title = "Trace output" } },
 };
 
-/* EVENT is a whole name, or the part after its colon. */
-static bool is_named(const struct data_event *event, const char *name, size_t len)
-{
-	const char *colon = strchr(event->name, ':'), *bare = colon ? colon + 1 : event->name;
-
-	return (strlen(event->name) == len && memcmp(event->name, name, len) == 0) ||
-	       (strlen(bare) == len && memcmp(bare, name, len) == 0);
-}
-
 static int refuse_key(const char *name, const struct reader *reader, struct error *err)
 {
 	struct buf fields = {};
 
-	vec__for_each(pos, &reader->events.list) {
-		const struct tep_format_field *field =
-			(*pos)->format ? (*pos)->format->format.fields : NULL;
-
-		for (; field; field = field->next)
-			buf__printf(&fields, "%s%s", fields.len ? ", " : "; the fields are ",
-				    field->name);
-	}
+	data_events__list_fields(&reader->events, false, &fields);
 	error__set(err, EINVAL, "--sort: '%s' is neither a key nor a field of an event", name);
-	error__hint(err, "the keys are comm, pid, tid, cpu, dso, sym, srcline and trace%s",
-		    buf__text(&fields));
+	error__hint(err, "the keys are comm, pid, tid, cpu, dso, sym, srcline and trace%s%s",
+		    fields.len ? "; the fields are " : "", buf__text(&fields));
 	buf__exit(&fields);
 	return error__code(err);
 }
@@ -50,22 +34,14 @@ static int refuse_key(const char *name, const struct reader *reader, struct erro
 static int parse_field_key(struct sort_keys *keys, struct sort_key *key, const char *name,
 			   const struct reader *reader, struct error *err)
 {
-	const char *dot = strrchr(name, '.');
-
 	key->kind = SORT_FIELD;
 	key->fields = arena__alloc(&keys->arena, reader->events.list.nr * sizeof(*key->fields));
 	if (!key->fields)
 		return error__nomem(err);
 	vec__for_each(pos, &reader->events.list) {
 		const struct data_event *event = *pos;
-		const struct tep_format_field *field;
+		const struct tep_format_field *field = data_event__find_field(event, name);
 
-		if (!event->format)
-			continue;
-		/* A member of a nested struct may have a dot in its name. */
-		field = tep_find_any_field(event->format, name);
-		if (!field && dot && is_named(event, name, dot - name))
-			field = tep_find_any_field(event->format, dot + 1);
 		key->fields[event->index] = field;
 		key->title = field ? field->name : key->title;
 	}

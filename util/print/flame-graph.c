@@ -3,14 +3,17 @@
  * Draws a flame graph as one SVG file. It is a whole picture without its script, as in an <img>;
  * flame-graph.js adds zoom and search. Widths are in percent, so that it fills any window.
  */
+#include <math.h>
+
 #include "util/base/put.h"
 #include "util/base/text.h"
 #include "util/print/escape.h"
 #include "util/print/flames.h"
+#include "util/print/out-file.h"
 
 /* In pixels. Labels are cut for NOMINAL_WIDTH, and again by the script for the real one. */
 #define NOMINAL_WIDTH 1200
-#define CHAR_WIDTH    7.3
+#define GLYPH_WIDTH   7.3
 #define ROW_HEIGHT    17
 #define TOP	      58
 #define BOTTOM	      30
@@ -26,6 +29,7 @@ asm(".pushsection .rodata\n"
     ".popsection");
 
 struct drawing {
+	const struct flames *flames;
 	struct text_stream *out;
 	struct buf *buf;
 	bool by_count; /* where no sample has a period */
@@ -70,9 +74,59 @@ static void add_colour(struct buf *buf, const struct flame *node)
 		    (node->kind == FLAME_ROOT ? 78 : 64) + (hash >> 8) % 10);
 }
 
+/* From blue for what is gone, through grey, to red for what is new. */
+static void add_colour_of_change(struct buf *buf, const struct flame *node)
+{
+	const double before = node->before, after = node->total.period - node->before;
+	const double change = node->total.period ? (after - before) / (after + before) : 0;
+	const double strength = sqrt(fabs(change));
+
+	buf__printf(buf, "hsl(%d,%.0f%%,%.0f%%)", change > 0 ? 0 : 215, 90 * strength,
+		    88 - 26 * strength);
+}
+
+static void add_amount(struct buf *buf, long double amount, struct flame_scale scale)
+{
+	unit__add(buf, amount, scale.unit);
+	put__text(buf, scale.noun && *scale.noun ? " " : "");
+	escape__xml(buf, scale.noun ?: "");
+}
+
+static void add_weight(const struct drawing *drawing, const struct flame *node, double share)
+{
+	const bool without_samples = drawing->flames->without_samples;
+	struct buf *buf = drawing->buf;
+
+	if (node->scale.noun &&
+	    (without_samples || node->scale.unit || node->total.period != node->total.count)) {
+		add_amount(buf, node->total.period, node->scale);
+		put__text(buf, ", ");
+	}
+	if (!without_samples)
+		buf__printf(buf, "%" PRIu64 " sample%s, ", node->total.count,
+			    text__plural(node->total.count));
+	buf__printf(buf, "%.2f%%", 100 * share);
+}
+
+static void add_change(const struct drawing *drawing, const struct flame *node)
+{
+	const struct flame *root = &drawing->flames->root;
+	const u64 after = node->total.period - node->before;
+	const u64 all_after = root->total.period - root->before;
+	struct buf *buf = drawing->buf;
+
+	put__text(buf, "before ");
+	add_amount(buf, node->before, node->scale);
+	buf__printf(buf, ", %.2f%%; after ", 100.0 * node->before / (root->before ?: 1));
+	add_amount(buf, after, node->scale);
+	buf__printf(buf, ", %.2f%%; %s", 100.0 * after / (all_after ?: 1),
+		    after > node->before ? "+" : "");
+	add_amount(buf, (long double)after - node->before, node->scale);
+}
+
 static void add_label(struct drawing *drawing, const char *name, double share)
 {
-	size_t room = share * NOMINAL_WIDTH / CHAR_WIDTH, len = strlen(name);
+	size_t room = share * NOMINAL_WIDTH / GLYPH_WIDTH, len = strlen(name);
 
 	if (room < 4)
 		return;
@@ -100,11 +154,15 @@ static int draw(struct drawing *drawing, const struct flame *node, double left, 
 
 	put__text(buf, "<g><title>");
 	escape__xml(buf, node->name);
-	buf__printf(buf, " (%s%" PRIu64 " sample%s, %.2f%%)</title>", notes[node->kind],
-		    node->total.count, text__plural(node->total.count), 100 * share);
+	buf__printf(buf, " (%s", notes[node->kind]);
+	if (drawing->flames->compares)
+		add_change(drawing, node);
+	else
+		add_weight(drawing, node, share);
+	put__text(buf, ")</title>");
 	buf__printf(buf, "<rect x=\"%.6f%%\" y=\"%d\" width=\"%.6f%%\" height=\"%d\" fill=\"",
 		    100 * left, y, 100 * share, ROW_HEIGHT - 1);
-	add_colour(buf, node);
+	(drawing->flames->compares ? add_colour_of_change : add_colour)(buf, node);
 	buf__printf(buf, "\"/><text x=\"%.3f%%\" dx=\"3\" y=\"%d\">", 100 * left,
 		    y + ROW_HEIGHT - 5);
 	add_label(drawing, node->name, share);
@@ -121,6 +179,15 @@ static int draw(struct drawing *drawing, const struct flame *node, double left, 
 
 static void add_top(const struct flames *flames, int height, struct buf *buf)
 {
+	static const char key_of_kinds[] =
+		"<tspan fill=\"hsl(28,90%,62%)\">&#9632;</tspan> user "
+		"<tspan fill=\"hsl(110,45%,62%)\">&#9632;</tspan> inlined "
+		"<tspan fill=\"hsl(210,70%,62%)\">&#9632;</tspan> kernel";
+	static const char key_of_changes[] =
+		"<tspan fill=\"hsl(0,90%,62%)\">&#9632;</tspan> more "
+		"<tspan fill=\"hsl(0,0%,88%)\">&#9632;</tspan> same "
+		"<tspan fill=\"hsl(215,90%,62%)\">&#9632;</tspan> less";
+
 	buf__printf(buf,
 		    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 		    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\">\n"
@@ -137,25 +204,23 @@ static void add_top(const struct flames *flames, int height, struct buf *buf)
 		    "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
 		    "<text x=\"50%%\" y=\"24\" text-anchor=\"middle\" style=\"font-size: 16px\">",
 		    NOMINAL_WIDTH, height);
-	escape__xml(buf, flames->title);
+	escape__xml(buf, flames->title ?: "Flame graph");
 	buf__printf(
 		buf,
 		"</text>\n"
-		"<text x=\"50%%\" y=\"44\" text-anchor=\"middle\">"
-		"<tspan fill=\"hsl(28,90%%,62%%)\">&#9632;</tspan> user "
-		"<tspan fill=\"hsl(110,45%%,62%%)\">&#9632;</tspan> inlined "
-		"<tspan fill=\"hsl(210,70%%,62%%)\">&#9632;</tspan> kernel</text>\n"
+		"<text x=\"50%%\" y=\"44\" text-anchor=\"middle\">%s</text>\n"
 		"<text id=\"reset\" class=\"button hidden\" x=\"8\" y=\"24\">Reset zoom</text>\n"
 		"<text id=\"search\" class=\"button hidden\" x=\"100%%\" dx=\"-8\" y=\"24\" text-anchor=\"end\">Search</text>\n"
 		"<text id=\"matched\" x=\"100%%\" dx=\"-8\" y=\"44\" text-anchor=\"end\"/>\n"
 		"<text id=\"details\" x=\"8\" y=\"%d\"/>\n"
 		"<g id=\"frames\">\n",
-		height - 10);
+		flames->compares ? key_of_changes : key_of_kinds, height - 10);
 }
 
-int flames__print_svg(const struct flames *flames, struct text_stream *out, struct error *err)
+static int print_svg(const struct flames *flames, struct text_stream *out, struct error *err)
 {
-	struct drawing drawing = { .out = out,
+	struct drawing drawing = { .flames = flames,
+				   .out = out,
 				   .buf = &out->buf,
 				   .by_count = !flames->root.total.period };
 	double total = size_of(&drawing, &flames->root) ?: 1;
@@ -167,4 +232,12 @@ int flames__print_svg(const struct flames *flames, struct text_stream *out, stru
 	buf__printf(&out->buf, "</g>\n<script><![CDATA[\n%s]]></script>\n</svg>\n", flame_graph_js);
 	buf__exit(&drawing.label);
 	return ret;
+}
+
+int flames__write_svg(const struct flames *flames, const char *path, struct error *err)
+{
+	struct text_stream out;
+
+	return out_file__open(&out, path, err) ?:
+		       out_file__close(&out, print_svg(flames, &out, err), err);
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/print/flames.h"
 
-#include <limits.h>
 #include <stdio.h>
 
 #include "util/base/put.h"
@@ -13,13 +12,18 @@ struct flame_key {
 	u64 kind;
 };
 
-/* Adds @weight to the child of @parent, and returns that. NULL, for out of memory, gives NULL. */
-static struct flame *descend(struct flames *flames, struct flame *parent, const char *name,
-			     enum flame_kind kind, struct weight weight)
+static void add_weight(const struct flames *flames, struct flame *node, struct weight weight)
 {
-	struct flame_key key = { parent,
-				 hash_map__intern(&flames->names, *name ? name : "[unnamed]"),
-				 kind };
+	weight__add(&node->total, weight);
+	node->before += flames->adding_before ? weight.period : 0;
+}
+
+static struct flame *descend(struct flames *flames, struct flame *parent, const char *name,
+			     size_t len, enum flame_kind kind, struct weight weight)
+{
+	const void *kept = hash_map__findnew(&flames->names, len ? name : "[unnamed]",
+					     len ?: strlen("[unnamed]"), 0, NULL);
+	struct flame_key key = { parent, kept ? hash_map__key(kept) : NULL, kind };
 	struct flame *node;
 
 	if (!parent || !key.name)
@@ -28,48 +32,83 @@ static struct flame *descend(struct flames *flames, struct flame *parent, const 
 	if (node) {
 		node->name = key.name;
 		node->kind = kind;
-		weight__add(&node->total, weight);
+		node->scale = parent->scale;
+		add_weight(flames, node, weight);
 	}
 	return node;
 }
 
-/* Without a symbol, a frame goes by its dso, as in FlameGraph's stackcollapse-perf.pl. */
-static struct flame *descend_to_frame(struct flames *flames, struct flame *parent,
-				      const struct frame *frame, bool kinds, struct weight weight)
+struct flame *flames__descend(struct flames *flames, struct flame *parent, const char *name,
+			      enum flame_kind kind, struct weight weight)
 {
-	const struct function *function = frame->function;
-	const char *name = function->name;
-	enum flame_kind kind = FLAME_USER;
-	char bracketed[NAME_MAX + sizeof("[]")];
-
-	if (!name) {
-		name = function->dso ? function->dso->short_name : "[unknown]";
-		snprintf(bracketed, sizeof(bracketed), "[%s]", name);
-		name = name[0] == '[' ? name : bracketed;
-	}
-	if (kinds && function->level == 'k')
-		kind = FLAME_KERNEL;
-	else if (kinds && function->inlined)
-		kind = FLAME_INLINED;
-	return descend(flames, parent, name, kind, weight);
+	return descend(flames, parent, name, strlen(name), kind, weight);
 }
 
-static int add_tally(struct flames *flames, const struct tally *tally, bool kinds)
+struct flame *flames__start(struct flames *flames, const char *group, struct flame_scale scale,
+			    struct weight weight)
 {
-	const struct tally_key *key = tally->key;
-	struct flame *node = &flames->root;
+	struct flame *root = &flames->root, *node = root;
 
-	weight__add(&node->total, tally->weight);
-	if (flames->several_events)
-		node = descend(flames, node, key->event->name, FLAME_ROOT, tally->weight);
-	node = descend(flames, node, key->comm, FLAME_ROOT, tally->weight);
-	for (u32 i = key->stack->depth; i; i--)
-		node = descend_to_frame(flames, node, key->stack->frames[i - 1], kinds,
-					tally->weight);
-	if (!key->stack->depth)
-		node = descend_to_frame(flames, node, key->stack->own, kinds, tally->weight);
-	if (key->probed)
-		node = descend_to_frame(flames, node, key->probed, kinds, tally->weight);
+	scale.noun = hash_map__intern(&flames->names, scale.unit ? "" : scale.noun);
+	if (!scale.noun)
+		return NULL;
+	if (!root->total.count)
+		root->scale = scale;
+	else if (group && (root->scale.unit != scale.unit || root->scale.noun != scale.noun))
+		root->scale = (struct flame_scale){};
+	add_weight(flames, root, weight);
+	if (group)
+		node = flames__descend(flames, root, group, FLAME_ROOT, weight);
+	if (group && node)
+		node->scale = scale;
+	return node;
+}
+
+/* As in FlameGraph's stackcollapse-perf.pl. */
+const char *function__label(const struct function *function, char room[FUNCTION_LABEL_ROOM])
+{
+	const char *name = function->name	 ?:
+				   function->dso ? function->dso->short_name :
+						   "[unknown]";
+
+	if (function->name || name[0] == '[')
+		return name;
+	snprintf(room, FUNCTION_LABEL_ROOM, "[%s]", name);
+	return room;
+}
+
+struct flame *flames__descend_to_function(struct flames *flames, struct flame *parent,
+					  const struct function *function, struct weight weight)
+{
+	char room[FUNCTION_LABEL_ROOM];
+	const char *name = function__label(function, room);
+	enum flame_kind kind = FLAME_USER;
+
+	if (flames->kinds && function->level == 'k')
+		kind = FLAME_KERNEL;
+	else if (flames->kinds && function->inlined)
+		kind = FLAME_INLINED;
+	return descend(flames, parent, name,
+		       function->name && flames->name_length ? flames->name_length(name) :
+							       strlen(name),
+		       kind, weight);
+}
+
+int flames__add_tally(struct flames *flames, const struct profile *profile,
+		      const struct tally *tally, const char *group, bool comm)
+{
+	const struct weights *weights = &profile->analysis->weights;
+	const struct tally_key *key = tally->key;
+	const struct tep_format_field *field = weights__field(weights, key->event);
+	const struct flame_scale scale = { weights__unit(weights, key->event),
+					   field ? field->name : "events" };
+	struct flame *node = flames__start(flames, group, scale, tally->weight);
+
+	if (comm)
+		node = flames__descend(flames, node, key->comm, FLAME_ROOT, tally->weight);
+	for (u32 i = tally_key__depth(key); i; i--)
+		node = flames__descend_to_function(
+			flames, node, tally_key__frame(key, i - 1)->function, tally->weight);
 	if (!node)
 		return -ENOMEM;
 	weight__add(&node->self, tally->weight);
@@ -83,11 +122,12 @@ static int compare_flames(const void *left, const void *right)
 	return a->name == b->name ? (int)a->kind - (int)b->kind : strcmp(a->name, b->name);
 }
 
-static int link_children(struct flames *flames)
+int flames__finish(struct flames *flames)
 {
 	VEC(struct flame *) all = {};
 	int ret = 0;
 
+	flames->root.name = "all";
 	hash_map__for_each(struct flame, node, &flames->nodes)
 		ret = ret ?: vec__append(&all, node);
 	vec__sort(&all, compare_flames);
@@ -102,21 +142,20 @@ static int link_children(struct flames *flames)
 	return ret;
 }
 
-int flames__build(struct flames *flames, const struct profile *profile, bool kinds,
-		  struct error *err)
+int flames__build(struct flames *flames, const struct profile *profile, struct error *err)
 {
 	const struct tally *first = profile->tallies.first;
+	bool several_events = false;
 
-	flames->root.name = "all";
+	hash_map__for_each(const struct tally, tally, &profile->tallies)
+		several_events |= tally->key->event != first->key->event;
+	flames->title = first && !several_events ? first->key->event->name : NULL;
 	hash_map__for_each(const struct tally, tally, &profile->tallies) {
-		flames->several_events |= tally->key->event != first->key->event;
-	}
-	flames->title = first && !flames->several_events ? first->key->event->name : "Flame graph";
-	hash_map__for_each(const struct tally, tally, &profile->tallies) {
-		if (add_tally(flames, tally, kinds))
+		if (flames__add_tally(flames, profile, tally,
+				      several_events ? tally->key->event->name : NULL, true))
 			return error__nomem(err);
 	}
-	return link_children(flames) ? error__nomem(err) : 0;
+	return flames__finish(flames) ? error__nomem(err) : 0;
 }
 
 void flames__exit(struct flames *flames)
@@ -125,8 +164,9 @@ void flames__exit(struct flames *flames)
 	hash_map__exit(&flames->names);
 }
 
-static int print_children(const struct flame *parent, struct buf *path, struct text_stream *out,
-			  struct error *err)
+/* Without a @stream, all of the text stays in @out. */
+static int add_children(const struct flame *parent, struct buf *path, struct buf *out,
+			struct text_stream *stream, struct error *err)
 {
 	size_t len = path->len;
 	int ret = 0;
@@ -134,23 +174,32 @@ static int print_children(const struct flame *parent, struct buf *path, struct t
 	for (const struct flame *node = parent->first_child; node && !ret; node = node->next) {
 		put__text(path, len ? ";" : "");
 		escape__folded(path, node->name);
-		out->buf.failed |= path->failed;
+		out->failed |= path->failed;
 		if (node->self.count) {
-			put__text(&out->buf, buf__text(path));
-			put__text(&out->buf, " ");
-			put__unsigned(&out->buf, node->self.period, 0, ' ');
-			put__text(&out->buf, "\n");
+			put__text(out, buf__text(path));
+			put__text(out, " ");
+			put__unsigned(out, node->self.period, 0, ' ');
+			put__text(out, "\n");
 		}
-		ret = text_stream__step(out, err) ?: print_children(node, path, out, err);
+		ret = stream ? text_stream__step(stream, err) : 0;
+		ret = ret ?: add_children(node, path, out, stream, err);
 		buf__truncate(path, len);
 	}
 	return ret;
 }
 
+void flames__add_folded(const struct flames *flames, struct buf *out)
+{
+	struct buf path = {};
+
+	add_children(&flames->root, &path, out, NULL, NULL);
+	buf__exit(&path);
+}
+
 int flames__print_folded(const struct flames *flames, struct text_stream *out, struct error *err)
 {
 	struct buf path = {};
-	int ret = print_children(&flames->root, &path, out, err);
+	int ret = add_children(&flames->root, &path, &out->buf, out, err);
 
 	buf__exit(&path);
 	return ret;

@@ -20,8 +20,8 @@ static void add_symbol(const struct function *function, struct buf *out)
 	}
 }
 
-static void add_text(const struct report_column *column, const struct hist_entry *entry,
-		     struct buf *out)
+void report_column__add_text(const struct report_column *column, const struct hist_entry *entry,
+			     struct buf *out)
 {
 	const struct function *function = entry->frame->function;
 	const struct tally_key *tally = entry->tally->key;
@@ -71,7 +71,7 @@ void report_column__measure(struct report_column *column, const struct hist *his
 	}
 	vec__for_each(entry, &hist->entries) {
 		buf__truncate(scratch, 0);
-		add_text(column, *entry, scratch);
+		report_column__add_text(column, *entry, scratch);
 		column->width = max(column->width, scratch->len);
 		if (key->kind == SORT_DSO && !(*entry)->frame->function->name)
 			column->width = max_t(size_t, column->width, NAMELESS_DSO_WIDTH);
@@ -94,13 +94,13 @@ void report_column__add_cell(const struct report_column *column, const struct hi
 	enum sort_kind kind = column->key->kind;
 	size_t start = out->len;
 
-	add_text(column, entry, out);
+	report_column__add_text(column, entry, out);
 	if (kind == SORT_FIELD) {
 		long room = column->width - (out->len - start);
 
 		buf__truncate(out, start);
 		put__repeat(out, ' ', room);
-		add_text(column, entry, out);
+		report_column__add_text(column, entry, out);
 	}
 	if (kind == SORT_SYM && entry->frame->function->inlined)
 		put__text(out, " (inlined)");

@@ -18,5 +18,8 @@ void report_column__add_title(const struct report_column *column, struct buf *ou
 /* The last column of a row is not always filled out with spaces. */
 void report_column__add_cell(const struct report_column *column, const struct hist_entry *entry,
 			     bool last, struct buf *out);
+/* A cell's text alone. */
+void report_column__add_text(const struct report_column *column, const struct hist_entry *entry,
+			     struct buf *out);
 
 #endif

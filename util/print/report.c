@@ -142,11 +142,26 @@ static void add_row(const struct table *table, struct hist_entry *entry)
 		callchain__print(&table->conf->callchain, &row, table->out);
 }
 
-/* With one command chosen, its name stands above the tables and not in each row. */
-static bool is_elided(const struct profile *profile, const struct sort_key *key)
+/* With one command, dso or symbol chosen, its name stands above the tables and not in each row. */
+static const char *only_name(const struct profile *profile, const struct sort_key *key)
 {
-	return key->kind == SORT_COMM && profile->keys->nr > 1 &&
-	       profile->analysis->filter->comms.nr == 1;
+	const struct filter *filter = profile->analysis->filter;
+	const name_list *names = key->kind == SORT_COMM ? &filter->comms :
+				 key->kind == SORT_DSO	? &filter->dsos :
+				 key->kind == SORT_SYM	? &filter->symbols :
+							  NULL;
+
+	return names && names->nr == 1 ? names->items[0] : NULL;
+}
+
+/* As in perf, none is if that would leave no column. A caller's row has names of its own. */
+static bool is_elided(const struct profile *profile, const struct sort_key *key, bool children)
+{
+	bool any_left = false;
+
+	for (int i = 0; i < profile->keys->nr; i++)
+		any_left |= !only_name(profile, &profile->keys->keys[i]);
+	return any_left && only_name(profile, key) && (key->kind == SORT_COMM || !children);
 }
 
 static void choose_columns(struct table *table)
@@ -158,7 +173,7 @@ static void choose_columns(struct table *table)
 		struct report_column column = { .key = &profile->keys->keys[i], .index = i };
 
 		if (!sort_key__applies(column.key, table->hist.leader) ||
-		    is_elided(profile, column.key))
+		    is_elided(profile, column.key, table->hist.conf.children))
 			continue;
 		report_column__measure(&column, &table->hist, &scratch);
 		table->columns[table->nr_columns++] = column;
@@ -198,13 +213,21 @@ static struct hist_conf choose_hist_conf(const struct profile *profile,
 	return chosen;
 }
 
-static void add_preamble(const struct profile *profile, struct buf *buf)
+static void add_preamble(const struct profile *profile, bool children, struct buf *buf)
 {
-	for (int i = 0; i < profile->keys->nr; i++) {
-		if (!is_elided(profile, &profile->keys->keys[i]))
+	static const struct {
+		enum sort_kind kind;
+		const char *word;
+	} order[] = { { SORT_DSO, "dso" }, { SORT_COMM, "comm" }, { SORT_SYM, "symbol" } };
+
+	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
+		const struct sort_key key = { .kind = order[i].kind };
+
+		if (!sort_keys__have(profile->keys, key.kind) ||
+		    !is_elided(profile, &key, children))
 			continue;
-		put__text(buf, "# comm: ");
-		escape__terminal(buf, profile->analysis->filter->comms.items[0]);
+		buf__printf(buf, "# %s: ", order[i].word);
+		escape__terminal(buf, only_name(profile, &key));
 		put__text(buf, "\n");
 	}
 	buf__printf(buf, "#\n# Total Lost Samples: %" PRIu64 "\n#\n",
@@ -218,7 +241,7 @@ int report__print(const struct profile *profile, const struct report_conf *conf,
 	int ret = 0;
 
 	if (!conf->quiet)
-		add_preamble(profile, &out->buf);
+		add_preamble(profile, hist_conf.children, &out->buf);
 	vec__for_each(pos, &profile->analysis->reader->events.list) {
 		const struct data_event *event = *pos;
 		struct table table = {

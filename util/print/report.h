@@ -15,5 +15,8 @@ struct report_conf {
 
 int report__print(const struct profile *profile, const struct report_conf *conf,
 		  struct text_stream *out, struct error *err);
+/* For a profile that has measured a number: its figures and its histogram, for each row. */
+int report__print_histograms(const struct profile *profile, const struct report_conf *conf,
+			     struct text_stream *out, struct error *err);
 
 #endif

@@ -27,7 +27,7 @@ static void add_sample(struct script *script)
 	struct analysis *analysis = script->analysis;
 	struct script_event *event = &script->events[analysis->sample.event->index];
 
-	if (!event->fields || !filter__keeps_thread(analysis->filter, analysis->thread))
+	if (!event->fields || !analysis__keeps(analysis))
 		return;
 	add_head(script, event);
 	script->format->rest(script, event);

@@ -219,7 +219,7 @@ static bool may_probe_everybody(const struct record_opts *opts)
 
 static bool needs_stdout(const struct record_opts *opts)
 {
-	return opts->tables.json || opts->sink.printer ||
+	return opts->tables.json || table_opts__only_stacks(&opts->tables) || opts->sink.printer ||
 	       (opts->sink.file.path && data_file__is_stdout(opts->sink.file.path));
 }
 

@@ -84,10 +84,10 @@ int stat__print(struct stat_interval *interval, struct tables *tables, int fd, s
 	int ret;
 
 	put__text(&out.buf, json ? "{" : "");
-	if (interval)
+	if (interval && !table_opts__only_stacks(tables->opts))
 		add_events(interval, json, &out.buf);
 	ret = tables__print(tables, &out.buf, err);
-	put__text(&out.buf, json ? "}\n" : "\n");
+	put__text(&out.buf, json ? "}\n" : table_opts__only_stacks(tables->opts) ? "" : "\n");
 	ret = ret ?: text_stream__flush(&out, err);
 	text_stream__exit(&out);
 	return ret;

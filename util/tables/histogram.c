@@ -125,15 +125,3 @@ void histograms__exit(histograms_t *histograms)
 		vec__exit(&histogram->buckets);
 	vec__exit(histograms);
 }
-
-void bucket__add_bound(struct buf *out, __int128 bound)
-{
-	const u64 part = 10000000000000000000ULL;
-	unsigned __int128 size = bound < 0 ? -bound : bound;
-
-	buf__printf(out, "%s", bound < 0 ? "-" : "");
-	if (size >= part)
-		buf__printf(out, "%" PRIu64 "%019" PRIu64, (u64)(size / part), (u64)(size % part));
-	else
-		buf__printf(out, "%" PRIu64, (u64)size);
-}

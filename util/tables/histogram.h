@@ -3,17 +3,13 @@
 #ifndef UTIL_TABLES_HISTOGRAM_H
 #define UTIL_TABLES_HISTOGRAM_H
 
+#include "util/print/bars.h"
 #include "util/tables/table.h"
-
-struct bucket {
-	__int128 low, high; /* both are in it */
-	u64 count;
-};
 
 struct histogram {
 	const u64 *row; /* for the columns that label it */
 	u64 total;
-	VEC(struct bucket) buckets; /* rising, with the empty ones of short gaps */
+	buckets_t buckets; /* rising, with the empty ones of short gaps */
 };
 
 typedef VEC(struct histogram) histograms_t;
@@ -29,8 +25,5 @@ static inline bool histogram__is_label(const struct table *table, const struct c
 {
 	return table->slot ? column->in_key && column != table->slot : column != table->counts;
 }
-
-/* Adds a bucket's bound, which may not fit in 64 bits. */
-void bucket__add_bound(struct buf *out, __int128 bound);
 
 #endif

@@ -42,20 +42,32 @@ static const struct maps *find_maps(const struct machine *machine, s32 pid, u64 
 	return thread ? thread->maps : NULL;
 }
 
-static void name_frame(struct frames *frames, s32 pid, u64 ip, struct buf *name)
+struct cell_stack stack_cell__find(const struct stack_source *source, const struct table *table,
+				   const struct column *column, const u64 *row)
 {
-	const bool in_kernel = (s64)ip < 0;
-	const struct maps *maps = in_kernel ? NULL : find_maps(frames->machine, pid, ip);
-	const struct frame *frame = NULL;
+	const struct snapshot *stacks = snapshots__find(source->snapshots, column->stacks);
+	const size_t room = column->stacks->value_size / sizeof(u64);
+	const s32 id = row[column->at];
+	struct cell_stack stack = { .ips = stacks ? snapshot__find_stack(stacks, id) : NULL,
+				    .pid = table->pid ? row[table->pid->at] : 0 };
 
-	if (in_kernel || maps)
-		frame = frames__find(frames, maps,
-				     in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER,
-				     ip, false);
-	if (frame && frame->function->name)
-		buf__printf(name, "%s+0x%" PRIx64, frame->function->name, frame->offset);
-	else
-		buf__printf(name, "%#" PRIx64, ip);
+	/* bpf_get_stackid() gives -EFAULT where there is no such stack, as in a kernel thread. */
+	stack.lost = !stack.ips && id != -EFAULT;
+	while (stack.ips && stack.depth < room && stack.ips[stack.depth])
+		stack.depth++;
+	return stack;
+}
+
+const struct frame *stack_cell__frame(const struct stack_source *source,
+				      const struct cell_stack *stack, size_t index)
+{
+	const u64 ip = stack->ips[index];
+	const struct maps *maps;
+
+	if ((s64)ip < 0)
+		return frames__find(source->frames, NULL, PERF_RECORD_MISC_KERNEL, ip, false);
+	maps = find_maps(source->frames->machine, stack->pid, ip);
+	return maps ? frames__find(source->frames, maps, PERF_RECORD_MISC_USER, ip, false) : NULL;
 }
 
 static void add_frame(const char *text, size_t index, bool json, struct buf *out)
@@ -68,20 +80,20 @@ static void add_frame(const char *text, size_t index, bool json, struct buf *out
 void stack_cell__add(const struct stack_source *source, const struct table *table,
 		     const struct column *column, const u64 *row, bool json, struct buf *out)
 {
-	const struct snapshot *stacks = snapshots__find(source->snapshots, column->stacks);
-	const size_t depth = column->stacks->value_size / sizeof(u64);
-	const s32 pid = table->pid ? row[table->pid->at] : 0;
-	const s32 id = row[column->at];
-	const u64 *ips = stacks ? snapshot__find_stack(stacks, id) : NULL;
+	const struct cell_stack stack = stack_cell__find(source, table, column, row);
 	struct buf name = {};
 
 	buf__printf(out, "%s", json ? "[" : "");
-	/* bpf_get_stackid() gives -EFAULT where there is no such stack, as in a kernel thread. */
-	if (!ips && id != -EFAULT)
-		add_frame("[lost stack]", 0, json, out);
-	for (size_t i = 0; ips && i < depth && ips[i]; i++) {
+	if (stack.lost)
+		add_frame(LOST_STACK, 0, json, out);
+	for (size_t i = 0; i < stack.depth; i++) {
+		const struct frame *frame = stack_cell__frame(source, &stack, i);
+
 		buf__truncate(&name, 0);
-		name_frame(source->frames, pid, ips[i], &name);
+		if (frame && frame->function->name)
+			buf__printf(&name, "%s+0x%" PRIx64, frame->function->name, frame->offset);
+		else
+			buf__printf(&name, "%#" PRIx64, stack.ips[i]);
 		add_frame(buf__text(&name), i, json, out);
 	}
 	buf__printf(out, "%s", json ? "]" : "");

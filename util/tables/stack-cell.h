@@ -19,4 +19,19 @@ struct stack_source {
 void stack_cell__add(const struct stack_source *source, const struct table *table,
 		     const struct column *column, const u64 *row, bool json, struct buf *out);
 
+#define LOST_STACK "[lost stack]"
+
+struct cell_stack {
+	const u64 *ips; /* from the innermost out */
+	size_t depth;
+	s32 pid; /* or 0 if the row does not say */
+	bool lost;
+};
+
+struct cell_stack stack_cell__find(const struct stack_source *source, const struct table *table,
+				   const struct column *column, const u64 *row);
+/* Returns NULL if the process is not known. */
+const struct frame *stack_cell__frame(const struct stack_source *source,
+				      const struct cell_stack *stack, size_t index);
+
 #endif

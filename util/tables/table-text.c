@@ -7,8 +7,7 @@
 #include "util/tables/histogram.h"
 #include "util/tables/table-print.h"
 
-#define BAR_WIDTH 40
-#define GUTTER	  "  "
+#define GUTTER "  "
 
 struct printer {
 	const struct table_view *view;
@@ -116,39 +115,6 @@ static bool print_pairs(struct printer *printer, const struct table *table, cons
 	return any;
 }
 
-static long fill_bound(struct printer *printer, __int128 bound)
-{
-	buf__truncate(&printer->cell, 0);
-	bucket__add_bound(&printer->cell, bound);
-	return printer->cell.len;
-}
-
-static void print_bars(struct printer *printer, const struct histogram *histogram)
-{
-	struct buf *out = printer->out;
-	int width = 0, count_width;
-	u64 most = 1;
-
-	vec__for_each(bucket, &histogram->buckets) {
-		width = max(width, (int)fill_bound(printer, bucket->low));
-		width = max(width, (int)fill_bound(printer, bucket->high));
-		most = max(most, bucket->count);
-	}
-	count_width = fill_bound(printer, most);
-	vec__for_each(bucket, &histogram->buckets) {
-		if (bucket != histogram->buckets.items && bucket->low != bucket[-1].high + 1)
-			buf__printf(out, GUTTER "%*s\n", width + 3, "...");
-		fill_bound(printer, bucket->low);
-		buf__printf(out, GUTTER "%*s - ", width, buf__text(&printer->cell));
-		fill_bound(printer, bucket->high);
-		buf__printf(out, "%*s" GUTTER "%*" PRIu64 GUTTER, width, buf__text(&printer->cell),
-			    count_width, bucket->count);
-		put__repeat(out, '#',
-			    DIV_ROUND_UP((unsigned __int128)bucket->count * BAR_WIDTH, most));
-		end_line(out);
-	}
-}
-
 static int print_histograms(struct printer *printer, const struct table *table, struct error *err)
 {
 	histograms_t histograms = {};
@@ -161,7 +127,7 @@ static int print_histograms(struct printer *printer, const struct table *table, 
 		if (print_pairs(printer, table, histogram->row))
 			end_line(printer->out);
 		print_stacks(printer, table, histogram->row);
-		print_bars(printer, histogram);
+		bars__add(printer->out, GUTTER, &histogram->buckets);
 		if (!histogram->total)
 			print_rest(printer, 0, 0);
 	}

@@ -8,6 +8,7 @@
 #include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/btf/marks.h"
+#include "util/print/out-file.h"
 #include "util/tables/histogram.h"
 #include "util/tables/map-read.h"
 #include "util/tables/roles.h"
@@ -207,21 +208,41 @@ static int apply_sort(struct tables *tables, const char *name, struct error *err
 	return found ? 0 : error__code(err);
 }
 
+static int check_flames(const struct tables *tables, struct error *err)
+{
+	const struct table_opts *opts = tables->opts;
+
+	if (opts->flamegraph && out_file__check(opts->flamegraph, err))
+		return error__prefix(err, "--flamegraph");
+	vec__for_each(table, &tables->all) {
+		if (table__stack_weight(table))
+			return 0;
+	}
+	error__set(err, ENOENT, "%s: no map has both a stack and an integer value",
+		   opts->folded ? "--folded" : "--flamegraph");
+	return error__hint(
+		err,
+		"name the member that holds bpf_get_stackid() \"stack\", or mark it with PERF_BPF_STACK_IN(MAP)");
+}
+
 int tables__apply_options(struct tables *tables, struct error *err)
 {
 	vec__for_each(term, &tables->opts->hists) {
 		if (apply_hist(tables, term, err))
 			return error__prefix(err, "--hist");
 	}
-	return tables->opts->sort ? apply_sort(tables, tables->opts->sort, err) : 0;
+	if (tables->opts->sort && apply_sort(tables, tables->opts->sort, err))
+		return error__code(err);
+	return tables->opts->folded || tables->opts->flamegraph ? check_flames(tables, err) : 0;
 }
 
 int tables__render(struct tables *tables, const struct snapshots *snapshots,
 		   struct machine *machine, struct buf *out, struct error *err)
 {
-	struct table_view view = { &tables->all, tables->opts->top, { .snapshots = snapshots } };
+	const struct table_opts *opts = tables->opts;
+	struct table_view view = { &tables->all, opts->top, { .snapshots = snapshots } };
 	struct frames *frames;
-	int ret;
+	int ret = 0;
 
 	vec__for_each(table, &tables->all) {
 		if (table__fill(table, snapshots__find(snapshots, table->map), err))
@@ -231,7 +252,10 @@ int tables__render(struct tables *tables, const struct snapshots *snapshots,
 	if (!frames)
 		return error__nomem(err);
 	frames->machine = machine;
-	ret = (tables->opts->json ? table_view__print_json : table_view__print_text)(&view, out,
+	if (opts->folded || opts->flamegraph)
+		ret = table_view__print_flames(&view, opts->flamegraph, out, err);
+	if (!ret && !table_opts__only_stacks(opts))
+		ret = (opts->json ? table_view__print_json : table_view__print_text)(&view, out,
 										     err);
 	frames__exit(frames);
 	free(frames);

@@ -21,7 +21,15 @@ struct table_opts {
 	terms_t hists;	  /* MAP for powers of two, or MAP=STEP */
 	bool clear;
 	bool json;
+	bool folded;
+	const char *flamegraph; /* a path, "-" or NULL */
 };
+
+/* Whether the output is folded stacks or a picture, to which nothing may be added. */
+static inline bool table_opts__only_stacks(const struct table_opts *opts)
+{
+	return opts->folded || (opts->flamegraph && strcmp(opts->flamegraph, "-") == 0);
+}
 
 /* All zeroes is an empty set. */
 struct tables {

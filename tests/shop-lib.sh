@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Recordings of workloads/shop.c, whose stacks and weights are known.
+# shellcheck source=tests/record-lib.sh
+. "$TOP/tests/record-lib.sh"
+# shellcheck source=tests/reading-lib.sh
+. "$TOP/tests/reading-lib.sh"
+
+# record_shop [OPTION]... -- [ARG]...: a sample of bpf_output:waits for each call of spend() in $SHOP.
+# Those of browse() have 1 to 100 as wait_us, 5050 in all, and those of checkout() 1000.
+record_shop() {
+	local options=() shop=${SHOP:-$WORKLOADS/shop}
+	needs uprobes clang
+	while [[ $1 != -- ]]; do
+		options+=("$1") && shift
+	done
+	[[ -e waits.o ]] || uapi_object waits.o <<-'EOF'
+		struct wait { __u64 wait_us; __u32 bytes; __s32 change; char kind[8]; } *unused;
+		struct { __uint(type, BPF_MAP_TYPE_PERF_EVENT_ARRAY); } waits SEC(".maps");
+		SEC("uprobe") int BPF_KPROBE(spent, long amount) {
+			struct wait wait = { amount, 1024 * amount, 50 - amount, "<\"low\">" };
+			if (amount > 100)
+				__builtin_memcpy(wait.kind, "high", 5);
+			bpf_perf_event_output(ctx, &waits, BPF_F_CURRENT_CPU, &wait, sizeof(wait));
+			return 0;
+		}
+	EOF
+	record -e waits.o --attach "spent=$shop:spend" --payload waits=wait "${options[@]}" "$shop" "${@:2}"
+}
+
+# folded_sum REGEX [FILE]: the weight of the folded stacks that match.
+folded_sum() {
+	awk -v regex="$1" '$0 ~ regex { sum += $NF } END { print sum + 0 }' "${2:--}"
+}
