@@ -25,7 +25,7 @@ build_shapes() {
 
 test_functions_have_their_parameters() {
 	build_shapes -g
-	expect_list uprobe/./shapes:area 'uretprobe/./shapes:non?' 'uprobe/./shapes:sca*' <<-EOF
+	expect_list uprobe/./shapes:area 'uretprobe:./shapes:non?' 'u:./shapes:sca*' <<-EOF
 		uprobe/./shapes:area  (const struct point *corner, short unsigned int sides) -> long int
 		uprobe/./shapes:scale  (double by /* no value */, char **names)
 		uretprobe/./shapes:none  ()
@@ -54,17 +54,16 @@ test_overloads_are_told_apart() {
 }
 
 test_each_listed_name_can_be_probed() {
-	local name sections=()
+	local name events=()
 	needs uprobes g++
 	g++ -O1 -g -o names "$POINTS/names.cc"
 	build_shapes
 	perf-bpf list --raw-dump 'uprobe/./names:shop::*' 'uprobe/./shapes:odd*' >names.txt
 	expect_equal names "$(wc -l <names.txt)" 7
 	while IFS= read -r name; do
-		sections+=("${name//\\/\\\\}" 1)
+		events+=(-e "$name")
 	done <names.txt
-	filter all.o '' "${sections[@]}"
-	expect_status 0 perf-bpf check all.o
+	expect_status 0 perf-bpf check "${events[@]}"
 	expect_equal 'different sites' "$(grep '^    site' out | sort -u | wc -l)" 7
 }
 
@@ -114,7 +113,7 @@ test_tracepoints_and_counters() {
 		cpu-clock  [Software event]
 		syscalls:sys_enter_close  (int __syscall_nr, unsigned int fd)
 	EOF
-	expect_status 0 perf-bpf list sched: tp_btf/sched_switch
+	expect_status 0 perf-bpf list 'tracepoint:sched:*' tp_btf/sched_switch
 	expect_match '^sched:sched_process_exec  \(char filename\[\], pid_t pid, pid_t old_pid\)$' out
 	expect_match '^tp_btf/sched_switch  \(bool preempt, struct task_struct \*prev, .*\)$' out
 	expect_equal 'events of sched' "$(grep ^sched: out | cut -d ' ' -f 1)" \

@@ -62,14 +62,15 @@ test_histograms() {
 }
 
 test_dsos_and_symbols_choose_as_perf_does() {
-	local choice
+	local choice symbol
 	stock_record -e faults -e "$GETPRIORITY" -c 1 -- "$WORKLOADS/call-tree" 100
-	for choice in --dsos=libc.so.6 '--dsos=libc.so.6,[kernel.kallsyms]' --symbols=getpriority,run; do
+	symbol=$(stock script -F ip,sym | awk '/getpriority/ { name = $2 } END { print name }')
+	for choice in --dsos=libc.so.6 '--dsos=libc.so.6,[kernel.kallsyms]' "--symbols=main,$symbol"; do
 		expect_same as_printed script -F tid,time,event "$choice"
 	done
 	expect_same in_any_order report --stdio -n -s comm,dso --dsos libc.so.6
 	expect_match '^# dso: libc\.so\.6$' ours.raw
-	expect_same in_any_order report --stdio -n -s comm,sym -S getpriority
+	expect_same in_any_order report --stdio -n -s comm,sym -S "$symbol"
 }
 
 test_a_symbol_may_have_commas() {

@@ -9,6 +9,7 @@
 #include "util/image/name-pattern.h"
 #include "util/image/sdt-notes.h"
 #include "util/list/catalog.h"
+#include "util/spec/section-event.h"
 #include "util/spec/section-target.h"
 #include "util/spec/section.h"
 #include "util/sys/procfs.h"
@@ -221,7 +222,7 @@ static int search_tracepoints(struct catalog *catalog, const char *pattern, stru
 	return ret;
 }
 
-static int search(struct catalog *catalog, const char *pattern, struct error *err)
+static int search_respelt(struct catalog *catalog, const char *pattern, struct error *err)
 {
 	struct section_spec start = {};
 
@@ -231,6 +232,15 @@ static int search(struct catalog *catalog, const char *pattern, struct error *er
 	if (strchr(pattern, ':') && !strstr(pattern, "::"))
 		return search_tracepoints(catalog, pattern, err);
 	return search_word(catalog, pattern, err);
+}
+
+static int search(struct catalog *catalog, const char *pattern, struct error *err)
+{
+	char *ours = section_event__respell(pattern, strlen(pattern));
+	int ret = ours ? search_respelt(catalog, ours, err) : error__nomem(err);
+
+	free(ours);
+	return ret;
 }
 
 int catalog__search(struct catalog *catalog, const char *pattern, struct error *err)
