@@ -8,6 +8,7 @@ enum {
 
 static const struct option_def options[] = {
 	EVENT_OPTIONS,
+	OFF_CPU_OPTION,
 	TARGET_OPTIONS("record"),
 	RECORD_OPTIONS,
 	{ OPT_MAPS, "maps", NULL, "print the maps and globals at the end, as stat does" },

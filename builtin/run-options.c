@@ -61,12 +61,29 @@ int run_options__take(int id, const char *value, struct run_args *args, struct e
 	case OPT_JSON:
 		opts->tables.json = true;
 		return 0;
+	case OPT_OFF_CPU:
+		opts->off_cpu = (struct off_cpu_opts){ true, OFF_CPU_DEFAULT_LEAST };
+		if (!value || text__to_duration(value, &opts->off_cpu.least))
+			return 0;
+		return error__set(err, EINVAL,
+				  "\"%s\" is not a time in ns, us, ms or s, such as 5ms", value);
 	case OPT_PRINTK:
 		opts->printk = true;
 		return 0;
 	default:
 		return event_options__take(id, value, opts, err);
 	}
+}
+
+/* MIN is optional, so after a space it would be taken for the command. */
+static int check_off_cpu(const struct record_opts *opts, struct error *err)
+{
+	u64 least;
+
+	if (!opts->off_cpu.wanted || !opts->workload || !text__to_duration(*opts->workload, &least))
+		return 0;
+	error__set(err, EINVAL, "%s stands where the command should", *opts->workload);
+	return error__hint(err, "write --off-cpu=%s", *opts->workload);
 }
 
 /* A shell stops a loop or a script only if the command really died of the signal. */
@@ -96,7 +113,7 @@ int run_options__run(const struct command_line *cmd, int argc, char **argv, stru
 		opts->sampling.no_inherit |=
 			opts->target.tids.nr && !opts->target.pids.nr && !args->inherit;
 		opts->target.no_inherit = opts->sampling.no_inherit;
-		if (check(opts, &err)) {
+		if (check_off_cpu(opts, &err) || check(opts, &err)) {
 			error__print(&err);
 			result.status = EXIT_USAGE;
 		} else if (args->dry_run ? check__run(opts, &err) :

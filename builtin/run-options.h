@@ -9,6 +9,7 @@
 enum {
 	OPT_INHERIT = OPT_AFTER_EVENT_OPTIONS,
 	OPT_TREE,
+	OPT_OFF_CPU,
 	OPT_PRINTK,
 	OPT_SORT,
 	OPT_TOP,
@@ -29,6 +30,9 @@ enum {
 	{ 'C', "cpu", "CPUS", verb " every task on these CPUs" }, \
 	{ 'i', "no-inherit", NULL, "leave out new threads and children" }, \
 	{ OPT_INHERIT, "inherit", NULL, "include them even with -t" }
+
+#define OFF_CPU_OPTION \
+	{ OPT_OFF_CPU, "off-cpu", "[MIN]", "add the times that threads are blocked, from 100us or from =MIN" }
 
 #define RATE_OPTIONS \
 	{ 'F', "freq", "HZ", "sample this many times a second, or max" }, \

@@ -12,6 +12,7 @@ enum {
 
 static const struct option_def options[] = {
 	EVENT_OPTIONS,
+	OFF_CPU_OPTION,
 	TARGET_OPTIONS("count in"),
 	RATE_OPTIONS,
 	{ 'I', "interval-print", "MS", "print every MS milliseconds" },
@@ -59,7 +60,7 @@ static int take_option(int id, const char *value, void *state, struct error *err
 
 static int check_options(const struct record_opts *opts, struct error *err)
 {
-	if (!opts->events.nr) {
+	if (!opts->events.nr && !opts->off_cpu.wanted) {
 		error__set(err, EINVAL, "no event given");
 		return error__hint(err, "name a BPF object with -e");
 	}

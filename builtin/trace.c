@@ -14,6 +14,7 @@ enum {
 
 static const struct option_def options[] = {
 	EVENT_OPTIONS,
+	OFF_CPU_OPTION,
 	TARGET_OPTIONS("trace"),
 	RECORD_OPTIONS,
 	{ OPT_FIELDS, "fields", "FIELD,...",
@@ -68,7 +69,7 @@ static int check_options(const struct record_opts *opts, struct error *err)
 {
 	const struct writer_opts *file = &opts->sink.file;
 
-	if (!opts->events.nr) {
+	if (!opts->events.nr && !opts->off_cpu.wanted) {
 		error__set(err, EINVAL, "no event given");
 		return error__hint(err, "name one with -e");
 	}

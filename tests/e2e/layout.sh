@@ -17,10 +17,11 @@ may_include() {
 	scope) echo sys data ;;
 	event) echo spec sys sym data btf infer object probe insn scope ;;
 	attach) echo spec sys sym btf object image fetch probe insn scope event ;;
+	offcpu) echo spec sys object scope event ;;
 	sink) echo sys sym data event analyze print tables ;;
-	ring) echo sys data scope event sink ;;
+	ring) echo sys data scope event offcpu sink ;;
 	compat) echo sys data scope event ring ;;
-	run) echo sys sym btf object probe event attach sink ring compat ;;
+	run) echo sys sym btf object probe event attach offcpu sink ring compat ;;
 	list) echo spec sys sym image fetch probe event print ;;
 	unwind) echo data sym analyze ;;
 	weigh) echo data ;;

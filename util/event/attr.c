@@ -108,6 +108,8 @@ static void set_sent(struct perf_event_attr *attr, const struct evsel *evsel,
 	if (evsel->kind == EVSEL_RINGBUF)
 		return;
 	set_call_graph(attr, &evsel->sampling);
+	if (evsel->kind == EVSEL_OFF_CPU)
+		attr->sample_type &= ~(u64)PERF_SAMPLE_RAW;
 	if (evsel->output->place == PLACE_IN_USER_SPACE) {
 		attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
 		attr->exclude_callchain_kernel = 1;
@@ -203,7 +205,8 @@ static int fall_back_to_user_space(struct evsel *evsel)
 
 int evlist__configure(struct evlist *evlist, const struct attr_opts *opts, struct error *err)
 {
-	const bool ringbufs = evlist__has_kind(evlist, EVSEL_RINGBUF);
+	const bool ringbufs =
+		evlist__has_kind(evlist, EVSEL_RINGBUF) || evlist__has_kind(evlist, EVSEL_OFF_CPU);
 	const bool outputs = evlist__has_kind(evlist, EVSEL_OUTPUT);
 	const struct run_attrs run = {
 		.opts = opts,

@@ -21,6 +21,7 @@ enum evsel_kind {
 	EVSEL_OUTPUT,  /* what programs send to a perf event array */
 	EVSEL_RINGBUF, /* what they send to a BPF ring buffer. Its perf event only gives it an ID.
 			*/
+	EVSEL_OFF_CPU, /* the same, for the blocks of offcpu/off-cpu.h */
 	EVSEL_MAP_COUNTER, /* a counter that programs read from a perf event array */
 	EVSEL_TRACKER,	   /* reports maps, names, forks and exits */
 };
@@ -71,11 +72,16 @@ static inline bool evsel__is_software(const struct evsel *evsel, enum perf_sw_id
 	return evsel->config.type == PERF_TYPE_SOFTWARE && evsel->config.config == which;
 }
 
+static inline bool evsel__uses_ringbuf(const struct evsel *evsel)
+{
+	return evsel->kind == EVSEL_RINGBUF || evsel->kind == EVSEL_OFF_CPU;
+}
+
 /* Whether its samples are sent by programs, and not taken by the kernel. */
 static inline bool evsel__is_sent(const struct evsel *evsel)
 {
 	return evsel->kind == EVSEL_GATE || evsel->kind == EVSEL_OUTPUT ||
-	       evsel->kind == EVSEL_RINGBUF;
+	       evsel__uses_ringbuf(evsel);
 }
 
 static inline bool evsel__has_filter(const struct evsel *evsel)

@@ -169,7 +169,7 @@ void outputs__settle(const struct evlist *evlist)
 	evlist__for_each(evsel, evlist) {
 		struct sent_counts counts;
 
-		if (!evsel->output || !evsel->output->map)
+		if (evsel->kind != EVSEL_OUTPUT && evsel->kind != EVSEL_RINGBUF)
 			continue;
 		counts = gate__read_map_counts(evsel->output->map);
 		evsel->ledger.foreign = counts.foreign;

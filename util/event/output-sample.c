@@ -242,8 +242,7 @@ enum build_result sample_builder__from_ring(struct sample_builder *builder, stru
 	return build(builder, evsel, &parts);
 }
 
-/* The time of the run's clock at which the kernel's CLOCK_MONOTONIC was @monotonic. */
-static u64 convert_time(const struct sample_builder *builder, clockid_t clock, u64 monotonic)
+u64 sample_builder__time(const struct sample_builder *builder, clockid_t clock, u64 monotonic)
 {
 	if (clock == CLOCK_MONOTONIC)
 		return monotonic;
@@ -273,6 +272,6 @@ enum build_result sample_builder__from_ringbuf(struct sample_builder *builder, s
 	head.pid = stamp.pid;
 	head.tid = stamp.tid;
 	head.cpu = stamp.cpu;
-	head.time = convert_time(builder, evsel->attr.clockid, stamp.time);
+	head.time = sample_builder__time(builder, evsel->attr.clockid, stamp.time);
 	return parts.size <= UINT16_MAX ? build(builder, evsel, &parts) : SAMPLE_TOO_LONG;
 }

@@ -41,6 +41,9 @@ struct sample_builder *sample_builder__new(clockid_t clock);
 /* Accepts NULL. */
 void sample_builder__delete(struct sample_builder *builder);
 
+/* The time of the run's @clock at which the kernel's CLOCK_MONOTONIC was @monotonic. */
+u64 sample_builder__time(const struct sample_builder *builder, clockid_t clock, u64 monotonic);
+
 enum build_result sample_builder__from_ring(struct sample_builder *builder, struct evsel *evsel,
 					    const struct output_sample *sample);
 /* @id is one of the evsel's. */

@@ -31,6 +31,7 @@ struct bpf_output {
 	enum sample_place place;
 	const char *function; /* the place of an fentry or fexit program, or NULL */
 	struct selection selection;
+	const struct hash_map *found_stacks; /* of an EVSEL_OFF_CPU */
 
 	u64 misfits; /* samples of a size that the type cannot have */
 	u32 misfit_size;

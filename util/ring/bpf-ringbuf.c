@@ -23,7 +23,7 @@ int bpf_ringbufs__open(struct bpf_ringbufs *ringbufs, const struct evlist *evlis
 	evlist__for_each(evsel, evlist) {
 		struct bpf_ringbuf *ringbuf;
 
-		if (evsel->kind != EVSEL_RINGBUF)
+		if (!evsel__uses_ringbuf(evsel))
 			continue;
 		ringbuf = calloc(1, sizeof(*ringbuf));
 		if (!ringbuf || vec__append(&ringbufs->all, ringbuf)) {

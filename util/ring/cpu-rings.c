@@ -37,7 +37,7 @@ static enum ring_kind kind_for(const struct evsel *evsel)
 {
 	if (evsel->kind == EVSEL_TRACKER)
 		return RING_TRACKER;
-	if (!evsel__samples(evsel) || evsel->kind == EVSEL_RINGBUF)
+	if (!evsel__samples(evsel) || evsel__uses_ringbuf(evsel))
 		return RING_NONE;
 	return evsel__is_sent(evsel) ? RING_OUTPUT : RING_SAMPLES;
 }
@@ -71,7 +71,7 @@ static u64 default_size(const struct evlist *evlist, int nr_cpus)
 	u64 size = RING_SIZE;
 
 	evlist__for_each(evsel, evlist) {
-		if (evsel->attr.sample_stack_user)
+		if (evsel->attr.sample_stack_user && kind_for(evsel) != RING_NONE)
 			size = RING_SIZE_STACKS;
 	}
 	while (size * nr_cpus > RINGS_TOTAL && size > TRACKER_SIZE)

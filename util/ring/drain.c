@@ -2,6 +2,7 @@
 #include "util/ring/drain.h"
 
 #include "util/event/synthesize.h"
+#include "util/offcpu/block-sample.h"
 
 int drain__init(struct drain *drain, struct sink *sink, struct cpu_rings *rings,
 		const struct bpf_ringbufs *ringbufs, struct error *err)
@@ -187,7 +188,10 @@ static void take_ringbuf_record(const struct bpf_ringbuf *ringbuf, const void *d
 	struct drain *drain = arg;
 
 	deliver_built(drain, evsel,
-		      sample_builder__from_ringbuf(drain->builder, evsel, ringbuf->id, data, size));
+		      evsel->kind == EVSEL_OFF_CPU ?
+			      sample_builder__from_block(drain->builder, evsel, ringbuf->id, data) :
+			      sample_builder__from_ringbuf(drain->builder, evsel, ringbuf->id, data,
+							   size));
 }
 
 void drain__task_record(void *arg, const struct perf_event_header *record)

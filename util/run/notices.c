@@ -180,6 +180,9 @@ void notices__at_end(const struct plan *plan, struct session *session)
 	shared_tracepoints__warn(&session->shared_tracepoints, &session->fds);
 	cut_strings__warn(&plan->evlist);
 	outputs__warn(&plan->evlist);
+	if (!plan->opts->sink.ops->counts_suffice)
+		off_cpu__print_totals(&plan->off_cpu);
+	off_cpu__warn(&plan->off_cpu);
 	tables__warn(&plan->tables);
 	task_scope__warn(&plan->scope);
 	vec__for_each(object, &plan->objects) {

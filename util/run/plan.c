@@ -192,9 +192,35 @@ static int add_default_event(struct plan *plan, struct error *err)
 {
 	const char *name = "dummy:u";
 
+	/* perf record does so beside --off-cpu too. */
+	if (plan->opts->off_cpu.wanted &&
+	    (plan->opts->events.nr || plan->opts->sink.ops != &file_sink))
+		return 0;
 	if (!plan->opts->events.nr)
 		name = kernel_features__can_sample_cycles() ? "cycles" : "cpu-clock";
 	return evlist__add(&plan->evlist, evsel__from_text(name, &plan->opts->sampling, err), err);
+}
+
+/* stat shows its totals and its histogram, which are maps. */
+static int add_off_cpu(struct plan *plan, struct error *err)
+{
+	const struct record_opts *opts = plan->opts;
+	const struct off_cpu_plan wanted = {
+		.opts = &opts->off_cpu,
+		.sampling = &opts->sampling,
+		.target = &plan->target,
+		.scope = &plan->scope,
+		.ring_size = opts->ring_size,
+		.counts_suffice = opts->sink.ops->counts_suffice,
+	};
+	struct off_cpu *off_cpu = &plan->off_cpu;
+
+	if (off_cpu__load(off_cpu, &wanted, &plan->evlist, err))
+		return error__code(err);
+	if (!off_cpu->object || !wanted.counts_suffice)
+		return 0;
+	return tables__add_object(&plan->tables, off_cpu->object, OFF_CPU_EVENT, &off_cpu->maps,
+				  err);
 }
 
 /* The workload was forked before this, and keeps the user's limit. */
@@ -224,7 +250,8 @@ int plan__build(struct plan *plan, const struct record_opts *opts, pid_t workloa
 	if (target->kind == TARGET_TASKS && target->tids.nr && !opts->target.user)
 		plan->probes.task = target->tids.items[target->tids.nr - 1];
 	if (add_events(plan, err) || (!plan->evlist.all.nr && add_default_event(plan, err)) ||
-	    tables__apply_options(&plan->tables, err) || outputs__finish(&outputs, err))
+	    add_off_cpu(plan, err) || tables__apply_options(&plan->tables, err) ||
+	    outputs__finish(&outputs, err))
 		return error__code(err);
 	return evlist__configure(
 		&plan->evlist,
@@ -237,6 +264,7 @@ void plan__exit(struct plan *plan)
 	tables__exit(&plan->tables);
 	vec__exit(&plan->arrays);
 	evlist__exit(&plan->evlist);
+	off_cpu__exit(&plan->off_cpu);
 	vec__for_each(object, &plan->objects)
 		bpf__close(object);
 	vec__exit(&plan->objects);

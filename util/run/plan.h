@@ -18,6 +18,7 @@ struct plan {
 	struct task_scope scope;
 	struct probe_set probes;
 	VEC(struct probed_object) objects; /* up to the first that fails */
+	struct off_cpu off_cpu;
 	struct evlist evlist;
 	event_arrays_t arrays;
 	struct tables tables; /* empty unless they are to be shown */

@@ -4,6 +4,7 @@
 #define UTIL_RUN_RECORD_OPTS_H
 
 #include "util/event/output-type.h"
+#include "util/offcpu/off-cpu.h"
 #include "util/sink/sink.h"
 
 struct record_opts {
@@ -12,10 +13,11 @@ struct record_opts {
 	const char *vmlinux;
 	struct sampling sampling;
 	struct target_opts target;
+	struct off_cpu_opts off_cpu;
 	struct output_opts outputs;
 	struct table_opts tables;
 	struct sink_opts sink;
-	u64 ring_size; /* bytes for each CPU, a power of two; 0 for the default */
+	u64 ring_size;		 /* bytes for each CPU, a power of two; 0 for the default */
 	bool skip_missing;
 	bool printk;
 	char **workload; /* its argv, or NULL */

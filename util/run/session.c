@@ -98,6 +98,7 @@ int session__settle(struct session *session, struct plan *plan, struct error *er
 			source__count_hits(evsel->source, evsel);
 	}
 	outputs__settle(&plan->evlist);
+	off_cpu__settle(&plan->off_cpu);
 	lost_records__collect(&session->rings, &plan->evlist);
 	return event_fds__read(&session->fds, err);
 }

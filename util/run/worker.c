@@ -132,6 +132,7 @@ static int find_bpf_frames(struct worker *worker, struct error *err)
 
 	if (!builder || worker->sink->ops->counts_suffice)
 		return 0;
+	ret = bpf_frames__add_program(&builder->frames, off_cpu__prog_fd(&worker->plan.off_cpu));
 	vec__for_each(object, &worker->plan.objects) {
 		vec__for_each(source, &object->sources)
 			ret = ret   ?:
@@ -158,10 +159,13 @@ static int start(struct worker *worker, struct error *err)
 	notices__at_start(&worker->plan, session);
 	if (sink->ops->begin(sink, err) ||
 	    drain__init(&worker->drain, sink, &session->rings, &session->ringbufs, err) ||
-	    find_bpf_frames(worker, err) || describe_running_tasks(worker, err))
+	    find_bpf_frames(worker, err) || describe_running_tasks(worker, err) ||
+	    off_cpu__attach(&worker->plan.off_cpu, &worker->plan.target, err))
 		return error__code(err);
 	missed_threads__warn(&worker->drain);
-	return sink->ops->start(sink, err) ?: event_fds__enable(&session->fds, false, err);
+	if (sink->ops->start(sink, err) || event_fds__enable(&session->fds, false, err))
+		return error__code(err);
+	return off_cpu__start(&worker->plan.off_cpu, err);
 }
 
 /* The sink is finished whatever has failed. The first failure is the one in @err. */
@@ -171,7 +175,10 @@ static int finish(struct worker *worker, int ret, struct error *err)
 
 	audit__end(&worker->plan);
 	session__stop(&worker->session);
-	drain__round(&worker->drain);
+	off_cpu__stop(&worker->plan.off_cpu);
+	do
+		drain__round(&worker->drain);
+	while (off_cpu__end_blocks(&worker->plan.off_cpu));
 	if (session__settle(&worker->session, &worker->plan, ret ? &later : err))
 		ret = error__code(err);
 	if (worker->sink->ops->finish(worker->sink, ret ? &later : err))

@@ -20,6 +20,7 @@ struct file_sink {
 	struct kernel_maps kernel;
 	struct synthesizer own_records; /* which go straight into the file */
 	u64 first_time, last_time;	/* of the samples */
+	bool has_blocks; /* whose samples have a user address, and kernel frames too */
 };
 
 static struct file_sink *to_file(struct sink *sink)
@@ -54,6 +55,7 @@ static int file__begin(struct sink *sink, struct error *err)
 	struct file_sink *file = to_file(sink);
 
 	file->first_time = UINT64_MAX;
+	file->has_blocks = evlist__has_kind(sink->evlist, EVSEL_OFF_CPU);
 	file->own_records = (struct synthesizer){ write_record, file,
 						  sample_id__size(&sink->evlist->tracker.attr) };
 	if (writer__open(&file->writer, &sink->opts->file, err) ||
@@ -144,7 +146,8 @@ static void file__samples(struct sink *sink, const void *span, size_t len)
 		binaries__note_sample(&file->binaries, start->pid);
 		file->first_time = min(file->first_time, start->time);
 		file->last_time = max(file->last_time, start->time);
-		if (file->kernel.modules.nr && record->misc != PERF_RECORD_MISC_USER)
+		if (file->kernel.modules.nr &&
+		    (record->misc != PERF_RECORD_MISC_USER || file->has_blocks))
 			note_modules(file, fields, identified);
 	}
 	writer__add(&file->writer, span, len);

@@ -51,6 +51,8 @@ static const char *why_no_samples(const struct evsel *evsel, bool others_hit_too
 	const bool filtered = evsel->source || evsel->filter || evsel->attr.exclude_user ||
 			      evsel->attr.exclude_kernel;
 
+	if (evsel->kind == EVSEL_OFF_CPU)
+		return "no thread was blocked for that long";
 	if (evsel->kind == EVSEL_OUTPUT || evsel->kind == EVSEL_RINGBUF)
 		return ledger->foreign ? "sent only by tasks outside the target" :
 					 "nothing was sent";
