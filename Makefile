@@ -21,7 +21,7 @@ CLANG ?= clang
 PKG_CONFIG ?= pkg-config
 MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 
-PACKAGES := libbpf libelf libdw libtraceevent libtracefs libzstd zlib
+PACKAGES := libbpf libelf libdw libtraceevent libtracefs libzstd zlib liblzma
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat-security \
 	$(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)

@@ -5,7 +5,7 @@
 #include "builtin/options.h"
 #include "util/base/log.h"
 #include "util/data/format.h"
-#include "util/data/repair.h"
+#include "util/rewrite/repair.h"
 
 static const struct option_def options[] = {
 	{ 'i', "input", "FILE", "repair this instead of perf.data" },

@@ -5,7 +5,8 @@
 #include <unistd.h>
 
 #include "builtin/builtin.h"
-#include "builtin/reading.h"
+#include "builtin/report-maps.h"
+#include "util/annex/object.h"
 #include "util/base/log.h"
 #include "util/base/put.h"
 #include "util/print/flames.h"
@@ -23,6 +24,8 @@ enum {
 	OPT_FOLDED,
 	OPT_FLAMEGRAPH,
 	OPT_HIST_FIELD,
+	OPT_MAPS,
+	OPT_EXTRACT,
 };
 
 static const struct option_def options[] = {
@@ -44,6 +47,10 @@ static const struct option_def options[] = {
 	  "draw a flame graph instead; - is standard output" },
 	{ OPT_HIST_FIELD, "hist", "FIELD",
 	  "print the histogram and percentiles of a field instead" },
+	{ OPT_MAPS, "maps", NULL,
+	  "print the final maps and globals instead; --sort and --hist are then stat's" },
+	TABLE_FORM_OPTIONS,
+	{ OPT_EXTRACT, "extract", "DIR", "write the BPF objects and their sources there instead" },
 	SAMPLE_OPTIONS,
 };
 
@@ -55,6 +62,8 @@ struct report_command {
 	int form; /* OPT_STATS, OPT_FOLDED, OPT_FLAMEGRAPH, OPT_HIST_FIELD or 0 */
 	const char *svg_path;
 	const char *hist;
+	const char *extract_dir;
+	struct report_maps maps;
 	struct quantity measured;
 	struct sort_keys keys;
 	struct profile profile;
@@ -65,6 +74,12 @@ static int take_option(int id, const char *value, void *state, struct error *err
 	struct report_command *cmd = state;
 	struct report_conf *conf = &cmd->conf;
 
+	if (report_maps__take(&cmd->maps,
+			      id == OPT_HIST_FIELD ? OPT_HIST :
+			      id == 's'		   ? OPT_SORT :
+						     id,
+			      value, err))
+		return error__code(err);
 	switch (id) {
 	case 's':
 		cmd->sort = value;
@@ -92,6 +107,15 @@ static int take_option(int id, const char *value, void *state, struct error *err
 	case 'q':
 		conf->quiet = true;
 		log__set_level(LOG_ERROR);
+		break;
+	case OPT_TOP:
+	case OPT_JSON:
+		break;
+	case OPT_MAPS:
+		cmd->maps.opts.shown = true;
+		break;
+	case OPT_EXTRACT:
+		cmd->extract_dir = value;
 		break;
 	case OPT_STATS:
 	case OPT_FOLDED:
@@ -168,6 +192,16 @@ static int print(void *state, struct error *err)
 	struct reading *reading = &cmd->reading;
 
 	reading->conf.progress = true;
+	if ((cmd->maps.opts.shown && cmd->form && !cmd->hist) ||
+	    (cmd->extract_dir && (cmd->form || cmd->maps.opts.shown)))
+		return error__set(err, EINVAL,
+				  "--maps and --extract each go with no other form of report");
+	if (cmd->maps.opts.shown)
+		return report_maps__print(&cmd->maps, reading, err);
+	if (cmd->maps.opts.top || cmd->maps.opts.json)
+		return error__set(err, EINVAL, "--top and --json need --maps");
+	if (cmd->extract_dir)
+		return stored_objects__extract(reading->reader, cmd->extract_dir, err);
 	reading->conf.stacks.callchains =
 		!cmd->hist &&
 		(cmd->form || cmd->conf.children || cmd->conf.callchain.mode != CALLCHAIN_NONE);
@@ -206,6 +240,7 @@ int cmd_report(int argc, char **argv)
 
 	profile__exit(&cmd.profile);
 	sort_keys__exit(&cmd.keys);
+	report_maps__exit(&cmd.maps);
 	quantity__exit(&cmd.measured);
 	return status;
 }

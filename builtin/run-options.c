@@ -47,26 +47,14 @@ int run_options__take(int id, const char *value, struct run_args *args, struct e
 		return opts->sampling.frequency ?
 			       error__set(err, EINVAL, "cannot be used with -F") :
 			       sampling__parse_period(&opts->sampling, value, err);
-	case OPT_SORT:
-		opts->tables.sort = value;
-		return 0;
-	case OPT_TOP:
-		if (text__to_u64(value, &opts->tables.top) && opts->tables.top)
-			return 0;
-		return error__set(err, EINVAL, "\"%s\" is not a positive whole number", value);
-	case OPT_HIST:
-		if (!*value)
-			return error__set(err, EINVAL, "the name is empty");
-		return terms__parse(&opts->tables.hists, value, strlen(value), err);
-	case OPT_JSON:
-		opts->tables.json = true;
-		return 0;
 	case OPT_OFF_CPU:
 		opts->off_cpu = (struct off_cpu_opts){ true, OFF_CPU_DEFAULT_LEAST };
 		if (!value || text__to_duration(value, &opts->off_cpu.least))
 			return 0;
 		return error__set(err, EINVAL,
 				  "\"%s\" is not a time in ns, us, ms or s, such as 5ms", value);
+	case OPT_SORT ... OPT_JSON:
+		return table_options__take(id, value, &opts->tables, err);
 	case OPT_PRINTK:
 		opts->printk = true;
 		return 0;

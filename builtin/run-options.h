@@ -4,6 +4,7 @@
 #define BUILTIN_RUN_OPTIONS_H
 
 #include "builtin/event-options.h"
+#include "builtin/table-options.h"
 #include "util/run/record-opts.h"
 
 enum {
@@ -11,10 +12,6 @@ enum {
 	OPT_TREE,
 	OPT_OFF_CPU,
 	OPT_PRINTK,
-	OPT_SORT,
-	OPT_TOP,
-	OPT_HIST,
-	OPT_JSON,
 	OPT_AFTER_RUN_OPTIONS /* the first ID for a command's own */
 };
 
@@ -37,12 +34,6 @@ enum {
 #define RATE_OPTIONS \
 	{ 'F', "freq", "HZ", "sample this many times a second, or max" }, \
 	{ 'c', "count", "N", "sample every Nth event" }
-
-#define TABLE_OPTIONS \
-	{ OPT_SORT, "sort", "FIELD", "order the rows of maps by this field" }, \
-	{ OPT_TOP, "top", "N", "show only each map's first N rows" }, \
-	{ OPT_HIST, "hist", "MAP[=WIDTH]", "draw MAP as a histogram: log2, or with slots of WIDTH" }, \
-	{ OPT_JSON, "json", NULL, "print JSON instead of tables" }
 
 #define MESSAGE_OPTIONS \
 	{ OPT_PRINTK, "printk", NULL, "show the lines of bpf_printk()" }, \

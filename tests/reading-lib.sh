@@ -21,10 +21,17 @@ record_compiler() {
 	stock_record -e cpu-clock "$@" -- g++ -O2 -o templates "$TOP/tests/workloads/templates.cc"
 }
 
+# expect_no_warning FILE: which of the system's programs are stripped, and how many samples fall
+# into them, differs from run to run. So the readers may say that.
+expect_no_warning() {
+	local stripped=': /(usr|lib|bin)/.* is stripped, and its debug file is missing$|^hint: install the debug package'
+	! grep -avE "$stripped" "$1" >&2 || fail "there were warnings in $1"
+}
+
 # ours ARG...: perf-bpf, which must succeed and have nothing to warn of.
 ours() {
 	perf-bpf "$@" </dev/null 2>ours.err || fail "perf-bpf $* failed: $(cat ours.err)"
-	[[ ! -s ours.err ]] || fail "perf-bpf $* warned: $(cat ours.err)"
+	expect_no_warning ours.err
 }
 
 # We print what perf 6.1 does.

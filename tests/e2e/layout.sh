@@ -5,28 +5,31 @@ may_include() {
 	case $1 in
 	base | spec | sys | sym) echo ;;
 	data) echo spec ;;
+	annex) echo data sym ;;
+	names) echo data sym annex ;;
+	rewrite) echo data ;;
 	code) echo sym ;;
 	image) echo spec sys sym ;;
 	fetch) echo spec sys sym image ;;
 	probe) echo spec sys sym code image fetch ;;
 	btf) echo spec ;;
 	object) echo spec sys btf ;;
-	tables) echo spec btf object analyze print ;;
+	tables) echo spec btf object analyze print data ;;
 	infer) echo sym btf ;;
 	insn) echo sys object fetch probe scope ;;
 	scope) echo sys data ;;
 	event) echo spec sys sym data btf infer object probe insn scope ;;
 	attach) echo spec sys sym btf object image fetch probe insn scope event ;;
 	offcpu) echo spec sys object scope event ;;
-	sink) echo sys sym data event analyze print tables ;;
+	sink) echo sys sym data event analyze print tables annex object ;;
 	ring) echo sys data scope event offcpu sink ;;
 	compat) echo sys data scope event ring ;;
 	run) echo sys sym btf object probe event attach offcpu sink ring compat ;;
 	list) echo spec sys sym image fetch probe event print ;;
-	unwind) echo data sym analyze ;;
+	unwind) echo data sym analyze names ;;
 	weigh) echo data ;;
-	analyze) echo data sym unwind weigh ;;
-	print) echo analyze data weigh ;;
+	analyze) echo data sym unwind weigh annex names ;;
+	print) echo analyze data weigh annex ;;
 	*) fail "util/$1 is not in the table" ;;
 	esac
 }

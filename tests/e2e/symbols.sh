@@ -104,7 +104,7 @@ test_names_stay_text() {
 	needs jq xmllint
 	export LC_ALL=C
 	mkdir tmp
-	stock_record -g -e "$GETPRIORITY,task:task_rename" -- "$WORKLOADS/odd-names" .
+	stock_record --buildid-all -g -e "$GETPRIORITY,task:task_rename" -- "$WORKLOADS/odd-names" .
 
 	ours script --symfs . >script.txt
 	expect_match "^$shown.\\\\x0a +[0-9]+ .*$GETPRIORITY" script.txt

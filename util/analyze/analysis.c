@@ -338,6 +338,7 @@ void analysis__warn(const struct analysis *analysis)
 		pr_warning("%s lacks the formats of its tracepoints, so their fields are left out",
 			   reader->name);
 	warn_of_losses(analysis);
+	missing_names__warn(&analysis->missing, &analysis->machine);
 	analysis__warn_of_order(analysis);
 }
 

@@ -4,7 +4,7 @@
 #define UTIL_ANALYZE_ANALYSIS_H
 
 #include "util/analyze/filter.h"
-#include "util/analyze/stacks.h"
+#include "util/analyze/missing-names.h"
 #include "util/base/progress.h"
 #include "util/data/deferred.h"
 #include "util/data/feed.h"
@@ -30,6 +30,7 @@ struct analysis {
 	const struct filter *filter;
 	struct machine machine;
 	struct stacks stacks;
+	struct missing_names missing; /* whoever resolves a sample's stack adds it here */
 	struct payload_text payload_text;
 	struct weights weights;
 	struct progress progress;

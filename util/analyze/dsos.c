@@ -83,20 +83,34 @@ struct dso *dsos__findnew_ksymbol(struct dsos *dsos, struct symbol symbol, u64 b
 	return dso;
 }
 
+static struct dso *findnew_jit(struct dsos *dsos, s32 pid)
+{
+	char path[32];
+	struct dso *dso;
+
+	snprintf(path, sizeof(path), JIT_MAP_PATH, pid);
+	dso = findnew_dso(dsos, DSO_JIT, path, &(struct build_id){}, 0);
+	if (dso)
+		dso->pid = pid;
+	return dso;
+}
+
 struct dso *dsos__findnew_mapped(struct dsos *dsos, struct mmap_record *record)
 {
 	const struct build_id *id = &record->build_id;
 	const char *path = record->path;
 	enum dso_kind kind = DSO_FILE;
-	char jit_map[32];
 	struct dso *dso;
 	bool live_file;
 
-	if (record->anonymous) {
-		kind = record->executable ? DSO_JIT : DSO_ANON;
+	if (!id->size)
+		id = hash_map__find(&dsos->build_ids, path, strlen(path)) ?: id;
+	/* A memfd may hold a whole binary, which then has a build ID. */
+	if (record->anonymous && !id->size) {
 		record->map.pgoff = record->map.start;
-		snprintf(jit_map, sizeof(jit_map), "/tmp/perf-%d.map", record->pid);
-		path = record->executable ? jit_map : path;
+		if (record->executable)
+			return findnew_jit(dsos, record->pid);
+		kind = DSO_ANON;
 	} else if (strcmp(path, VDSO_NAME) == 0) {
 		record->map.pgoff = 0;
 		/* A 32-bit process has another vDSO than the one whose build ID is recorded. */
@@ -104,12 +118,20 @@ struct dso *dsos__findnew_mapped(struct dsos *dsos, struct mmap_record *record)
 	} else if (path[0] != '/') {
 		kind = DSO_ANON;
 	}
-	if (!id->size)
-		id = hash_map__find(&dsos->build_ids, path, strlen(path)) ?: id;
 	live_file = dsos->conf->live && kind == DSO_FILE;
 	dso = findnew_dso(dsos, kind, path, id, live_file ? record->inode : 0);
-	if (dso && live_file)
+	if (dso && live_file) {
 		dso->pid = record->pid;
+		dso->map_start = record->map.start;
+		dso->map_end = record->map.end;
+	}
+	if (dso && jit__is_dump(path)) {
+		struct dso *jit = findnew_jit(dsos, record->pid);
+
+		if (!jit)
+			return NULL;
+		jit->jit.dump_path = dso->path;
+	}
 	return dso;
 }
 

@@ -56,19 +56,16 @@ static const struct function *findnew_function(struct frames *frames, struct fun
 /* Leaves the frame without a function if there is no symbol. */
 static int resolve(struct frames *frames, struct frame *frame, struct dso *dso, char level)
 {
-	const struct symbol *symbol = NULL;
-	u64 addr;
+	struct dso_symbol symbol;
 
-	if (dso__load(dso))
+	if (dso__find_symbol(dso, frame->mapped, &symbol))
 		return -ENOMEM;
-	if (dso__link_address(dso, frame->mapped, &addr))
-		symbol = symtab__find(&dso->symtab, addr);
-	if (!symbol)
+	if (!symbol.name)
 		return 0;
-	frame->offset = addr - symbol->start;
-	frame->function = findnew_function(frames, (struct function){ .name = symbol->name,
+	frame->offset = symbol.offset;
+	frame->function = findnew_function(frames, (struct function){ .name = symbol.name,
 								      .dso = dso,
-								      .start = symbol->start,
+								      .start = symbol.start,
 								      .level = level });
 	return frame->function ? 0 : -ENOMEM;
 }
@@ -125,12 +122,8 @@ struct frame *frames__resolve(struct frames *frames, const struct maps *maps, u8
 static int find_source(const struct frame *frame, struct source_frame found[SOURCE_MAX_FRAMES])
 {
 	struct dso *dso = frame->function->dso;
-	struct source *source = dso ? dso__source(dso) : NULL;
-	u64 addr;
 
-	if (!source || !dso__link_address(dso, frame->mapped, &addr))
-		return 0;
-	return source__frames(source, addr, found);
+	return dso ? dso__source_frames(dso, frame->mapped, found) : 0;
 }
 
 static const char *describe_line(struct frames *frames, const struct frame *frame,

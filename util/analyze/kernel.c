@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "util/annex/symbols.h"
 #include "util/base/log.h"
 #include "util/sym/debug-file.h"
 #include "util/sym/kallsyms.h"
@@ -79,7 +80,9 @@ static int load_vmlinux(struct kernel *kernel)
 
 	if (!kernel->anchor ||
 	    !(debug_file__open_by_build_id(&file, &dso->build_id, dso->conf->symfs) ||
-	      debug_file__open_cached(&file, &dso->build_id, "elf")))
+	      debug_file__open_cached(&file, &dso->build_id, "elf") ||
+	      (!dso->conf->live &&
+	       debug_file__download(&file, DEBUGINFOD_DEBUG_FILE, &dso->build_id, "the kernel"))))
 		return 0;
 	if (elf_file__symbol_value(&file, kernel->anchor_name, &linked)) {
 		dso->bias = linked - kernel->anchor;
@@ -136,6 +139,7 @@ static int load_kernel(struct kernel *kernel)
 	symtab__sort(&dso->symtab);
 	if (ret)
 		return min(ret, 0);
+	dso->lack = DSO_LACKS_FILE;
 	if (given)
 		pr_warning("no kernel symbols: %s holds no addresses", given);
 	else if (is_running(kernel))
@@ -172,10 +176,12 @@ static int add_module_kallsym(const struct kallsym *sym, void *arg)
 
 static int load_module(struct kernel *kernel, const struct map *map)
 {
-	struct symtab *symtab = module_symbols(kernel, map);
 	struct dso *dso = map->dso;
+	struct symtab stored, *symtab = &stored;
 
 	dso->loaded = true;
+	if (!stored_symbols__take(dso->conf->stored, dso->short_name, dso->base, &stored))
+		symtab = module_symbols(kernel, map);
 	/* The cache's copy may be older than the module. */
 	if (!symtab && !kernel->live_modules && !dso->conf->kallsyms && is_running(kernel)) {
 		kernel->live_modules = true;
@@ -186,6 +192,7 @@ static int load_module(struct kernel *kernel, const struct map *map)
 		symtab = module_symbols(kernel, map);
 	}
 	if (!symtab) {
+		dso->lack = DSO_LACKS_FILE;
 		if (kernel->text.dso->symtab.symbols.nr)
 			pr_warning(
 				"no symbols for %s: kallsyms does not have it where it was recorded",

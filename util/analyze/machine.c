@@ -115,7 +115,8 @@ static int process_exit(struct machine *machine, struct cursor *cur)
 	*slot = hash_map__find(&machine->threads, &tid, sizeof(tid));
 	if (*slot)
 		(*slot)->exited = true;
-	if (oldest && oldest->exited && oldest->maps && oldest->maps->users == 1) {
+	if (!machine->keeps_maps && oldest && oldest->exited && oldest->maps &&
+	    oldest->maps->users == 1) {
 		maps__put(oldest->maps);
 		oldest->maps = NULL;
 	}
@@ -274,9 +275,15 @@ static int read_build_ids(struct machine *machine, struct reader *reader)
 
 static int add_kernel(struct machine *machine)
 {
+	machine->conf.stored = &machine->stored;
 	machine->dsos.conf = &machine->conf;
 	machine->kernel.text.dso = dsos__findnew_kernel(&machine->dsos);
 	return machine->kernel.text.dso ? 0 : -ENOMEM;
+}
+
+int machine__read_annexes(struct machine *machine, struct reader *reader)
+{
+	return stored_symbols__read(&machine->stored, reader);
 }
 
 int machine__init(struct machine *machine, const struct symbol_conf *conf, struct reader *reader)
@@ -289,7 +296,9 @@ int machine__init(struct machine *machine, const struct symbol_conf *conf, struc
 	if (*release && !uname(&here))
 		machine->conf.release =
 			strcmp(release, here.release) == 0 ? RELEASE_SAME : RELEASE_OTHER;
-	return add_kernel(machine) ?: read_build_ids(machine, reader);
+	return add_kernel(machine)		       ?:
+		       read_build_ids(machine, reader) ?:
+							 machine__read_annexes(machine, reader);
 }
 
 int machine__init_live(struct machine *machine)
@@ -304,6 +313,7 @@ void machine__exit(struct machine *machine)
 		maps__put(thread->maps);
 	dsos__exit(&machine->dsos);
 	kernel__exit(&machine->kernel);
+	stored_symbols__exit(&machine->stored);
 	hash_map__exit(&machine->threads);
 	hash_map__exit(&machine->names);
 	arena__exit(&machine->arena);

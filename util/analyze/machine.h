@@ -8,7 +8,7 @@
 
 #include "util/analyze/dsos.h"
 #include "util/analyze/kernel.h"
-#include "util/data/reader.h"
+#include "util/annex/symbols.h"
 
 /* How many threads may exit before the first of them gives up its maps. */
 #define MACHINE_LATE_THREADS   4096
@@ -25,12 +25,14 @@ struct thread {
 
 struct machine {
 	struct symbol_conf conf;
+	struct stored_symbols stored;
 	struct kernel kernel;
 	struct hash_map threads; /* by tid; one that is reused keeps its struct */
 	struct hash_map names;	 /* of threads */
 	struct dsos dsos;
 	struct arena arena;
 	u64 last_version;
+	bool keeps_maps; /* of processes that have exited, however many */
 
 	struct thread *recent[MACHINE_RECENT_THREADS]; /* by the low bits of the tid */
 	struct thread *exited[MACHINE_LATE_THREADS];
@@ -39,6 +41,8 @@ struct machine {
 
 /* @machine must be zeroes. Both give 0 or -ENOMEM, and tell @reader of any damage. */
 int machine__init(struct machine *machine, const struct symbol_conf *conf, struct reader *reader);
+/* Takes the names that the recording holds. Again, for a pipe whose end has brought them. */
+int machine__read_annexes(struct machine *machine, struct reader *reader);
 /* Follows an mmap, fork or the like, and ignores other records. */
 int machine__process(struct machine *machine, struct reader *reader, const struct record *record);
 /* For the running system, whose records come with a NULL reader. */

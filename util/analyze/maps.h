@@ -3,7 +3,7 @@
 #ifndef UTIL_ANALYZE_MAPS_H
 #define UTIL_ANALYZE_MAPS_H
 
-#include "util/analyze/dso.h"
+#include "util/names/dso.h"
 
 struct map {
 	u64 start;

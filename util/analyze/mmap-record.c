@@ -3,20 +3,7 @@
 
 #include <sys/mman.h>
 
-#include "util/base/text.h"
-
-static bool is_anonymous(const char *path)
-{
-	static const char *const prefixes[] = {
-		"//anon", "/dev/zero", "/anon_hugepage", "[anon:", "[stack", "[heap]", "/SYSV",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++) {
-		if (text__after(path, prefixes[i]))
-			return true;
-	}
-	return false;
-}
+#include "util/sym/jit.h"
 
 void mmap_record__parse(struct mmap_record *record, const struct perf_event_header *header,
 			struct cursor *cur)
@@ -40,5 +27,5 @@ void mmap_record__parse(struct mmap_record *record, const struct perf_event_head
 		record->anonymous = cursor__u32(cur) & MAP_HUGETLB;
 	}
 	record->path = cursor__cstring(cur);
-	record->anonymous |= is_anonymous(record->path);
+	record->anonymous |= jit__is_memory(record->path);
 }

@@ -165,6 +165,8 @@ int profile__read(struct profile *profile, struct analysis *analysis, struct sor
 	if (count_all_waiting(profile) && !ret)
 		ret = error__nomem(err);
 	weight_cache__flush(&profile->by_print);
+	hash_map__for_each(struct tally, tally, &profile->tallies)
+		missing_names__add(&analysis->missing, tally->key->stack, tally->weight.count);
 	return ret;
 }
 

@@ -11,6 +11,7 @@ void progress__start(struct progress *progress, u64 total)
 {
 	*progress = (struct progress){
 		.enabled = isatty(STDERR_FILENO) && log__enabled(LOG_NORMAL),
+		.verb = "Reading",
 		.total = total,
 		.next_time = clock__now(CLOCK_MONOTONIC) + NSEC_PER_SEC,
 	};
@@ -25,9 +26,9 @@ void progress__show(struct progress *progress, u64 done)
 	progress->next_time = clock__now(CLOCK_MONOTONIC) + 200 * NSEC_PER_MSEC;
 	progress->shown = true;
 	if (progress->total)
-		fprintf(stderr, "Reading: %.0f%%\r", 100.0 * done / progress->total);
+		fprintf(stderr, "%s: %.0f%%\r", progress->verb, 100.0 * done / progress->total);
 	else
-		fprintf(stderr, "Reading: %llu MiB\r", done / MiB);
+		fprintf(stderr, "%s: %llu MiB\r", progress->verb, done / MiB);
 }
 
 void progress__end(struct progress *progress)

@@ -12,6 +12,7 @@
 struct progress {
 	bool enabled;
 	bool shown;
+	const char *verb;
 	u64 total;
 	u64 next_check; /* in bytes */
 	u64 next_time;

@@ -122,11 +122,12 @@ bool feature_sections__failed(const struct feature_sections *sections)
 		if (sections->of[id].failed)
 			return true;
 	}
-	return false;
+	return sections->annexes.failed;
 }
 
 void feature_sections__exit(struct feature_sections *sections)
 {
+	buf__exit(&sections->annexes);
 	for (int id = 0; id < HEADER_LAST_FEATURE; id++)
 		buf__exit(&sections->of[id]);
 }

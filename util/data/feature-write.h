@@ -28,6 +28,7 @@ struct tracing_files {
 /* All zeroes is an empty set. An empty section is left out. */
 struct feature_sections {
 	struct buf of[HEADER_LAST_FEATURE];
+	struct buf annexes; /* by annex__add() */
 };
 
 void feature__add_string(struct buf *section, const char *text);

@@ -73,7 +73,8 @@ static int load_early_features(struct data_input *input, struct read_features *f
 }
 
 int header__read_file(struct perf_file_header *header, struct data_input *input,
-		      struct data_events *events, struct read_features *features, struct error *err)
+		      struct data_events *events, struct read_features *features,
+		      struct annexes *annexes, struct error *err)
 {
 	const struct perf_file_section *data = &header->data;
 	const size_t rest = sizeof(*header) - sizeof(struct perf_pipe_header);
@@ -103,6 +104,9 @@ int header__read_file(struct perf_file_header *header, struct data_input *input,
 					  data->offset + data->size, err);
 	else
 		ret = load_early_features(input, features, err);
+	/* Likewise, the annexes of such a file are not the damage to tell of. */
+	if (!ret && data->size <= input->size - data->offset)
+		ret = annexes__read_file(annexes, input, err);
 	if (ret)
 		return ret;
 	if (lseek(input->fd, data->offset, SEEK_SET) < 0)

@@ -3,6 +3,7 @@
 #ifndef UTIL_DATA_HEADER_READ_H
 #define UTIL_DATA_HEADER_READ_H
 
+#include "util/data/annex.h"
 #include "util/data/feature-read.h"
 
 /* Reads the magic and the size, which files and pipes both start with. */
@@ -11,6 +12,6 @@ int header__read_start(struct perf_file_header *header, struct data_input *input
 /* Reads the rest of a file's header, its events and its features. Stops at the first record. */
 int header__read_file(struct perf_file_header *header, struct data_input *input,
 		      struct data_events *events, struct read_features *features,
-		      struct error *err);
+		      struct annexes *annexes, struct error *err);
 
 #endif

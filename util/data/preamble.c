@@ -3,7 +3,14 @@
 
 #include <string.h>
 
+#include "util/data/annex.h"
+
 #define RECORD_SIZE_MAX (UINT16_MAX & ~7)
+
+_Static_assert(sizeof(struct perf_file_header) + sizeof(struct early_index) +
+			       HEADER_LAST_FEATURE * sizeof(struct perf_file_section) <=
+		       ANNEX_INDEX_OFFSET,
+	       "the early index would run into that of the annexes");
 
 static void align(struct buf *out)
 {
@@ -46,10 +53,10 @@ void preamble__for_file(struct buf *out, const written_events_t *events,
 {
 	struct perf_file_header header = { .magic = PERF_DATA_MAGIC, .size = sizeof(header) };
 	struct early_index early = { .magic = EARLY_INDEX_MAGIC };
+	struct annex_index annexes = { .magic = ANNEX_MAGIC };
 	struct buf index = {};
 
-	buf__add_zeroes(out,
-			sizeof(header) + sizeof(early) + HEADER_LAST_FEATURE * sizeof(*places));
+	buf__add_zeroes(out, ANNEX_INDEX_OFFSET + sizeof(annexes));
 	header.attrs = add_attrs(out, events);
 	header.attr_size = header.attrs.size / events->nr;
 	for (int id = 0; id < HEADER_LAST_FEATURE; id++) {
@@ -57,6 +64,9 @@ void preamble__for_file(struct buf *out, const written_events_t *events,
 		buf__add(out, sections->of[id].data, sections->of[id].len);
 		align(out);
 	}
+	annexes.early = (struct perf_file_section){ out->len, sections->annexes.len };
+	buf__add(out, sections->annexes.data, sections->annexes.len);
+	align(out);
 	header.data.offset = out->len;
 	early.features = feature_index__add(&index, places);
 
@@ -65,6 +75,7 @@ void preamble__for_file(struct buf *out, const written_events_t *events,
 		char *at = mempcpy(out->data, &header, sizeof(header));
 
 		memcpy(mempcpy(at, &early, sizeof(early)), buf__text(&index), index.len);
+		memcpy(out->data + ANNEX_INDEX_OFFSET, &annexes, sizeof(annexes));
 	}
 	buf__exit(&index);
 }
@@ -127,5 +138,6 @@ int preamble__for_pipe(struct buf *out, const written_events_t *events,
 		add_record(out, PERF_RECORD_EVENT_UPDATE, type_and_id, sizeof(type_and_id),
 			   event->name, strlen(event->name) + 1);
 	}
+	annex__add_records(out, &sections->annexes);
 	return 0;
 }

@@ -53,6 +53,12 @@ static int take_user_record(struct reader *reader, const union perf_event *recor
 		return stream__take(&reader->stream, round_up((u64)cursor__u32(&cur), sizeof(u64)),
 				    in_header ? &reader->features.of[HEADER_TRACING_DATA] : NULL,
 				    err);
+	case PERF_RECORD_HEADER_EVENT_TYPE:
+		/* Where the input can seek, those after the header have been read ahead. */
+		if ((in_header || !reader->input.size) &&
+		    annexes__take_record(&reader->annexes, &reader->input, &record->header, offset))
+			return error__nomem(err);
+		return 0;
 	case PERF_RECORD_AUXTRACE:
 		return stream__take(&reader->stream, cursor__u64(&cur), NULL, err);
 	default:
@@ -129,7 +135,9 @@ static int open_pipe(struct reader *reader, struct error *err)
 	if (!reader->events.list.nr)
 		return data_input__give_up(&reader->input, reader->stream.record_offset,
 					   "no event is described", err);
-	return 0;
+	if (reader->ended || !reader->input.size)
+		return 0;
+	return annexes__read_closing(&reader->annexes, &reader->input, err);
 }
 
 static int open_file(struct reader *reader, struct error *err)
@@ -137,7 +145,7 @@ static int open_file(struct reader *reader, struct error *err)
 	const struct perf_file_section *data = &reader->header.data;
 
 	if (header__read_file(&reader->header, &reader->input, &reader->events, &reader->features,
-			      err))
+			      &reader->annexes, err))
 		return error__code(err);
 	reader->unfinished = !data->size;
 	return stream__init(&reader->stream, reader->input.fd, data->offset,
@@ -218,6 +226,7 @@ void reader__close(struct reader *reader)
 		return;
 	stream__exit(&reader->stream);
 	read_features__exit(&reader->features);
+	buf__exit(&reader->annexes.series);
 	data_events__exit(&reader->events);
 	file__close(&reader->input.fd);
 	free(reader);

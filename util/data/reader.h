@@ -7,6 +7,7 @@
 #ifndef UTIL_DATA_READER_H
 #define UTIL_DATA_READER_H
 
+#include "util/data/annex.h"
 #include "util/data/feature-read.h"
 #include "util/data/stream.h"
 
@@ -20,6 +21,7 @@ struct reader {
 
 	struct data_events events; /* at least one, and all of them once the reader is open */
 	struct read_features features;
+	struct annexes annexes; /* from a pipe that cannot seek, the last come only at its end */
 
 	/* What reader__next() changes, which may be on a thread of its own. */
 	struct stream stream;
@@ -50,6 +52,12 @@ static inline bool reader__has_feature(const struct reader *reader, enum perf_fe
 static inline struct cursor reader__feature(const struct reader *reader, enum perf_feature feature)
 {
 	return read_features__cursor(&reader->features, feature);
+}
+
+static inline int reader__for_each_annex(struct reader *reader, enum annex_kind kind, annex_fn fn,
+					 void *arg)
+{
+	return annexes__for_each(&reader->annexes, &reader->input, kind, fn, arg);
 }
 
 /* For a section that is one string. Gives "" if there is none. */

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/data/annex.h"
 #include "util/data/preamble.h"
 
 static int write_at(int fd, u64 offset, const void *data, size_t len)
@@ -17,6 +18,7 @@ s64 trailer__write(int fd, const struct unfinished_file *file, u64 end,
 {
 	struct perf_file_section places[HEADER_LAST_FEATURE];
 	struct perf_file_header header = file->header;
+	struct perf_file_section annexes;
 	struct buf trailer = {};
 	u64 size = end;
 	int ret;
@@ -34,9 +36,15 @@ s64 trailer__write(int fd, const struct unfinished_file *file, u64 end,
 	header.data.size = end - header.data.offset;
 	for (int id = 0; id < HEADER_LAST_FEATURE; id++)
 		buf__add(&trailer, late->of[id].data, late->of[id].len);
+	annexes = (struct perf_file_section){ size, late->annexes.len };
+	size += annexes.size;
 
 	ret = trailer.failed || feature_sections__failed(late) ? -ENOMEM : 0;
 	ret = ret ?: write_at(fd, end, trailer.data, trailer.len);
+	ret = ret ?: write_at(fd, annexes.offset, late->annexes.data, annexes.size);
+	if (!ret && annexes.size)
+		ret = write_at(fd, ANNEX_INDEX_OFFSET + offsetof(struct annex_index, late),
+			       &annexes, sizeof(annexes));
 	/* Cuts what a failed write left, and gives back the reserved space. */
 	if (!ret && ftruncate(fd, size))
 		ret = -errno;

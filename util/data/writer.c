@@ -8,6 +8,8 @@
 
 #include "util/base/file.h"
 #include "util/base/interrupt.h"
+#include "util/base/log.h"
+#include "util/data/annex.h"
 #include "util/data/compress.h"
 #include "util/data/preamble.h"
 
@@ -246,12 +248,27 @@ static int write_trailer(struct writer *writer, const struct feature_sections *l
 	return 0;
 }
 
+/* Outside any COMPRESSED record, so that a reader of a saved pipe finds them from its end. */
+static void write_closing_annexes(struct writer *writer, const struct buf *annexes)
+{
+	struct buf records = {};
+
+	annex__add_records(&records, annexes);
+	if (annexes->failed || records.failed)
+		pr_warning("memory ran out, so the recording is without its maps and stored names");
+	else
+		write_out(writer, records.data, records.len);
+	buf__exit(&records);
+}
+
 int writer__finish(struct writer *writer, struct feature_sections *sections, struct error *err)
 {
 	int ret = 0;
 
 	writer__end_round(writer);
-	if (!writer->out.stream) {
+	if (writer->out.stream) {
+		write_closing_annexes(writer, &sections->annexes);
+	} else {
 		u64 packed = max(writer->size - writer->file.header.data.offset, (u64)1);
 
 		if (writer->compressor)
@@ -259,6 +276,12 @@ int writer__finish(struct writer *writer, struct feature_sections *sections, str
 					     writer->opts.compression,
 					     (writer->raw_size + packed / 2) / packed);
 		ret = write_trailer(writer, sections);
+		if (ret && (sections->annexes.len || sections->annexes.failed)) {
+			pr_warning("%s is without its maps and stored names: %s", writer->opts.path,
+				   strerror(-ret));
+			buf__exit(&sections->annexes);
+			ret = write_trailer(writer, sections);
+		}
 		if (ret) {
 			/* The records matter more, and they hold the same build IDs. */
 			buf__exit(&sections->of[HEADER_BUILD_ID]);

@@ -26,15 +26,11 @@ const struct data_symbol *data_symbols__find(struct data_symbols *symbols, const
 	struct user_image *binary = symbols->binary;
 
 	if (!symbols->read) {
-		const struct elf_file *full =
-			binary->image.stripped && user_image__open_debug_file(binary) ?
-				&binary->debug :
-				&binary->file;
-
 		symbols->read = true;
 		symbols->failed =
 			elf_file__for_each_symbol(&binary->file, SHT_DYNSYM, add_symbol, symbols) ||
-			elf_file__for_each_symbol(full, SHT_SYMTAB, add_symbol, symbols);
+			elf_file__for_each_symbol(&binary->file, SHT_SYMTAB, add_symbol, symbols) ||
+			user_image__for_each_stripped_symbol(binary, add_symbol, symbols);
 	}
 	return hash_map__find(&symbols->by_name, name, strlen(name));
 }

@@ -11,16 +11,17 @@
 #define NESTING_MAX 512
 #define NOT_LOADED  ((Dwarf_Addr)-1)
 
-struct debuginfo *debuginfo__new(Elf *elf, Elf *code, u64 bias)
+struct debuginfo *debuginfo__new(Elf *elf, Elf *code, u64 bias, const char *title)
 {
 	struct debuginfo *info = calloc(1, sizeof(*info));
 
 	if (!info)
 		return NULL;
-	info->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+	info->title = title;
+	info->dwarf = dwarf_file__open(elf, title);
 	info->bias = bias;
 	/* A file with only .debug_frame or .debug_line opens as well. */
-	if (!info->dwarf || !debuginfo__next_unit(info, &(struct unit_cursor){})) {
+	if (!info->dwarf || !dwarf_file__next_skeleton(info->dwarf, &(struct unit_cursor){})) {
 		debuginfo__delete(info);
 		return NULL;
 	}
@@ -74,6 +75,7 @@ struct debuginfo *debuginfo__new_module(int fd, const char *name, u64 start, u64
 
 	if (!info)
 		return NULL;
+	info->title = "the module";
 	info->dwfl = dwfl_begin(&callbacks);
 	module = info->dwfl ? dwfl_report_module(info->dwfl, name, start, start + size) : NULL;
 	if (module && dwfl_report_end(info->dwfl, NULL, NULL) == 0) {
@@ -102,19 +104,6 @@ void debuginfo__delete(struct debuginfo *info)
 		dwarf_end(info->dwarf);
 	vec__exit(&info->instances);
 	free(info);
-}
-
-bool debuginfo__next_unit(struct debuginfo *info, struct unit_cursor *cursor)
-{
-	Dwarf_Die split;
-	u8 type;
-
-	if (dwarf_get_units(info->dwarf, cursor->cu, &cursor->cu, NULL, &type, &cursor->die,
-			    &split))
-		return false;
-	if (type == DW_UT_skeleton && split.addr)
-		cursor->die = split;
-	return true;
 }
 
 /* With no entry address, the first range is the one to enter by; a cold part comes later. */
@@ -184,10 +173,15 @@ static int list_below(struct debuginfo *info, Dwarf_Die *parent, u32 depth, int 
 
 int debuginfo__list(struct debuginfo *info, struct error *err)
 {
+	bool warned = false;
+
 	if (info->listed)
 		return 0;
 	info->listed = true;
 	debuginfo__for_each_unit(unit, info) {
+		if (unit.lacks_split && !warned)
+			unit_cursor__warn(&unit, info->title);
+		warned |= unit.lacks_split;
 		if (list_below(info, &unit.die, 0, 0))
 			return error__nomem(err);
 	}

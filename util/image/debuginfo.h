@@ -7,6 +7,7 @@
 
 #include "util/base/error.h"
 #include "util/base/vec.h"
+#include "util/sym/dwarf-file.h"
 
 /* A function's own code, or one place where it was inlined. */
 struct instance {
@@ -16,6 +17,7 @@ struct instance {
 };
 
 struct debuginfo {
+	const char *title; /* for warnings */
 	Dwarf *dwarf;
 	Dwfl *dwfl;	   /* which owns @dwarf, for a module */
 	Dwarf_CFI *eh_cfi; /* or NULL */
@@ -25,7 +27,7 @@ struct debuginfo {
 };
 
 /* These return NULL where there is no DWARF. @code is the file that has .eh_frame, or NULL. */
-struct debuginfo *debuginfo__new(Elf *elf, Elf *code, u64 bias);
+struct debuginfo *debuginfo__new(Elf *elf, Elf *code, u64 bias, const char *title);
 /* Relocates the DWARF in @fd to where the module @name is loaded. */
 struct debuginfo *debuginfo__new_module(int fd, const char *name, u64 start, u64 size);
 void debuginfo__delete(struct debuginfo *info);
@@ -44,13 +46,6 @@ struct instance *instance__host(struct instance *instance);
 
 /* Declares @unit, whose die is that of each compilation unit in turn. */
 #define debuginfo__for_each_unit(unit, info) \
-	for (struct unit_cursor unit = {}; debuginfo__next_unit(info, &(unit));)
-
-struct unit_cursor {
-	Dwarf_CU *cu;
-	Dwarf_Die die;
-};
-
-bool debuginfo__next_unit(struct debuginfo *info, struct unit_cursor *cursor);
+	for (struct unit_cursor unit = {}; dwarf_file__next_unit((info)->dwarf, &(unit));)
 
 #endif

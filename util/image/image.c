@@ -17,6 +17,9 @@ struct debuginfo *image__debuginfo(struct image *image)
 
 struct debuginfo *image__need_debuginfo(struct image *image, const char *what, struct error *err)
 {
+	if (!image->debuginfo && !image->debuginfo_needed && image->ops->downloads_late)
+		image->debuginfo_tried = false;
+	image->debuginfo_needed = true;
 	if (image__debuginfo(image))
 		return image->debuginfo;
 	error__set(err, ENODATA, "%s needs DWARF, and none was found for %s", what, image->title);

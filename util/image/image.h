@@ -29,17 +29,18 @@ struct func_symbol {
 	u64 size;	     /* 0 if it is not known */
 	bool old_version;
 	bool ifunc;
-	bool extra; /* only a separate debug file has it */
+	bool extra; /* only stripped__for_each_symbol() gives it */
 };
 
 struct image_ops {
 	/* Returns the DWARF, or NULL if there is none. */
 	struct debuginfo *(*open_debuginfo)(struct image *image);
-	/* Optional: adds the symbols of a separate debug file. */
+	/* Optional: adds the symbols that were stripped, from wherever they are. */
 	int (*add_extra_functions)(struct image *image, struct error *err);
 	/* Optional: changes the IFUNC @function to the code that it picks. */
 	int (*resolve_ifunc)(struct image *image, struct func_symbol *function, struct error *err);
 	const char *debuginfo_hint; /* how to get DWARF */
+	bool downloads_late; /* its DWARF is huge, and is downloaded only if nothing else will do */
 };
 
 struct image {
@@ -48,6 +49,7 @@ struct image {
 	VEC(struct func_symbol) functions;
 	bool stripped; /* it has symbols only for what it exports */
 	bool extras_added, debuginfo_tried;
+	bool debuginfo_needed;
 	struct debuginfo *debuginfo;
 	struct arena arena;
 };

@@ -48,11 +48,13 @@ static struct debuginfo *open_vmlinux(struct image *image)
 			debug_file__open_matching(&self->debug, &id, "%s%s%s", places[i].before,
 						  host.release, places[i].after);
 	}
+	if (!self->debug.elf && image->debuginfo_needed)
+		debug_file__download(&self->debug, DEBUGINFOD_DEBUG_FILE, &id, image->title);
 	if (!self->debug.elf || !self->anchor ||
 	    !elf_file__symbol_value(&self->debug, ANCHOR, &linked))
 		return NULL;
 	pr_verbose("reading the kernel's DWARF");
-	return debuginfo__new(self->debug.elf, NULL, self->anchor - linked);
+	return debuginfo__new(self->debug.elf, NULL, self->anchor - linked, image->title);
 }
 
 static struct debuginfo *open_module(struct image *image)
@@ -71,9 +73,15 @@ static struct debuginfo *open_module(struct image *image)
 			continue;
 		debug_path = module->path ? text__printf("/usr/lib/debug%s", module->path) : NULL;
 		if (self->debug.elf || debug_file__open_by_build_id(&self->debug, &id, "") ||
-		    try_dwarf(self, &id, debug_path) || try_dwarf(self, &id, module->path))
+		    try_dwarf(self, &id, debug_path) ||
+		    (image->debuginfo_needed &&
+		     debug_file__download(&self->debug, DEBUGINFOD_DEBUG_FILE, &id,
+					  image->title)) ||
+		    try_dwarf(self, &id, module->path))
 			info = debuginfo__new_module(self->debug.fd, module->name, module->start,
 						     module->size);
+		if (!info)
+			elf_file__close(&self->debug);
 		free(debug_path);
 	}
 	modules__exit(&modules);
@@ -82,11 +90,13 @@ static struct debuginfo *open_module(struct image *image)
 
 static const struct image_ops vmlinux_ops = {
 	.open_debuginfo = open_vmlinux,
+	.downloads_late = true,
 	.debuginfo_hint = "install the kernel's debug package, or give --vmlinux",
 };
 
 static const struct image_ops module_ops = {
 	.open_debuginfo = open_module,
+	.downloads_late = true,
 	.debuginfo_hint =
 		"install the kernel's debug package, or give a .ko file with DWARF as module=",
 };

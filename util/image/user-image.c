@@ -7,10 +7,11 @@
 #include "util/base/log.h"
 #include "util/image/debuginfo.h"
 #include "util/sym/debug-file.h"
+#include "util/sym/stripped.h"
 
 struct loading {
 	struct user_image *binary;
-	const struct elf_file *file;
+	bool extra;
 	VEC(const char *) versions; /* by their numbers */
 };
 
@@ -21,9 +22,9 @@ static struct user_image *binary_of(struct image *image)
 
 static int read_versions(struct loading *loading)
 {
+	const struct elf_file *file = &loading->binary->file;
 	GElf_Shdr shdr = {};
-	Elf_Data *data =
-		elf_getdata(elf_file__section_by_type(loading->file, SHT_GNU_verdef, &shdr), NULL);
+	Elf_Data *data = elf_getdata(elf_file__section_by_type(file, SHT_GNU_verdef, &shdr), NULL);
 	GElf_Verdaux aux;
 	GElf_Verdef def;
 
@@ -34,7 +35,7 @@ static int read_versions(struct loading *loading)
 		}
 		if (!(def.vd_flags & VER_FLG_BASE) && gelf_getverdaux(data, at + def.vd_aux, &aux))
 			loading->versions.items[def.vd_ndx] =
-				elf_strptr(loading->file->elf, shdr.sh_link, aux.vda_name);
+				elf_strptr(file->elf, shdr.sh_link, aux.vda_name);
 		if (!def.vd_next)
 			break;
 	}
@@ -45,7 +46,7 @@ static int add_symbol(const struct elf_symbol *symbol, void *arg)
 {
 	const struct loading *loading = arg;
 	struct image *image = &loading->binary->image;
-	const char *at = strchr(symbol->name, '@');
+	const char *at = strchrnul(symbol->name, '@');
 	int type = GELF_ST_TYPE(symbol->sym.st_info);
 	struct func_symbol function = {
 		.name = symbol->name,
@@ -56,63 +57,72 @@ static int add_symbol(const struct elf_symbol *symbol, void *arg)
 		.size = symbol->sym.st_size,
 		.old_version = symbol->old_version,
 		.ifunc = type == STT_GNU_IFUNC,
-		.extra = loading->file != &loading->binary->file,
+		.extra = loading->extra,
 	};
 
 	if (type != STT_FUNC && type != STT_GNU_IFUNC)
 		return 0;
-	/* .symtab spells the default version NAME@@VERSION, and the others NAME@VERSION. */
-	if (at) {
+	if (*at || loading->extra)
 		function.name = arena__copy(&image->arena, symbol->name, at - symbol->name);
-		function.version = at + strspn(at, "@");
+	/* .symtab spells the default version NAME@@VERSION, and the others NAME@VERSION. */
+	if (*at) {
+		function.version = arena__strdup(&image->arena, at + strspn(at, "@"));
 		function.old_version = at[1] != '@';
 	}
 	return function.name ? vec__append(&image->functions, function) : -ENOMEM;
 }
 
-static int add_symbols(struct user_image *binary, const struct elf_file *file, u32 table,
-		       struct error *err)
+static int add_symbols(struct user_image *binary, u32 table, struct error *err)
 {
-	struct loading loading = { .binary = binary, .file = file };
+	struct loading loading = { .binary = binary };
 	int ret = table == SHT_DYNSYM ? read_versions(&loading) : 0;
 
-	ret = ret ?: elf_file__for_each_symbol(file, table, add_symbol, &loading);
+	ret = ret ?: elf_file__for_each_symbol(&binary->file, table, add_symbol, &loading);
 	vec__exit(&loading.versions);
 	return ret ? error__nomem(err) : 0;
 }
 
-bool user_image__open_debug_file(struct user_image *binary)
+/* Returns whether binary->debug is open. */
+static bool open_debug_file(struct user_image *binary)
 {
 	const char *path = binary->where.path + binary->where.root_len;
 	char *root =
 		binary->debug_tried ? NULL : strndup(binary->where.path, binary->where.root_len);
 
-	if (root &&
-	    (debug_file__open(&binary->debug, &binary->file, path, root) ||
-	     (*root && debug_file__open_by_build_id(&binary->debug, &binary->file.build_id, ""))))
+	if (root && debug_file__open(&binary->debug, &binary->file,
+				     &(struct debug_search){ root, path, .downloads = true }))
 		pr_verbose("opened the debug file of %s", binary->where.path);
 	binary->debug_tried = true;
 	free(root);
 	return binary->debug.elf;
 }
 
+int user_image__for_each_stripped_symbol(struct user_image *binary, elf_symbol_fn fn, void *arg)
+{
+	if (!binary->image.stripped)
+		return 0;
+	open_debug_file(binary);
+	return stripped__for_each_symbol(&binary->file, &binary->debug, fn, arg);
+}
+
 static int add_extra_functions(struct image *image, struct error *err)
 {
-	struct user_image *binary = binary_of(image);
+	struct loading loading = { .binary = binary_of(image), .extra = true };
 
-	return image->stripped && user_image__open_debug_file(binary) ?
-		       add_symbols(binary, &binary->debug, SHT_SYMTAB, err) :
+	return user_image__for_each_stripped_symbol(loading.binary, add_symbol, &loading) ?
+		       error__nomem(err) :
 		       0;
 }
 
 static struct debuginfo *open_debuginfo(struct image *image)
 {
 	struct user_image *binary = binary_of(image);
-	struct debuginfo *info = debuginfo__new(binary->file.elf, binary->file.elf, 0);
+	struct debuginfo *info =
+		debuginfo__new(binary->file.elf, binary->file.elf, 0, image->title);
 
-	return info || !user_image__open_debug_file(binary) ?
+	return info || !open_debug_file(binary) ?
 		       info :
-		       debuginfo__new(binary->debug.elf, binary->file.elf, 0);
+		       debuginfo__new(binary->debug.elf, binary->file.elf, 0, image->title);
 }
 
 static const struct image_ops binary_ops = {
@@ -125,7 +135,6 @@ static const struct image_ops binary_ops = {
 static int open_binary(struct user_image *binary, struct error *err)
 {
 	const struct elf_file *file = &binary->file;
-	GElf_Shdr shdr;
 	struct stat st;
 
 	binary->image = (struct image){ .ops = &binary_ops, .title = binary->where.path };
@@ -138,9 +147,8 @@ static int open_binary(struct user_image *binary, struct error *err)
 	if (file->ehdr.e_type != ET_EXEC && file->ehdr.e_type != ET_DYN)
 		return error__set(err, ENOEXEC, "%s is neither a program nor a library",
 				  binary->where.path);
-	binary->image.stripped = !elf_file__section_by_type(file, SHT_SYMTAB, &shdr);
-	return add_symbols(binary, file, SHT_DYNSYM, err) ?:
-		       add_symbols(binary, file, SHT_SYMTAB, err);
+	binary->image.stripped = elf_file__is_stripped(file);
+	return add_symbols(binary, SHT_DYNSYM, err) ?: add_symbols(binary, SHT_SYMTAB, err);
 }
 
 static void delete_binary(struct user_image *binary)

@@ -30,8 +30,8 @@ struct user_image *user_images__findnew(struct user_images *all, const char *nam
 bool user_images__report_changes(const struct user_images *all);
 void user_images__exit(struct user_images *all);
 
-/* Returns whether binary->debug is open. */
-bool user_image__open_debug_file(struct user_image *binary);
+/* As stripped__for_each_symbol(). There are none unless @binary is stripped. */
+int user_image__for_each_stripped_symbol(struct user_image *binary, elf_symbol_fn fn, void *arg);
 bool user_image__is_go(const struct user_image *binary);
 bool user_image__has_exceptions(const struct user_image *binary);
 

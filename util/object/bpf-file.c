@@ -236,8 +236,10 @@ int bpf_file__init(struct bpf_file *file, const struct event_spec *spec,
 
 	*file = (struct bpf_file){ .spec = spec, .path = on_stdin ? "stdin" : spec->name };
 	ret = on_stdin || text__ends_with(file->path, ".c") ?
-		      compile__source(on_stdin ? NULL : file->path, compile, &file->image, err) :
+		      compile__source(on_stdin ? NULL : file->path, compile, &file->source,
+				      &file->image, err) :
 		      object_file__read(file->path, &file->image, err);
+	buf__add(&file->original, file->image.data, file->image.len);
 	return ret ? error__prefix(err, "%s", file->path) : open_image(file, err);
 }
 
@@ -256,6 +258,8 @@ void bpf_file__exit(struct bpf_file *file)
 	vec__exit(&file->programs);
 	vec__exit(&file->maps);
 	bpf_object__close(file->object);
+	buf__exit(&file->original);
+	buf__exit(&file->source);
 	buf__exit(&file->image);
 	buf__exit(&file->linked);
 }

@@ -21,7 +21,8 @@ struct program {
 struct bpf_file {
 	const struct event_spec *spec;
 	const char *path;
-	struct buf image;  /* libbpf reads it until the object is loaded */
+	struct buf original, source; /* as they were given; no source, for an object file */
+	struct buf image;	     /* libbpf reads it until the object is loaded */
 	struct buf linked; /* or this, unless it is empty: the same with our bpf_usdt_arg() */
 	char license[64];
 	struct bpf_object *object;

@@ -303,8 +303,8 @@ static int copy_stdin(struct error *err)
 	return ret ?: fd;
 }
 
-int compile__source(const char *path, const struct compile_opts *opts, struct buf *image,
-		    struct error *err)
+int compile__source(const char *path, const struct compile_opts *opts, struct buf *source,
+		    struct buf *image, struct error *err)
 {
 	int fd = path ? object_file__open(path, err) : copy_stdin(err), ret = min(fd, 0);
 	struct compilation job = { .path = path, .input = path ? -1 : fd, .opts = opts };
@@ -313,6 +313,8 @@ int compile__source(const char *path, const struct compile_opts *opts, struct bu
 	ret = ret ?: headers__provide(&job.headers, err);
 	ret = ret ?: compile(&job, image, err);
 	ret = ret ?: object_file__check(image, err);
+	if (!ret && !lseek(fd, 0, SEEK_SET))
+		file__read_fd(fd, OBJECT_SIZE_MAX, source);
 	if (!ret && path && job.config.dump_obj)
 		dump_object(path, image);
 	file__close(&fd);

@@ -13,10 +13,10 @@ struct compile_opts {
 	VEC(const char *) options; /* each holds words, which may be quoted */
 };
 
-/* A NULL @path is stdin. clang's own messages go to stderr. Errors leave naming the file to the
- * caller. */
-int compile__source(const char *path, const struct compile_opts *opts, struct buf *image,
-		    struct error *err);
+/* A NULL @path is stdin. @source gets a copy of the text. clang's own messages go to stderr. Errors
+ * leave naming the file to the caller. */
+int compile__source(const char *path, const struct compile_opts *opts, struct buf *source,
+		    struct buf *image, struct error *err);
 /* Reads the first line that the compiler prints for --version. */
 int compile__version(const struct compile_opts *opts, struct buf *version, struct error *err);
 void compile_opts__exit(struct compile_opts *opts);

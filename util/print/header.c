@@ -3,6 +3,7 @@
 
 #include <time.h>
 
+#include "util/annex/object.h"
 #include "util/base/put.h"
 #include "util/print/escape.h"
 #include "util/print/event-list.h"
@@ -102,7 +103,23 @@ static void add_compression(const struct reader *reader, struct buf *out)
 		buf__printf(out, "# compressed : Zstd, level = %u, ratio = %u\n", level, ratio);
 }
 
-void header__add(const struct reader *reader, struct buf *out)
+static int add_object(const struct stored_object *object, void *out)
+{
+	put__text(out, "# bpf object : ");
+	escape__terminal(out, object->name);
+	if (object->image.left)
+		buf__printf(out, ", %zu bytes", object->image.left);
+	if (object->source.left)
+		buf__printf(out, ", from %zu bytes of source", object->source.left);
+	for (struct cursor values = object->values; values.left;) {
+		put__text(out, ", --set ");
+		escape__terminal(out, cursor__cstring(&values));
+	}
+	put__text(out, "\n");
+	return 0;
+}
+
+void header__add(struct reader *reader, struct buf *out)
 {
 	const struct perf_file_section *data = &reader->header.data;
 	char date[32];
@@ -118,6 +135,8 @@ void header__add(const struct reader *reader, struct buf *out)
 	add_cmdline(reader, out);
 	vec__for_each(event, &reader->events.list)
 		add_event(*event, out);
+	if (stored_objects__for_each(reader, add_object, out))
+		out->failed = true;
 	add_pmus(reader, out);
 	add_times(reader, out);
 	add_compression(reader, out);

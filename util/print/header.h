@@ -5,6 +5,6 @@
 
 #include "util/data/reader.h"
 
-void header__add(const struct reader *reader, struct buf *out);
+void header__add(struct reader *reader, struct buf *out);
 
 #endif

@@ -48,10 +48,12 @@ void script__add_place(struct script *script, const struct script_event *event)
 
 	if (!(event->fields & FIELD_IP))
 		return;
-	if (stacks__resolve(&analysis->stacks, analysis->thread->maps, &analysis->sample, &stack))
+	if (stacks__resolve(&analysis->stacks, analysis->thread->maps, &analysis->sample, &stack)) {
 		script->out->failed = true;
-	else
-		script->format->place(script, event, &stack);
+		return;
+	}
+	missing_names__add(&analysis->missing, &stack, 1);
+	script->format->place(script, event, &stack);
 }
 
 u64 script__frame_address(const struct frame *frame)

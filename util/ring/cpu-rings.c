@@ -29,8 +29,9 @@ static int add_ring(struct cpu_rings *rings, const struct evlist *evlist, struct
 	if (!added)
 		return -ENOMEM;
 	added->kind = kind;
+	/* A mapped file has to be opened soon, before it is deleted or its container has gone. */
 	return perf_ring__open(&added->ring, &evlist->tracker.attr, cpu.cpu, size,
-			       min(size / 4, (u64)RING_SPAN_SIZE));
+			       kind == RING_TRACKER ? 1 : min(size / 4, (u64)RING_SPAN_SIZE));
 }
 
 static enum ring_kind kind_for(const struct evsel *evsel)

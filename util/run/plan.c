@@ -113,6 +113,8 @@ static int add_object(struct plan *plan, struct probed_object *object, struct er
 	if (bpf_file__check_use(file, err) || add_object_evsels(plan, object, err))
 		return error__code(err);
 	twins__warn(file);
+	if (!bpf_file__is_built_in(file) && vec__append(&plan->kept.files, file))
+		return error__nomem(err);
 	if (!plan->opts->tables.shown)
 		return 0;
 	return tables__add_object(&plan->tables, file->object, file->path, &file->maps, err);
@@ -262,6 +264,7 @@ int plan__build(struct plan *plan, const struct record_opts *opts, pid_t workloa
 void plan__exit(struct plan *plan)
 {
 	tables__exit(&plan->tables);
+	vec__exit(&plan->kept.files);
 	vec__exit(&plan->arrays);
 	evlist__exit(&plan->evlist);
 	off_cpu__exit(&plan->off_cpu);

@@ -10,6 +10,7 @@
 #include "util/event/event-arrays.h"
 #include "util/event/features.h"
 #include "util/run/record-opts.h"
+#include "util/sink/annexes.h"
 
 struct plan {
 	const struct record_opts *opts;
@@ -21,7 +22,8 @@ struct plan {
 	struct off_cpu off_cpu;
 	struct evlist evlist;
 	event_arrays_t arrays;
-	struct tables tables; /* empty unless they are to be shown */
+	struct run_objects kept; /* those that a recording holds */
+	struct tables tables;	 /* empty unless they are to be shown */
 };
 
 /* @workload is its pid, or 0. Call plan__exit() whatever the result. */

@@ -19,6 +19,8 @@
 
 /* Rings wake the worker as they fill. This is how long a quiet one's records wait at most. */
 #define DRAIN_INTERVAL_MS 100
+/* Each task record wakes it, but a storm of them does so only this often. */
+#define TRACKER_REST_MS 4
 /* How often to look for programs that other tools have put on our tracepoints. */
 #define LOOK_INTERVAL_MS 500
 
@@ -70,6 +72,20 @@ static bool drain_once(struct worker *worker, int *wait_ms)
 	return worker->sink->ops->round(worker->sink, wait_ms);
 }
 
+/* Takes the trackers' rings out of the next poll if one has ended the last. Says whether it has. */
+static bool rest_trackers(const struct cpu_rings *rings, struct pollfd *fds)
+{
+	bool woken = false;
+
+	for (size_t i = 0; i < rings->all.nr; i++)
+		woken |= rings->all.items[i].kind == RING_TRACKER && fds[i].revents;
+	for (size_t i = 0; i < rings->all.nr; i++) {
+		if (rings->all.items[i].kind == RING_TRACKER)
+			fds[i].fd = woken ? -1 : rings->all.items[i].ring.fd;
+	}
+	return woken;
+}
+
 static int record_until_told(struct worker *worker, struct error *err)
 {
 	const struct cpu_rings *rings = &worker->session.rings;
@@ -96,6 +112,8 @@ static int record_until_told(struct worker *worker, struct error *err)
 		if (poll(fds, nr, wait_ms) < 0 && errno != EINTR)
 			return error__sys(err, errno, "stopped early: cannot wait for samples");
 		wait_ms = printk__drain(&worker->session.printk) ? 0 : DRAIN_INTERVAL_MS;
+		if (rest_trackers(rings, fds + POLL_RINGS))
+			wait_ms = min(wait_ms, TRACKER_REST_MS);
 	} while (!fds[POLL_CHANNEL].revents && !fds[POLL_SIGNALS].revents &&
 		 drain_once(worker, &wait_ms));
 	return 0;
@@ -269,6 +287,7 @@ void worker__run(const struct record_opts *opts, pid_t workload, int channel, in
 		.fds = &worker.session.fds,
 		.target = &worker.plan.target,
 		.tables = &worker.plan.tables,
+		.objects = &worker.plan.kept,
 		.command_fd = channel,
 	};
 	/* This spares it a kill of the process group, and the terminal's signals. */

@@ -2,6 +2,7 @@
 #include "util/sink/binaries.h"
 
 #include <elfutils/libdwelf.h>
+#include <fcntl.h>
 #include <search.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,7 +13,7 @@
 #include "util/base/file.h"
 #include "util/base/text.h"
 #include "util/sym/build-id-store.h"
-#include "util/sym/elf-file.h"
+#include "util/sym/debug-file.h"
 
 int binaries__init(struct binaries *binaries, int store)
 {
@@ -30,6 +31,7 @@ void binaries__exit(struct binaries *binaries)
 	tdestroy(binaries->by_path, keep_node);
 	vec__for_each(binary, &binaries->all) {
 		file__close(&(*binary)->fd);
+		file__close(&(*binary)->debug_fd);
 		free((*binary)->name);
 		free(*binary);
 	}
@@ -69,7 +71,7 @@ static bool is_mapped_file(int fd, const struct perf_record_mmap2 *map, const st
 }
 
 /* The very file while it is mapped; else its path as the task sees it; else as we do. */
-static int open_mapped_file(const struct perf_record_mmap2 *map, const struct build_id *id)
+int binary__open_mapped(const struct perf_record_mmap2 *map, const struct build_id *id)
 {
 	char *paths[] = {
 		text__printf("/proc/%u/map_files/%llx-%llx", map->tid, map->start,
@@ -116,7 +118,7 @@ static struct binary *find_or_add(struct binaries *binaries, const char *path,
 	binary = malloc(sizeof(*binary));
 	if (!binary)
 		return NULL;
-	*binary = (struct binary){ .path_len = strlen(path), .id = *id, .fd = -1 };
+	*binary = (struct binary){ .path_len = strlen(path), .id = *id, .fd = -1, .debug_fd = -1 };
 	binary->name = first && id->size ? text__printf("%s (%.8s)", path, build_id__hex(id, hex)) :
 					   strdup(path);
 	if (!binary->name || vec__append(&binaries->all, binary)) {
@@ -143,7 +145,7 @@ static struct binary *find_by_inode(struct binaries *binaries, const struct perf
 		if (binary->device == device && binary->inode == map->ino)
 			return binary;
 	}
-	fd = open_mapped_file(map, &id);
+	fd = binary__open_mapped(map, &id);
 	if (fd >= 0)
 		id = read_id(fd);
 	file__close(&fd);
@@ -153,6 +155,44 @@ static struct binary *find_by_inode(struct binaries *binaries, const struct perf
 		binary->inode = map->ino;
 	}
 	return binary;
+}
+
+static bool is_cached(const struct binaries *binaries, const struct binary *binary,
+		      const char *leaf)
+{
+	return build_id_store__has(binaries->store,
+				   &(struct cache_entry){ .id = &binary->id, .leaf = leaf }, 0);
+}
+
+/* Readers cannot look into a container, which may have gone by then. */
+static int open_debug_file_inside(const struct binary *binary, const struct perf_record_mmap2 *map)
+{
+	struct elf_file file, debug;
+	char root[32];
+	int fd = -1;
+
+	snprintf(root, sizeof(root), "/proc/%u/root", map->tid);
+	if (file__is_same(root, "/") ||
+	    !debug_file__open_matching(&file, &binary->id, "%s%s", root, map->filename))
+		return -1;
+	if (debug_file__open_below(&debug, &file, map->filename, root)) {
+		fd = fcntl(debug.fd, F_DUPFD_CLOEXEC, 0);
+		elf_file__close(&debug);
+	}
+	elf_file__close(&file);
+	return fd;
+}
+
+/* If the file has gone with its task, the next task to map it is another chance. */
+static void hold_files(const struct binaries *binaries, struct binary *binary,
+		       const struct perf_record_mmap2 *map)
+{
+	if (!is_cached(binaries, binary, "elf") &&
+	    (binary->fd = binary__open_mapped(map, &binary->id)) < 0)
+		return;
+	binary->looked_for = true;
+	if (!is_cached(binaries, binary, "debug"))
+		binary->debug_fd = open_debug_file_inside(binary, map);
 }
 
 const struct binary *binaries__note_map(struct binaries *binaries,
@@ -178,11 +218,8 @@ const struct binary *binaries__note_map(struct binaries *binaries,
 		return binary;
 	binaries->failed |=
 		vec__append(&binaries->mapped, ((struct pid_binary){ map->pid, binary }));
-	if (!binary->looked_for &&
-	    !build_id_store__has(binaries->store,
-				 &(struct cache_entry){ .id = &binary->id, .leaf = "elf" }, 0))
-		binary->fd = open_mapped_file(map, &binary->id);
-	binary->looked_for = true;
+	if (!binary->looked_for)
+		hold_files(binaries, binary, map);
 	return binary;
 }
 
@@ -199,12 +236,12 @@ struct binary *binaries__note_module(struct binaries *binaries, const char *path
 
 void binaries__note_fork(struct binaries *binaries, const struct perf_record_fork *fork)
 {
-	if (binaries->store >= 0 && fork->pid != fork->ppid)
+	if (fork->pid != fork->ppid)
 		binaries->failed |= vec__append(&binaries->forks,
 						((struct pid_parent){ fork->pid, fork->ppid }));
 }
 
-static bool is_sampled(const struct binaries *binaries, u32 pid)
+bool binaries__is_sampled(const struct binaries *binaries, u32 pid)
 {
 	return pid < PID_LIMIT && binaries->sampled[pid / 8] & 1 << (pid % 8);
 }
@@ -217,15 +254,15 @@ void binaries__mark_needed(struct binaries *binaries)
 		for (size_t i = binaries->forks.nr; i--;) {
 			const struct pid_parent *fork = &binaries->forks.items[i];
 
-			if (is_sampled(binaries, fork->pid) && fork->parent < PID_LIMIT &&
-			    !is_sampled(binaries, fork->parent)) {
+			if (binaries__is_sampled(binaries, fork->pid) && fork->parent < PID_LIMIT &&
+			    !binaries__is_sampled(binaries, fork->parent)) {
 				binaries__note_sample(binaries, fork->parent);
 				changed = true;
 			}
 		}
 	}
 	vec__for_each(use, &binaries->mapped)
-		use->binary->needed |= is_sampled(binaries, use->pid);
+		use->binary->needed |= binaries__is_sampled(binaries, use->pid);
 }
 
 bool binaries__have_file(const struct binaries *binaries, const char *path)

@@ -19,6 +19,7 @@ struct binary {
 	struct build_id id;
 	u64 device, inode; /* where known, to spare reading the ID again */
 	int fd;		   /* opened when first seen, in case the file is replaced; or -1 */
+	int debug_fd;	   /* its debug file, if that is inside a container; or -1 */
 	bool looked_for;
 	bool kernel;
 	bool needed;
@@ -68,9 +69,15 @@ static inline void binaries__note_sample(struct binaries *binaries, u32 pid)
 /* Sets "needed" on what the processes with samples have mapped or inherited. */
 void binaries__mark_needed(struct binaries *binaries);
 
+/* After that, also true of a process whose children have samples. */
+bool binaries__is_sampled(const struct binaries *binaries, u32 pid);
+
 /* Whether a task has mapped the file at @path, by any name that still leads to it. */
 bool binaries__have_file(const struct binaries *binaries, const char *path);
 
+/* Opens the file of @map, which has the build ID @id unless that is empty. Returns the fd, or -1.
+ */
+int binary__open_mapped(const struct perf_record_mmap2 *map, const struct build_id *id);
 /* Whether the file @fd, which may be compressed, has the build ID @id. */
 bool binary__file_has_id(int fd, const struct build_id *id);
 

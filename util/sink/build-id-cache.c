@@ -82,6 +82,11 @@ static int store_binary(int store, struct binary *binary, struct error *err)
 				"%s was replaced or removed during the run, so its functions will have no names",
 				path);
 	}
+	if (!ret && binary->debug_fd >= 0)
+		ret = build_id_store__add_file(store,
+					       &(struct cache_entry){ path, &binary->id, "debug" },
+					       binary->debug_fd, err);
+	file__close(&binary->debug_fd);
 	free(path);
 	return ret;
 }
@@ -93,7 +98,6 @@ void build_id_cache__store(struct binaries *binaries, bool with_kallsyms)
 
 	if (binaries->store < 0)
 		return;
-	binaries__mark_needed(binaries);
 	ret = store_vdso(binaries->store, &binaries->vdso, &err);
 	if (!ret && with_kallsyms)
 		ret = store_kallsyms(binaries->store, &err);

@@ -11,6 +11,7 @@
 #include "util/base/clock.h"
 #include "util/base/file.h"
 #include "util/event/attr.h"
+#include "util/sink/annexes.h"
 #include "util/sys/tracing.h"
 
 #define CLOCK_DATA_VERSION 1
@@ -152,6 +153,9 @@ int file_header__write(const struct sink *sink, struct writer *writer, struct er
 		describe_cmdline(&sections.of[HEADER_CMDLINE], sink->opts);
 		if (tracker->use_clockid)
 			describe_clock(&sections, tracker->clockid);
+		/* A queue leads to the printer of trace, which keeps nothing. */
+		if (!writer->queues)
+			annexes__add_early(&sections.annexes, sink->objects);
 		ret = writer__begin(writer, &events, &sections, err);
 	}
 	vec__for_each(event, &events)

@@ -6,6 +6,7 @@
 #include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/event/attr.h"
+#include "util/sink/annexes.h"
 #include "util/sink/build-id-cache.h"
 #include "util/sink/file-header.h"
 #include "util/sink/kernel-maps.h"
@@ -18,6 +19,7 @@ struct file_sink {
 	struct writer writer;
 	struct binaries binaries;
 	struct kernel_maps kernel;
+	struct jit_files jit;
 	struct synthesizer own_records; /* which go straight into the file */
 	u64 first_time, last_time;	/* of the samples */
 	bool has_blocks; /* whose samples have a user address, and kernel frames too */
@@ -56,6 +58,7 @@ static int file__begin(struct sink *sink, struct error *err)
 
 	file->first_time = UINT64_MAX;
 	file->has_blocks = evlist__has_kind(sink->evlist, EVSEL_OFF_CPU);
+	jit_files__init(&file->jit);
 	file->own_records = (struct synthesizer){ write_record, file,
 						  sample_id__size(&sink->evlist->tracker.attr) };
 	if (writer__open(&file->writer, &sink->opts->file, err) ||
@@ -81,6 +84,8 @@ static void file__task_record(struct sink *sink, const struct perf_event_header 
 		return;
 	if (record->type == PERF_RECORD_FORK && !(record->misc & PERF_RECORD_MISC_FORK_EXEC))
 		binaries__note_fork(&file->binaries, (const void *)record);
+	if (record->type == PERF_RECORD_MMAP2)
+		jit_files__note_map(&file->jit, map);
 	binary =
 		record->type == PERF_RECORD_MMAP2 ? binaries__note_map(&file->binaries, map) : NULL;
 	if (binary)
@@ -146,7 +151,7 @@ static void file__samples(struct sink *sink, const void *span, size_t len)
 		binaries__note_sample(&file->binaries, start->pid);
 		file->first_time = min(file->first_time, start->time);
 		file->last_time = max(file->last_time, start->time);
-		if (file->kernel.modules.nr &&
+		if (file->kernel.has_modules &&
 		    (record->misc != PERF_RECORD_MISC_USER || file->has_blocks))
 			note_modules(file, fields, identified);
 	}
@@ -157,6 +162,7 @@ static bool file__round(struct sink *sink, int *wait_ms)
 {
 	struct file_sink *file = to_file(sink);
 
+	kernel_maps__update(&file->kernel, &file->binaries, &file->own_records);
 	writer__end_round(&file->writer);
 	if (file->writer.out.stream)
 		*wait_ms = min(*wait_ms, LIVE_ROUND_MS);
@@ -177,6 +183,7 @@ static int finish_file(struct file_sink *file, struct error *err)
 	struct feature_sections sections = {};
 	int ret;
 
+	kernel_maps__update(&file->kernel, &file->binaries, &closing);
 	writer__end_round(&file->writer);
 	if (untracked)
 		synthesize__lost_tracking(&closing, untracked);
@@ -191,6 +198,9 @@ static int finish_file(struct file_sink *file, struct error *err)
 		buf__add_u64(&sections.of[HEADER_SAMPLE_TIME], file->first_time);
 		buf__add_u64(&sections.of[HEADER_SAMPLE_TIME], file->last_time);
 	}
+	binaries__mark_needed(&file->binaries);
+	annexes__add_late(&sections.annexes, file->sink.objects, &file->jit, &file->binaries,
+			  &file->kernel);
 	ret = writer__finish(&file->writer, &sections, err);
 	feature_sections__exit(&sections);
 	return ret;
@@ -251,6 +261,7 @@ static void file__exit(struct sink *sink)
 	struct file_sink *file = to_file(sink);
 
 	kernel_maps__exit(&file->kernel);
+	jit_files__exit(&file->jit);
 	if (file->binaries.sampled)
 		file__close(&file->binaries.store);
 	binaries__exit(&file->binaries);

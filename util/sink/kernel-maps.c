@@ -4,13 +4,17 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
+#include "util/annex/symbols.h"
 #include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/sym/kallsyms.h"
 #include "util/sym/modules.h"
 #include "util/sys/arch.h"
 #include "util/sys/privilege.h"
+
+#define UEVENT_COUNT "/sys/kernel/uevent_seqnum"
 
 struct text_search {
 	const char *start_symbol;
@@ -66,19 +70,58 @@ static void add_map(const struct synthesizer *to, const char *name, const struct
 	synthesize__mmap(to, &map, name, id, NULL);
 }
 
-static int add_module(struct kernel_maps *maps, struct binaries *binaries,
-		      const struct synthesizer *to, const struct kernel_module *module)
+static int compare_address(const void *ip, const void *module)
 {
-	struct module_map map = { module->start, module->start + module->size, NULL };
-	char bracketed[MODULE_NAME_SIZE + 2];
-	const char *name = module->path ?: bracketed;
+	const struct module_map *map = module;
+
+	return (*(const u64 *)ip >= map->end) - (*(const u64 *)ip < map->start);
+}
+
+static struct module_map *find_module(const struct kernel_maps *maps, u64 ip)
+{
+	return maps->modules.nr ? bsearch(&ip, maps->modules.items, maps->modules.nr,
+					  sizeof(struct module_map), compare_address) :
+				  NULL;
+}
+
+/* Adds @module to @maps, and writes its record unless @before has it. */
+static int add_module(struct kernel_maps *maps, const struct kernel_maps *before,
+		      struct binaries *binaries, const struct synthesizer *to,
+		      const struct kernel_module *module)
+{
+	struct module_map map = { .start = module->start, .end = module->start + module->size };
+	const struct module_map *known = find_module(before, module->start);
+	const char *name = module->path ?: map.name;
 	struct build_id id;
 
-	snprintf(bracketed, sizeof(bracketed), "[%s]", module->name);
+	snprintf(map.name, sizeof(map.name), "[%s]", module->name);
 	module__build_id(module->name, &id);
+	if (known && known->start == map.start && strcmp(known->name, map.name) == 0 &&
+	    build_id__equal(&known->binary->id, &id)) {
+		map.binary = known->binary;
+		return vec__append(&maps->modules, map);
+	}
+	map.is_new = true;
 	add_map(to, name, &id, module->start, module->size, 0);
 	map.binary = binaries__note_module(binaries, name, &id);
 	return map.binary ? vec__append(&maps->modules, map) : -ENOMEM;
+}
+
+static int list_modules(struct kernel_maps *maps, struct binaries *binaries,
+			const struct synthesizer *to)
+{
+	struct kernel_maps before = { .modules = maps->modules };
+	modules_t modules = {};
+	int ret;
+
+	file__read_number(&maps->uevents, UEVENT_COUNT);
+	memset(&maps->modules, 0, sizeof(maps->modules));
+	ret = modules__read(&modules);
+	vec__for_each(module, &modules)
+		ret = ret ?: add_module(maps, &before, binaries, to, module);
+	modules__exit(&modules);
+	vec__exit(&before.modules);
+	return ret;
 }
 
 bool kernel_maps__are_needed(const struct evlist *evlist)
@@ -95,7 +138,6 @@ int kernel_maps__synthesize(struct kernel_maps *maps, struct binaries *binaries,
 {
 	struct text_search text = { .size = text_size_from_iomem() };
 	int ret = kallsyms__for_each(PROC_KALLSYMS, find_text, &text);
-	modules_t modules = {};
 	struct build_id id;
 	char name[32];
 
@@ -117,35 +159,74 @@ int kernel_maps__synthesize(struct kernel_maps *maps, struct binaries *binaries,
 	build_id__of_running_kernel(&id);
 	add_map(to, name, &id, text.start, text.size, text.start);
 
-	ret = modules__read(&modules);
-	vec__for_each(module, &modules)
-		ret = ret ?: add_module(maps, binaries, to, module);
-	modules__exit(&modules);
+	maps->has_modules = !access("/proc/modules", F_OK);
+	ret = list_modules(maps, binaries, to);
 	return ret ? error__sys(err, -ret, "cannot list the kernel's modules") : 0;
 }
 
-static int compare_address(const void *ip, const void *module)
-{
-	const struct module_map *map = module;
-
-	return (*(const u64 *)ip >= map->end) - (*(const u64 *)ip < map->start);
-}
-
-void kernel_maps__note_ips(const struct kernel_maps *maps, const u64 *ips, u64 nr)
+void kernel_maps__note_ips(struct kernel_maps *maps, const u64 *ips, u64 nr)
 {
 	for (u64 i = 0; i < nr && ips[i] != PERF_CONTEXT_USER; i++) {
 		const struct module_map *map;
 
-		if (ips[i] >= maps->start && ips[i] < maps->end)
+		if ((ips[i] >= maps->start && ips[i] < maps->end) ||
+		    ips[i] >= (u64)PERF_CONTEXT_MAX)
 			continue;
-		map = bsearch(&ips[i], maps->modules.items, maps->modules.nr, sizeof(*map),
-			      compare_address);
+		maps->strayed = true;
+		map = find_module(maps, ips[i]);
 		if (map)
 			map->binary->needed = true;
 	}
 }
 
+static int note_module_symbol(const struct kallsym *sym, void *maps)
+{
+	struct module_map *map = sym->module ? find_module(maps, sym->addr) : NULL;
+
+	if (!map || !map->is_new || sym->name[0] == '$' ||
+	    strncmp(map->name + 1, sym->module, strlen(sym->module)) != 0)
+		return 0;
+	if (!map->symbols.len)
+		stored_symbols__start(&map->symbols, map->name, map->start);
+	stored_symbols__add(&map->symbols,
+			    &(struct jit_symbol){ .start = sym->addr, .name = sym->name });
+	return 0;
+}
+
+/* The cache's kallsyms may be older than these modules, and they may be gone by the run's end. */
+static void keep_new_symbols(struct kernel_maps *maps)
+{
+	bool any = false;
+
+	vec__for_each(map, &maps->modules) {
+		any |= map->is_new;
+		map->binary->needed |= map->is_new;
+	}
+	if (any)
+		kallsyms__for_each(PROC_KALLSYMS, note_module_symbol, maps);
+	vec__for_each(map, &maps->modules) {
+		if (map->symbols.len)
+			annex__add(&maps->late_symbols, ANNEX_SYMBOLS, &map->symbols);
+		buf__exit(&map->symbols);
+	}
+}
+
+void kernel_maps__update(struct kernel_maps *maps, struct binaries *binaries,
+			 const struct synthesizer *to)
+{
+	long long uevents;
+
+	if (!maps->strayed)
+		return;
+	maps->strayed = false;
+	if (file__read_number(&uevents, UEVENT_COUNT) || uevents == maps->uevents)
+		return;
+	binaries->failed |= list_modules(maps, binaries, to) == -ENOMEM;
+	keep_new_symbols(maps);
+}
+
 void kernel_maps__exit(struct kernel_maps *maps)
 {
 	vec__exit(&maps->modules);
+	buf__exit(&maps->late_symbols);
 }

@@ -32,6 +32,7 @@ struct sink {
 	struct event_fds *fds;
 	const struct target *target;
 	struct tables *tables;
+	const struct run_objects *objects;
 	int command_fd; /* hangs up once the command no longer waits for the run */
 	bool unread;	/* the run ends since nobody takes its output */
 	bool full;	/* a record found no room, so none after it is taken */

@@ -10,6 +10,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "util/base/log.h"
 #include "util/base/text.h"
 
 #define DEBUG_DIR "/usr/lib/debug"
@@ -57,17 +58,20 @@ bool debug_file__open_cached(struct elf_file *debug, const struct build_id *id, 
 	return found;
 }
 
-bool debug_file__open_by_build_id(struct elf_file *debug, const struct build_id *id,
-				  const char *root)
+static bool open_in_debug_dir(struct elf_file *debug, const struct build_id *id, const char *root)
 {
 	char hex[BUILD_ID_HEX_SIZE];
 
 	build_id__hex(id, hex);
-	if (id->size &&
-	    debug_file__open_matching(debug, id, "%s" DEBUG_DIR "/.build-id/%.2s/%s.debug", root,
-				      hex, hex + 2))
-		return true;
-	return debug_file__open_cached(debug, id, "debug");
+	return id->size &&
+	       debug_file__open_matching(debug, id, "%s" DEBUG_DIR "/.build-id/%.2s/%s.debug", root,
+					 hex, hex + 2);
+}
+
+bool debug_file__open_by_build_id(struct elf_file *debug, const struct build_id *id,
+				  const char *root)
+{
+	return open_in_debug_dir(debug, id, root) || debug_file__open_cached(debug, id, "debug");
 }
 
 /* After elf_rawfile(), libelf would never free the sections that it has read before. */
@@ -94,24 +98,45 @@ static bool open_by_link(struct elf_file *debug, const struct elf_file *file, co
 	const char *link = dwelf_elf_gnu_debuglink(file->elf, &crc);
 
 	for (size_t i = 0; link && i < ARRAY_SIZE(places); i++) {
-		GElf_Shdr shdr;
-
 		if (!debug_file__open_matching(debug, &file->build_id, "%s%s%.*s%s%s", root,
 					       places[i].before, dir_len, path, places[i].after,
 					       link))
 			continue;
 		/* A link may bear the binary's own name, and so lead to the stripped file. */
-		if (elf_file__section_by_type(debug, SHT_SYMTAB, &shdr) &&
-		    (file->build_id.size || has_crc(debug, crc)))
+		if (!elf_file__is_stripped(debug) && (file->build_id.size || has_crc(debug, crc)))
 			return true;
 		elf_file__close(debug);
 	}
 	return false;
 }
 
-bool debug_file__open(struct elf_file *debug, const struct elf_file *file, const char *path,
-		      const char *root)
+bool debug_file__open_below(struct elf_file *debug, const struct elf_file *file, const char *path,
+			    const char *root)
 {
-	return debug_file__open_by_build_id(debug, &file->build_id, root) ||
+	return open_in_debug_dir(debug, &file->build_id, root) ||
 	       open_by_link(debug, file, path, root);
+}
+
+bool debug_file__download(struct elf_file *debug, enum debuginfod_kind kind,
+			  const struct build_id *id, const char *title)
+{
+	char *path = debuginfod__fetch(kind, id, title);
+	bool found = path && debug_file__open_matching(debug, id, "%s", path);
+
+	if (path && !found)
+		pr_warning("%s is not of the build that the server was asked for", path);
+	free(path);
+	return found;
+}
+
+bool debug_file__open(struct elf_file *debug, const struct elf_file *file,
+		      const struct debug_search *search)
+{
+	const struct build_id *id = &file->build_id;
+
+	return debug_file__open_below(debug, file, search->path, search->root) ||
+	       (text__after(search->root, "/proc/") && open_in_debug_dir(debug, id, "")) ||
+	       debug_file__open_cached(debug, id, "debug") ||
+	       (search->downloads &&
+		debug_file__download(debug, DEBUGINFOD_DEBUG_FILE, id, search->path));
 }

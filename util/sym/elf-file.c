@@ -73,6 +73,13 @@ Elf_Scn *elf_file__section_by_name(const struct elf_file *file, const char *name
 	return section;
 }
 
+bool elf_file__is_stripped(const struct elf_file *file)
+{
+	GElf_Shdr shdr;
+
+	return !elf_file__section_by_type(file, SHT_SYMTAB, &shdr);
+}
+
 /* Linkers leave a place for the debugger's pointer in programs alone. */
 bool elf_file__is_program(const struct elf_file *file)
 {
@@ -102,7 +109,7 @@ bool elf_file__is_in_code_section(const struct elf_file *file, u64 addr)
 int elf_file__for_each_symbol(const struct elf_file *file, u32 table, elf_symbol_fn fn, void *arg)
 {
 	Elf_Data *symbols, *versions = NULL;
-	struct elf_symbol symbol;
+	struct elf_symbol symbol = { .file = file };
 	GElf_Shdr shdr = {};
 	int ret = 0;
 

@@ -17,6 +17,7 @@ struct elf_file {
 
 /* @name lasts as long as the file is open. */
 struct elf_symbol {
+	const struct elf_file *file; /* whose sections it refers to */
 	const char *name;
 	GElf_Sym sym;
 	bool old_version; /* NAME@VERSION, which only programs linked long ago call */
@@ -35,6 +36,8 @@ struct build_id elf__build_id(Elf *elf);
 /* Returns the first section of @type, with its header, or NULL. */
 Elf_Scn *elf_file__section_by_type(const struct elf_file *file, u32 type, GElf_Shdr *shdr);
 Elf_Scn *elf_file__section_by_name(const struct elf_file *file, const char *name, GElf_Shdr *shdr);
+/* It has no .symtab. */
+bool elf_file__is_stripped(const struct elf_file *file);
 /* As opposed to a library. */
 bool elf_file__is_program(const struct elf_file *file);
 /* An executable segment may hold headers and constants too. */

@@ -8,6 +8,7 @@
 #include <dwarf.h>
 
 #include "util/sym/die.h"
+#include "util/sym/dwarf-file.h"
 
 #define MAX_DIE_DEPTH 128
 
@@ -51,12 +52,9 @@ static Dwarf_Die *find_range(const code_ranges *ranges, u64 addr)
 
 static int index_units(struct source *source)
 {
-	Dwarf_CU *unit = NULL;
-	Dwarf_Die die;
-
 	source->indexed = true;
-	while (dwarf_get_units(source->dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0) {
-		if (die.addr && add_ranges(&source->units, &die))
+	for (struct unit_cursor unit = {}; dwarf_file__next_skeleton(source->dwarf, &unit);) {
+		if (unit.die.addr && add_ranges(&source->units, &unit.die))
 			return -ENOMEM;
 	}
 	vec__sort(&source->units, compare_ranges);
@@ -86,7 +84,13 @@ static const code_ranges *functions_of(struct source *source, Dwarf_Die *unit)
 						   sizeof(*functions), &added);
 
 	if (added) {
-		if (index_functions(functions, unit, 0))
+		struct unit_cursor whole = { .cu = unit->cu, .die = *unit };
+
+		unit_cursor__enter_split(&whole);
+		if (whole.lacks_split && !source->warned)
+			unit_cursor__warn(&whole, source->title);
+		source->warned |= whole.lacks_split;
+		if (index_functions(functions, &whole.die, 0))
 			return NULL;
 		vec__sort(functions, compare_ranges);
 	}
@@ -113,6 +117,7 @@ static const char *function_name(Dwarf_Die *die)
 	return name ?: "??";
 }
 
+/* A split unit numbers its files as its skeleton, @unit, does. */
 static void find_call_site(Dwarf_Die *unit, Dwarf_Die *call, struct source_frame *caller)
 {
 	Dwarf_Word file, line;

@@ -16,10 +16,11 @@ struct code_range {
 
 typedef VEC(struct code_range) code_ranges;
 
-/* Set @dwarf and leave the rest zero. Each unit is indexed when it is first needed. */
+/* Set @dwarf and @title, and leave the rest zero. Each unit is indexed when it is first needed. */
 struct source {
 	Dwarf *dwarf;
-	bool indexed;
+	const char *title; /* for warnings */
+	bool indexed, warned;
 	code_ranges units;
 	struct hash_map functions; /* from a unit's offset to its code_ranges */
 };

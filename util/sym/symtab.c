@@ -26,12 +26,20 @@ static int compare_symbols(const void *left, const void *right)
 
 void symtab__sort(struct symtab *symtab)
 {
+	u64 end = 0;
+
 	/* kallsyms is long, and usually in order. */
 	for (size_t i = 1; i < symtab->symbols.nr; i++) {
 		if (symtab->symbols.items[i - 1].start > symtab->symbols.items[i].start) {
 			vec__sort(&symtab->symbols, compare_symbols);
 			break;
 		}
+	}
+	if (!symtab->newest_wins)
+		return;
+	vec__for_each(symbol, &symtab->symbols) {
+		end = max(end, symbol->start + symbol->size);
+		symbol->reach = min_t(u64, (end - symbol->start), UINT32_MAX);
 	}
 }
 
@@ -59,13 +67,25 @@ static int binding_merit(const struct symbol *symbol)
 	return (symbol->binding == STB_GLOBAL) - (symbol->binding == STB_WEAK);
 }
 
-static bool is_better(const struct symtab *symtab, const struct symbol *a, const struct symbol *b)
+static bool is_better(const struct symbol *a, const struct symbol *b)
 {
-	if (symtab->newest_wins)
-		return a->order > b->order;
 	if (binding_merit(a) != binding_merit(b))
 		return binding_merit(a) > binding_merit(b);
 	return name_merit(a->name) >= name_merit(b->name);
+}
+
+/* Among the @nr symbols that start at or below @addr. */
+static const struct symbol *find_newest(const struct symbol *symbols, size_t nr, u64 addr)
+{
+	const struct symbol *best = NULL;
+
+	while (nr-- &&
+	       (addr - symbols[nr].start < symbols[nr].reach || symbols[nr].reach == UINT32_MAX)) {
+		if (addr - symbols[nr].start < symbols[nr].size &&
+		    (!best || symbols[nr].order > best->order))
+			best = &symbols[nr];
+	}
+	return best;
 }
 
 const struct symbol *symtab__find(const struct symtab *symtab, u64 addr)
@@ -81,6 +101,8 @@ const struct symbol *symtab__find(const struct symtab *symtab, u64 addr)
 		else
 			high = mid;
 	}
+	if (symtab->newest_wins)
+		return find_newest(symbols, after, addr);
 	for (int i = 0; i < MAX_NESTED && after && !best; i++) {
 		u64 start = symbols[after - 1].start;
 
@@ -88,7 +110,7 @@ const struct symbol *symtab__find(const struct symtab *symtab, u64 addr)
 			const struct symbol *symbol = &symbols[after - 1];
 
 			if (addr - start < size_of(symtab, symbol) &&
-			    (!best || is_better(symtab, symbol, best)))
+			    (!best || is_better(symbol, best)))
 				best = symbol;
 		}
 	}

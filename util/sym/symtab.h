@@ -19,7 +19,11 @@ struct symbol {
 struct symtab {
 	VEC(struct symbol) symbols;
 	struct arena names;
-	bool newest_wins; /* among symbols at one address: a JIT reuses memory */
+	/*
+	 * Among symbols that overlap, since a JIT reuses memory. Each then has a size, and sorting
+	 * sets its @reach to how far it or any symbol before it goes.
+	 */
+	bool newest_wins;
 };
 
 /* These give 0 or -ENOMEM. The name is copied. */
@@ -28,11 +32,9 @@ int symtab__add(struct symtab *symtab, struct symbol symbol);
 int symtab__add_elf(struct symtab *symtab, const struct elf_file *file, u32 table);
 /* Adds NAME@plt for each stub through which @file calls other files. */
 int symtab__add_plt(struct symtab *symtab, const struct elf_file *file);
-/* Adds all of those, from its debug file if it is stripped. It lies at @path below @root. */
-int symtab__add_binary(struct symtab *symtab, const struct elf_file *file, const char *path,
-		       const char *root);
-/* Adds the lines of a JIT's perf-PID.map. A file that cannot be read adds nothing. */
-int symtab__add_jit_map(struct symtab *symtab, const char *path);
+/* Adds all of those, and what was stripped. @debug is its debug file, or closed. */
+int symtab__add_binary(struct symtab *symtab, const struct elf_file *file,
+		       const struct elf_file *debug);
 
 void symtab__sort(struct symtab *symtab);
 /* Of several names for one address, returns the one that perf shows. */

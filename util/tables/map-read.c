@@ -23,8 +23,18 @@ static int take_array_entry(struct snapshot *snapshot, const u8 *key, u8 *value,
 	return snapshot__add(snapshot, key, value);
 }
 
+/* Once something has not fitted, nothing does. */
+static bool take_room(u64 *room, u64 bytes)
+{
+	const bool fits = bytes <= *room;
+
+	*room = fits ? *room - bytes : 0;
+	return fits;
+}
+
 /* In batches, since a walk by keys starts over whenever a program deletes the current one. */
-static int read_batches(struct snapshot *snapshot, bool clear, u32 batch, u8 *keys, u8 *values)
+static int read_batches(struct snapshot *snapshot, bool clear, u32 batch, u8 *keys, u8 *values,
+			u64 *room)
 {
 	const struct loaded_map *map = snapshot->map;
 	const bool is_array = loaded_map__is_array(map);
@@ -38,6 +48,8 @@ static int read_batches(struct snapshot *snapshot, bool clear, u32 batch, u8 *ke
 
 		ret = (clear && !is_array ? bpf_map_lookup_and_delete_batch : bpf_map_lookup_batch)(
 			map->fd, from, &position, keys, values, &count, NULL);
+		if ((!ret || ret == -ENOENT) && !take_room(room, count * (size + map->key_size)))
+			return -EFBIG;
 		for (size_t i = 0; i < count && (!ret || ret == -ENOENT); i++) {
 			const u8 *key = keys + i * map->key_size;
 			u8 *value = values + i * size;
@@ -50,7 +62,8 @@ static int read_batches(struct snapshot *snapshot, bool clear, u32 batch, u8 *ke
 	return ret == -ENOENT ? 0 : ret;
 }
 
-static int read_map(struct snapshots *snapshots, const struct loaded_map *map, bool clear)
+static int read_map(struct snapshots *snapshots, const struct loaded_map *map, bool clear,
+		    u64 *room)
 {
 	const u32 nr_copies = loaded_map__is_per_cpu(map) ? max(libbpf_num_possible_cpus(), 1) : 1;
 	struct snapshot *snapshot = snapshots__start(snapshots, map, nr_copies);
@@ -61,7 +74,7 @@ static int read_map(struct snapshots *snapshots, const struct loaded_map *map, b
 	int ret = -ENOMEM;
 
 	if (snapshot && keys && values)
-		ret = read_batches(snapshot, clear, batch, keys, values);
+		ret = read_batches(snapshot, clear, batch, keys, values, room);
 	free(keys);
 	free(values);
 	return ret;
@@ -98,34 +111,70 @@ static int list_stack_ids(stack_ids_t *ids, const struct snapshots *snapshots,
 	return 0;
 }
 
+/* @ids rise. */
+static int read_listed_stacks(struct snapshots *snapshots, const struct loaded_map *stacks,
+			      const stack_ids_t *ids)
+{
+	struct snapshot *snapshot = snapshots__start(snapshots, stacks, 1);
+	void *ips = malloc(stacks->value_size);
+	int ret = snapshot && ips ? 0 : -ENOMEM;
+
+	vec__for_each(id, ids) {
+		if (!ret && (id == ids->items || *id != id[-1]) &&
+		    !bpf_map_lookup_elem(stacks->fd, id, ips))
+			ret = snapshot__add(snapshot, id, ips);
+	}
+	free(ips);
+	return ret;
+}
+
 /* A stack map has no batches and is never emptied, so only the stacks in use are read. */
 static int read_stacks(struct snapshots *snapshots, const table_list_t *tables,
 		       const struct loaded_map *stacks)
 {
-	struct snapshot *snapshot = snapshots__start(snapshots, stacks, 1);
-	void *ips = malloc(stacks->value_size);
 	stack_ids_t ids = {};
-	int ret = snapshot && ips ? list_stack_ids(&ids, snapshots, tables, stacks) : -ENOMEM;
+	int ret = list_stack_ids(&ids, snapshots, tables, stacks) ?:
+			  read_listed_stacks(snapshots, stacks, &ids);
 
-	vec__for_each(id, &ids) {
-		if (!ret && (id == ids.items || *id != id[-1]) &&
-		    !bpf_map_lookup_elem(stacks->fd, id, ips))
-			ret = snapshot__add(snapshot, id, ips);
-	}
 	vec__exit(&ids);
-	free(ips);
 	return ret;
+}
+
+static int read_all_stacks(struct snapshots *snapshots, const struct loaded_map *stacks, u64 *room)
+{
+	stack_ids_t ids = {};
+	int ret = 0;
+
+	for (u32 id;
+	     !ret && ids.nr < stacks->max_entries &&
+	     !bpf_map_get_next_key(stacks->fd, ids.nr ? &ids.items[ids.nr - 1] : NULL, &id);)
+		ret = take_room(room, sizeof(id) + stacks->value_size) ? vec__append(&ids, id) :
+									 -EFBIG;
+	vec__sort(&ids, stack_id__compare);
+	ret = ret ?: read_listed_stacks(snapshots, stacks, &ids);
+	vec__exit(&ids);
+	return ret;
+}
+
+int map_read__within(struct snapshots *snapshots, const struct loaded_map *map, u64 *room)
+{
+	if (map->type == BPF_MAP_TYPE_STACK_TRACE)
+		return read_all_stacks(snapshots, map, room);
+	if (loaded_map__is_array(map) && (u64)map->max_entries * map->value_size > *room)
+		return -EFBIG;
+	return read_map(snapshots, map, false, room);
 }
 
 int map_read__tables(struct snapshots *snapshots, const table_list_t *tables, bool clear,
 		     struct error *err)
 {
+	u64 room = UINT64_MAX;
 	int ret;
 
 	snapshots__exit(snapshots);
 	vec__for_each(table, tables) {
 		if (!snapshots__find(snapshots, table->map) &&
-		    (ret = read_map(snapshots, table->map, clear && !table->is_global)))
+		    (ret = read_map(snapshots, table->map, clear && !table->is_global, &room)))
 			return error__sys(err, -ret, "cannot read %s", table->name);
 	}
 	vec__for_each(table, tables) {

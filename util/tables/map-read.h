@@ -11,5 +11,10 @@
  */
 int map_read__tables(struct snapshots *snapshots, const table_list_t *tables, bool clear,
 		     struct error *err);
+/*
+ * Adds the snapshot of one map, and takes the bytes that it has read from *@room. Returns 0, -EFBIG
+ * if there are more than that, or another negative errno.
+ */
+int map_read__within(struct snapshots *snapshots, const struct loaded_map *map, u64 *room);
 
 #endif

@@ -129,6 +129,12 @@ static bool has_rows(const struct loaded_map *map)
 	       map->type == BPF_MAP_TYPE_HASH || map->type == BPF_MAP_TYPE_LRU_HASH;
 }
 
+bool tables__would_show(const struct btf *btf, const struct loaded_map *map)
+{
+	return has_rows(map) && !(map->flags & BPF_F_RDONLY_PROG) &&
+	       !text__after(map->name, HEADER_MAP_PREFIX) && !marks__find(btf, "hide", map->name);
+}
+
 int tables__add_maps(struct tables *tables, const struct btf *btf, const char *path,
 		     const map_list_t *maps, struct error *err)
 {
@@ -138,9 +144,7 @@ int tables__add_maps(struct tables *tables, const struct btf *btf, const char *p
 	vec__for_each(map, maps) {
 		struct table table = { .map = map };
 
-		if (ret || !has_rows(map) || map->flags & BPF_F_RDONLY_PROG ||
-		    text__after(map->name, HEADER_MAP_PREFIX) ||
-		    marks__find(adding.btf, "hide", map->name))
+		if (ret || !tables__would_show(btf, map))
 			continue;
 		if (map->holds_globals)
 			ret = add_globals(&adding, map, err);

@@ -48,6 +48,8 @@ int tables__add_maps(struct tables *tables, const struct btf *btf, const char *p
 /* The same for a loaded object, whose maps tables__print() is to read. */
 int tables__add_object(struct tables *tables, const struct bpf_object *object, const char *path,
 		       const map_list_t *maps, struct error *err);
+/* Whether tables__add_maps() tries to make tables of @map. */
+bool tables__would_show(const struct btf *btf, const struct loaded_map *map);
 /* Whether any table is made of @map. */
 bool tables__show_map(const struct tables *tables, const struct loaded_map *map);
 /* After the last object: applies the options that name a map or a column. */

@@ -1,33 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Something that was mapped as code, and where its names come from. All is loaded on first use. */
-#ifndef UTIL_ANALYZE_DSO_H
-#define UTIL_ANALYZE_DSO_H
+#ifndef UTIL_NAMES_DSO_H
+#define UTIL_NAMES_DSO_H
 
+#include "util/names/jit-code.h"
 #include "util/sym/source.h"
-#include "util/sym/symtab.h"
 
 enum dso_kind {
 	DSO_FILE,
 	DSO_VDSO,
-	DSO_JIT,  /* anonymous code, which /tmp/perf-PID.map may name */
+	DSO_JIT,  /* code in memory, which a JIT may name */
 	DSO_ANON, /* anonymous data */
 	DSO_KERNEL,
 	DSO_MODULE,
 	DSO_KSYMBOL, /* a BPF program, or other code that the kernel has made */
 };
 
-/* What the search for symbols goes by. */
-struct symbol_conf {
-	const char *symfs;    /* "" for none */
-	const char *kallsyms; /* or NULL */
-	bool force;	      /* take files in /tmp that belong to other users */
-	bool live;	      /* the records are not from a file, but of what is running now */
-	time_t recorded;      /* when the recording was last written, or 0 */
-	enum {
-		RELEASE_UNKNOWN,
-		RELEASE_SAME,
-		RELEASE_OTHER
-	} release; /* of the recorded kernel */
+/* Why a dso that is loaded may have no name for an address. */
+enum dso_lack {
+	DSO_LACKS_NOTHING,
+	DSO_LACKS_FILE,	   /* it is nowhere to be found */
+	DSO_LACKS_SYMBOLS, /* it is stripped, and has no debug file */
 };
 
 struct segment {
@@ -45,12 +38,17 @@ struct dso {
 	const struct symbol_conf *conf;
 	/* Of a live machine's files: */
 	u64 inode; /* tells the file where there is no build ID, or is 0 */
-	s32 pid;   /* of the latest to map it, under whose root it is looked for first */
+	s32 pid; /* of the latest to map it, under whose root it is looked for first; or of a JIT */
+	u64 map_start, map_end; /* where that one mapped it */
 
 	bool loaded;
 	bool cfi_loaded;
 	bool dwarf_loaded;
+	bool no_debug_file;
+	bool is_python; /* it has the interpreter */
+	enum dso_lack lack;
 	struct symtab symtab;
+	struct jit_code jit;
 	VEC(struct segment) segments;
 	u64 bias; /* in the kernel: what turns a recorded address into one of @symtab */
 	u64 base; /* of a module or a BPF program: where it was mapped */
@@ -60,6 +58,11 @@ struct dso {
 
 	struct elf_file dwarf_file;
 	struct source source;
+
+	/* Of the samples that missing-names.h has counted: */
+	u64 nameless_samples; /* that have a frame here without a name */
+	u64 nameless_leaves;  /* whose innermost frame in user space is one */
+	u64 last_counted;
 };
 
 /* For the kinds in user space. Gives 0 or -ENOMEM; a file that cannot be used gives no symbols. */
@@ -71,6 +74,17 @@ void dso__exit(struct dso *dso);
  * DWARF use. @dso must be loaded.
  */
 bool dso__link_address(const struct dso *dso, u64 mapped, u64 *addr);
+
+struct dso_symbol {
+	const char *name; /* NULL if there is none; it lasts as long as the dso */
+	u64 start;
+	u64 offset; /* of the address in it */
+};
+
+/* These load @dso, if it is in user space. The first gives 0 or -ENOMEM. */
+int dso__find_symbol(struct dso *dso, u64 mapped, struct dso_symbol *found);
+/* As source__frames(). Gives 0 where there is no DWARF. */
+int dso__source_frames(struct dso *dso, u64 mapped, struct source_frame frames[SOURCE_MAX_FRAMES]);
 
 /* Each returns NULL if there is none. */
 Dwarf_CFI *dso__eh_frame(struct dso *dso);

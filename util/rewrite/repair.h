@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Finishes, in place, a recording whose recorder was killed. */
-#ifndef UTIL_DATA_REPAIR_H
-#define UTIL_DATA_REPAIR_H
+#ifndef UTIL_REWRITE_REPAIR_H
+#define UTIL_REWRITE_REPAIR_H
 
 #include "util/base/error.h"
 

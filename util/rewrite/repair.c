@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/data/repair.h"
+#include "util/rewrite/repair.h"
 
 #include <fcntl.h>
 #include <stdio.h>

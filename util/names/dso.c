@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/analyze/dso.h"
+#include "util/names/dso.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,7 +11,10 @@
 #include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/sym/debug-file.h"
+#include "util/sym/dwarf-file.h"
 #include "util/sym/vdso.h"
+
+#define ROOT_SIZE 32
 
 static bool open_own_vdso(const struct dso *dso, struct elf_file *file)
 {
@@ -27,31 +30,70 @@ static bool open_own_vdso(const struct dso *dso, struct elf_file *file)
 	return found;
 }
 
-static bool open_under(const struct dso *dso, const char *root, struct elf_file *file)
+/* Closes @file if it has not. */
+static bool has_inode(const struct dso *dso, struct elf_file *file)
 {
 	struct stat st;
 
-	if (!debug_file__open_matching(file, &dso->build_id, "%s%s", root, dso->path))
-		return false;
 	if (!dso->inode || (!fstat(file->fd, &st) && st.st_ino == dso->inode))
 		return true;
 	elf_file__close(file);
 	return false;
 }
 
+static bool open_under(const struct dso *dso, const char *root, struct elf_file *file)
+{
+	return debug_file__open_matching(file, &dso->build_id, "%s%s", root, dso->path) &&
+	       has_inode(dso, file);
+}
+
+/* A live machine's files are looked for below the root of their task first. */
+static const char *task_root(const struct dso *dso, char root[ROOT_SIZE])
+{
+	snprintf(root, ROOT_SIZE, "/proc/%d/root", dso->pid);
+	return dso->pid && !access(root, F_OK) ? root : dso->conf->symfs;
+}
+
+/* A file that has been deleted can be had for as long as it is mapped. */
+static bool open_deleted(const struct dso *dso, struct elf_file *file)
+{
+	return dso->pid && dso->map_end &&
+	       debug_file__open_matching(file, &dso->build_id,
+					 "/proc/%d/map_files/%" PRIx64 "-%" PRIx64, dso->pid,
+					 dso->map_start, dso->map_end) &&
+	       has_inode(dso, file);
+}
+
 static bool open_binary(const struct dso *dso, struct elf_file *file)
 {
 	const struct build_id *id = &dso->build_id;
+	char root[ROOT_SIZE];
 
+	if (dso->lack == DSO_LACKS_FILE)
+		return false;
 	switch (dso->kind) {
 	case DSO_FILE:
-		return open_under(dso, dso->conf->symfs, file) ||
-		       debug_file__open_cached(file, id, "elf");
+		return (dso->pid && open_under(dso, task_root(dso, root), file)) ||
+		       open_under(dso, dso->conf->symfs, file) || open_deleted(dso, file) ||
+		       debug_file__open_cached(file, id, "elf") ||
+		       (!dso->conf->live &&
+			debug_file__download(file, DEBUGINFOD_BINARY, id, dso->path));
 	case DSO_VDSO:
 		return debug_file__open_cached(file, id, "vdso") || open_own_vdso(dso, file);
 	default:
 		return false;
 	}
+}
+
+static bool open_debug_file(struct dso *dso, const struct elf_file *file, struct elf_file *debug)
+{
+	char root[ROOT_SIZE];
+	const struct debug_search search = { task_root(dso, root), dso->path,
+					     !dso->conf->live && dso->kind == DSO_FILE };
+
+	*debug = (struct elf_file){ .fd = -1 };
+	dso->no_debug_file = dso->no_debug_file || !debug_file__open(debug, file, &search);
+	return !dso->no_debug_file;
 }
 
 static void explain_missing_binary(const struct dso *dso)
@@ -97,50 +139,71 @@ static int read_segments(struct dso *dso, const struct elf_file *file)
 
 static int load_binary(struct dso *dso)
 {
-	const char *root = dso->conf->symfs;
-	struct elf_file file;
-	char task_root[32];
+	struct elf_file file, debug = { .fd = -1 };
+	GElf_Sym sym;
 	int ret;
 
-	snprintf(task_root, sizeof(task_root), "/proc/%d/root", dso->pid);
-	if (dso->pid && open_under(dso, task_root, &file)) {
-		root = task_root;
-	} else if (!open_binary(dso, &file)) {
+	if (!open_binary(dso, &file)) {
 		explain_missing_binary(dso);
+		if (dso->kind == DSO_FILE || dso->kind == DSO_VDSO)
+			dso->lack = DSO_LACKS_FILE;
 		return 0;
 	}
 	warn_if_newer(dso, &file);
-	ret = read_segments(dso, &file) ?: symtab__add_binary(&dso->symtab, &file, dso->path, root);
+	if (dso->kind == DSO_FILE && elf_file__is_stripped(&file) &&
+	    !open_debug_file(dso, &file, &debug))
+		dso->lack = DSO_LACKS_SYMBOLS;
+	dso->is_python =
+		strstr(dso->short_name, "python") &&
+		elf_file__find_symbol(&file, SHT_DYNSYM, "_PyEval_EvalFrameDefault", &sym) &&
+		sym.st_shndx != SHN_UNDEF;
+	ret = read_segments(dso, &file) ?: symtab__add_binary(&dso->symtab, &file, &debug);
+	symtab__sort(&dso->symtab);
+	elf_file__close(&debug);
 	elf_file__close(&file);
 	return ret;
 }
 
-static int load_jit_map(struct dso *dso)
+static int update_jit(struct dso *dso)
 {
-	char *path = text__printf("%s%s", dso->conf->symfs, dso->path);
-	struct stat st;
-	int ret = 0;
+	int ret = jit_code__update(&dso->jit, &dso->symtab, dso->conf, dso->path, dso->pid);
 
-	if (!path)
-		return -ENOMEM;
-	if (!dso->conf->force && !stat(path, &st) && !file__has_trusted_owner(&st))
-		pr_warning("%s belongs to neither you nor root; -f reads it anyway", path);
-	else
-		ret = symtab__add_jit_map(&dso->symtab, path);
-	free(path);
+	dso->lack = dso->symtab.symbols.nr ? DSO_LACKS_SYMBOLS : DSO_LACKS_FILE;
 	return ret;
 }
 
 int dso__load(struct dso *dso)
 {
-	int ret;
-
 	if (dso->loaded)
 		return 0;
 	dso->loaded = true;
-	ret = dso->kind == DSO_JIT ? load_jit_map(dso) : load_binary(dso);
-	symtab__sort(&dso->symtab);
-	return ret;
+	return dso->kind == DSO_JIT ? 0 : load_binary(dso);
+}
+
+int dso__find_symbol(struct dso *dso, u64 mapped, struct dso_symbol *found)
+{
+	const struct symbol *symbol = NULL;
+	u64 addr;
+
+	*found = (struct dso_symbol){};
+	/* A running JIT may have named new code, or put it in the place of old. */
+	if (dso->kind == DSO_JIT ? update_jit(dso) : dso__load(dso))
+		return -ENOMEM;
+	if (dso__link_address(dso, mapped, &addr))
+		symbol = symtab__find(&dso->symtab, addr);
+	if (symbol)
+		*found = (struct dso_symbol){ symbol->name, symbol->start, addr - symbol->start };
+	return 0;
+}
+
+int dso__source_frames(struct dso *dso, u64 mapped, struct source_frame frames[SOURCE_MAX_FRAMES])
+{
+	struct source *source = dso__source(dso);
+	u64 addr;
+
+	if (!source || !dso__link_address(dso, mapped, &addr))
+		return 0;
+	return source__frames(source, addr, frames);
 }
 
 bool dso__link_address(const struct dso *dso, u64 mapped, u64 *addr)
@@ -177,7 +240,8 @@ Dwarf_CFI *dso__eh_frame(struct dso *dso)
 
 static bool take_dwarf(struct dso *dso, struct elf_file *file)
 {
-	dso->source.dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+	dso->source.title = dso->path;
+	dso->source.dwarf = dwarf_file__open(file->elf, dso->path);
 	if (!dso->source.dwarf)
 		return false;
 	give_back_fd(file);
@@ -188,10 +252,11 @@ static bool take_dwarf(struct dso *dso, struct elf_file *file)
 struct source *dso__source(struct dso *dso)
 {
 	struct elf_file file, debug;
+	GElf_Shdr shdr;
 
 	if (!dso->dwarf_loaded && open_binary(dso, &file)) {
-		if (debug_file__open(&debug, &file, dso->path, dso->conf->symfs) &&
-		    !take_dwarf(dso, &debug))
+		if (!elf_file__section_by_name(&file, ".debug_info", &shdr) &&
+		    open_debug_file(dso, &file, &debug) && !take_dwarf(dso, &debug))
 			elf_file__close(&debug);
 		if (dso->source.dwarf || !take_dwarf(dso, &file))
 			elf_file__close(&file);
@@ -203,6 +268,7 @@ struct source *dso__source(struct dso *dso)
 void dso__exit(struct dso *dso)
 {
 	symtab__exit(&dso->symtab);
+	jit_code__exit(&dso->jit);
 	vec__exit(&dso->segments);
 	dwarf_cfi_end(dso->cfi);
 	elf_end(dso->cfi_file.elf);
