@@ -40,7 +40,7 @@ enum {
 	{ 'C', "cpu", "CPU,...", "only samples on these CPUs, such as 0,2-3" }, \
 	{ OPT_TIME, "time", "START,STOP", "only samples in this time; also 10%-20% or 10%/2" }, \
 	{ OPT_WEIGHT_FIELD, "weight", "FIELD", "take this field for each sample's period" }, \
-	{ OPT_MAX_STACK, "max-stack", "N", "the most frames to take from a callchain (default: 127)" }, \
+	{ OPT_MAX_STACK, "max-stack", "N", "the most frames to take from a callchain (default: all)" }, \
 	{ OPT_INLINE, "inline", NULL, "show inlined functions in DWARF stacks (default)" }, \
 	{ OPT_NO_INLINE, "no-inline", NULL, "leave them out" }, \
 	{ OPT_KALLSYMS, "kallsyms", "FILE", "take kernel symbols from this copy of /proc/kallsyms" }, \

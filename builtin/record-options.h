@@ -19,7 +19,7 @@ enum {
 // clang-format off
 #define RECORD_OPTIONS \
 	{ 'g', NULL, NULL, "record callchains" }, \
-	{ OPT_CALL_GRAPH, "call-graph", "MODE", "record callchains by fp[,FRAMES] or dwarf[,BYTES]" }, \
+	{ OPT_CALL_GRAPH, "call-graph", "MODE", "record callchains by fp[,FRAMES], unwind[,BYTES] or dwarf[,BYTES]" }, \
 	RATE_OPTIONS, \
 	{ 'd', "data", NULL, "record data addresses" }, \
 	{ OPT_SAMPLE_CPU, "sample-cpu", NULL, "record each sample's CPU, as tracepoints and -a do anyway" }, \

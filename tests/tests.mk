@@ -11,7 +11,7 @@ BPF_CFLAGS = -target bpf -O2 -g -Wall -Werror -Iinclude -D__TARGET_ARCH_$(LIBPER
 	-idirafter $(SYSROOT)/usr/include/$(MACHINE)-linux-gnu
 
 .PHONY: test-programs fuzzers bench coverage
-test-programs: all $(UNIT_TESTS) $(WORKLOADS) $(BPF_OBJECTS)
+test-programs: all $(UNIT_TESTS) $(WORKLOADS) $(O)/tests/workloads/stacks-bare $(BPF_OBJECTS)
 
 $(UNIT_TESTS): %: %.o $(O)/libutil.a
 	$(call say,LINK)
@@ -24,6 +24,12 @@ $(WORKLOADS): $(O)/%: %.c
 	@mkdir -p $(@D)
 	$(Q)$(WORKLOAD_CC) -D_GNU_SOURCE -std=gnu11 -O1 -g -fno-omit-frame-pointer -pthread $(WARNINGS) \
 		-MMD -MP -o $@ $<
+
+# The same as a distribution builds it.
+$(O)/tests/workloads/stacks-bare: tests/workloads/stacks.c
+	$(call say,CC)
+	@mkdir -p $(@D)
+	$(Q)$(WORKLOAD_CC) -D_GNU_SOURCE -std=gnu11 -O2 -fomit-frame-pointer -fno-ipa-icf -pthread $(WARNINGS) -o $@ $<
 
 $(BPF_OBJECTS): $(O)/%.o: %.bpf.c
 	$(call say,CLANG)

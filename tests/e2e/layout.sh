@@ -22,11 +22,12 @@ may_include() {
 	attach) echo spec sys sym btf object image fetch probe insn scope event ;;
 	offcpu) echo spec sys object scope event ;;
 	sink) echo sys sym data event analyze print tables annex object ;;
-	ring) echo sys data scope event offcpu sink ;;
+	ring) echo sys data scope event offcpu sink stacks ;;
 	compat) echo sys data scope event ring ;;
-	run) echo sys sym btf object probe event attach offcpu sink ring compat ;;
+	run) echo sys sym btf object probe event attach offcpu sink stacks ring compat ;;
 	list) echo spec sys sym image fetch probe event print ;;
-	unwind) echo data sym analyze names ;;
+	unwind) echo data sym ;;
+	stacks) echo sys sym probe event sink unwind analyze ;;
 	weigh) echo data ;;
 	analyze) echo data sym unwind weigh annex names ;;
 	print) echo analyze data weigh annex ;;

@@ -72,7 +72,8 @@ comparable_rows() {
 
 test_compiler_run() {
 	record_compiler -g
-	expect_same comparable_rows report --stdio -n -g none -s dso,sym
+	# A limit that is asked for adds no [truncated].
+	expect_same comparable_rows report --stdio -n -g none -s dso,sym --max-stack 127
 	expect_match '\[k\] ' ours.txt
 	expect_same comparable_rows report --stdio -n --no-children -g none -s dso
 }

@@ -62,7 +62,8 @@ test_formats_that_need_libtraceevent() {
 
 test_compiler_run() {
 	record_compiler -g
-	expect_same without_plt_names script
+	# A limit that is asked for adds no [truncated].
+	expect_same without_plt_names script --max-stack 127
 	expect_match 'cc1plus\)$' ours.raw
 	expect_match '\+0x[0-9a-f]+ \(\[kernel.kallsyms\]\)$' ours.raw
 	expect_same without_plt_names script -G

@@ -55,8 +55,7 @@ int analysis__new(struct analysis **analysis, struct reader *reader, struct anal
 		progress__start(&new->progress, reader->input.size);
 	if (!new->lost_by_event || find_probed_fields(new) ||
 	    machine__init(&new->machine, &conf->symbols, reader) ||
-	    stacks__init(&new->stacks, &conf->stacks, &new->machine,
-			 reader__feature_string(reader, HEADER_ARCH)) ||
+	    stacks__init(&new->stacks, &conf->stacks, &new->machine, reader) ||
 	    (reader->events.tep &&
 	     tep_set_function_resolver(reader->events.tep, name_kernel_address, new))) {
 		analysis__free(new);
@@ -338,6 +337,7 @@ void analysis__warn(const struct analysis *analysis)
 		pr_warning("%s lacks the formats of its tracepoints, so their fields are left out",
 			   reader->name);
 	warn_of_losses(analysis);
+	cut_counts__print(&analysis->stacks.cuts);
 	missing_names__warn(&analysis->missing, &analysis->machine);
 	analysis__warn_of_order(analysis);
 }

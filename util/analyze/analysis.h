@@ -23,7 +23,7 @@ struct analysis_conf {
 #define ANALYSIS_CONF_DEFAULT        \
 	((struct analysis_conf){     \
 		.symbols.symfs = "", \
-		.stacks = { .callchains = true, .inlines = true, .max_depth = 127 } })
+		.stacks = { .callchains = true, .inlines = true, .max_depth = UINT32_MAX } })
 
 struct analysis {
 	struct reader *reader;

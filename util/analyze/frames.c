@@ -5,6 +5,7 @@
 
 #include "util/base/text.h"
 #include "util/sym/demangle.h"
+#include "util/unwind/cuts.h"
 
 /* Frees @text. */
 static const char *intern_owned(struct frames *frames, char *text)
@@ -82,6 +83,17 @@ static struct frame *findnew_nameless(struct frames *frames, struct dso *dso, u6
 		frame->function = findnew_function(
 			frames, (struct function){ .dso = dso, .start = shown, .level = level });
 	}
+	return frame && frame->function ? frame : NULL;
+}
+
+struct frame *frames__cut(struct frames *frames)
+{
+	struct frame *frame = hash_map__findnew(&frames->frames, CUT_NAME, strlen(CUT_NAME),
+						sizeof(*frame), NULL);
+
+	if (frame && !frame->function)
+		frame->function = findnew_function(
+			frames, (struct function){ .name = CUT_NAME, .level = '.' });
 	return frame && frame->function ? frame : NULL;
 }
 

@@ -77,6 +77,8 @@ static inline struct frame *frames__find(struct frames *frames, const struct map
 	return recent->frame;
 }
 
+/* The frame that ends a stack which is cut. Returns NULL when out of memory. */
+struct frame *frames__cut(struct frames *frames);
 /* Fills in the functions that were inlined at @frame. Gives 0 or -ENOMEM. */
 int frames__expand(struct frames *frames, struct frame *frame);
 /* Returns FILE:LINE, or what perf shows instead; NULL when out of memory. */

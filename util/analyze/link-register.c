@@ -14,35 +14,32 @@ static bool is_same_function(const struct function *a, const struct function *b)
 }
 
 int user_leaf__lacks_caller(const struct user_leaf *leaf, struct frames *frames,
-			    struct unwinder *unwinder)
+			    struct mapped_cfi *cfi)
 {
 	const struct frame *own =
 		frames__find(frames, leaf->maps, PERF_RECORD_MISC_USER, leaf->ip, false);
 	const struct frame *caller =
 		frames__find(frames, leaf->maps, PERF_RECORD_MISC_USER, leaf->link, false);
-	int place = unwinder__return_place(unwinder, leaf->maps, leaf->ip);
+	const struct cfi_rule *rule =
+		unwinder__rule(&cfi->unwinder, mapped_cfi__space(cfi, leaf->maps), leaf->ip);
 	bool named, at_entry, within;
 
-	if (!own || !caller || place < 0)
+	if (!own || !caller || !rule)
 		return -ENOMEM;
 	named = own->function->name && caller->function->name;
 	at_entry = own->function->name && !own->offset;
 	within = named && is_same_function(own->function, caller->function);
 
-	switch (place) {
-	case RETURN_NOWHERE:
+	if (rule->kind == CFI_OUTERMOST || rule->signal_frame)
 		return 0;
-	case RETURN_IN_REGISTER:
-		/*
-		 * The same address twice is right in a recursion. Elsewhere it means that the frame
-		 * record is made, and that the compiler describes it only at the prologue's end.
-		 */
+	/*
+	 * The same address twice is right in a recursion. Elsewhere it means that the frame record
+	 * is made, and that the compiler describes it only at the prologue's end.
+	 */
+	if (rule->kind == CFI_FOUND && !cfi_rule__saved(rule, rule->return_reg))
 		return leaf->link != leaf->next_ip || at_entry || within;
-	case RETURN_UNKNOWN:
-		if (at_entry)
-			return 1;
-		break;
-	}
+	if (rule->kind != CFI_FOUND && at_entry)
+		return 1;
 	/*
 	 * The register may be saved before the frame pointer is set. Once the function has made a
 	 * call, it points into the function itself, or holds data.

@@ -7,18 +7,18 @@
 #define UTIL_ANALYZE_LINK_REGISTER_H
 
 #include "util/analyze/frames.h"
-#include "util/unwind/unwinder.h"
+#include "util/analyze/mapped-cfi.h"
 
 /* The innermost end of a sample's user callchain. */
 struct user_leaf {
 	const struct maps *maps;
 	u64 ip;
 	u64 next_ip; /* or 0 */
-	u64 link;    /* from unwinder__link_register() */
+	u64 link;    /* without its authentication bits */
 };
 
 /* Gives 1 if the link register belongs between the two addresses, 0 if not, or -ENOMEM. */
 int user_leaf__lacks_caller(const struct user_leaf *leaf, struct frames *frames,
-			    struct unwinder *unwinder);
+			    struct mapped_cfi *cfi);
 
 #endif

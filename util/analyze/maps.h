@@ -9,7 +9,10 @@ struct map {
 	u64 start;
 	u64 end;
 	u64 pgoff; /* what map__offset() gives for @start */
-	struct dso *dso;
+	union {
+		struct dso *dso;
+		struct code_file *code; /* in the maps of the recorder's own unwinding */
+	};
 };
 
 struct maps {

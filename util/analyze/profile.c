@@ -34,7 +34,7 @@ static struct tally *resolve_tally(struct profile *profile, struct waiting_sampl
 	struct tally *tally;
 	bool added;
 
-	if (stacks__resolve(stacks, waiting->maps, &waiting->sample, &stack))
+	if (stacks__resolve_again(stacks, waiting->maps, &waiting->sample, &stack))
 		return NULL;
 	key->stack = stacks__keep(stacks);
 	if (!key->stack)
@@ -89,8 +89,8 @@ static struct fingerprint take_fingerprint(const struct profile *profile,
 	fingerprint__add(&print, (uintptr_t)key->comm, (u64)key->tid << 32 | (u32)key->cpu);
 	if (stacks->conf.callchains)
 		fingerprint__add_words(&print, sample->callchain, sample->nr_callchain);
-	if (stacks->conf.callchains && sample->regs && sample->nr_callchain)
-		fingerprint__add(&print, unwinder__link_register(&stacks->unwinder, sample), 0);
+	if (stacks->link || stacks->cut)
+		fingerprint__add(&print, stacks->link, stacks->cut);
 	if (stacks->nr_unwound)
 		fingerprint__add_words(&print, stacks->unwound, stacks->nr_unwound);
 	if (key->probed)

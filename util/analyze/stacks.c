@@ -2,15 +2,33 @@
 #include "util/analyze/stacks.h"
 
 #include "util/analyze/link-register.h"
+#include "util/base/log.h"
 
 #define MAX_UNWOUND 4096
+/* Of Intel's CPUs since Skylake, for a recording that does not say. */
+#define DEFAULT_LBR_DEPTH 32
+
+/* The section is a count, and that many pairs of strings. */
+static u64 read_lbr_depth(const struct reader *reader)
+{
+	struct cursor cur = reader__feature(reader, HEADER_CPU_PMU_CAPS);
+
+	for (u32 left = cursor__u32(&cur); left && !cur.failed; left--) {
+		const char *name = cursor__string(&cur), *value = cursor__string(&cur);
+
+		if (strcmp(name, "branches") == 0)
+			return strtoull(value, NULL, 10);
+	}
+	return DEFAULT_LBR_DEPTH;
+}
 
 int stacks__init(struct stacks *stacks, const struct stack_conf *conf, struct machine *machine,
-		 const char *arch)
+		 const struct reader *reader)
 {
 	stacks->conf = *conf;
 	stacks->frames.machine = machine;
-	unwinder__init(&stacks->unwinder, arch);
+	stacks->cfi.unwinder.arch = unwind_arch__find(reader__feature_string(reader, HEADER_ARCH));
+	stacks->lbr_depth = read_lbr_depth(reader);
 	stacks->unwound = calloc(MAX_UNWOUND, sizeof(u64));
 	return stacks->unwound ? 0 : -ENOMEM;
 }
@@ -18,7 +36,7 @@ int stacks__init(struct stacks *stacks, const struct stack_conf *conf, struct ma
 void stacks__exit(struct stacks *stacks)
 {
 	frames__exit(&stacks->frames);
-	unwinder__exit(&stacks->unwinder);
+	mapped_cfi__exit(&stacks->cfi);
 	hash_map__exit(&stacks->kept);
 	vec__exit(&stacks->mended);
 	vec__exit(&stacks->found);
@@ -81,8 +99,8 @@ static int add_recorded(struct stacks *stacks, const struct maps *maps, const u6
 static int add_callchain(struct stacks *stacks, const struct maps *maps,
 			 const struct sample *sample)
 {
-	u64 link = sample->regs ? unwinder__link_register(&stacks->unwinder, sample) : 0, *at;
-	size_t nr = sample->nr_callchain, next = 2;
+	u64 link = stacks->link, *at;
+	size_t nr = stacks->nr_recorded, next = 2;
 	const u64 *ips = sample->callchain;
 	int lacks = 0;
 
@@ -92,7 +110,7 @@ static int add_callchain(struct stacks *stacks, const struct maps *maps,
 		const struct user_leaf leaf = { maps, ips[next - 1], next < nr ? ips[next] : 0,
 						link };
 
-		lacks = user_leaf__lacks_caller(&leaf, &stacks->frames, &stacks->unwinder);
+		lacks = user_leaf__lacks_caller(&leaf, &stacks->frames, &stacks->cfi);
 	}
 	if (lacks <= 0)
 		return lacks ?: add_recorded(stacks, maps, ips, nr);
@@ -104,15 +122,90 @@ static int add_callchain(struct stacks *stacks, const struct maps *maps,
 	return add_recorded(stacks, maps, stacks->mended.items, nr + 1);
 }
 
-int stacks__unwind(struct stacks *stacks, const struct maps *maps, const struct sample *sample)
+/* Leaves the mark of a cut out of the recorded entries. */
+static enum stack_cut find_recorded_cut(struct stacks *stacks, const struct sample *sample)
 {
-	int nr = 0;
+	const size_t nr = sample->nr_callchain;
+	const size_t limit =
+		max_t(size_t, sample->event->attr.sample_max_stack, PERF_MAX_STACK_DEPTH);
+	const u64 last = nr ? sample->callchain[nr - 1] : 0;
+	enum stack_cut cut = stack_cut__at(last);
 
-	if (stacks->conf.callchains && sample->regs && sample->stack_size)
-		nr = unwinder__walk(&stacks->unwinder, maps, sample, stacks->unwound,
-				    min_t(u32, stacks->conf.max_depth, MAX_UNWOUND));
+	stacks->nr_recorded = nr - !!cut;
+	if (!cut && nr >= limit && last < (u64)PERF_CONTEXT_MAX &&
+	    callchain__depth(sample->callchain, nr) == limit)
+		cut = CUT_KERNEL_DEPTH;
+	return cut;
+}
+
+/* As in perf, the innermost frame is where the last call went, and the others are the calls. */
+static void read_lbr_stack(struct stacks *stacks, const struct sample *sample, size_t max)
+{
+	struct perf_branch_entry branch;
+	size_t nr = 0;
+
+	for (size_t i = 0; i < sample->nr_branches && nr < max; i++) {
+		memcpy(&branch, sample->branches + i * sizeof(branch), sizeof(branch));
+		if (!i)
+			stacks->unwound[nr++] = branch.to;
+		if (nr < max)
+			stacks->unwound[nr++] = branch.from;
+	}
+	stacks->nr_unwound = nr;
+	stacks->nr_recorded = callchain__find_user(sample->callchain, stacks->nr_recorded);
+	stacks->cut = sample->nr_branches == stacks->lbr_depth ? CUT_LBR_DEPTH : CUT_NONE;
+}
+
+static int walk_copy(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
+		     size_t max)
+{
+	int nr;
+
+	if (!stacks->cfi.unwinder.arch || sample->regs_abi != PERF_SAMPLE_REGS_ABI_64) {
+		if (!stacks->warned_of_arch)
+			pr_warning("DWARF stacks are unwound only for 64-bit x86 and Arm programs");
+		stacks->warned_of_arch = true;
+		return 0;
+	}
+	nr = unwinder__walk(&stacks->cfi.unwinder, mapped_cfi__space(&stacks->cfi, maps), sample,
+			    stacks->unwound, max, &stacks->cut);
 	stacks->nr_unwound = max(nr, 0);
 	return min(nr, 0);
+}
+
+static int find_addresses(struct stacks *stacks, const struct maps *maps,
+			  const struct sample *sample)
+{
+	const struct unwind_arch *arch = stacks->cfi.unwinder.arch;
+	const size_t max = min_t(u32, stacks->conf.max_depth, MAX_UNWOUND);
+	int ret = 0;
+
+	stacks->nr_unwound = stacks->link = 0;
+	stacks->cut = CUT_NONE;
+	if (!stacks->conf.callchains)
+		return 0;
+	stacks->cut = find_recorded_cut(stacks, sample);
+	if (sample->regs_abi == PERF_SAMPLE_REGS_ABI_64 && arch && arch->link)
+		stacks->link = unwind_arch__register(arch, sample, arch->link) & arch->code_mask;
+	if (sample->nr_branches &&
+	    (sample->event->attr.branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK))
+		read_lbr_stack(stacks, sample, max);
+	else if (sample->regs && sample->stack_size)
+		ret = walk_copy(stacks, maps, sample, max);
+	/* A stack that --max-stack ends sooner is not cut. */
+	if (stacks->cut &&
+	    (stacks->nr_unwound ?: callchain__depth(sample->callchain, stacks->nr_recorded)) >=
+		    stacks->conf.max_depth)
+		stacks->cut = CUT_NONE;
+	return ret;
+}
+
+int stacks__unwind(struct stacks *stacks, const struct maps *maps, const struct sample *sample)
+{
+	int ret = find_addresses(stacks, maps, sample);
+
+	stacks->cuts.of[stacks->cut] += sample->callchain || stacks->nr_unwound;
+	return ret;
 }
 
 static struct stack stack_of(struct frame *const *frames, size_t nr)
@@ -120,18 +213,15 @@ static struct stack stack_of(struct frame *const *frames, size_t nr)
 	return (struct stack){ .own = frames[0], .frames = frames + 1, .depth = nr - 1 };
 }
 
-int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
-		    struct stack *stack)
+static int name_addresses(struct stacks *stacks, const struct maps *maps,
+			  const struct sample *sample, struct stack *stack)
 {
 	struct frames *frames = &stacks->frames;
 	int ret;
 
 	stacks->found.nr = 0;
-	ret = stacks__unwind(stacks, maps, sample);
-	ret = ret   ?:
-		      add_frame(stacks,
-				frames__find(frames, maps, sample->cpumode, sample->ip, true),
-				false);
+	ret = add_frame(stacks, frames__find(frames, maps, sample->cpumode, sample->ip, true),
+			false);
 	if (!ret && stacks->conf.callchains)
 		ret = add_callchain(stacks, maps, sample);
 	for (size_t i = 0; !ret && i < stacks->nr_unwound; i++)
@@ -139,9 +229,23 @@ int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct
 				frames__find(frames, maps, PERF_RECORD_MISC_USER,
 					     stacks->unwound[i], false),
 				stacks->conf.inlines);
+	if (!ret && stacks->cut)
+		ret = add_frame(stacks, frames__cut(frames), false);
 	if (!ret)
 		*stack = stack_of(stacks->found.items, stacks->found.nr);
 	return ret;
+}
+
+int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
+		    struct stack *stack)
+{
+	return stacks__unwind(stacks, maps, sample) ?: name_addresses(stacks, maps, sample, stack);
+}
+
+int stacks__resolve_again(struct stacks *stacks, const struct maps *maps,
+			  const struct sample *sample, struct stack *stack)
+{
+	return find_addresses(stacks, maps, sample) ?: name_addresses(stacks, maps, sample, stack);
 }
 
 const struct stack *stacks__keep(struct stacks *stacks)

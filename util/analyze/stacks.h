@@ -4,7 +4,7 @@
 #define UTIL_ANALYZE_STACKS_H
 
 #include "util/analyze/frames.h"
-#include "util/unwind/unwinder.h"
+#include "util/analyze/mapped-cfi.h"
 
 struct stack {
 	struct frame *own;	     /* at the sample's ip */
@@ -21,22 +21,34 @@ struct stack_conf {
 struct stacks {
 	struct stack_conf conf;
 	struct frames frames;
-	struct unwinder unwinder;
-	u64 *unwound;
+	struct mapped_cfi cfi; /* whose arch is NULL if the recording's has no table here */
+	bool warned_of_arch;
+	u64 lbr_depth;
+	struct cut_counts cuts;
+
+	/* What stacks__unwind() has found. */
+	u64 *unwound; /* the user frames of a copy of the stack, or of an LBR call stack */
 	size_t nr_unwound;
+	size_t nr_recorded; /* the entries of the callchain that come before those */
+	u64 link;	    /* the user's link register, or 0 */
+	enum stack_cut cut;
+
 	VEC(u64) mended; /* a callchain with the link register put in */
 	VEC(struct frame *) found;
 	struct hash_map kept;
 };
 
-/* @stacks must be zeroes. These three give 0 or -ENOMEM. */
+/* @stacks must be zeroes. These four give 0 or -ENOMEM. */
 int stacks__init(struct stacks *stacks, const struct stack_conf *conf, struct machine *machine,
-		 const char *arch);
-/* Fills @unwound, if the sample has a copy of its user stack. */
+		 const struct reader *reader);
+/* Finds the addresses of the sample's stack, and counts it in @cuts. */
 int stacks__unwind(struct stacks *stacks, const struct maps *maps, const struct sample *sample);
-/* @stack lasts until the next call. */
+/* Does that, and names them. @stack lasts until the next call. */
 int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
 		    struct stack *stack);
+/* The same for a sample that has been counted. */
+int stacks__resolve_again(struct stacks *stacks, const struct maps *maps,
+			  const struct sample *sample, struct stack *stack);
 
 /* Returns a lasting copy of the stack last resolved, or NULL. Equal ones are the same pointer. */
 const struct stack *stacks__keep(struct stacks *stacks);

@@ -89,6 +89,9 @@ static void mark(struct swap_guard *guard, struct guarded_task *task)
 				open_marker(guard, task,
 					    perf_event__idle_trace_attr(evsel->tev->id));
 		}
+		if (guard->evlist->calls.attr.inherit)
+			open_marker(guard, task,
+				    perf_event__idle_trace_attr(guard->evlist->calls.tev->id));
 	}
 	task->state = MARKER_OPENED;
 }
@@ -157,7 +160,7 @@ static bool take_records(const task_records_t *records, void *arg)
 int swap_guard__start(struct swap_guard *guard, const struct evlist *evlist,
 		      const struct target *target, struct error *err)
 {
-	bool needed = false;
+	bool needed = evlist->calls.attr.inherit;
 	int ret;
 
 	evlist__for_each(evsel, evlist)

@@ -21,6 +21,7 @@
 
 #define KERNEL_DSO_NAME "[kernel.kallsyms]"
 #define VDSO_NAME	"[vdso]"
+#define UPROBES_NAME	"[uprobes]"
 
 /* The fields of one word each that a sample starts with. */
 #define SAMPLE_LEADING_FIELDS                                                           \

@@ -25,7 +25,7 @@ static inline void parse_counts(struct sample *sample, struct cursor *cur, u64 f
 	sample->count_words = words;
 }
 
-static void skip_branches(struct cursor *cur, u64 branch_type)
+static void parse_branches(struct sample *sample, struct cursor *cur, u64 branch_type)
 {
 	/* PERF_SAMPLE_BRANCH_COUNTERS, from Linux 6.8. */
 	const u64 has_counters = 1 << 19;
@@ -33,7 +33,8 @@ static void skip_branches(struct cursor *cur, u64 branch_type)
 
 	if (branch_type & PERF_SAMPLE_BRANCH_HW_INDEX)
 		cursor__u64(cur);
-	cursor__array(cur, nr, sizeof(struct perf_branch_entry));
+	sample->branches = cursor__array(cur, nr, sizeof(struct perf_branch_entry));
+	sample->nr_branches = nr;
 	if (branch_type & has_counters)
 		cursor__array(cur, nr, sizeof(u64));
 }
@@ -93,8 +94,10 @@ bool sample__parse(struct sample *sample, const struct data_event *event,
 	}
 	sample->raw_size = type & PERF_SAMPLE_RAW ? cursor__u32(&cur) : 0;
 	sample->raw = type & PERF_SAMPLE_RAW ? cursor__take(&cur, sample->raw_size) : NULL;
+	sample->branches = NULL;
+	sample->nr_branches = 0;
 	if (type & PERF_SAMPLE_BRANCH_STACK)
-		skip_branches(&cur, attr->branch_sample_type);
+		parse_branches(sample, &cur, attr->branch_sample_type);
 
 	sample->regs = NULL;
 	sample->regs_abi = type & PERF_SAMPLE_REGS_USER ? cursor__u64(&cur) : 0;
@@ -118,6 +121,7 @@ void sample__move(struct sample *sample, const union perf_event *record, const v
 	sample->nr_counts = 0;
 	sample->callchain = moved(sample->callchain, record, copy);
 	sample->raw = moved(sample->raw, record, copy);
+	sample->branches = moved(sample->branches, record, copy);
 	sample->regs = moved(sample->regs, record, copy);
 	sample->stack = moved(sample->stack, record, copy);
 }

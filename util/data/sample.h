@@ -29,6 +29,9 @@ struct sample {
 	u32 raw_size;
 	const u8 *raw;
 
+	const u8 *branches; /* each a struct perf_branch_entry, from the latest */
+	u64 nr_branches;
+
 	u64 regs_abi;
 	const void *regs; /* a u64 for each bit of attr.sample_regs_user */
 	const u8 *stack;

@@ -9,11 +9,16 @@
 
 /* Room for the frames of bpf-frames.h and the place after them. */
 #define BPF_FRAMES_MAX 16
+/* Of the stack, to mend frame pointers with: for the direct caller, and below return probes. */
+#define CALLER_COPY_SIZE  128
+#define RETURNS_COPY_SIZE 4096
 
 /* What all the evsels of a run have in common. */
 struct run_attrs {
 	const struct attr_opts *opts;
-	bool identified;   /* a sample has to say which event it is from */
+	bool identified; /* a sample has to say which event it is from */
+	bool has_uprobes;
+	bool has_calls;	   /* the evlist has that event */
 	bool shared_clock; /* times have to come from a clock that all CPUs share */
 };
 
@@ -53,13 +58,15 @@ static void set_rate(struct perf_event_attr *attr, const struct sampling *sampli
 	attr->sample_type |= PERF_SAMPLE_PERIOD;
 }
 
+/* As the sink gets it. */
 static void set_call_graph(struct perf_event_attr *attr, const struct sampling *sampling)
 {
 	if (sampling->call_graph == CALL_GRAPH_NONE)
 		return;
 	attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
 	attr->sample_max_stack = sampling->max_stack;
-	attr->sample_regs_user = host_arch.fp_regs;
+	if (sampling->call_graph == CALL_GRAPH_FP)
+		attr->sample_regs_user = host_arch.fp_regs;
 	if (sampling->call_graph == CALL_GRAPH_DWARF) {
 		attr->sample_type |= PERF_SAMPLE_STACK_USER;
 		attr->sample_regs_user = host_arch.unwind_regs;
@@ -68,6 +75,35 @@ static void set_call_graph(struct perf_event_attr *attr, const struct sampling *
 	}
 	if (attr->sample_regs_user)
 		attr->sample_type |= PERF_SAMPLE_REGS_USER;
+}
+
+static void set_copy(struct perf_event_attr *attr, u64 regs, u32 size)
+{
+	attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+	attr->sample_regs_user = regs;
+	attr->sample_stack_user = size;
+}
+
+/* What stacks/stage.h needs, and takes out again. */
+static void set_staged(struct perf_event_attr *attr, const struct evsel *evsel,
+		       const struct run_attrs *run)
+{
+	const struct sampling *sampling = &evsel->sampling;
+
+	if (!(attr->sample_type & PERF_SAMPLE_CALLCHAIN))
+		return;
+	if (sampling->call_graph == CALL_GRAPH_UNWIND) {
+		set_copy(attr, host_arch.unwind_regs, sampling__stack_size(sampling));
+		/* The kernel refuses more than it would walk itself. */
+		if (attr->sample_max_stack > PERF_MAX_STACK_DEPTH)
+			attr->sample_max_stack = 0;
+	}
+	if (sampling->call_graph != CALL_GRAPH_FP || evsel__uses_ringbuf(evsel))
+		return;
+	if (run->has_calls)
+		set_copy(attr, host_arch.frame_regs, RETURNS_COPY_SIZE);
+	else if (run->has_uprobes && evsel__may_be_at_uprobe(evsel) && !host_arch.fp_regs)
+		set_copy(attr, host_arch.frame_regs, CALLER_COPY_SIZE);
 }
 
 /* An event that the kernel samples or counts on the target. */
@@ -114,7 +150,8 @@ static void set_sent(struct perf_event_attr *attr, const struct evsel *evsel,
 		attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
 		attr->exclude_callchain_kernel = 1;
 		attr->exclude_callchain_user = 0;
-		if (evsel->sampling.call_graph != CALL_GRAPH_FP)
+		if (!evsel__records_callchain(evsel) ||
+		    evsel->sampling.call_graph == CALL_GRAPH_DWARF)
 			attr->sample_max_stack = 1;
 	}
 	if (evsel->output->place != PLACE_IN_CALLCHAIN || opts->counts_suffice)
@@ -144,6 +181,7 @@ static struct perf_event_attr build(const struct evsel *evsel, const struct run_
 		set_sent(&attr, evsel, run->opts);
 	else
 		set_taken(&attr, evsel, run->opts);
+	set_staged(&attr, evsel, run);
 	return attr;
 }
 
@@ -175,14 +213,47 @@ static struct perf_event_attr build_tracker(const struct evlist *evlist,
 		attr.inherit |= !evsel->sampling.no_inherit;
 		attr.ksymbol |= may_sample_bpf_code(evsel);
 		/* perf's unwinder reads .eh_frame through a mapping that is not code. */
-		attr.mmap_data |=
-			!!(evsel->attr.sample_type & (PERF_SAMPLE_ADDR | PERF_SAMPLE_STACK_USER));
+		attr.mmap_data |= (evsel->attr.sample_type & PERF_SAMPLE_ADDR) ||
+				  (evsel->attr.sample_stack_user &&
+				   evsel->sampling.call_graph == CALL_GRAPH_DWARF);
 		/* This forbids the swap of events that compat/context-swap.h describes. */
-		if (evsel__is_uprobe(evsel) && evsel->attr.inherit && opts->target != TARGET_CPUS &&
-		    opts->kernel->inherit_and_read)
+		if (((evsel__is_uprobe(evsel) && evsel->attr.inherit) ||
+		     (evlist->calls.tev && attr.inherit)) &&
+		    opts->target != TARGET_CPUS && opts->kernel->inherit_and_read)
 			attr.sample_type |= PERF_SAMPLE_READ;
 	}
 	return attr;
+}
+
+static struct perf_event_attr build_calls(const struct evlist *evlist)
+{
+	const struct perf_event_attr *tracker = &evlist->tracker.attr;
+	struct perf_event_attr attr = {
+		.size = ATTR_SIZE,
+		.type = evlist->calls.config.type,
+		.config = evlist->calls.config.config,
+		.sample_period = 1,
+		.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME,
+		.read_format = tracker->read_format,
+		.disabled = 1,
+		.inherit = tracker->inherit,
+		.enable_on_exec = tracker->enable_on_exec,
+		.sample_id_all = 1,
+		.use_clockid = tracker->use_clockid,
+		.clockid = tracker->clockid,
+	};
+
+	set_copy(&attr, host_arch.frame_regs, sizeof(u64));
+	return attr;
+}
+
+static bool has_uprobes(const struct evlist *evlist)
+{
+	evlist__for_each(evsel, evlist) {
+		if (evsel->tev && evsel->tev->ops->user_memory)
+			return true;
+	}
+	return false;
 }
 
 /* As perf does, samples user space alone for a user who may see no more, and adds :u to the name.
@@ -210,6 +281,8 @@ int evlist__configure(struct evlist *evlist, const struct attr_opts *opts, struc
 	const bool outputs = evlist__has_kind(evlist, EVSEL_OUTPUT);
 	const struct run_attrs run = {
 		.opts = opts,
+		.has_uprobes = has_uprobes(evlist),
+		.has_calls = evlist->calls.tev,
 		.identified = evlist->all.nr > 1 || opts->target == TARGET_TASKS || outputs ||
 			      ringbufs || evlist__has_kind(evlist, EVSEL_GATE),
 		/*
@@ -232,6 +305,8 @@ int evlist__configure(struct evlist *evlist, const struct attr_opts *opts, struc
 		.name = "the event that tracks tasks",
 		.attr = build_tracker(evlist, opts),
 	};
+	if (evlist->calls.tev)
+		evlist->calls.attr = build_calls(evlist);
 	return 0;
 }
 
@@ -239,13 +314,15 @@ struct perf_event_attr evsel__recorded_attr(const struct evsel *evsel)
 {
 	struct perf_event_attr attr = evsel->attr;
 
+	attr.sample_type &=
+		~(u64)(PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER);
+	attr.exclude_callchain_kernel = attr.exclude_callchain_user = attr.sample_max_stack = 0;
+	attr.sample_regs_user = attr.sample_stack_user = 0;
+	if (evsel->kind != EVSEL_RINGBUF)
+		set_call_graph(&attr, &evsel->sampling);
 	if (!evsel__is_sent(evsel))
 		return attr;
 	attr.inherit = !evsel->sampling.no_inherit;
-	attr.exclude_callchain_kernel = attr.exclude_callchain_user = attr.sample_max_stack = 0;
-	attr.sample_type &= ~(u64)PERF_SAMPLE_CALLCHAIN;
-	if (evsel->kind != EVSEL_RINGBUF)
-		set_call_graph(&attr, &evsel->sampling);
 	if (evsel->output->typed || evsel->kind == EVSEL_GATE) {
 		attr.type = PERF_TYPE_TRACEPOINT;
 		attr.config = evsel->output->typed ? evsel->output->format_id : evsel->tev->id;

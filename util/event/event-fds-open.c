@@ -23,7 +23,8 @@ struct opener {
 
 static int check_fd_limit(const struct opener *opener, size_t new_threads, struct error *err)
 {
-	const u64 events = opener->evlist->all.nr, cpus = perf_cpu_map__nr(opener->target->cpus);
+	const u64 events = opener->evlist->all.nr + !!opener->evlist->calls.tev,
+		  cpus = perf_cpu_map__nr(opener->target->cpus);
 	const u64 needed = ((events + 1) * cpus + opener->hooks->fds_per_thread) * new_threads +
 			   opener->fds->all.nr + 2 * events + 2 * cpus + SPARE_FDS;
 	struct rlimit limit = {};
@@ -107,6 +108,9 @@ static int open_thread(const struct opener *opener, pid_t tid, struct error *err
 	int ret = opener->hooks->before_thread(opener->hooks->arg, tid, err) ?:
 			  open_evsels(opener, tid, false, err);
 
+	for (int cpu = 0; opener->evlist->calls.tev && cpu < perf_cpu_map__nr(opener->target->cpus);
+	     cpu++)
+		ret = ret ?: open_one(opener, &opener->evlist->calls, tid, cpu, err);
 	/* Last, so that a thread which has inherited a tracker has inherited all the rest. */
 	for (int cpu = 0; cpu < perf_cpu_map__nr(opener->target->cpus); cpu++)
 		ret = ret ?: open_one(opener, &opener->evlist->tracker, tid, cpu, err);

@@ -73,9 +73,10 @@ void event_fd__close(struct event_fd *event)
 	event->core = NULL;
 }
 
+/* Samples are read with what these report, so these run first and stop last. */
 static bool is_tracker(const struct event_fd *event)
 {
-	return event->evsel->kind == EVSEL_TRACKER;
+	return event->evsel->kind == EVSEL_TRACKER || event->evsel->kind == EVSEL_CALLS;
 }
 
 int event_fds__enable(const struct event_fds *fds, bool tracker, struct error *err)

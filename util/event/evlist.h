@@ -13,6 +13,7 @@ struct evlist {
 	 * file shows it as a part of the first evsel.
 	 */
 	struct evsel tracker;
+	struct evsel calls; /* an EVSEL_CALLS if it has a tev. No sink gets its samples. */
 	VEC(struct evsel *) map_counters;
 };
 

@@ -23,7 +23,8 @@ enum evsel_kind {
 			*/
 	EVSEL_OFF_CPU, /* the same, for the blocks of offcpu/off-cpu.h */
 	EVSEL_MAP_COUNTER, /* a counter that programs read from a perf event array */
-	EVSEL_TRACKER,	   /* reports maps, names, forks and exits */
+	EVSEL_CALLS, /* samples the calls that return probes wait for: see stacks/probed-calls.h */
+	EVSEL_TRACKER, /* reports maps, names, forks and exits */
 };
 
 struct evsel {
@@ -92,6 +93,12 @@ static inline bool evsel__has_filter(const struct evsel *evsel)
 static inline bool evsel__is_uprobe(const struct evsel *evsel)
 {
 	return evsel->kind == EVSEL_TRACE && evsel->tev->ops->per_process;
+}
+
+/* An output's samples are wherever the program that sends them runs. */
+static inline bool evsel__may_be_at_uprobe(const struct evsel *evsel)
+{
+	return evsel->tev ? evsel->tev->ops->user_memory : evsel->kind == EVSEL_OUTPUT;
 }
 
 static inline bool evsel__copies_strings(const struct evsel *evsel)

@@ -143,15 +143,14 @@ static u32 put_raw(struct sample_builder *builder, const struct evsel *evsel,
 }
 
 /* The copy of the stack comes last, and gives way if the sample has grown by @excess bytes. */
-static u8 *put_rest(const struct perf_event_attr *attr, const struct parts *parts, size_t excess,
-		    u8 *to)
+static u8 *put_rest(const struct evsel *evsel, const struct parts *parts, size_t excess, u8 *to)
 {
 	u64 *words = (u64 *)to, *size, *used;
 
 	memcpy(to, parts->rest, parts->rest_size);
-	if (!excess || !(attr->sample_type & PERF_SAMPLE_STACK_USER))
+	if (!excess || evsel->sampling.call_graph != CALL_GRAPH_DWARF || !parts->rest_size)
 		return to + parts->rest_size;
-	size = words + 1 + (words[0] ? __builtin_popcountll(attr->sample_regs_user) : 0);
+	size = words + 1 + (words[0] ? __builtin_popcountll(evsel->attr.sample_regs_user) : 0);
 	excess = round_up(excess, sizeof(u64));
 	if (*size <= excess)
 		return to + parts->rest_size;
@@ -198,7 +197,7 @@ static enum build_result build(struct sample_builder *builder, struct evsel *evs
 	memcpy(size_field, &padded, sizeof(padded));
 	memset(raw + size, 0, padded - size);
 	whole = raw + padded + parts->rest_size - builder->bytes;
-	end = put_rest(&evsel->attr, parts, whole - min(whole, (size_t)UINT16_MAX), raw + padded);
+	end = put_rest(evsel, parts, whole - min(whole, (size_t)UINT16_MAX), raw + padded);
 	sample->header.size = end - builder->bytes;
 	return end - builder->bytes <= UINT16_MAX ? SAMPLE_BUILT : SAMPLE_TOO_LONG;
 }

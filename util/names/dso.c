@@ -228,14 +228,9 @@ static void give_back_fd(struct elf_file *file)
 	file__close(&file->fd);
 }
 
-Dwarf_CFI *dso__eh_frame(struct dso *dso)
+bool dso__open(struct dso *dso, struct elf_file *file)
 {
-	if (!dso->cfi_loaded && open_binary(dso, &dso->cfi_file)) {
-		dso->cfi = dwarf_getcfi_elf(dso->cfi_file.elf);
-		give_back_fd(&dso->cfi_file);
-	}
-	dso->cfi_loaded = true;
-	return dso->cfi;
+	return open_binary(dso, file);
 }
 
 static bool take_dwarf(struct dso *dso, struct elf_file *file)
@@ -270,8 +265,6 @@ void dso__exit(struct dso *dso)
 	symtab__exit(&dso->symtab);
 	jit_code__exit(&dso->jit);
 	vec__exit(&dso->segments);
-	dwarf_cfi_end(dso->cfi);
-	elf_end(dso->cfi_file.elf);
 	source__exit(&dso->source);
 	dwarf_end(dso->source.dwarf);
 	elf_end(dso->dwarf_file.elf);

@@ -42,7 +42,6 @@ struct dso {
 	u64 map_start, map_end; /* where that one mapped it */
 
 	bool loaded;
-	bool cfi_loaded;
 	bool dwarf_loaded;
 	bool no_debug_file;
 	bool is_python; /* it has the interpreter */
@@ -52,9 +51,6 @@ struct dso {
 	VEC(struct segment) segments;
 	u64 bias; /* in the kernel: what turns a recorded address into one of @symtab */
 	u64 base; /* of a module or a BPF program: where it was mapped */
-
-	struct elf_file cfi_file;
-	Dwarf_CFI *cfi;
 
 	struct elf_file dwarf_file;
 	struct source source;
@@ -86,8 +82,9 @@ int dso__find_symbol(struct dso *dso, u64 mapped, struct dso_symbol *found);
 /* As source__frames(). Gives 0 where there is no DWARF. */
 int dso__source_frames(struct dso *dso, u64 mapped, struct source_frame frames[SOURCE_MAX_FRAMES]);
 
-/* Each returns NULL if there is none. */
-Dwarf_CFI *dso__eh_frame(struct dso *dso);
+/* Whether it has opened @file, the binary that was mapped. */
+bool dso__open(struct dso *dso, struct elf_file *file);
+/* Returns NULL if there is none. */
 struct source *dso__source(struct dso *dso);
 
 static inline bool dso__in_kernel(const struct dso *dso)

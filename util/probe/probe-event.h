@@ -22,6 +22,7 @@ struct probe_trace_point {
 	struct probe_fetch *fetches;	 /* one for each of the event's arguments */
 	const struct user_image *binary; /* a uprobe's; it belongs to the set */
 	struct usdt_operand *operands;	 /* a marker's, if its fields are just those; or NULL */
+	bool starts_function;		 /* a uprobe is at the first instruction of one */
 	u64 ref_ctr_offset;		 /* of a marker's semaphore, in the file; or 0 */
 
 	/*

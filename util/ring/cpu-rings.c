@@ -12,6 +12,7 @@
 #define RING_SIZE_STACKS (32 * MiB)
 #define RINGS_TOTAL	 (512 * MiB)
 #define RING_SIZE_LEAST	 (128 * KiB)
+#define CALLS_SIZE	 (8 * MiB)
 #define TRACKER_SIZE	 (512 * KiB)
 
 static void close_all(struct cpu_rings *rings)
@@ -38,6 +39,8 @@ static enum ring_kind kind_for(const struct evsel *evsel)
 {
 	if (evsel->kind == EVSEL_TRACKER)
 		return RING_TRACKER;
+	if (evsel->kind == EVSEL_CALLS)
+		return RING_CALLS;
 	if (!evsel__samples(evsel) || evsel__uses_ringbuf(evsel))
 		return RING_NONE;
 	return evsel__is_sent(evsel) ? RING_OUTPUT : RING_SAMPLES;
@@ -47,7 +50,7 @@ static int map_all(struct cpu_rings *rings, const struct evlist *evlist,
 		   const struct perf_cpu_map *cpus, u64 size, u64 tracker_size)
 {
 	struct perf_cpu cpu;
-	bool used[RING_NONE + 1] = { [RING_TRACKER] = true };
+	bool used[RING_NONE + 1] = { [RING_TRACKER] = true, [RING_CALLS] = evlist->calls.tev };
 	int index, ret = 0;
 
 	evlist__for_each(evsel, evlist) {
@@ -57,6 +60,8 @@ static int map_all(struct cpu_rings *rings, const struct evlist *evlist,
 	for (enum ring_kind kind = RING_TRACKER; kind < RING_NONE; kind++) {
 		u64 own_size = kind == RING_TRACKER ? tracker_size : size;
 
+		if (kind == RING_CALLS)
+			own_size = min(size, (u64)CALLS_SIZE);
 		if (!used[kind])
 			continue;
 		perf_cpu_map__for_each_cpu(cpu, index, cpus)
@@ -72,7 +77,8 @@ static u64 default_size(const struct evlist *evlist, int nr_cpus)
 	u64 size = RING_SIZE;
 
 	evlist__for_each(evsel, evlist) {
-		if (evsel->attr.sample_stack_user && kind_for(evsel) != RING_NONE)
+		if (evsel->attr.sample_stack_user && kind_for(evsel) != RING_NONE &&
+		    (sampling__stack_size(&evsel->sampling) || evlist->calls.tev))
 			size = RING_SIZE_STACKS;
 	}
 	while (size * nr_cpus > RINGS_TOTAL && size > TRACKER_SIZE)

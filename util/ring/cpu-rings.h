@@ -2,7 +2,8 @@
 /*
  * A run's perf ring buffers. Each CPU has one for samples and one for the tracker, so that a flood
  * of samples cannot cost the names and maps that they are read with. What programs send gets a
- * third, since each of those samples is rebuilt. The strings that gates copy get a fourth.
+ * third, since each of those samples is rebuilt. The strings that gates copy get a fourth, and
+ * the calls that return probes wait for a fifth.
  */
 #ifndef UTIL_RING_CPU_RINGS_H
 #define UTIL_RING_CPU_RINGS_H
@@ -12,6 +13,7 @@
 
 enum ring_kind {
 	RING_TRACKER,
+	RING_CALLS,
 	RING_STRINGS, /* before the samples, so that none is read ahead of its strings */
 	RING_SAMPLES,
 	RING_OUTPUT,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/ring/drain.h"
 
+#include "util/base/clock.h"
 #include "util/event/synthesize.h"
 #include "util/offcpu/block-sample.h"
 
@@ -30,6 +31,7 @@ int drain__init(struct drain *drain, struct sink *sink, struct cpu_rings *rings,
 
 void drain__exit(struct drain *drain)
 {
+	stack_stage__delete(drain->stacks);
 	sample_builder__delete(drain->builder);
 	cut_strings__exit(&drain->cut_strings);
 	set_id_execs__exit(&drain->set_id_execs);
@@ -103,15 +105,18 @@ static bool lacks_text(const struct evsel *evsel, const struct perf_event_header
 static void deliver_mended(struct drain *drain, const struct perf_event_header *record)
 {
 	struct evsel *evsel = drain->recent->evsel;
-	bool whole;
+	bool whole = true;
 
-	record = cut_strings__mend(&drain->cut_strings, evsel, record, &whole);
-	if (sink__fits(drain->sink, record->size)) {
+	if (lacks_text(evsel, record))
+		record = cut_strings__mend(&drain->cut_strings, evsel, record, &whole);
+	record = stack_stage__take(drain->stacks, evsel, record);
+	if (record && sink__fits(drain->sink, record->size)) {
 		drain->sink->ops->samples(drain->sink, record, record->size);
 		evsel->ledger.cut_strings += !whole;
+		stack_stage__kept(drain->stacks);
 	} else {
 		evsel->ledger.kept--;
-		evsel->ledger.lost[LOSS_SINK_FULL]++;
+		evsel->ledger.lost[record ? LOSS_SINK_FULL : LOSS_TOO_LONG]++;
 	}
 }
 
@@ -127,11 +132,15 @@ static const struct perf_event_header *whole_record(const char *span, size_t off
 static size_t take_samples(struct drain *drain, const char *span, size_t len)
 {
 	struct sink *sink = drain->sink;
+	const size_t least_staged = stack_stage__least_size(drain->stacks);
 	size_t room = sink->full ? 0 : sink->ops->room(sink, len), start = 0, at = 0;
 
 	for (const struct perf_event_header *record; (record = whole_record(span, at, len));
 	     at += record->size) {
-		bool fits = at + record->size <= room;
+		const bool staged =
+			record->size >= least_staged && record->type == PERF_RECORD_SAMPLE;
+		/* The stage changes its size, so what it needs is not yet known. */
+		const bool fits = staged ? !sink->full : at + record->size <= room;
 
 		/* Compression may leave room for more than it could promise. */
 		if (!fits && at && !sink->full)
@@ -140,10 +149,10 @@ static size_t take_samples(struct drain *drain, const char *span, size_t len)
 		if (!admit(drain, record, fits)) {
 			sink->ops->samples(sink, span + start, at - start);
 			start = at + record->size;
-		} else if (unlikely(lacks_text(drain->recent->evsel, record))) {
+		} else if (staged || unlikely(lacks_text(drain->recent->evsel, record))) {
 			sink->ops->samples(sink, span + start, at - start);
 			deliver_mended(drain, record);
-			/* It has grown, so the room has to be measured again. */
+			/* Its size has changed, so the room has to be measured again. */
 			return at + record->size;
 		}
 	}
@@ -158,10 +167,12 @@ static void deliver_built(struct drain *drain, struct evsel *evsel, enum build_r
 
 	if (evsel__is_full(evsel) || result == SAMPLE_LEFT_OUT)
 		return;
-	if (result == SAMPLE_TOO_LONG)
+	if (result == SAMPLE_TOO_LONG) {
 		evsel->ledger.lost[LOSS_TOO_LONG]++;
-	else if (account(drain, evsel, sink__fits(sink, sample->header.size)))
+	} else if (account(drain, evsel, sink__fits(sink, sample->header.size))) {
 		sink->ops->samples(sink, sample, sample->header.size);
+		stack_stage__kept(drain->stacks);
+	}
 }
 
 static void take_output(struct drain *drain, const struct perf_event_header *record)
@@ -176,22 +187,12 @@ static void take_output(struct drain *drain, const struct perf_event_header *rec
 		return;
 	}
 	event = event_fds__by_id(drain->sink->fds, sample->id);
-	if (event)
-		deliver_built(drain, event->evsel,
-			      sample_builder__from_ring(drain->builder, event->evsel, sample));
-}
-
-static void take_ringbuf_record(const struct bpf_ringbuf *ringbuf, const void *data, size_t size,
-				void *arg)
-{
-	struct evsel *evsel = ringbuf->evsel;
-	struct drain *drain = arg;
-
-	deliver_built(drain, evsel,
-		      evsel->kind == EVSEL_OFF_CPU ?
-			      sample_builder__from_block(drain->builder, evsel, ringbuf->id, data) :
-			      sample_builder__from_ringbuf(drain->builder, evsel, ringbuf->id, data,
-							   size));
+	if (!event)
+		return;
+	sample = (const void *)stack_stage__take(drain->stacks, event->evsel, record);
+	deliver_built(drain, event->evsel,
+		      sample ? sample_builder__from_ring(drain->builder, event->evsel, sample) :
+			       SAMPLE_TOO_LONG);
 }
 
 void drain__task_record(void *arg, const struct perf_event_header *record)
@@ -211,6 +212,7 @@ void drain__task_record(void *arg, const struct perf_event_header *record)
 	/* Events on whole CPUs are not a task's to lose. */
 	if (sink->target->kind != TARGET_CPUS && sample_id[1])
 		set_id_execs__note(&drain->set_id_execs, record, sample_id[1]);
+	stack_stage__task_record(drain->stacks, record, sample_id[1]);
 	tables__add_task_record(sink->tables, record, sample_id[1]);
 	sink->ops->task_record(sink, record);
 }
@@ -226,6 +228,8 @@ static size_t take(struct drain *drain, enum ring_kind kind, const char *span, s
 	     at += record->size) {
 		if (kind == RING_TRACKER)
 			drain__task_record(drain, record);
+		else if (kind == RING_CALLS)
+			stack_stage__call_record(drain->stacks, record);
 		else if (kind == RING_STRINGS)
 			cut_strings__add(&drain->cut_strings, record);
 		else
@@ -234,20 +238,64 @@ static size_t take(struct drain *drain, enum ring_kind kind, const char *span, s
 	return at;
 }
 
-void drain__round(struct drain *drain)
+/* Empties the rings up to those of the kind @last. */
+static void take_rings(struct drain *drain, enum ring_kind last)
 {
 	struct cpu_rings *rings = drain->rings;
 	const char *span;
 	size_t len;
 
 	/* The trackers' are noted last and taken first, so no sample is ahead of its maps. */
-	for (size_t i = rings->all.nr; i--;)
-		perf_ring__snapshot(&rings->all.items[i].ring);
+	for (size_t i = rings->all.nr; i--;) {
+		if (rings->all.items[i].kind <= last)
+			perf_ring__snapshot(&rings->all.items[i].ring);
+	}
 	vec__for_each(each, &rings->all) {
+		if (each->kind == RING_CALLS && perf_ring__is_full(&each->ring))
+			stack_stage__calls_overflow(drain->stacks);
 		while ((span = perf_ring__peek(&each->ring, rings->scratch, &len)))
 			perf_ring__consume(&each->ring, take(drain, each->kind, span, len));
 	}
+}
+
+/* A BPF ring buffer has no snapshot, so its samples may be ahead of the maps that unwind them. */
+static enum build_result stage_block(struct drain *drain, const struct evsel *evsel)
+{
+	struct sample_builder *builder = drain->builder;
+	const struct perf_event_header *staged;
+
+	if (evsel->attr.sample_stack_user && builder->sample.time >= drain->tracked_until) {
+		drain->tracked_until = clock__now(evsel->attr.clockid) - builder->clock_offset;
+		take_rings(drain, RING_CALLS);
+	}
+	staged = stack_stage__take(drain->stacks, evsel, &builder->sample.header);
+	if (!staged)
+		return SAMPLE_TOO_LONG;
+	memmove(builder->bytes, staged, staged->size);
+	return SAMPLE_BUILT;
+}
+
+static void take_ringbuf_record(const struct bpf_ringbuf *ringbuf, const void *data, size_t size,
+				void *arg)
+{
+	struct evsel *evsel = ringbuf->evsel;
+	struct drain *drain = arg;
+	enum build_result result;
+
+	if (evsel->kind == EVSEL_OFF_CPU)
+		result = sample_builder__from_block(drain->builder, evsel, ringbuf->id, data) ?:
+				 stage_block(drain, evsel);
+	else
+		result = sample_builder__from_ringbuf(drain->builder, evsel, ringbuf->id, data,
+						      size);
+	deliver_built(drain, evsel, result);
+}
+
+void drain__round(struct drain *drain)
+{
+	take_rings(drain, RING_NONE);
 	bpf_ringbufs__read(drain->ringbufs, take_ringbuf_record, drain);
+	stack_stage__end_round(drain->stacks);
 	cut_strings__end_round(&drain->cut_strings);
 	set_id_execs__end_round(&drain->set_id_execs);
 	duplicates__end_round(&drain->duplicates);

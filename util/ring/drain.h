@@ -9,7 +9,7 @@
 #include "util/ring/cpu-rings.h"
 #include "util/ring/duplicates.h"
 #include "util/ring/set-id-execs.h"
-#include "util/sink/sink.h"
+#include "util/stacks/stage.h"
 
 struct drain {
 	struct sink *sink;
@@ -18,9 +18,11 @@ struct drain {
 	struct duplicates duplicates;
 	struct set_id_execs set_id_execs;
 	struct cut_strings cut_strings;
-	bool identified;		/* samples start with their event's ID */
-	struct event_fd *recent;	/* that of the last sample */
-	pids_t *forked;			/* if not NULL, collects the tids in FORK records */
+	bool identified;	    /* samples start with their event's ID */
+	struct event_fd *recent;    /* that of the last sample */
+	pids_t *forked;		    /* if not NULL, collects the tids in FORK records */
+	u64 tracked_until;	    /* a time up to which the trackers' records have been taken */
+	struct stack_stage *stacks; /* the owner may set it, and the drain deletes it */
 	struct sample_builder *builder; /* if any samples are sent */
 };
 

@@ -35,6 +35,12 @@ void perf_ring__snapshot(struct perf_ring *ring);
  * together in @scratch.
  */
 const void *perf_ring__peek(const struct perf_ring *ring, void *scratch, size_t *len);
+/* Whether, at the snapshot, it may have had no room for a short record. */
+static inline bool perf_ring__is_full(const struct perf_ring *ring)
+{
+	return ring->unread.head - ring->unread.tail + 256 > ring->unread.size;
+}
+
 /* Gives that many bytes back to the kernel. */
 void perf_ring__consume(struct perf_ring *ring, size_t len);
 

@@ -6,6 +6,7 @@
 #include "util/attach/twins.h"
 #include "util/event/attr.h"
 #include "util/event/output-evsels.h"
+#include "util/stacks/calls-event.h"
 
 /* One event of the command line, while its evsels are added. */
 struct adding {
@@ -254,6 +255,8 @@ int plan__build(struct plan *plan, const struct record_opts *opts, pid_t workloa
 	if (add_events(plan, err) || (!plan->evlist.all.nr && add_default_event(plan, err)) ||
 	    add_off_cpu(plan, err) || tables__apply_options(&plan->tables, err) ||
 	    outputs__finish(&outputs, err))
+		return error__code(err);
+	if (!opts->sink.ops->counts_suffice && calls_event__add(&plan->evlist, &plan->probes, err))
 		return error__code(err);
 	return evlist__configure(
 		&plan->evlist,

@@ -177,6 +177,7 @@ static int start(struct worker *worker, struct error *err)
 	notices__at_start(&worker->plan, session);
 	if (sink->ops->begin(sink, err) ||
 	    drain__init(&worker->drain, sink, &session->rings, &session->ringbufs, err) ||
+	    stack_stage__new(&worker->drain.stacks, sink, &worker->plan.probes, err) ||
 	    find_bpf_frames(worker, err) || describe_running_tasks(worker, err) ||
 	    off_cpu__attach(&worker->plan.off_cpu, &worker->plan.target, err))
 		return error__code(err);
@@ -204,6 +205,7 @@ static int finish(struct worker *worker, int ret, struct error *err)
 	/* Lost records could make any exec look like one. */
 	if (!ledger__lost(&worker->plan.evlist.tracker.ledger))
 		set_id_execs__warn(&worker->drain.set_id_execs);
+	stack_stage__report(worker->drain.stacks);
 	audit__report(&worker->plan);
 	notices__at_end(&worker->plan, &worker->session);
 	return ret;

@@ -48,10 +48,16 @@ int sampling__parse_call_graph(struct sampling *sampling, const char *text, stru
 		sampling->call_graph = CALL_GRAPH_DWARF;
 		return *rest ? parse_stack_size(sampling, rest + 1, err) : 0;
 	}
+	if ((rest = text__after(text, "unwind")) && (!*rest || *rest == ',')) {
+		sampling->call_graph = CALL_GRAPH_UNWIND;
+		return *rest ? parse_stack_size(sampling, rest + 1, err) : 0;
+	}
 	sampling->call_graph = CALL_GRAPH_NONE;
 	if (strcmp(text, "no") == 0)
 		return 0;
-	return error__set(err, EINVAL, "\"%s\" is none of fp[,FRAMES], dwarf[,BYTES] and no", text);
+	return error__set(err, EINVAL,
+			  "\"%s\" is none of fp[,FRAMES], unwind[,BYTES], dwarf[,BYTES] and no",
+			  text);
 }
 
 int sampling__parse_frequency(struct sampling *sampling, const char *text, struct error *err)

@@ -5,13 +5,15 @@
 
 #include "util/spec/term.h"
 
-#define FREQUENCY_MAX	   UINT64_MAX /* -F max */
-#define DEFAULT_STACK_SIZE 8192
+#define FREQUENCY_MAX	    UINT64_MAX /* -F max */
+#define DEFAULT_STACK_SIZE  8192
+#define DEFAULT_UNWIND_SIZE 32768
 
 enum call_graph {
 	CALL_GRAPH_NONE,
 	CALL_GRAPH_FP,
-	CALL_GRAPH_DWARF,
+	CALL_GRAPH_DWARF,  /* the reader unwinds a copy of the stack */
+	CALL_GRAPH_UNWIND, /* the recorder does */
 };
 
 /* Zero means the default. */
@@ -20,7 +22,7 @@ struct sampling {
 	u64 period;
 	u64 max_samples; /* of each evsel */
 	enum call_graph call_graph;
-	u32 stack_size; /* bytes of user stack that dwarf copies */
+	u32 stack_size; /* bytes of user stack that dwarf and unwind copy */
 	u16 max_stack;	/* frames in a callchain */
 	bool no_inherit;
 	bool addresses;
@@ -30,7 +32,7 @@ struct sampling {
 	s32 clockid;
 };
 
-/* "fp[,FRAMES]", "dwarf[,BYTES]" or "no". */
+/* "fp[,FRAMES]", "unwind[,BYTES]", "dwarf[,BYTES]" or "no". */
 int sampling__parse_call_graph(struct sampling *sampling, const char *text, struct error *err);
 int sampling__parse_frequency(struct sampling *sampling, const char *text, struct error *err);
 int sampling__parse_period(struct sampling *sampling, const char *text, struct error *err);
@@ -39,6 +41,8 @@ int sampling__parse_clock(struct sampling *sampling, const char *text, struct er
 /* How many bytes of the user stack a sample copies, or 0 for none. */
 static inline u32 sampling__stack_size(const struct sampling *sampling)
 {
+	if (sampling->call_graph == CALL_GRAPH_UNWIND)
+		return sampling->stack_size ?: DEFAULT_UNWIND_SIZE;
 	if (sampling->call_graph != CALL_GRAPH_DWARF)
 		return 0;
 	return sampling->stack_size ?: DEFAULT_STACK_SIZE;

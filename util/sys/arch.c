@@ -14,6 +14,7 @@ const struct arch host_arch = {
 	/* The kernel refuses to sample these four segment registers. */
 	.unwind_regs =
 		(REG(X86_64_MAX) - 1) & ~(REG(X86_DS) | REG(X86_ES) | REG(X86_FS) | REG(X86_GS)),
+	.frame_regs = REG(X86_BP) | REG(X86_SP) | REG(X86_IP),
 	.iomem_has_text = true,
 };
 #elif defined(__aarch64__)
@@ -24,6 +25,7 @@ const struct arch host_arch = {
 	.unwind_regs = (REG(ARM64_PC) << 1) - 1,
 	/* A leaf function leaves its caller in the link register alone. */
 	.fp_regs = REG(ARM64_LR),
+	.frame_regs = REG(ARM64_X29) | REG(ARM64_LR) | REG(ARM64_SP) | REG(ARM64_PC),
 };
 #else
 #error "perf-bpf supports x86-64 and arm64"

@@ -11,6 +11,7 @@ struct arch {
 	u16 elf_machine;
 	u64 unwind_regs;     /* sample_regs_user for unwinding by DWARF */
 	u64 fp_regs;	     /* sample_regs_user that readers need beside frame pointers */
+	u64 frame_regs;	     /* those that the recorder needs to mend such a callchain */
 	bool iomem_has_text; /* "Kernel code" in /proc/iomem is exactly _text to _etext */
 };
 

@@ -3,7 +3,6 @@
 #include "util/unwind/cfi-expr.h"
 
 #include <dwarf.h>
-#include <string.h>
 
 #define MAX_DEPTH 16
 
@@ -11,16 +10,6 @@ struct operands {
 	u64 items[MAX_DEPTH];
 	size_t nr;
 };
-
-bool cfi_state__read(const struct cfi_state *state, u64 addr, u64 *value)
-{
-	u64 at = addr - state->stack_start;
-
-	if (at > state->stack_size || state->stack_size - at < sizeof(*value))
-		return false;
-	memcpy(value, state->stack + at, sizeof(*value));
-	return true;
-}
 
 static bool push(struct operands *stack, u64 value)
 {
@@ -63,7 +52,7 @@ static bool combine(u8 atom, u64 *left, u64 right)
 	}
 }
 
-static bool run(const Dwarf_Op *op, const struct cfi_state *state, struct operands *stack)
+static bool run(const Dwarf_Op *op, struct cfi_state *state, struct operands *stack)
 {
 	u64 *top = stack->nr ? &stack->items[stack->nr - 1] : NULL;
 
@@ -93,7 +82,7 @@ static bool run(const Dwarf_Op *op, const struct cfi_state *state, struct operan
 	}
 }
 
-bool cfi_expr__cfa(const struct cfi_expr *expr, const struct cfi_state *state, u64 *cfa)
+bool cfi_expr__cfa(const struct cfi_expr *expr, struct cfi_state *state, u64 *cfa)
 {
 	struct operands stack;
 
@@ -107,7 +96,7 @@ bool cfi_expr__cfa(const struct cfi_expr *expr, const struct cfi_state *state, u
 	return stack.nr;
 }
 
-bool cfi_expr__register(const struct cfi_expr *expr, const struct cfi_state *state, u64 *value)
+bool cfi_expr__register(const struct cfi_expr *expr, struct cfi_state *state, u64 *value)
 {
 	u8 last = expr->ops[expr->nr - 1].atom;
 

@@ -4,10 +4,11 @@
 #define UTIL_UNWIND_CFI_EXPR_H
 
 #include <elfutils/libdw.h>
+#include <string.h>
 
 #include "util/base/types.h"
 
-#define CFI_MAX_REGS 32
+#define CFI_MAX_REGS 33
 
 struct cfi_state {
 	u64 regs[CFI_MAX_REGS];
@@ -16,6 +17,7 @@ struct cfi_state {
 	const u8 *stack;
 	u64 stack_start;
 	u64 stack_size;
+	u64 missed; /* the address of the last word that the copy did not hold */
 };
 
 struct cfi_expr {
@@ -24,10 +26,21 @@ struct cfi_expr {
 };
 
 /* Each is false if it needs something that the sample does not hold. */
-bool cfi_state__read(const struct cfi_state *state, u64 addr, u64 *value);
+static inline bool cfi_state__read(struct cfi_state *state, u64 addr, u64 *value)
+{
+	u64 at = addr - state->stack_start;
+
+	if (at > state->stack_size || state->stack_size - at < sizeof(*value)) {
+		state->missed = addr;
+		return false;
+	}
+	memcpy(value, state->stack + at, sizeof(*value));
+	return true;
+}
+
 /* For what dwarf_frame_cfa() gives. */
-bool cfi_expr__cfa(const struct cfi_expr *expr, const struct cfi_state *state, u64 *cfa);
+bool cfi_expr__cfa(const struct cfi_expr *expr, struct cfi_state *state, u64 *cfa);
 /* For what dwarf_frame_register() gives. */
-bool cfi_expr__register(const struct cfi_expr *expr, const struct cfi_state *state, u64 *value);
+bool cfi_expr__register(const struct cfi_expr *expr, struct cfi_state *state, u64 *value);
 
 #endif

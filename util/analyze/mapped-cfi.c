@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/analyze/mapped-cfi.h"
+
+#include "util/base/file.h"
+
+struct dso_table {
+	struct elf_file file;
+	struct cfi_table table;
+};
+
+static Dwarf *find_dwarf(void *dso)
+{
+	const struct source *source = dso__source(dso);
+
+	return source ? source->dwarf : NULL;
+}
+
+static int read_table(struct dso_table *own, const struct unwind_arch *arch, struct dso *dso)
+{
+	int ret;
+
+	if (!dso__open(dso, &own->file))
+		return 0;
+	ret = cfi_table__init(&own->table, arch, &own->file, find_dwarf, dso);
+	/* A system-wide recording has more files than we may hold open. */
+	elf_cntl(own->file.elf, ELF_C_FDDONE);
+	file__close(&own->file.fd);
+	return ret;
+}
+
+static const struct cfi_rule *find_rule(const struct code_space *space, u64 ip)
+{
+	struct mapped_cfi *cfi = container_of(space, struct mapped_cfi, space);
+	const struct map *map = maps__find(cfi->maps, ip);
+	struct dso_table *own;
+	bool added;
+
+	if (!map)
+		return &cfi_unmapped;
+	if (map->dso->kind != DSO_FILE && map->dso->kind != DSO_VDSO)
+		return strcmp(map->dso->path, UPROBES_NAME) == 0 ? &cfi_uprobes_page : &cfi_missing;
+	own = hash_map__findnew(&cfi->tables, &map->dso->index, sizeof(map->dso->index),
+				sizeof(*own), &added);
+	if (!own || (added && read_table(own, cfi->unwinder.arch, map->dso)))
+		return NULL;
+	return own->table.arch ? cfi_table__find(&own->table, map__offset(map, ip)) : &cfi_missing;
+}
+
+const struct code_space *mapped_cfi__space(struct mapped_cfi *cfi, const struct maps *maps)
+{
+	cfi->maps = maps;
+	cfi->space = (struct code_space){ maps->version, find_rule };
+	return &cfi->space;
+}
+
+void mapped_cfi__exit(struct mapped_cfi *cfi)
+{
+	hash_map__for_each(struct dso_table, own, &cfi->tables) {
+		cfi_table__exit(&own->table);
+		if (own->table.arch)
+			elf_end(own->file.elf);
+	}
+	hash_map__exit(&cfi->tables);
+}
