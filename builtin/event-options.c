@@ -8,6 +8,10 @@ int event_options__take(int id, const char *value, struct record_opts *opts, str
 	switch (id) {
 	case OPT_FILTER:
 		return event_specs__add_filter(&opts->events, value, err);
+	case OPT_SLOWER_THAN:
+		return event_specs__set_min_duration(&opts->events, value, err);
+	case OPT_UNTIL:
+		return event_specs__set_until(&opts->events, value, err);
 	case OPT_SET:
 		return event_specs__add_edit(&opts->events, EDIT_SET, value, err);
 	case OPT_ATTACH:

@@ -8,6 +8,8 @@
 
 enum {
 	OPT_FILTER = OPT_LONG_ONLY,
+	OPT_SLOWER_THAN,
+	OPT_UNTIL,
 	OPT_SET,
 	OPT_ATTACH,
 	OPT_SKIP,
@@ -24,7 +26,9 @@ enum {
 // clang-format off
 #define EVENT_OPTIONS \
 	{ 'e', "event", "EVENT", "a probe, a BPF object, its C source or an ordinary event; may be repeated" }, \
-	{ OPT_FILTER, "filter", "FILTER", "a tracepoint filter for the -e before it" }, \
+	{ OPT_FILTER, "filter", "FILTER", "keep the hits of the -e before it whose fields match" }, \
+	{ OPT_SLOWER_THAN, "slower-than", "TIME", "keep only the calls of that probe that take so long" }, \
+	{ OPT_UNTIL, "until", "POINT", "time that probe up to this one, not to its return" }, \
 	{ OPT_SET, "set", "NAME=VALUE", "set a global of the object before it" }, \
 	{ OPT_ATTACH, "attach", "PROGRAM=TARGET", "run a program of that object there instead" }, \
 	{ OPT_SKIP, "skip", "PROGRAM", "leave out a program of that object" }, \

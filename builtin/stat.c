@@ -62,7 +62,8 @@ static int check_options(const struct record_opts *opts, struct error *err)
 {
 	if (!opts->events.nr && !opts->off_cpu.wanted) {
 		error__set(err, EINVAL, "no event given");
-		return error__hint(err, "name a BPF object with -e");
+		return error__hint(
+			err, "name a BPF object with -e, or a probe such as uprobe/FILE:FUNC");
 	}
 	if (!opts->sink.interval_ms && (opts->sink.interval_count || opts->tables.clear))
 		return error__set(err, EINVAL, "%s needs -I",

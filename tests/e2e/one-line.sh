@@ -90,3 +90,13 @@ test_mistakes() {
 	expect_error 'only a return probe has \$retval' perf-bpf check "uprobe/$CALLS:hit \$retval"
 	expect_error 'must follow the -e of a BPF object' perf-bpf check "uprobe/$CALLS:hit" --set a=1
 }
+
+test_stat_has_a_row_for_each_function_of_a_multi_probe() {
+	local rows='[{"name":"hit","count":140},{"name":"inner","count":140}]'
+	needs uprobes
+	start_bystander
+	counted --json -e "uprobe.multi/$CALLS:[hin][ine][tnv]*" "$CALLS" -t 1 70
+	perf-bpf check >support
+	grep -q '^uprobe.multi links *yes' support || rows='[]'
+	expect_json '.[0].events[0] | [.count, (.functions // [] | sort_by(.name))]' "[280,$rows]"
+}

@@ -11,6 +11,8 @@
 
 EMBED_BPF(built_in_object, "attach/built-in");
 
+#define SPAN_ENDS(object) &(object)->sources.items[0], &(object)->sources.items[1]
+
 /* One attempt to load an object. */
 struct loading {
 	struct probed_object *object;
@@ -39,6 +41,8 @@ int bpf__prepare_load(struct probed_object *object, const struct event_spec *spe
 		if (vec__append(&object->sources, source))
 			return error__nomem(err);
 	}
+	if (spec->timing && span__init(&object->span, SPAN_ENDS(object), err))
+		return error__prefix(err, "%s", object->file.path);
 	return 0;
 }
 
@@ -108,6 +112,19 @@ static int lose_place(struct probed_object *object, struct source *source, struc
 	return add_failure(object, program, err);
 }
 
+/* One end is of no use without the other. */
+static int drop_span(struct probed_object *object)
+{
+	span__exit(&object->span);
+	vec__for_each(source, &object->sources) {
+		forget_events(source);
+		source->program->skipped = true;
+		source->program->left_out =
+			source->program->left_out ?: "its other end has no place";
+	}
+	return 0;
+}
+
 int bpf__probe(struct probed_object *object, struct probe_set *set, struct error *err)
 {
 	vec__for_each(source, &object->sources) {
@@ -120,7 +137,11 @@ int bpf__probe(struct probed_object *object, struct probe_set *set, struct error
 			program->left_out = "its arguments were not found";
 		if (lose_place(object, source, err))
 			return error__code(err);
+		if (object->file.spec->timing)
+			return drop_span(object);
 	}
+	if (object->file.spec->timing && span__pair(&object->span, SPAN_ENDS(object), err))
+		return add_failure(object, NULL, err) ?: drop_span(object);
 	return 0;
 }
 
@@ -139,7 +160,7 @@ static struct program_type type_of(void *arg, const struct program *program)
 static bool has_sending_gate(const struct source *source)
 {
 	vec__for_each(event, &source->events) {
-		if (event->gate.settings.action == GATE_SENDS)
+		if (event->gate.settings.action >= GATE_SENDS)
 			return source__has(source, ADD_GATE);
 	}
 	return false;
@@ -222,6 +243,10 @@ int bpf__load(struct probed_object *object, const struct gating_opts *opts, stru
 		if (!source->program->left_out)
 			gating__plan(&object->gating, source);
 	}
+	vec__for_each(result, &object->span.results)
+		gating__plan_samples(&object->gating, object->file.spec, result);
+	if (object->span.results.nr && span__create_maps(&object->span, SPAN_ENDS(object), err))
+		return add_failure(object, NULL, err);
 	while ((ret = try_to_load(object, &lacks_program, err)) > 0)
 		;
 	if (ret || object->failures.nr)
@@ -244,6 +269,10 @@ int bpf__foreach_tev(const struct probed_object *object, bpf_tev_fn fn, void *ar
 				return error__code(err);
 		}
 	}
+	vec__for_each(result, &object->span.results) {
+		if (fn(result, object->sources.items, arg, err))
+			return error__code(err);
+	}
 	return 0;
 }
 
@@ -253,6 +282,7 @@ void bpf__close(struct probed_object *object)
 		forget_events(source);
 		free(source->why_less);
 	}
+	span__exit(&object->span);
 	gating__exit(&object->gating);
 	vec__exit(&object->sources);
 	vec__exit(&object->failures);

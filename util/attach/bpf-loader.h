@@ -13,6 +13,7 @@
 #define UTIL_ATTACH_BPF_LOADER_H
 
 #include "util/attach/gating.h"
+#include "util/attach/span.h"
 
 struct probed_object {
 	struct bpf_file file;
@@ -20,6 +21,7 @@ struct probed_object {
 	/* Probing and loading go on past a program that fails, so that check can list them all. */
 	VEC(struct error) failures;
 	struct gating gating;
+	struct span span;  /* if its spec is timed */
 	bool skip_missing; /* the caller sets this to leave out the programs whose place the kernel
 			      lacks */
 	bool verified;	   /* the verifier has seen each program that is not left out */
@@ -34,7 +36,7 @@ int bpf__prepare_load(struct probed_object *object, const struct event_spec *spe
 /* These two fail only for lack of memory. The events belong to @set. */
 int bpf__probe(struct probed_object *object, struct probe_set *set, struct error *err);
 int bpf__load(struct probed_object *object, const struct gating_opts *opts, struct error *err);
-/* Stops at the first failure of @fn. */
+/* Stops at the first failure of @fn. The two ends of a span come too, and then its results. */
 int bpf__foreach_tev(const struct probed_object *object, bpf_tev_fn fn, void *arg,
 		     struct error *err);
 void bpf__close(struct probed_object *object);

@@ -46,8 +46,8 @@ void gating__init(struct gating *gating, const struct gating_opts *opts,
 		sampling__apply_term(&gating->sampling, term, &unused);
 }
 
-static void plan_samples(const struct gating *gating, const struct event_spec *spec,
-			 struct source_event *event)
+void gating__plan_samples(const struct gating *gating, const struct event_spec *spec,
+			  struct source_event *event)
 {
 	const struct event_modifiers *mods = &spec->modifiers;
 	const bool chosen = event_modifiers__choose_level(mods);
@@ -62,6 +62,9 @@ static void plan_samples(const struct gating *gating, const struct event_spec *s
 	if (gating->opts.counts_suffice) {
 		if (!selection__needs_hits(selection))
 			settings->action = GATE_COUNTS;
+		if (settings->action == GATE_COUNTS && settings->func_ip &&
+		    spec->kind == EVENT_PROBE)
+			settings->nr_sites = event->tev->sites.nr;
 	} else if (sampling->period > 1) {
 		if (selection__needs_hits(selection))
 			selection->period = sampling->period;
@@ -79,12 +82,13 @@ void gating__plan(const struct gating *gating, struct source *source)
 	vec__for_each(event, &source->events) {
 		struct gate_settings *settings = &event->gate.settings;
 
-		settings->target_only = source->file->spec->target_only;
+		settings->target_only =
+			source->file->spec->target_only || settings->action == GATE_PAIRS;
 		settings->preemptible = source->ops->prog_type != BPF_PROG_TYPE_TRACEPOINT;
 		if (event->output)
-			plan_samples(gating, source->file->spec, event);
+			gating__plan_samples(gating, source->file->spec, event);
 		else if (source->wanted && !gating->opts.counts_suffice &&
-			 cut_strings__can_mend(event->tev))
+			 settings->action == GATE_RETURNS && cut_strings__can_mend(event->tev))
 			source->wanted |= ADD_STRINGS;
 	}
 }
@@ -171,6 +175,8 @@ static void choose_wrappers(struct linking *linking)
 
 static const char *sender_of(const struct gate_settings *settings)
 {
+	if (settings->span.role)
+		return settings->span.role == SPAN_START ? "span/start" : "span/end";
 	if (settings->nr_strings)
 		return "linked/send_strings";
 	if (settings->marker_fields)
@@ -205,9 +211,11 @@ static int link_one(struct linking *linking, const struct source_event *event,
 		linking->redirects[request.nr_redirects++] =
 			(struct redirect){ LINK_SEND, .section = sender_of(&settings) };
 		linking->redirects[request.nr_redirects++] =
-			(struct redirect){ LINK_FIND_STRINGS, .code = &finder };
+			(struct redirect){ LINK_FETCH, .code = &finder };
 		if (settings.nr_strings)
 			ret = prologue__string_finder(&finder, event->tev, err);
+		else if (settings.span.role == SPAN_START)
+			ret = prologue__span_filler(&finder, event->tev, err);
 	}
 	linked_program__exit(linked);
 	ret = ret ?: linked_program__init(linked, &request, err);
@@ -220,7 +228,8 @@ static int set_up_strings(struct linking *linking, struct source_event *event, s
 	struct gate_settings *settings = &event->gate.settings;
 	struct gating *gating = linking->gating;
 
-	settings->nr_strings = settings->in_kernel = 0;
+	settings->nr_strings = 0;
+	settings->in_kernel = settings->span.role && !event->tev->ops->user_memory;
 	if (!source__has(linking->source, ADD_STRINGS) || !cut_strings__can_mend(event->tev))
 		return 0;
 	if (gating->strings_fd < 0)
@@ -326,7 +335,8 @@ bool gating__fall_back(struct source *source, const struct error *why)
 	const unsigned int had = source->wanted & source->allowed;
 	const char *reason = strstr(why->message, ": ");
 
-	if (!had)
+	/* Our own program does nothing without its gate. */
+	if (!had || (had == ADD_GATE && bpf_file__is_built_in(source->file)))
 		return false;
 	if (had & ADD_STAMPS) {
 		source->allowed &= ~ADD_STAMPS;

@@ -34,6 +34,9 @@ void gating__init(struct gating *gating, const struct gating_opts *opts,
 		  const struct event_spec *spec);
 /* Once @source has its events: says what its gates are to do. */
 void gating__plan(const struct gating *gating, struct source *source);
+/* The same for one event that sends samples. */
+void gating__plan_samples(const struct gating *gating, const struct event_spec *spec,
+			  struct source_event *event);
 /* In libbpf's hook: gives the program its additions, and loads the gates that libbpf will not. */
 int gating__link(struct gating *gating, struct source *source, struct bpf_prog_load_opts *opts,
 		 struct error *err);

@@ -105,13 +105,14 @@ static int kprobe_multi__attach(const struct source *source, const struct attach
 				struct error *err)
 {
 	const struct probe_trace_event *tev = source->tevs.items[0];
-	unsigned long *addrs = calloc(tev->sites.nr, sizeof(*addrs));
+	u64 *addrs = link_event__new_site_words(source);
 	LIBBPF_OPTS(bpf_kprobe_multi_opts, opts, .addrs = addrs, .cnt = tev->sites.nr,
 		    .retprobe = tev->retprobe);
 	int ret;
 
 	if (!addrs)
 		return error__nomem(err);
+	opts.cookies = (const __u64 *)addrs + tev->sites.nr;
 	for (size_t i = 0; i < tev->sites.nr; i++)
 		addrs[i] = tev->sites.items[i].ip;
 	ret = attachments__add_link(

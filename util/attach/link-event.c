@@ -9,8 +9,9 @@ int link_event__add(struct source *source, const struct probe_ops *kind, struct 
 		    struct error *err)
 {
 	const struct section_spec *spec = &source->program->spec;
-	struct probe_trace_event *tev = probe_set__new_event(
-		set, kind, PERF_BPF_PROBE_GROUP, spec->name, spec->target, &source->tevs);
+	struct probe_trace_event *tev =
+		probe_set__new_event(set, kind, PERF_BPF_PROBE_GROUP, spec->name,
+				     spec->point.unrecorded ? NULL : spec->target, &source->tevs);
 
 	if (!tev)
 		return error__nomem(err);
@@ -25,7 +26,7 @@ static int add_filter(const struct source *source, struct source_event *event, s
 	struct bpf_output *output = event->output;
 	struct buf format = {};
 
-	if (!filter)
+	if (!filter || event->tev->unrecorded)
 		return 0;
 	payload_type__format(&output->type, event->tev->event, 0, &format);
 	output->selection.filter = record_filter__new(filter, buf__text(&format), err);
@@ -103,4 +104,15 @@ int link_event__with_tracepoint_args(struct source *source, struct source_event 
 	if (!kernel_btf__find_function(&set->kernel.btf, function, &btf))
 		snprintf(function, sizeof(function), "__probestub_%s", name);
 	return link_event__with_parameters(source, event, set, function, 1, false, err);
+}
+
+u64 *link_event__new_site_words(const struct source *source)
+{
+	const struct source_event *event = source->events.items;
+	const size_t nr = event->tev->sites.nr;
+	u64 *words = calloc(2 * nr, sizeof(*words));
+
+	for (size_t i = 0; words && i < event->gate.settings.nr_sites; i++)
+		words[nr + i] = i;
+	return words;
 }

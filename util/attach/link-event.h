@@ -25,4 +25,11 @@ int link_event__with_tracepoint_args(struct source *source, struct source_event 
 int link_event__without_fields(struct source *source, struct source_event *event,
 			       struct error *err);
 
+/*
+ * Returns a word for each site of a multi-probe, and after those a cookie for each: its index if
+ * the gate counts by site, and else 0. The caller fills the words and frees them. NULL when out of
+ * memory.
+ */
+u64 *link_event__new_site_words(const struct source *source);
+
 #endif

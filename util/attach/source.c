@@ -38,17 +38,21 @@ int source__prog_fd(const struct source *source)
 	return bpf_program__fd(source->program->prog);
 }
 
-int source__evsel_prog_fd(const struct evsel *evsel)
+int source__gate_fd(const struct source *source, const struct gate *gate)
 {
-	return evsel->gate && evsel->gate->prog_fd >= 0 ? evsel->gate->prog_fd :
-							  source__prog_fd(evsel->source);
+	return gate && gate->prog_fd >= 0 ? gate->prog_fd : source__prog_fd(source);
 }
 
 void source__count_hits(const struct source *source, struct evsel *evsel)
 {
 	struct ledger *ledger = &evsel->ledger;
 
-	ledger->missed = bpf_info__of_program(source__evsel_prog_fd(evsel)).recursion_misses;
+	ledger->missed =
+		bpf_info__of_program(source__gate_fd(source, evsel->gate)).recursion_misses;
+	if (ledger->timed) {
+		ledger->missed += evsel->tev->counts.missed;
+		return;
+	}
 	if (evsel->gate) {
 		const struct gate_counts counts = gate__read_counts(evsel->gate);
 

@@ -108,8 +108,8 @@ static inline bool source__has(const struct source *source, enum program_additio
 enum source_tasks source__tasks(const struct source *source);
 /* That of its first gate, if it has one. */
 int source__prog_fd(const struct source *source);
-/* That of the gate of @evsel, or else of its source's program. */
-int source__evsel_prog_fd(const struct evsel *evsel);
+/* That of @gate, which may be NULL, or else of the program. */
+int source__gate_fd(const struct source *source, const struct gate *gate);
 /* Enters in the ledger of @evsel, one of the source's, what has been counted of its hits. */
 void source__count_hits(const struct source *source, struct evsel *evsel);
 

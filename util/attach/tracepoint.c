@@ -67,7 +67,7 @@ static int tracepoint__describe(struct source *source, struct source_event *even
 		read_fields(format.event, event);
 	trace_format__exit(&format);
 	event->gate.settings.result = 1;
-	if (!ret && filter &&
+	if (!ret && filter && !source->program->spec.point.unrecorded &&
 	    !(event->output->selection.filter = record_filter__new(filter, text, err)))
 		ret = error__prefix(err, "only the kernel can apply this --filter");
 	/* It still records without a gate, and the kernel has the last word on the filter. */

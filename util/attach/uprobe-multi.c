@@ -60,13 +60,13 @@ static int uprobe_multi__attach(const struct source *source, const struct attach
 
 	if (!source->attach_type)
 		return attach_one_by_one(source, context->attachments, err);
-	offsets = calloc(tev->sites.nr, sizeof(*offsets));
+	offsets = link_event__new_site_words(source);
 	if (!offsets)
 		return error__nomem(err);
 	for (size_t i = 0; i < tev->sites.nr; i++)
 		offsets[i] = tev->sites.items[i].offset;
 	fd = multi_links__attach_uprobes(source__prog_fd(source), tev->sites.items->where, offsets,
-					 tev->sites.nr, tev->retprobe);
+					 offsets + tev->sites.nr, tev->sites.nr, tev->retprobe);
 	free(offsets);
 	if (fd >= 0)
 		return attachments__add(context->attachments, (struct attachment){ .fd = fd }, err);

@@ -41,7 +41,7 @@ static int usdt__describe(struct source *source, struct source_event *event,
 	const struct probe_trace_event *tev = event->tev;
 	const char *filter = source->file->spec->filter;
 
-	if (!usdt_maps__needs_gate(tev)) {
+	if (tev->unrecorded || !usdt_maps__needs_gate(tev)) {
 		bpf_output__delete(event->output);
 		event->output = NULL;
 		return 0;

@@ -22,6 +22,7 @@ static const struct pattern exclusive = { 0x3f800000, 0x08000000 };
 static const struct pattern exclusive_load = { 0x3fc00000, 0x08400000 };
 static const struct pattern pair_swap = { 0xbfa00000, 0x08200000 };
 static const struct pattern unconditional = { 0x7c000000, 0x14000000 };
+static const struct pattern plain_return = { 0xfffffc1f, 0xd65f0000 };
 static const struct pattern register_branch = { 0xfe000000, 0xd6000000 };
 
 static bool fits(u32 word, struct pattern pattern)
@@ -97,6 +98,7 @@ static bool decode(const u8 *code, size_t size, struct machine_insn *insn)
 
 	*insn = (struct machine_insn){ .len = INSN_SIZE,
 				       .is_nop = word == NOP,
+				       .returns = fits(word, plain_return),
 				       .why = why_refused(word),
 				       .opcode = word >> 22,
 				       .writes = NO_REGISTER };

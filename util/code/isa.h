@@ -20,8 +20,9 @@ struct machine_insn {
 	u8 len;
 	bool is_nop;
 	bool starts_frame; /* as a push does, and no loop */
-	bool jumps;	   /* directly, and perhaps on a condition; a call does not */
-	s64 distance;	   /* of its target, from its own start */
+	bool returns;
+	bool jumps;   /* directly, and perhaps on a condition; a call does not */
+	s64 distance; /* of its target, from its own start */
 
 	enum uprobe_verdict verdict;
 	const char *why; /* unless it works */

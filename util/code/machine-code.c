@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define SWEEP_BYTES_MAX 4096
+#define SWEEP_BYTES_MAX	   4096
+#define FUNCTION_BYTES_MAX (16 * MiB)
 /* How far an x86 jump with an 8-bit distance reaches, with its own length. */
 #define NEAR_REACH (128 + MACHINE_INSN_MAX)
 /* Decoding that starts in the middle of an instruction falls into step well within this. */
@@ -174,4 +175,28 @@ bool machine_code__is_not_called(struct machine_code *code, u64 addr)
 	      (cfa->number != code->isa->sp || cfa->number2 != code->isa->cfa_offset);
 	free(frame);
 	return odd || is_signal_frame;
+}
+
+bool machine_code__find_exits(const struct machine_code *code, u64 addr, u64 size,
+			      struct function_exits *exits)
+{
+	u8 *bytes = size && size <= FUNCTION_BYTES_MAX ? malloc(size) : NULL;
+	bool ok = bytes && read_at(code, addr, bytes, size) == size;
+	struct machine_insn insn;
+
+	for (u64 at = 0; ok && at < size; at += insn.len) {
+		ok = code->isa->decode(bytes + at, size - at, &insn);
+		if (ok && insn.returns && insn.verdict == UPROBE_WORKS)
+			ok = !vec__append(&exits->returns, addr + at);
+		else if (ok && insn.jumps && at + insn.distance >= size)
+			ok = !vec__append(&exits->jumps, addr + at + insn.distance);
+	}
+	free(bytes);
+	return ok;
+}
+
+void function_exits__exit(struct function_exits *exits)
+{
+	vec__exit(&exits->returns);
+	vec__exit(&exits->jumps);
 }

@@ -5,6 +5,7 @@
 
 #include <elfutils/libdw.h>
 
+#include "util/base/vec.h"
 #include "util/code/isa.h"
 #include "util/sym/elf-file.h"
 
@@ -31,5 +32,19 @@ size_t machine_code__go_stack_check(const struct machine_code *code, u64 addr);
 bool machine_code__is_in_atomic(const struct machine_code *code, u64 addr);
 /* Whether the unwinding tables show that the stack at @addr is not as a call leaves it. */
 bool machine_code__is_not_called(struct machine_code *code, u64 addr);
+
+/* All zeroes is none. */
+struct function_exits {
+	VEC(u64) returns; /* where those instructions are */
+	VEC(u64) jumps;	  /* where the direct ones lead that leave the function */
+};
+
+/*
+ * Adds those of the function of @size bytes at @addr. False if its instructions do not fill exactly
+ * that, so that some of them may be data, or when out of memory.
+ */
+bool machine_code__find_exits(const struct machine_code *code, u64 addr, u64 size,
+			      struct function_exits *exits);
+void function_exits__exit(struct function_exits *exits);
 
 #endif

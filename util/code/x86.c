@@ -323,6 +323,7 @@ static bool decode(const u8 *code, size_t size, bool is_64, struct machine_insn 
 		(!x.vex && x.map == MAP_PLAIN && (x.opcode & 0xf8) == 0x50) ||
 		(is(&x, MAP_0F, 0x1e) && x.rep) ||
 		((is(&x, MAP_PLAIN, 0x81) || is(&x, MAP_PLAIN, 0x83)) && x.modrm == 0xec);
+	insn->returns = is(&x, MAP_PLAIN, 0xc3) || is(&x, MAP_PLAIN, 0xc2);
 	insn->jumps = !x.vex && (x.form == 'j' || x.form == 'J') && !is(&x, MAP_PLAIN, 0xe8);
 	memcpy(&far, padded + x.at, sizeof(far));
 	insn->distance = insn->len + (s64)(immediate == 1 ? (s8)far : far);

@@ -92,6 +92,10 @@ static void mark(struct swap_guard *guard, struct guarded_task *task)
 		if (guard->evlist->calls.attr.inherit)
 			open_marker(guard, task,
 				    perf_event__idle_trace_attr(guard->evlist->calls.tev->id));
+		vec__for_each(anchor, &guard->evlist->anchors) {
+			if (anchor->inherit)
+				open_marker(guard, task, perf_event__idle_trace_attr(anchor->id));
+		}
 	}
 	task->state = MARKER_OPENED;
 }
@@ -160,12 +164,9 @@ static bool take_records(const task_records_t *records, void *arg)
 int swap_guard__start(struct swap_guard *guard, const struct evlist *evlist,
 		      const struct target *target, struct error *err)
 {
-	bool needed = evlist->calls.attr.inherit;
 	int ret;
 
-	evlist__for_each(evsel, evlist)
-		needed |= is_inherited_uprobe(evsel);
-	if (!needed || target->kind == TARGET_CPUS ||
+	if (!evlist__inherits_uprobes(evlist) || target->kind == TARGET_CPUS ||
 	    (evlist->tracker.attr.sample_type & PERF_SAMPLE_READ))
 		return 0;
 	guard->evlist = evlist;

@@ -216,12 +216,11 @@ static struct perf_event_attr build_tracker(const struct evlist *evlist,
 		attr.mmap_data |= (evsel->attr.sample_type & PERF_SAMPLE_ADDR) ||
 				  (evsel->attr.sample_stack_user &&
 				   evsel->sampling.call_graph == CALL_GRAPH_DWARF);
-		/* This forbids the swap of events that compat/context-swap.h describes. */
-		if (((evsel__is_uprobe(evsel) && evsel->attr.inherit) ||
-		     (evlist->calls.tev && attr.inherit)) &&
-		    opts->target != TARGET_CPUS && opts->kernel->inherit_and_read)
-			attr.sample_type |= PERF_SAMPLE_READ;
 	}
+	/* This forbids the swap of events that compat/context-swap.h describes. */
+	if (evlist__inherits_uprobes(evlist) && opts->target != TARGET_CPUS &&
+	    opts->kernel->inherit_and_read)
+		attr.sample_type |= PERF_SAMPLE_READ;
 	return attr;
 }
 

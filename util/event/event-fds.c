@@ -117,6 +117,21 @@ void event_fds__disable(const struct event_fds *fds)
 	}
 }
 
+/* The durations of the spans that are sent are counted by the drain, after the filter. */
+static void read_spans(struct evsel *evsel)
+{
+	struct span_counts counts = gate__read_span_counts(evsel->gate);
+	struct ledger *ledger = &evsel->ledger;
+
+	if (evsel__samples(evsel))
+		memcpy(counts.durations, ledger->spans.durations, sizeof(counts.durations));
+	ledger->spans = counts;
+	ledger->cut_strings = counts.cut;
+	ledger->count = 0;
+	for (int slot = 0; slot < SPAN_SLOTS; slot++)
+		ledger->count += counts.durations[slot];
+}
+
 int event_fds__read(const struct event_fds *fds, struct error *err)
 {
 	vec__for_each(event, &fds->all) {
@@ -125,6 +140,8 @@ int event_fds__read(const struct event_fds *fds, struct error *err)
 		/* A gate's perf event counts nothing. Either the gate does, or the drain. */
 		if (event->evsel->kind != EVSEL_GATE)
 			ledger->count = ledger->time_enabled = ledger->time_running = 0;
+		else if (ledger->timed && !event->cpu_index)
+			read_spans(event->evsel);
 		else if (!evsel__samples(event->evsel) && !event->cpu_index)
 			ledger->count = gate__read_counts(event->evsel->gate).kept;
 		if (event->evsel->attr.read_format & PERF_FORMAT_LOST)

@@ -46,6 +46,18 @@ bool evlist__has_kind(const struct evlist *evlist, enum evsel_kind kind)
 	return false;
 }
 
+bool evlist__inherits_uprobes(const struct evlist *evlist)
+{
+	bool any = false;
+
+	evlist__for_each(evsel, evlist)
+		any |= (evsel__is_uprobe(evsel) || evlist->calls.tev) &&
+		       !evsel->sampling.no_inherit;
+	vec__for_each(anchor, &evlist->anchors)
+		any |= anchor->inherit;
+	return any;
+}
+
 void evlist__exit(struct evlist *evlist)
 {
 	vec__for_each(evsel, &evlist->all)
@@ -54,4 +66,5 @@ void evlist__exit(struct evlist *evlist)
 		evsel__delete(*counter);
 	vec__exit(&evlist->all);
 	vec__exit(&evlist->map_counters);
+	vec__exit(&evlist->anchors);
 }

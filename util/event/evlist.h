@@ -5,6 +5,15 @@
 
 #include "util/event/evsel.h"
 
+/*
+ * A uprobe event that runs a program and is not recorded. The kernel plants it only in the
+ * processes that have a perf event of it, so each of the target's tasks gets an idle one.
+ */
+struct anchor {
+	u64 id; /* in tracefs */
+	bool inherit;
+};
+
 /* All zeroes is an empty list. */
 struct evlist {
 	VEC(struct evsel *) all;
@@ -15,6 +24,7 @@ struct evlist {
 	struct evsel tracker;
 	struct evsel calls; /* an EVSEL_CALLS if it has a tev. No sink gets its samples. */
 	VEC(struct evsel *) map_counters;
+	VEC(struct anchor) anchors;
 };
 
 #define evlist__for_each(pos, evlist)                             \
@@ -26,6 +36,7 @@ int evlist__add(struct evlist *evlist, struct evsel *evsel, struct error *err);
 /* The first that is called @name, or that is once its terms and modifiers are left out; or NULL. */
 struct evsel *evlist__find(const struct evlist *evlist, const char *name);
 bool evlist__has_kind(const struct evlist *evlist, enum evsel_kind kind);
+bool evlist__inherits_uprobes(const struct evlist *evlist);
 void evlist__exit(struct evlist *evlist);
 
 static inline struct evsel *evlist__at(const struct evlist *evlist, size_t index)

@@ -4,6 +4,7 @@
 #define UTIL_EVENT_LEDGER_H
 
 #include "util/base/types.h"
+#include "util/insn/span-abi.h"
 
 /* Why a sample that was meant for the sink did not reach it. */
 enum loss {
@@ -38,6 +39,9 @@ struct ledger {
 	u64 dropped, passed;
 	u64 foreign; /* hits of tasks outside the target. For an output, only whether there were
 			any. */
+
+	bool timed; /* its samples are spans */
+	struct span_counts spans;
 
 	/* How far @hits and @passed grew while all events were surely enabled: see run/audit.h. */
 	u64 hits_within, passed_within;

@@ -81,6 +81,13 @@ static u8 *put_callchain(struct sample_builder *builder, const struct evsel *evs
 
 	if (!parts->ips || !evsel__records_callchain(evsel))
 		return (u8 *)nr;
+	/* A function that has returned is not on the stack that the reader unwinds. */
+	if (evsel->sampling.call_graph == CALL_GRAPH_DWARF && missing && !parts->nr_ips) {
+		*nr = 2;
+		*to++ = PERF_CONTEXT_USER;
+		*to++ = builder->sample.ip;
+		return (u8 *)to;
+	}
 	/* The reader unwinds all of user space from the copy of the stack. */
 	if (!parts->nr_ips ||
 	    (evsel->sampling.call_graph == CALL_GRAPH_DWARF && parts->ips[0] == PERF_CONTEXT_USER))
@@ -171,6 +178,8 @@ static bool select_hit(struct output_sample *sample, struct evsel *evsel,
 			   (evsel->gate->settings.period ?: 1);
 
 	evsel->ledger.count += weight;
+	if (evsel->ledger.timed && weight)
+		evsel->ledger.spans.durations[63 - __builtin_clzll(weight)]++;
 	sample->period = selection__sample(selection, sample->cpu, sample->time, weight);
 	return sample->period;
 }

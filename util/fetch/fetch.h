@@ -30,6 +30,16 @@ struct probe_fetch {
 	bool user;		 /* a kprobe's last load is from user memory */
 };
 
+/* The fields that a span fills in as it ends. */
+enum span_field {
+	SPAN_FIELD_NONE,
+	SPAN_FIELD_RESULT,
+	SPAN_FIELD_DURATION,
+};
+
+/* SPAN_RESULT_SIGNED of insn/span-abi.h. */
+#define FETCH_RESULT_SIGNED 0x80
+
 /* One field of an event. It is the same at all of the event's sites. */
 struct probe_trace_arg {
 	char name[PROBE_ARG_NAME_MAX + 1];
@@ -39,7 +49,14 @@ struct probe_trace_arg {
 	u8 bit_size; /* 0 unless it is a bit field */
 	bool is_signed;
 	bool string;
+	enum span_field at_end;
 };
+
+/* How much it takes of the kernel's record, in which fields are packed. */
+static inline u32 probe_trace_arg__room(const struct probe_trace_arg *arg)
+{
+	return arg->string ? sizeof(u32) : arg->size;
+}
 
 /* Makes the value so far an address to read from. False if there are too many such. */
 bool probe_fetch__load(struct probe_fetch *fetch);

@@ -10,9 +10,10 @@ struct reader {
 	struct scope *scope;
 	struct location_context context;
 	struct instance *instance;
-	bool on_entry;	  /* of the function whose frame it is */
-	bool follows_abi; /* so the parameters are where a caller puts them */
-	bool public;	  /* so the compiler cannot have changed that */
+	bool on_entry;		   /* of the function whose frame it is */
+	bool follows_abi;	   /* so the parameters are where a caller puts them */
+	bool is_go, has_go_result; /* the first of its results stands for them all */
+	bool public;		   /* so the compiler cannot have changed that */
 };
 
 static struct variable variable_of(Dwarf_Die *die)
@@ -21,6 +22,15 @@ static struct variable variable_of(Dwarf_Die *die)
 				  .type = ctype__of_die(die),
 				  .param = dwarf_tag(die) == DW_TAG_formal_parameter,
 				  .missing = "has been optimised away" };
+}
+
+static bool is_go_result(Dwarf_Die *param)
+{
+	Dwarf_Attribute attr;
+	bool flag = false;
+
+	dwarf_formflag(dwarf_attr_integrate(param, DW_AT_variable_parameter, &attr), &flag);
+	return flag;
 }
 
 static void forget_place(struct variable *variable, const char *why)
@@ -46,8 +56,7 @@ static bool locate_param(const struct reader *reader, Dwarf_Die *copy, Dwarf_Die
  * it to. A probe after those could be at the top of a loop and fire many times for one call, so it
  * stays on the entry, and the calling convention says where the parameters are.
  */
-static int add_params(const struct reader *reader, Dwarf_Die *declaration,
-		      struct call_layout *layout)
+static int add_params(struct reader *reader, Dwarf_Die *declaration, struct call_layout *layout)
 {
 	die__for_each_child(die, declaration) {
 		struct variable param = variable_of(die), passed = param;
@@ -58,6 +67,10 @@ static int add_params(const struct reader *reader, Dwarf_Die *declaration,
 		if (!param.param)
 			continue;
 		call_layout__next(layout, &passed);
+		if (reader->is_go && !reader->has_go_result && is_go_result(die)) {
+			reader->scope->result = param.type;
+			reader->has_go_result = true;
+		}
 		/* Go lists its results too, and calls those without a name ~r0 and so on. */
 		if (!param.name || text__after(param.name, "~r"))
 			continue;
@@ -131,6 +144,7 @@ int scope__from_dwarf(struct scope *scope, struct image *image, const struct pla
 		func_symbol__piece(place->function.name ?: "", &len) == FUNCTION_WHOLE &&
 		die__number(&origin, DW_AT_calling_convention, DW_CC_normal) == DW_CC_normal;
 	reader.public = dwarf_hasattr_integrate(&origin, DW_AT_external);
+	reader.is_go = dwarf_srclang(&unit) == DW_LANG_Go;
 	layout = call_layout__start(scope->result);
 	if (add_params(&reader, &origin, &layout) || add_locals(&reader, &reader.instance->die, 0))
 		return error__nomem(err);

@@ -23,7 +23,7 @@ bool site_args__need_scope(const struct perf_probe_point *point)
 		if (!is_raw(arg))
 			return true;
 	}
-	return false;
+	return point->timing == TIMING_TO_RETURN;
 }
 
 bool site_args__name_variables(const struct perf_probe_point *point)
@@ -200,12 +200,89 @@ static int add_arg(struct site_args *args, const struct perf_probe_arg *arg,
 	return add_field(args, arg, variable, err);
 }
 
+/*
+ * A span's result is not there yet on entry, and its end does not know which function it is in. So
+ * the field is given the result's form: see insn/span-abi.h.
+ */
+static void defer_result(struct site_args *args)
+{
+	struct probe_trace_arg *field = &args->fields[args->nr - 1];
+	const bool known = !args->missing[args->nr - 1];
+
+	field->at_end = SPAN_FIELD_RESULT;
+	args->fetches[args->nr - 1] = (struct probe_fetch){
+		.base = FETCH_CONSTANT,
+		.value = known ? 8 * field->size | (field->is_signed ? FETCH_RESULT_SIGNED : 0) : 0,
+	};
+}
+
+static int defer_asked_result(struct site_args *args, bool again, struct error *err)
+{
+	const struct probe_fetch *fetch = &args->fetches[args->nr - 1];
+
+	if (again || args->fields[args->nr - 1].string || fetch->nr_loads || fetch->bit_size ||
+	    (fetch->base == FETCH_REGISTER && fetch->value != host_abi.result))
+		return error__set(err, EINVAL, "with --slower-than, $retval is one plain number");
+	defer_result(args);
+	return 0;
+}
+
+/* One event has the functions of a glob, whatever they return. A result that is no number is 0. */
+static int add_result(struct site_args *args, const struct perf_probe_point *point,
+		      const struct scope *scope, struct error *err)
+{
+	const struct perf_probe_arg arg = { .kind = PROBE_ARG_RETVAL, .var = "retval" };
+	struct variable result = { .name = arg.var, .type = scope->result };
+	const bool glob = perf_probe_point__is_glob(point);
+
+	variable__place_result(&result);
+	if (result.missing || result.has_upper ||
+	    (result.type.ops && ctype__shape(result.type).kind >= CTYPE_ARRAY)) {
+		if (!glob)
+			return 0;
+		result = (struct variable){ .name = arg.var, .missing = "" };
+	}
+	if (add_field(args, &arg, result, err))
+		return error__code(err);
+	defer_result(args);
+	args->missing[args->nr - 1] = NULL;
+	if (glob) {
+		struct probe_trace_arg *field = &args->fields[args->nr - 1];
+
+		strcpy(field->type, "s64");
+		*field->c_type = '\0';
+		field->size = sizeof(s64);
+		field->is_signed = true;
+	}
+	return 0;
+}
+
+static int add_duration(struct site_args *args, struct error *err)
+{
+	const struct perf_probe_arg arg = { .name = "duration", .type = { 'u', sizeof(u64) } };
+
+	if (add_field(args, &arg, (struct variable){ .at.base = FETCH_CONSTANT }, err))
+		return error__hint(
+			err, "--slower-than adds it; give the ARG another name, as in d=duration");
+	args->fields[args->nr - 1].at_end = SPAN_FIELD_DURATION;
+	return 0;
+}
+
 int site_args__resolve(struct site_args *args, const struct perf_probe_point *point,
 		       const struct scope *scope, struct error *err)
 {
+	bool lacks_result = point->timing == TIMING_TO_RETURN;
+
 	vec__for_each(arg, &point->args) {
-		if (add_arg(args, arg, scope, err))
+		const bool deferred =
+			arg->kind == PROBE_ARG_RETVAL && point->timing == TIMING_TO_RETURN;
+
+		if (add_arg(args, arg, scope, err) ||
+		    (deferred && defer_asked_result(args, !lacks_result, err)))
 			return error__prefix(err, "argument \"%s\"", arg->text);
+		lacks_result &= !deferred;
 	}
-	return 0;
+	if (lacks_result && add_result(args, point, scope, err))
+		return error__code(err);
+	return point->timing ? add_duration(args, err) : 0;
 }

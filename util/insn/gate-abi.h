@@ -3,7 +3,7 @@
 #ifndef UTIL_INSN_GATE_ABI_H
 #define UTIL_INSN_GATE_ABI_H
 
-#include <linux/types.h>
+#include "util/insn/span-abi.h"
 
 /* The kernel's PERF_MAX_TRACE_SIZE. */
 #define GATE_RECORD_MAX 8192
@@ -31,7 +31,7 @@ enum linked_function {
 	LINK_PROGRAM = 0x70627010, /* the user's */
 	LINK_IN_SCOPE,
 	LINK_SEND,
-	LINK_FIND_STRINGS,
+	LINK_FETCH,
 };
 
 /* What a gate does with a hit that the program keeps. */
@@ -39,6 +39,7 @@ enum gate_action {
 	GATE_RETURNS, /* returns 1, so that the kernel takes a sample */
 	GATE_COUNTS,  /* counts it if it is the target's */
 	GATE_SENDS,   /* and sends a sample */
+	GATE_PAIRS,   /* starts or ends a span, if it is the target's */
 };
 
 /* What the gates and the wrappers of one program have in common. */
@@ -66,6 +67,8 @@ struct gate_settings {
 	__u64 period;	   /* every Nth kept hit is sent; 0 for all */
 	__u64 counts;	   /* a per-CPU array with one struct gate_counts */
 	__u64 samples;	   /* a perf event array */
+	__u64 nr_sites;	   /* of a multi-probe, if its hits are to be counted for each; or 0 */
+	__u64 site_counts; /* an array of those counts, by the cookie */
 	__u64 with_comm;   /* the sample starts with the task's name */
 
 	/* A tracepoint's record. Offsets are 0 where there is no such field. */
@@ -89,6 +92,8 @@ struct gate_settings {
 	__u64 strings_scratch; /* an array with GATE_STRING_SLOTS of struct strings_slot per CPU */
 	__u64 strings_unsent;  /* an array with one count, of the copies that found no room */
 	__u64 in_kernel;       /* the probe is hit by all tasks, and may read kernel memory */
+
+	struct span_settings span;
 
 	/* Any other sample. */
 	__u64 words;   /* how many to copy from the context */

@@ -1,37 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The functions that are linked around a user's program: see gate.h. Each has a section of its own
- * and needs no relocations, so the linker takes its instructions as they are.
+ * The functions that are linked around a user's program: see gate.h.
  */
-#include <perf-bpf.h>
-
-#include "util/insn/gate-abi.h"
+#include "util/insn/linked.bpf.h"
 #include "util/object/usdt-read.bpf.h"
 #include "util/scope/task-keys.h"
-
-#define LINKED(kind, member)                                                      \
-	({                                                                        \
-		__u64 value_;                                                     \
-		asm("%0 = %1 ll"                                                  \
-		    : "=r"(value_)                                                \
-		    : "i"((__u64)(kind) << 32 |                                   \
-			  __builtin_offsetof(struct gate_settings, member) / 8)); \
-		value_;                                                           \
-	})
-#define SETTING(member) LINKED(LINK_NUMBER, member)
-#define MAP(member)	((void *)LINKED(LINK_MAP, member))
 
 static int (*const run_program)(void *ctx) = (void *)LINK_PROGRAM;
 static int (*const is_in_scope)(void *ctx) = (void *)LINK_IN_SCOPE;
 static int (*const send_sample)(void *ctx) = (void *)LINK_SEND;
-static int (*const find_strings)(void *ctx, __u64 *addresses) = (void *)LINK_FIND_STRINGS;
-
-static __always_inline void *only_value(void *array)
-{
-	const __u32 zero = 0;
-
-	return bpf_map_lookup_elem(array, &zero);
-}
+static int (*const find_strings)(void *ctx, __u64 *addresses) = (void *)LINK_FETCH;
 
 static __always_inline void count(__u64 *counter)
 {
@@ -62,6 +40,15 @@ int in_scope(void *ctx)
 	key |= SCOPE_KEY_GLOBAL_TID;
 	origin = bpf_map_lookup_elem(MAP(program.scope_tasks), &key);
 	return origin && (!SETTING(program.original_only) || *origin == SCOPE_ORIGINAL);
+}
+
+static __always_inline void count_site(void *ctx)
+{
+	const __u32 index = bpf_get_attach_cookie(ctx);
+	__u64 *hits = bpf_map_lookup_elem(MAP(site_counts), &index);
+
+	if (hits)
+		__sync_fetch_and_add(hits, 1);
 }
 
 SEC("linked/gate")
@@ -95,24 +82,12 @@ int gate(void *ctx)
 		return SETTING(result);
 	}
 	count(&counts->kept);
-	if (SETTING(action) == GATE_SENDS &&
+	if (SETTING(nr_sites))
+		count_site(ctx);
+	if (SETTING(action) >= GATE_SENDS &&
 	    (!SETTING(period) || !(counts->kept % SETTING(period))))
 		send_sample(ctx);
 	return SETTING(result);
-}
-
-/* @start is that of a struct gate_record, of which @size bytes follow the name. */
-static __always_inline int send(void *ctx, char *start, __u64 size)
-{
-	struct gate_header *header = (void *)start + GATE_COMM_SIZE;
-
-	header->size = size;
-	header->pid = bpf_get_current_pid_tgid();
-	if (!SETTING(with_comm))
-		return bpf_perf_event_output(ctx, MAP(samples), BPF_F_CURRENT_CPU, header, size);
-	bpf_get_current_comm(start, GATE_COMM_SIZE);
-	return bpf_perf_event_output(ctx, MAP(samples), BPF_F_CURRENT_CPU, start,
-				     GATE_COMM_SIZE + size);
 }
 
 /* No program of a tracepoint runs within another, so they can share the scratch space. */
@@ -134,7 +109,7 @@ int send_record(void *ctx)
 	if (size > GATE_RECORD_MAX)
 		size = GATE_RECORD_MAX;
 	bpf_probe_read_kernel(record->fields, size, ctx + sizeof(record->header));
-	return send(ctx, record->comm, sizeof(record->header) + size);
+	return send(ctx, MAP(samples), record->comm, sizeof(record->header) + size);
 }
 
 SEC("linked/send_words")
@@ -153,7 +128,7 @@ int send_words(void *ctx)
 	} else {
 		bpf_probe_read_kernel(record.words, size, ctx);
 	}
-	return send(ctx, record.comm, sizeof(record.header) + size);
+	return send(ctx, MAP(samples), record.comm, sizeof(record.header) + size);
 }
 
 /* The record that the marker's uprobe would make, if tracefs could fetch all its arguments. */
@@ -179,14 +154,7 @@ int send_marker(struct pt_regs *ctx)
 		bpf_probe_read_kernel(record.fields + at, sizeof(value), &value);
 		at += sizes & 0xf;
 	}
-	return send(ctx, record.comm, sizeof(record.header) + sizeof(record.ip) + at);
-}
-
-static __always_inline long read_string(char *to, __u32 size, __u64 address)
-{
-	if (SETTING(in_kernel) && (__s64)address < 0)
-		return bpf_probe_read_kernel_str(to, size, (void *)address);
-	return bpf_probe_read_user_str(to, size, (void *)address);
+	return send(ctx, MAP(samples), record.comm, sizeof(record.header) + sizeof(record.ip) + at);
 }
 
 /* The sums are kept in the slot, so that the verifier need not follow each way to reach them. */

@@ -49,6 +49,13 @@ int gate__create_maps(struct gate *gate, struct error *err)
 	if (fd < 0)
 		return fd;
 	gate->settings.counts = fd;
+	if (gate->settings.nr_sites) {
+		fd = create_map(BPF_MAP_TYPE_ARRAY, "perf_bpf_hits", sizeof(u64),
+				gate->settings.nr_sites, err);
+		if (fd < 0)
+			return fd;
+		gate->settings.site_counts = fd;
+	}
 	if (gate->settings.nr_strings) {
 		fd = gate__create_array(BPF_MAP_TYPE_ARRAY, "perf_bpf_unsent", sizeof(u32), err);
 		if (fd < 0)
@@ -68,20 +75,45 @@ int gate__create_maps(struct gate *gate, struct error *err)
 	return gate->settings.marker_fields ? create_marker_sites(&gate->settings, err) : 0;
 }
 
+/* Reads a per-CPU array whose one value is @nr counts. They stay 0 if it cannot be read. */
+static void add_up(int fd, u64 *sums, size_t nr)
+{
+	const size_t total = nr * max(libbpf_num_possible_cpus(), 1);
+	u64 *each = calloc(total, sizeof(*each));
+
+	if (each && !bpf_map_lookup_elem(fd, &(u32){ 0 }, each)) {
+		for (size_t i = 0; i < total; i++)
+			sums[i % nr] += each[i];
+	}
+	free(each);
+}
+
+#define READ_SUMS(type, fd)                                     \
+	({                                                      \
+		union {                                         \
+			type counts;                            \
+			u64 words[sizeof(type) / sizeof(u64)];  \
+		} sums = {};                                    \
+		add_up(fd, sums.words, ARRAY_SIZE(sums.words)); \
+		sums.counts;                                    \
+	})
+
 struct gate_counts gate__read_counts(const struct gate *gate)
 {
-	const int nr_cpus = max(libbpf_num_possible_cpus(), 1);
-	struct gate_counts each[nr_cpus], sum = {};
+	return READ_SUMS(struct gate_counts, gate->settings.counts);
+}
 
-	memset(each, 0, sizeof(each));
-	bpf_map_lookup_elem(gate->settings.counts, &(u32){ 0 }, each);
-	for (int cpu = 0; cpu < nr_cpus; cpu++) {
-		sum.dropped += each[cpu].dropped;
-		sum.foreign += each[cpu].foreign;
-		sum.oversize += each[cpu].oversize;
-		sum.kept += each[cpu].kept;
-	}
-	return sum;
+struct span_counts gate__read_span_counts(const struct gate *gate)
+{
+	return READ_SUMS(struct span_counts, gate->settings.span.counts);
+}
+
+u64 gate__read_site_count(const struct gate *gate, u32 site)
+{
+	u64 count = 0;
+
+	bpf_map_lookup_elem(gate->settings.site_counts, &site, &count);
+	return count;
 }
 
 u32 gate__read_unsent_strings(const struct gate *gate)
@@ -104,15 +136,14 @@ struct sent_counts gate__read_map_counts(const struct loaded_map *map)
 
 void gate__exit(struct gate *gate)
 {
+	struct gate_settings *settings = &gate->settings;
+	__u64 *const maps[] = { &settings->counts, &settings->samples, &settings->marker_sites,
+				&settings->strings_unsent, &settings->site_counts };
+
 	file__close(&gate->prog_fd);
-	if (gate->settings.counts)
-		close(gate->settings.counts);
-	if (gate->settings.samples)
-		close(gate->settings.samples);
-	if (gate->settings.marker_sites)
-		close(gate->settings.marker_sites);
-	if (gate->settings.strings_unsent)
-		close(gate->settings.strings_unsent);
-	gate->settings.strings_unsent = 0;
-	gate->settings.counts = gate->settings.samples = gate->settings.marker_sites = 0;
+	for (size_t i = 0; i < ARRAY_SIZE(maps); i++) {
+		if (*maps[i])
+			close(*maps[i]);
+		*maps[i] = 0;
+	}
 }

@@ -31,6 +31,9 @@ struct gate {
 int gate__create_maps(struct gate *gate, struct error *err);
 /* Adds up those of all CPUs. */
 struct gate_counts gate__read_counts(const struct gate *gate);
+/* The same for the gate that a span's samples come from. */
+struct span_counts gate__read_span_counts(const struct gate *gate);
+u64 gate__read_site_count(const struct gate *gate, u32 site);
 u32 gate__read_unsent_strings(const struct gate *gate);
 void gate__exit(struct gate *gate);
 

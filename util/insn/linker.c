@@ -5,17 +5,19 @@
 #include <string.h>
 
 #include "util/base/embed.h"
+#include "util/base/text.h"
 #include "util/object/elf-image.h"
 #include "util/object/static-funcs.h"
 
 #define LD_IMM64 (BPF_LD | BPF_IMM | BPF_DW)
 
 EMBED_BPF(gate_object, "insn/gate");
+EMBED_BPF(span_object, "insn/span");
 
 struct linker {
 	const struct link_request *request;
 	struct linked_program *out;
-	struct elf_image functions;
+	struct elf_image gate_functions, span_functions;
 	size_t program_start, program_end;
 	size_t *starts; /* of each redirect's function, or 0 until it is needed */
 };
@@ -51,12 +53,14 @@ static void apply_setting(struct bpf_insn *insn, const struct gate_settings *set
 /* Returns where the function starts. */
 static size_t add_function(struct linker *linker, const char *section)
 {
-	const size_t index = elf_image__find(&linker->functions, section);
+	const struct elf_image *functions =
+		text__after(section, "span/") ? &linker->span_functions : &linker->gate_functions;
+	const size_t index = elf_image__find(functions, section);
 	struct assembly *code = &linker->out->code;
 	const size_t start = code->insns.nr;
 
-	assembly__add(code, (const void *)elf_image__data(&linker->functions, index),
-		      linker->functions.sections.items[index].sh_size / sizeof(struct bpf_insn));
+	assembly__add(code, (const void *)elf_image__data(functions, index),
+		      functions->sections.items[index].sh_size / sizeof(struct bpf_insn));
 	for (size_t i = start; i + 1 < code->insns.nr; i++) {
 		if (code->insns.items[i].code == LD_IMM64)
 			apply_setting(&code->insns.items[i++], linker->request->settings);
@@ -220,7 +224,8 @@ static int describe(struct linker *linker)
 int linked_program__init(struct linked_program *linked, const struct link_request *request,
 			 struct error *err)
 {
-	struct buf object = { .data = (char *)gate_object, .len = gate_object_end - gate_object };
+	struct buf gate = { .data = (char *)gate_object, .len = gate_object_end - gate_object };
+	struct buf span = { .data = (char *)span_object, .len = span_object_end - span_object };
 	size_t starts[request->nr_redirects + 1];
 	struct linker linker = { request, linked, .starts = memset(starts, 0, sizeof(starts)) };
 	int ret;
@@ -229,14 +234,17 @@ int linked_program__init(struct linked_program *linked, const struct link_reques
 	*linked = (struct linked_program){};
 	memcpy(&linked->opts, request->opts, min(request->opts->sz, sizeof(linked->opts)));
 	linked->opts.sz = min(request->opts->sz, sizeof(linked->opts));
-	ret = elf_image__open(&linker.functions, &object, err);
+	ret = elf_image__open(&linker.gate_functions, &gate, err);
+	if (!ret && request->settings->span.role)
+		ret = elf_image__open(&linker.span_functions, &span, err);
 	if (!ret) {
 		link_code(&linker);
 		ret = linked->code.failed ? -ENOMEM : describe(&linker);
 		if (ret)
 			error__sys(err, -ret, "cannot link it with its gate");
 	}
-	elf_image__close(&linker.functions);
+	elf_image__close(&linker.gate_functions);
+	elf_image__close(&linker.span_functions);
 	return ret;
 }
 

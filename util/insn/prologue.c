@@ -16,10 +16,17 @@
 #define SLOT_READ   (-8)
 #define SLOT_ARG(i) (-16 - 8 * (int)(i))
 
+/* Which arguments are fetched, and where they go. */
+enum purpose {
+	FOR_PROGRAM, /* the first three, into its registers */
+	FOR_STRINGS, /* the addresses of those, into an array */
+	FOR_SPAN,    /* all, into a struct open_span */
+};
+
 struct emitter {
 	struct assembly *code;
 	const struct probe_ops *ops;
-	bool strings; /* it fetches those, and not the first arguments */
+	enum purpose purpose;
 };
 
 struct site_ref {
@@ -108,18 +115,50 @@ static void fetch_value(struct emitter *out, const struct probe_fetch *fetch,
 
 static bool is_fetched(const struct emitter *out, const struct site_ref *ref, size_t index)
 {
-	return out->strings ? ref->tev->args.items[index].string : index < PROLOGUE_ARGS;
+	if (out->purpose == FOR_PROGRAM)
+		return index < PROLOGUE_ARGS;
+	return out->purpose == FOR_SPAN || ref->tev->args.items[index].string;
+}
+
+static void store_field(struct emitter *out, u8 size, u32 offset)
+{
+	static const u8 widths[] = { [1] = BPF_B, [2] = BPF_H, [4] = BPF_W, [8] = BPF_DW };
+
+	emit(out, BPF_STX_MEM(widths[size], REG_OUT, REG_VALUE,
+			      offsetof(struct open_span, record) + offset));
 }
 
 static void fetch_args(struct emitter *out, const struct site_ref *ref)
 {
-	for (size_t i = 0, slot = 0; i < ref->tev->args.nr; i++) {
+	const size_t addresses =
+		out->purpose == FOR_SPAN ? offsetof(struct open_span, string_addresses) : 0;
+
+	for (size_t i = 0, slot = 0, end = SPAN_ARGS_OFFSET; i < ref->tev->args.nr; i++) {
+		struct probe_trace_arg arg = ref->tev->args.items[i];
+		const size_t offset = end;
+
+		end += probe_trace_arg__room(&arg);
 		if (!is_fetched(out, ref, i))
 			continue;
-		fetch_value(out, &ref->site->fetches[i], &ref->tev->args.items[i]);
-		emit(out, BPF_STX_MEM(BPF_DW, BPF_REG_10, REG_VALUE, SLOT_ARG(slot)));
-		slot++;
+		/* In a record, it is the format that gives a bit field its sign. */
+		arg.is_signed &= out->purpose == FOR_PROGRAM;
+		fetch_value(out, &ref->site->fetches[i], &arg);
+		if (out->purpose == FOR_PROGRAM)
+			emit(out, BPF_STX_MEM(BPF_DW, BPF_REG_10, REG_VALUE, SLOT_ARG(slot++)));
+		else if (arg.string)
+			emit(out, BPF_STX_MEM(BPF_DW, REG_OUT, REG_VALUE,
+					      addresses + sizeof(u64) * slot++));
+		else
+			store_field(out, arg.size, offset);
 	}
+}
+
+/* A record starts with the address of its probe. */
+static void fetch_probe_ip(struct emitter *out)
+{
+	load_register(out, REG_VALUE, host_abi.ip);
+	add_to_value(out, out->ops->user_memory ? 0 : -host_abi.kprobe_ip_skew);
+	store_field(out, sizeof(u64), sizeof(struct gate_header));
 }
 
 static bool same_layout(const struct emitter *out, const struct site_ref *a,
@@ -189,25 +228,24 @@ static void fetch_by_site(struct emitter *out, site_refs_t *refs)
 
 static void generate(struct emitter *out, site_refs_t *refs)
 {
-	const int slots = out->strings ? GATE_STRINGS_MAX : PROLOGUE_ARGS;
+	const bool is_function = out->purpose != FOR_PROGRAM;
 	bool uniform = true;
 
 	vec__for_each(ref, refs)
 		uniform &= same_layout(out, refs->items, ref);
 	emit(out, BPF_MOV64_REG(REG_CTX, BPF_REG_1));
-	if (out->strings)
+	if (is_function)
 		emit(out, BPF_MOV64_REG(REG_OUT, BPF_REG_2));
 	emit(out, BPF_MOV64_IMM(REG_ERR, 0));
-	for (int i = 0; i < slots; i++)
+	for (int i = 0; !is_function && i < PROLOGUE_ARGS; i++)
 		emit(out, BPF_STX_MEM(BPF_DW, BPF_REG_10, REG_ERR, SLOT_ARG(i)));
+	if (out->purpose == FOR_SPAN)
+		fetch_probe_ip(out);
 	if (uniform)
 		fetch_args(out, refs->items);
 	else
 		fetch_by_site(out, refs);
-	if (out->strings) {
-		for (int i = 0; i < slots; i++)
-			emit(out, BPF_LDX_MEM(BPF_DW, REG_VALUE, BPF_REG_10, SLOT_ARG(i)),
-			     BPF_STX_MEM(BPF_DW, REG_OUT, REG_VALUE, i * sizeof(u64)));
+	if (is_function) {
 		emit(out, BPF_MOV64_IMM(BPF_REG_0, 0), BPF_EXIT_INSN());
 		return;
 	}
@@ -217,10 +255,10 @@ static void generate(struct emitter *out, site_refs_t *refs)
 		emit(out, BPF_LDX_MEM(BPF_DW, BPF_REG_3 + i, BPF_REG_10, SLOT_ARG(i)));
 }
 
-static int assemble_fetches(struct assembly *code, const tevs_t *tevs, bool strings,
+static int assemble_fetches(struct assembly *code, const tevs_t *tevs, enum purpose purpose,
 			    struct error *err)
 {
-	struct emitter out = { .code = code, .strings = strings };
+	struct emitter out = { .code = code, .purpose = purpose };
 	site_refs_t refs = {};
 
 	vec__for_each(tev, tevs) {
@@ -242,12 +280,24 @@ static int assemble_fetches(struct assembly *code, const tevs_t *tevs, bool stri
 	return code->failed ? error__nomem(err) : 0;
 }
 
-int prologue__string_finder(struct assembly *code, const struct probe_trace_event *tev,
-			    struct error *err)
+static int assemble_for_event(struct assembly *code, const struct probe_trace_event *tev,
+			      enum purpose purpose, struct error *err)
 {
 	struct probe_trace_event *only = (struct probe_trace_event *)tev;
 
-	return assemble_fetches(code, &(tevs_t){ .items = &only, .nr = 1 }, true, err);
+	return assemble_fetches(code, &(tevs_t){ .items = &only, .nr = 1 }, purpose, err);
+}
+
+int prologue__string_finder(struct assembly *code, const struct probe_trace_event *tev,
+			    struct error *err)
+{
+	return assemble_for_event(code, tev, FOR_STRINGS, err);
+}
+
+int prologue__span_filler(struct assembly *code, const struct probe_trace_event *tev,
+			  struct error *err)
+{
+	return assemble_for_event(code, tev, FOR_SPAN, err);
 }
 
 /* Each record starts with the index of its instruction, and the first must stay at 0. */
@@ -261,7 +311,7 @@ int prologue__prepend(struct bpf_program *prog, const struct bpf_prog_load_opts 
 		      const tevs_t *tevs, struct error *err)
 {
 	struct assembly code = {};
-	int ret = assemble_fetches(&code, tevs, false, err);
+	int ret = assemble_fetches(&code, tevs, FOR_PROGRAM, err);
 
 	shift_records(opts->func_info, opts->func_info_cnt, opts->func_info_rec_size,
 		      code.insns.nr);

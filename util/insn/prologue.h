@@ -24,4 +24,8 @@ int prologue__prepend(struct bpf_program *prog, const struct bpf_prog_load_opts 
 int prologue__string_finder(struct assembly *code, const struct probe_trace_event *tev,
 			    struct error *err);
 
+/* The same for (ctx, struct open_span *), which fills in the record and where its strings are. */
+int prologue__span_filler(struct assembly *code, const struct probe_trace_event *tev,
+			  struct error *err);
+
 #endif

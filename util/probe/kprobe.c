@@ -172,7 +172,8 @@ static bool means_wrapper(const struct image *image, const char *name)
 
 static int find_places(struct site_maker *maker, places_t *places, struct error *err)
 {
-	const struct perf_probe_point *point = &maker->spec->point;
+	const struct perf_probe_point wanted = perf_probe_point__for_search(&maker->spec->point),
+				      *point = &wanted;
 	const struct func_symbol *function = NULL;
 	int ret;
 

@@ -6,6 +6,7 @@
 #include "util/base/buf.h"
 #include "util/base/vec.h"
 #include "util/fetch/usdt-operand.h"
+#include "util/image/image.h"
 #include "util/spec/section.h"
 
 /* The smallest page: wherever a file is mapped, its code keeps its place within one. */
@@ -20,6 +21,7 @@ struct probe_trace_point {
 	u64 offset;  /* into that */
 	char *label; /* for people: "parse+0x1c", "parse, inlined at main+0x40" */
 	struct probe_fetch *fetches;	 /* one for each of the event's arguments */
+	struct func_symbol function;	 /* that it is in, if known */
 	const struct user_image *binary; /* a uprobe's; it belongs to the set */
 	struct usdt_operand *operands;	 /* a marker's, if its fields are just those; or NULL */
 	bool starts_function;		 /* a uprobe is at the first instruction of one */
@@ -52,8 +54,11 @@ struct probe_trace_event {
 	size_t point_sites; /* of all the events that its probe point has */
 	bool has_strings;   /* among those */
 	bool retprobe;
-	bool created;	   /* by this run, which must remove it */
-	u64 id;		   /* the attr's config */
+	bool ends_at_returns; /* it starts spans that no return probe may end: see span-ends.h */
+	const struct probe_trace_event *start; /* whose calls return here, or NULL */
+	bool unrecorded;		       /* it only ends spans */
+	bool created;			       /* by this run, which must remove it */
+	u64 id;				       /* the attr's config */
 	struct buf format; /* the text that describes its fields, under its perf.data name */
 	struct probe_counts counts;
 };

@@ -37,8 +37,8 @@ static struct probe_trace_event *add_tev(struct probe_set *set, const struct pro
 static bool name_is_taken(const struct probe_set *set, const char *group, const char *name)
 {
 	vec__for_each(tev, &set->tevs) {
-		if (!(*tev)->ops->shared && strcmp((*tev)->event, name) == 0 &&
-		    strcmp((*tev)->group, group) == 0)
+		if (!(*tev)->ops->shared && !(*tev)->unrecorded &&
+		    strcmp((*tev)->event, name) == 0 && strcmp((*tev)->group, group) == 0)
 			return true;
 	}
 	return false;
@@ -48,17 +48,21 @@ struct probe_trace_event *probe_set__new_event(struct probe_set *set, const stru
 					       const char *group, const char *wanted,
 					       const char *place, tevs_t *tevs)
 {
+	struct probe_trace_event *tev;
 	char *name = strdup(wanted);
 	int number = 0;
 
-	while (name && name_is_taken(set, group, name)) {
+	while (name && place && name_is_taken(set, group, name)) {
 		free(name);
 		name = text__printf("%s_%d", wanted, ++number);
 	}
 	if (name && number)
 		pr_notice("the name %s is used twice, so the probe on %s is %s:%s", wanted, place,
 			  group, name);
-	return add_tev(set, ops, group, name, tevs);
+	tev = add_tev(set, ops, group, name, tevs);
+	if (tev)
+		tev->unrecorded = !place;
+	return tev;
 }
 
 struct probe_trace_event *probe_set__new_tracepoint(struct probe_set *set, const char *sys,
@@ -83,7 +87,7 @@ int probe_set__find(struct probe_set *set, const struct section_spec *spec, tevs
 
 /*
  * The token is in the event's name as well, since the profiles leave the group out. A name that is
- * cut, or a marker's, which another provider may have too, gets a number.
+ * cut, or that another event may have too, as a marker's may, gets a number.
  */
 static int name_in_tracefs(struct probe_set *set, struct probe_trace_event *tev, struct error *err)
 {
@@ -91,7 +95,7 @@ static int name_in_tracefs(struct probe_set *set, struct probe_trace_event *tev,
 	size_t index = 0;
 
 	tev->tracefs_group = text__printf(TOKEN_GROUP_PREFIX "%s", token);
-	if (strlen(tev->event) <= TRACEFS_NAME_PART && tev->ops != &usdt_ops) {
+	if (strlen(tev->event) <= TRACEFS_NAME_PART && tev->ops != &usdt_ops && !tev->unrecorded) {
 		tev->tracefs_event = text__printf("%s_%s", tev->event, token);
 	} else {
 		while (set->tevs.items[index] != tev)

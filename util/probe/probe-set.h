@@ -40,7 +40,8 @@ static inline bool probe_set__report_changes(const struct probe_set *set)
 void probe_set__read_counts(struct probe_set *set);
 
 /* For the kinds' find(). Each adds a new event to the set and to @tevs, or returns NULL. */
-/* A name that is taken gets a number, and a notice that tells its @place. */
+/* A name that is taken gets a number, and a notice that tells its @place. That is NULL for an event
+ * that is not recorded, which may share its name. */
 struct probe_trace_event *probe_set__new_event(struct probe_set *set, const struct probe_ops *ops,
 					       const char *group, const char *wanted,
 					       const char *place, tevs_t *tevs);

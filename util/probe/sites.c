@@ -72,11 +72,13 @@ static int findnew_event(struct making *making, char *name, struct probe_trace_e
 		error__set(err, EINVAL, "the functions that it matches return different types");
 		return error__hint(err, "give one for them all, as in $retval:s32");
 	}
-	*tev = probe_set__new_event(making->maker->set, probe_ops__of(spec), PERF_BPF_PROBE_GROUP,
-				    name, perf_probe_point__name(&spec->point), making->tevs);
+	*tev = probe_set__new_event(
+		making->maker->set, probe_ops__of(spec), PERF_BPF_PROBE_GROUP, name,
+		spec->point.unrecorded ? NULL : perf_probe_point__name(&spec->point), making->tevs);
 	if (!*tev || probe_trace_event__add_fields(*tev, making->args.fields, making->args.nr))
 		return error__nomem(err);
 	(*tev)->retprobe = spec->point.retprobe;
+	(*tev)->ends_at_returns = making->maker->ends_at_returns;
 	(*tev)->point_sites = making->nr_places;
 	return 0;
 }
@@ -141,6 +143,7 @@ static int add_site(struct making *making, const struct place *place, struct err
 	site = vec__push(&tev->sites);
 	if (!site)
 		return error__nomem(err);
+	site->function = place->function;
 	site->label = place__label(place);
 	site->fetches = calloc(args->nr + 1, sizeof(*site->fetches));
 	if (!site->label || !site->fetches)

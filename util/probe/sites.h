@@ -11,7 +11,8 @@ struct site_maker {
 	struct probe_set *set;
 	const struct section_spec *spec;
 	struct image *image;
-	bool other_abi; /* its functions are not called as those of 64-bit C are */
+	bool ends_at_returns; /* for its events */
+	bool other_abi;	      /* its functions are not called as those of 64-bit C are */
 	/* Fails, if it finds nothing, only when @required. */
 	int (*read_scope)(const struct site_maker *maker, const struct place *place, bool required,
 			  struct scope *scope, struct error *err);

@@ -205,7 +205,9 @@ static int check_places(struct checking *checking, places_t *places, struct erro
 			err, EPERM,
 			"%s is a Go program, which a return probe crashes when a goroutine's stack moves",
 			checking->binary->image.title);
-		return error__hint(err, "probe the line of each return instead; " FORCE_HINT);
+		return error__hint(
+			err,
+			"probe the line of each return instead, or its entry with --slower-than 0; " FORCE_HINT);
 	}
 	if (guards_returns && return_hazards__init(&checking->hazards, checking->binary,
 						   perf_probe_point__is_glob(point)))

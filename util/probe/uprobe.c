@@ -11,6 +11,7 @@
 #include "util/probe/site-marks.h"
 #include "util/probe/sites.h"
 #include "util/probe/uprobe-checks.h"
+#include "util/probe/uretprobe-checks.h"
 #include "util/sys/arch.h"
 #include "util/sys/tracing.h"
 
@@ -108,10 +109,10 @@ static void warn_of_convention(const struct user_image *binary,
 			"Go passes arguments in ax, bx, cx, di and si, which is not where BPF_KPROBE and PT_REGS_PARMn look for them");
 }
 
-static int find_places(struct user_image *binary, const struct perf_probe_point *asked,
-		       places_t *places, struct error *err)
+static int find_places(struct site_maker *maker, places_t *places, struct error *err)
 {
-	struct perf_probe_point point = *asked;
+	struct perf_probe_point point = perf_probe_point__for_search(&maker->spec->point);
+	struct user_image *binary = binary_of(maker);
 
 	if (point.args.nr && binary->file.ehdr.e_machine != host_arch.elf_machine)
 		return error__set(
@@ -122,8 +123,12 @@ static int find_places(struct user_image *binary, const struct perf_probe_point 
 	    (image__add_extra_functions(&binary->image, err) ||
 	     read_address(binary, &point.offset, err)))
 		return error__code(err);
-	if (point_search__find(places, &binary->image, &point, err) ||
-	    uprobe__check_places(binary, &point, places, err))
+	if (point_search__find(places, &binary->image, &point, err))
+		return error__code(err);
+	maker->ends_at_returns = point.timing == TIMING_TO_RETURN && !point.force &&
+				 return_hazards__in_file(binary, places);
+	point.retprobe &= !maker->ends_at_returns;
+	if (uprobe__check_places(binary, &point, places, err))
 		return error__code(err);
 	warn_of_convention(binary, &point);
 	return 0;
@@ -151,11 +156,11 @@ static int uprobe__find(struct probe_set *set, const struct section_spec *spec, 
 	maker.image = &binary->image;
 	maker.other_abi = spec->point.args.nr && host_arch.elf_machine == EM_X86_64 &&
 			  user_image__is_go(binary);
-	ret = find_places(binary, &spec->point, &places, err) ?:
-		      sites__make(&maker, &places, tevs, err);
+	ret = find_places(&maker, &places, err) ?: sites__make(&maker, &places, tevs, err);
 	places__exit(&places);
-	return ret || !spec->point.args.nr || spec->point.retprobe ? ret :
-								     site_marks__assign(tevs, err);
+	return ret || (!spec->point.args.nr && !spec->point.timing) || spec->point.retprobe ?
+		       ret :
+		       site_marks__assign(tevs, err);
 }
 
 /* tracefs splits a line at white space, and cuts it at a #. */

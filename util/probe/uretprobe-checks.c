@@ -116,21 +116,33 @@ static const char *find_stack_switch(const struct user_image *binary)
 	return NULL;
 }
 
+static bool may_throw(const struct user_image *binary, const places_t *places)
+{
+	vec__for_each(place, places) {
+		if (text__after(place->function.name ?: "", "_Z"))
+			return true;
+	}
+	return user_image__has_exceptions(binary);
+}
+
+bool return_hazards__in_file(const struct user_image *binary, const places_t *places)
+{
+	return user_image__is_go(binary) || may_throw(binary, places) || find_stack_switch(binary);
+}
+
 void return_hazards__warn(const struct return_hazards *hazards, const struct user_image *binary,
 			  const struct perf_probe_point *point, const places_t *places)
 {
 	const char *name = point->function ?: perf_probe_point__name(point);
 	const char *switcher = find_stack_switch(binary);
-	bool mangled = false;
 
 	vec__for_each(place, places) {
 		const struct hazard *hazard = hazard_at(hazards, place->addr);
 
-		mangled |= text__after(place->function.name ?: "", "_Z") != NULL;
 		if (hazard)
 			pr_warning("%s: %s", name, hazard->why);
 	}
-	if (mangled || user_image__has_exceptions(binary))
+	if (may_throw(binary, places))
 		pr_warning(
 			"an exception that passes through %s will abort the program, because of the return probe",
 			name);

@@ -22,6 +22,8 @@ int return_hazards__init(struct return_hazards *hazards, const struct user_image
 /* Why a return probe at @place would break the program, as a constant; or NULL. */
 const char *return_hazards__why(const struct return_hazards *hazards, struct machine_code *code,
 				const struct place *place);
+/* Whether any return probe at @places may break it: by Go, exceptions or switches of stacks. */
+bool return_hazards__in_file(const struct user_image *binary, const places_t *places);
 /* Warns of what may break it. */
 void return_hazards__warn(const struct return_hazards *hazards, const struct user_image *binary,
 			  const struct perf_probe_point *point, const places_t *places);

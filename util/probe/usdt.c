@@ -195,6 +195,8 @@ findnew_event(struct making *making, const struct marker_site *site, const struc
 		text__printf("%s", *site->note->name ? site->note->name : "_"));
 	if (group && name)
 		tev = probe_set__new_event(making->set, &usdt_ops, group, name,
+					   making->point->unrecorded ?
+						   NULL :
 					   making->tevs->nr > making->first ?
 						   "its sites with other types of arguments" :
 						   making->binary->where.path,

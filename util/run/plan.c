@@ -34,6 +34,18 @@ static int add_evsel(const struct probe_trace_event *tev, const struct adding *a
 			   err);
 }
 
+/* The probes at the ends of a span are not recorded. */
+static int add_anchor(struct plan *plan, const struct source *source,
+		      const struct probe_trace_event *tev, struct error *err)
+{
+	const struct probed_object *object = container_of(source->file, struct probed_object, file);
+	const struct anchor anchor = { tev->id, !object->gating.sampling.no_inherit };
+
+	if (!tev->ops->per_process || plan->target.kind == TARGET_CPUS)
+		return 0;
+	return vec__append(&plan->evlist.anchors, anchor) ? error__nomem(err) : 0;
+}
+
 static int add_program_evsel(struct source_event *event, struct source *source, void *arg,
 			     struct error *err)
 {
@@ -41,10 +53,13 @@ static int add_program_evsel(struct source_event *event, struct source *source, 
 	struct plan *plan = adding->plan;
 	struct evsel *evsel;
 
+	if (event->gate.settings.action == GATE_PAIRS)
+		return add_anchor(plan, source, event->tev, err);
 	if (add_evsel(event->tev, adding, err))
 		return error__code(err);
 	evsel = evlist__at(&plan->evlist, plan->evlist.all.nr - 1);
 	evsel->source = source;
+	evsel->ledger.timed = adding->spec->timing;
 	evsel->ledger.keeps_all = bpf_file__is_built_in(source->file);
 	if (evsel->ledger.keeps_all && evsel->filter && event->tev->format.len &&
 	    record_filter__check_fields(evsel->filter, event->tev->format.data, err))

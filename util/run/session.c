@@ -5,18 +5,43 @@
 #include "util/compat/lost-records.h"
 #include "util/event/output-evsels.h"
 #include "util/object/library-log.h"
+#include "util/sys/perf-event.h"
+#include "util/sys/privilege.h"
 
 struct opening {
 	struct session *session;
 	const struct plan *plan;
 };
 
+static int open_anchors(const struct opening *opening, pid_t tid, struct error *err)
+{
+	vec__for_each(anchor, &opening->plan->evlist.anchors) {
+		struct perf_event_attr attr = perf_event__idle_trace_attr(anchor->id);
+		int fd;
+
+		attr.inherit = anchor->inherit;
+		attr.enable_on_exec = opening->plan->target.kind == TARGET_WORKLOAD;
+		fd = perf_event__open(&attr, tid, -1);
+		if (fd == -ESRCH)
+			break;
+		if (fd < 0) {
+			error__sys(err, -fd, "cannot plant a uprobe in task %d", tid);
+			return privilege__explain(err, PRIVILEGE_PERF_EVENT);
+		}
+		if (attachments__add(&opening->session->attachments,
+				     (struct attachment){ .fd = fd }, err))
+			return error__code(err);
+	}
+	return 0;
+}
+
 static int before_thread(void *arg, pid_t tid, struct error *err)
 {
 	const struct opening *opening = arg;
 
 	swap_guard__add_thread(&opening->session->swap_guard, tid);
-	return task_scope__add_thread(&opening->plan->scope, &opening->plan->target, tid, err);
+	return task_scope__add_thread(&opening->plan->scope, &opening->plan->target, tid, err) ?:
+		       open_anchors(opening, tid, err);
 }
 
 static int after_event(void *arg __maybe_unused, const struct event_fd *event, struct error *err)
@@ -37,6 +62,7 @@ static int open_events(struct session *session, struct plan *plan, struct error 
 		return error__code(err);
 	if (session->swap_guard.evlist)
 		hooks.fds_per_thread = perf_cpu_map__nr(plan->target.cpus) + 1;
+	hooks.fds_per_thread += plan->evlist.anchors.nr;
 	return event_fds__open(&session->fds, &plan->evlist, &plan->target, &hooks, err);
 }
 
@@ -46,7 +72,11 @@ static int attach_programs(struct session *session, const struct plan *plan, str
 						&session->attachments };
 
 	vec__for_each(object, &plan->objects) {
-		vec__for_each(source, &object->sources) {
+		for (size_t i = 0, last = object->sources.nr - 1; i < object->sources.nr; i++) {
+			/* The end of a span comes first, so that no start goes without one. */
+			const struct source *source =
+				&object->sources.items[object->file.spec->timing ? last - i : i];
+
 			if (!program__is_attached(source->program) || !source->ops->attach)
 				continue;
 			library_log__start();

@@ -140,6 +140,7 @@ static void count__release(struct sink *sink __maybe_unused)
 static void count__exit(struct sink *sink)
 {
 	free(to_count(sink)->interval.before);
+	vec__exit(&to_count(sink)->interval.site_counts);
 }
 
 const struct sink_ops count_sink = {

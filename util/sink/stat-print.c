@@ -7,12 +7,14 @@
 #include "util/base/put.h"
 #include "util/base/text-stream.h"
 #include "util/print/escape.h"
+#include "util/sink/span-print.h"
 
 #define COUNT_WIDTH 18
 
 struct count {
 	u64 value;
 	double share; /* of the time that it had a counter, from which the value is scaled up */
+	struct span_counts spans;
 };
 
 /* An event that samples counts what its program let through, and not what it saw. */
@@ -21,7 +23,8 @@ static struct count take_count(const struct evsel *evsel, struct ledger *before)
 	const struct ledger *now = &evsel->ledger;
 	u64 enabled = now->time_enabled - before->time_enabled,
 	    running = now->time_running - before->time_running;
-	struct count count = { now->count - before->count, 1 };
+	struct count count = { now->count - before->count, 1,
+			       span_counts__since(&now->spans, &before->spans) };
 
 	if (evsel__samples(evsel) && evsel->kind != EVSEL_GATE) {
 		count.value = now->kept + ledger__lost(now) - before->kept - ledger__lost(before);
@@ -44,6 +47,8 @@ static void add_text(const struct evsel *evsel, struct count count, struct buf *
 	escape__terminal(out, evsel->name);
 	if (count.share > 0 && count.share < 1)
 		buf__printf(out, "  (scaled from %.2f%% of the time)", 100 * count.share);
+	if (evsel->ledger.timed)
+		span_print__others(out, &count.spans);
 	put__text(out, "\n");
 }
 
@@ -54,12 +59,49 @@ static void add_json(const struct evsel *evsel, struct count count, struct buf *
 	buf__printf(out, ",\"count\":%" PRIu64, count.value);
 	if (count.share < 1)
 		buf__printf(out, ",\"share\":%.6f", count.share);
-	put__text(out, "}");
+	if (evsel->ledger.timed)
+		span_print__json(out, &count.spans);
+}
+
+/* The functions of a multi-probe that were hit. *@next is its first of interval->site_counts. */
+static void add_functions(struct stat_interval *interval, const struct evsel *evsel, size_t *next,
+			  bool json, struct buf *out)
+{
+	bool any = false;
+
+	put__text(out, json ? ",\"functions\":[" : "");
+	for (u32 i = 0; i < evsel->gate->settings.nr_sites; i++, ++*next) {
+		const struct probe_trace_point *site = &evsel->tev->sites.items[i];
+		const char *name = site->label ?: site->where;
+		const u64 total = gate__read_site_count(evsel->gate, i);
+		u64 hits;
+
+		if (*next == interval->site_counts.nr && !vec__push(&interval->site_counts)) {
+			out->failed = true;
+			return;
+		}
+		hits = total - interval->site_counts.items[*next];
+		interval->site_counts.items[*next] = total;
+		if (hits && json) {
+			put__text(out, any ? ",{\"name\":" : "{\"name\":");
+			escape__json(out, name, strlen(name));
+			buf__printf(out, ",\"count\":%" PRIu64 "}", hits);
+		} else if (hits) {
+			put__unsigned(out, hits, COUNT_WIDTH, ' ');
+			put__text(out, "    ");
+			escape__terminal(out, name);
+			put__text(out, "\n");
+		}
+		any |= hits;
+	}
+	put__text(out, json ? "]" : "");
 }
 
 static void add_events(struct stat_interval *interval, bool json, struct buf *out)
 {
 	const double seconds = (double)interval->end / NSEC_PER_SEC;
+	struct buf histograms = {};
+	size_t next_site = 0;
 	bool any = false;
 
 	if (json)
@@ -67,14 +109,21 @@ static void add_events(struct stat_interval *interval, bool json, struct buf *ou
 	else
 		buf__printf(out, "# after %.3f s\n", seconds);
 	evlist__for_each(evsel, interval->evlist) {
+		const struct count count = take_count(evsel, &interval->before[evsel->index]);
+
 		if (evsel__is_software(evsel, PERF_COUNT_SW_DUMMY))
 			continue;
 		put__text(out, json && any ? "," : "");
 		any = true;
-		(json ? add_json :
-			add_text)(evsel, take_count(evsel, &interval->before[evsel->index]), out);
+		(json ? add_json : add_text)(evsel, count, out);
+		if (evsel->gate && evsel->gate->settings.nr_sites)
+			add_functions(interval, evsel, &next_site, json, out);
+		put__text(out, json ? "}" : "");
+		span_print__bars(&histograms, evsel->name, &count.spans);
 	}
-	put__text(out, json ? "]," : "");
+	put__text(out, json ? "]," : buf__text(&histograms));
+	out->failed |= histograms.failed;
+	buf__exit(&histograms);
 }
 
 int stat__print(struct stat_interval *interval, struct tables *tables, int fd, struct error *err)

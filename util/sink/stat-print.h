@@ -10,6 +10,7 @@ struct stat_interval {
 	const struct evlist *evlist;
 	u64 end;	       /* in nanoseconds since the run began */
 	struct ledger *before; /* by evsel: its ledger when it was last printed */
+	VEC(u64) site_counts;  /* the same for each site of each gate that counts by site */
 };
 
 /*

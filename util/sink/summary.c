@@ -6,6 +6,7 @@
 
 #include "util/base/log.h"
 #include "util/base/text.h"
+#include "util/sink/span-print.h"
 
 void summary__line(const struct sink *sink, const char *fmt, ...)
 {
@@ -53,6 +54,11 @@ static const char *why_no_samples(const struct evsel *evsel, bool others_hit_too
 
 	if (evsel->kind == EVSEL_OFF_CPU)
 		return "no thread was blocked for that long";
+	if (ledger->timed && !ledger->count)
+		return ledger->spans.slow    ? "--filter matched none of the slow ones" :
+		       ledger->spans.fast    ? "none was slow enough" :
+		       ledger->spans.started ? "none ended" :
+					       "never hit";
 	if (evsel->kind == EVSEL_OUTPUT || evsel->kind == EVSEL_RINGBUF)
 		return ledger->foreign ? "sent only by tasks outside the target" :
 					 "nothing was sent";
@@ -91,6 +97,8 @@ static void print_event(const struct sink *sink, const struct evsel *evsel)
 		buf__printf(&line, ", %" PRIu64 " hit%s%s", hits, text__plural(hits),
 			    machine_wide ? " machine-wide" : "");
 	}
+	if (ledger->timed)
+		span_print__others(&line, &ledger->spans);
 	if (ledger->missed)
 		buf__printf(&line, ", %" PRIu64 " missed machine-wide", ledger->missed);
 	if (ledger->throttled)

@@ -346,6 +346,47 @@ int event_specs__add_edit(event_specs_t *specs, enum object_edit edit, const cha
 	return 0;
 }
 
+/* Returns NULL, with an error, if the last event is no probe. */
+static struct event_spec *start_timing(event_specs_t *specs, struct error *err)
+{
+	struct event_spec *last = specs->nr ? &specs->items[specs->nr - 1] : NULL;
+
+	if (!last || last->kind != EVENT_PROBE) {
+		error__set(err, EINVAL, "must follow the -e of a function or a marker");
+		error__hint(err, "as in -e uprobe/FILE:FUNC, or -e kprobe/FUNC");
+		return NULL;
+	}
+	last->timing = last->timing ?: TIMING_TO_RETURN;
+	if (section_event__make_timeable(&last->name))
+		return last;
+	error__nomem(err);
+	return NULL;
+}
+
+int event_specs__set_min_duration(event_specs_t *specs, const char *time, struct error *err)
+{
+	struct event_spec *last = start_timing(specs, err);
+
+	if (!last)
+		return error__code(err);
+	if (text__to_duration(time, &last->min_duration))
+		return 0;
+	error__set(err, EINVAL, "\"%s\" is not a time", time);
+	return error__hint(err, "give a number with ns, us, ms or s, or 0 for every call");
+}
+
+int event_specs__set_until(event_specs_t *specs, const char *point, struct error *err)
+{
+	struct event_spec *last = start_timing(specs, err);
+
+	if (!last)
+		return error__code(err);
+	last->timing = TIMING_UNTIL;
+	free(last->until);
+	last->until = section_event__beside(last->name, point + strspn(point, SPACES), err);
+	return last->until ? 0 : error__code(err);
+}
+
 void event_specs__exit(event_specs_t *specs)
 {
 	vec__for_each(spec, specs) {

@@ -79,6 +79,9 @@ int event_specs__add_filter(event_specs_t *specs, const char *filter, struct err
 int event_specs__add_edit(event_specs_t *specs, enum object_edit edit, const char *text,
 			  struct error *err);
 int event_specs__set_target_only(event_specs_t *specs, struct error *err);
+/* For --slower-than and --until. */
+int event_specs__set_min_duration(event_specs_t *specs, const char *time, struct error *err);
+int event_specs__set_until(event_specs_t *specs, const char *point, struct error *err);
 void event_specs__exit(event_specs_t *specs);
 
 #endif

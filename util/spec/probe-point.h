@@ -37,7 +37,8 @@ struct perf_probe_point {
 	bool force;
 	/* The program reads PT_REGS_PARMn by itself, so inlined copies are of no use to it. */
 	bool entry_only;
-	bool one_line; /* it was given to -e, so no program of the user's runs there */
+	bool one_line;	 /* it was given to -e, so no program of the user's runs there */
+	bool unrecorded; /* it only ends spans, so its events need no names of their own */
 	bool event_per_function;
 	enum probe_timing timing;
 	u32 max_sites; /* 0 stands for PROBE_SITES_MAX */
@@ -55,6 +56,16 @@ void perf_probe_point__exit(struct perf_probe_point *point);
 static inline bool perf_probe_point__is_glob(const struct perf_probe_point *point)
 {
 	return strpbrk(point->function ?: "", "*?[");
+}
+
+/* The point by which places are looked for. A call that is timed needs one that returns. */
+static inline struct perf_probe_point
+perf_probe_point__for_search(const struct perf_probe_point *point)
+{
+	struct perf_probe_point copy = *point;
+
+	copy.retprobe |= point->timing == TIMING_TO_RETURN;
+	return copy;
 }
 
 /* For messages. */

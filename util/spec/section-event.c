@@ -138,3 +138,65 @@ int section_event__parse(struct section_spec *spec, const char *text, enum probe
 		return error__set(err, EINVAL, "it does not say what to probe");
 	return spec->prefix && spec->kind != SECTION_TRACEPOINT ? name_after_target(spec, err) : 0;
 }
+
+bool section_event__make_timeable(char **text)
+{
+	static const struct {
+		const char *asked, *plain, *args;
+	} kinds[] = {
+		{ "fentry/", "kprobe/", " $params" },
+		{ "fexit/", "kprobe/", " $params" },
+		{ "kprobe.multi/", "kprobe/", "" },
+		{ "uprobe.multi/", "uprobe/", "" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		const char *target = text__after(*text, kinds[i].asked);
+		char *plain =
+			target ? text__printf("%s%s%s", kinds[i].plain, target, kinds[i].args) :
+				 NULL;
+
+		if (plain) {
+			free(*text);
+			*text = plain;
+		}
+		if (target)
+			return plain;
+	}
+	return true;
+}
+
+static char *in_same_file(const struct section_spec *start, const char *point)
+{
+	if (start->kind == SECTION_USDT)
+		return text__printf("usdt/%s:%s%s%s", start->exec,
+				    strchr(point, ':') ? "" : start->provider,
+				    strchr(point, ':') ? "" : ":", point);
+	if (start->exec)
+		return text__printf("uprobe/%s:%s", start->exec, point);
+	return text__printf("kprobe/%s", point);
+}
+
+char *section_event__beside(const char *section, const char *point, struct error *err)
+{
+	const size_t len = strlen(point), tracepoint = words__tracepoint_length(point);
+	struct section_spec start, end = {};
+	char *text = NULL;
+	int ret = section_event__parse(&start, section, TIMING_TO_RETURN, err);
+
+	/* SYS:EVENT could also be PROVIDER:NAME, or FUNC:LINE. */
+	if (section_event__length(point) ||
+	    (tracepoint && tracepoint == len && start.kind != SECTION_USDT &&
+	     !strspn(strchr(point, ':') + 1, DIGITS)))
+		text = section_event__respell(point, len);
+	else if (!ret)
+		text = in_same_file(&start, point);
+	ret = ret ?: text ? section_event__parse(&end, text, TIMING_NONE, err) : error__nomem(err);
+	if (!ret && end.point.args.nr)
+		ret = error__set(err, EINVAL, "it takes no ARGs; a span has those of its start");
+	section_spec__exit(&start);
+	section_spec__exit(&end);
+	if (ret)
+		free(text);
+	return ret ? NULL : text;
+}

@@ -21,6 +21,14 @@ char *section_event__respell(const char *text, size_t len);
  */
 int section_event__parse(struct section_spec *spec, const char *text, enum probe_timing timing,
 			 struct error *err);
+/* A span starts at a plain probe, so this respells an fentry or a multi-probe. False when out of
+ * memory. */
+bool section_event__make_timeable(char **text);
+/*
+ * Returns @point as a respelt section name, for the caller to free; or NULL. A bare function or
+ * marker is taken to be of the kind of @section, and in its file.
+ */
+char *section_event__beside(const char *section, const char *point, struct error *err);
 /* Returns the name of the event on @function, for the caller to free; or NULL. */
 char *section_event__name(const char *function, bool retprobe);
 

@@ -17,14 +17,15 @@ struct uprobe_multi_attr {
 	u32 cnt, multi_flags, pid, unused;
 };
 
-int multi_links__attach_uprobes(int prog_fd, const char *path, const u64 *offsets, u32 nr,
-				bool retprobe)
+int multi_links__attach_uprobes(int prog_fd, const char *path, const u64 *offsets,
+				const u64 *cookies, u32 nr, bool retprobe)
 {
 	const struct uprobe_multi_attr attr = {
 		.prog_fd = prog_fd,
 		.attach_type = ATTACH_UPROBE_MULTI,
 		.path = (uintptr_t)path,
 		.offsets = (uintptr_t)offsets,
+		.cookies = (uintptr_t)cookies,
 		.cnt = nr,
 		.multi_flags = retprobe ? UPROBE_MULTI_RETURN : 0,
 	};
@@ -58,7 +59,8 @@ const char *multi_links__why_no_kprobes(void)
 bool multi_links__have_uprobes(void)
 {
 	int prog = load_for(ATTACH_UPROBE_MULTI);
-	int link = prog < 0 ? prog : multi_links__attach_uprobes(prog, "/", &(u64){ 0 }, 1, false);
+	int link = prog < 0 ? prog :
+			      multi_links__attach_uprobes(prog, "/", &(u64){ 0 }, NULL, 1, false);
 	const bool have = prog >= 0 && link == -EBADF;
 
 	file__close(&prog);

@@ -16,7 +16,7 @@ const char *multi_links__why_no_kprobes(void); /* NULL if the kernel has them */
 bool multi_links__have_uprobes(void);
 
 /* Probes @offsets of the file @path in every process. Returns the link's fd or a negative errno. */
-int multi_links__attach_uprobes(int prog_fd, const char *path, const u64 *offsets, u32 nr,
-				bool retprobe);
+int multi_links__attach_uprobes(int prog_fd, const char *path, const u64 *offsets,
+				const u64 *cookies, u32 nr, bool retprobe);
 
 #endif

@@ -49,15 +49,8 @@ static int print_histograms(const struct table_view *view, const struct table *t
 
 	for (size_t i = 0; !ret && i < table_view__top(view, histograms.nr); i++) {
 		start_row(view, table, histograms.items[i].row, out);
-		put__text(out, "\"buckets\":[");
-		vec__for_each(bucket, &histograms.items[i].buckets) {
-			put__text(out, "{\"min\":");
-			bucket__add_bound(out, bucket->low);
-			put__text(out, ",\"max\":");
-			bucket__add_bound(out, bucket->high);
-			buf__printf(out, ",\"count\":%" PRIu64 "},", bucket->count);
-		}
-		json__close(out, "]},");
+		bars__add_json(out, &histograms.items[i].buckets);
+		put__text(out, "},");
 	}
 	histograms__exit(&histograms);
 	return ret;
