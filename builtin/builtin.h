@@ -14,6 +14,7 @@ int cmd_script(int argc, char **argv);
 int cmd_record(int argc, char **argv);
 int cmd_stat(int argc, char **argv);
 int cmd_trace(int argc, char **argv);
+int cmd_pack(int argc, char **argv);
 int cmd_repair(int argc, char **argv);
 int cmd_version(int argc, char **argv);
 

@@ -16,6 +16,7 @@ static const struct command {
 	{ "report", cmd_report, "add up a recording, or draw its flame graph" },
 	{ "script", cmd_script, "print each sample of a recording" },
 	{ "evlist", cmd_evlist, "list the events of a recording" },
+	{ "pack", cmd_pack, "write a recording with its names, to be read on any machine" },
 	{ "repair", cmd_repair, "finish a recording whose recorder was killed" },
 	{ "trace", cmd_trace, "print the events that programs keep, as they happen" },
 	{ "stat", cmd_stat, "count events and print the programs' maps, without a file" },

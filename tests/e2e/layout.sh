@@ -7,7 +7,7 @@ may_include() {
 	data) echo spec ;;
 	annex) echo data sym ;;
 	names) echo data sym annex ;;
-	rewrite) echo data ;;
+	rewrite) echo data annex names unwind analyze tables event ;;
 	code) echo sym ;;
 	image) echo spec sys sym ;;
 	fetch) echo spec sys sym image ;;

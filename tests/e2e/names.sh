@@ -214,6 +214,15 @@ test_jit_names_outlive_their_files() {
 	expect_equal 'names from a saved pipe' "$(jit_names -i pipe.data)" 'first 3,second one 5'
 }
 
+test_a_jitdump_names_reused_memory_by_the_time() {
+	record_jit reuse -k monotonic
+	expect_equal 'names in report' "$(jit_names)" 'first 3,second one 5'
+	expect_equal 'names in script' "$(ours script -F ip,sym | grep -oE 'first|second' | uniq -c | xargs)" \
+		'3 first 5 second'
+	record_jit reuse
+	expect_equal 'names by another clock' "$(jit_names)" 'second one 8'
+}
+
 test_jit_names_in_recordings_of_perf() {
 	local how
 	for how in map memfd dump; do
@@ -313,4 +322,51 @@ test_a_library_that_is_deleted_once_loaded() {
 	expect_exit "$recorder" 0
 	ours report --folded >stacks
 	expect_match ';main;native;' stacks
+}
+
+# Debian 12 has no Python with trampolines. This program has the interpreter's entry, no frame
+# pointers, and the trampolines of Python 3.12.
+test_python_trampolines() {
+	local mode
+	[[ $MACHINE == x86_64 ]] || skip 'other trampolines have frame records'
+	needs root
+	cat >python.c <<-'SOURCE'
+		#include <stdio.h>
+		#include <string.h>
+		#include <sys/mman.h>
+		#include <sys/resource.h>
+		#include <unistd.h>
+		static char *code;
+		int _PyEval_EvalFrameDefault(int depth) {
+			int (*through)(int, int, int, void *) = (void *)(code + 16 * depth);
+			asm volatile("mov $1, %%ebp" : : : "rbp");
+			if (depth == 3) return getpriority(0, 0) + 1;
+			return (code ? through(depth + 1, 0, 0, _PyEval_EvalFrameDefault) : getpriority(0, 0)) + 1;
+		}
+		int main(int argc, char **argv) {
+			char path[32];
+			if (argc > 1) {
+				sprintf(path, "/tmp/perf-%d.map", getpid());
+				puts(path);
+				FILE *map = fopen(path, "w");
+				code = mmap(0, 4096, 7, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+				for (int i = 0; i < 3; i++) {
+					memcpy(code + 16 * i, "\x48\x83\xec\x08\xff\xd1\x48\x83\xc4\x08\xc3", 11);
+					fprintf(map, "%p b py::f%d:a.py\n", code + 16 * i, i);
+				}
+				fclose(map);
+			}
+			return !_PyEval_EvalFrameDefault(0);
+		}
+	SOURCE
+	gcc -O1 -fno-inline -rdynamic -o python python.c
+	for mode in dwarf unwind; do
+		record --call-graph $mode -e "$GETPRIORITY" ./python -Xperf
+		rm "$(cat out)"
+		expect_equal "frames by $mode" "$(ours report --folded | grep -oE ';main;|py::f.' | xargs)" \
+			';main; py::f0 py::f1 py::f2'
+	done
+	record --call-graph unwind -e "$GETPRIORITY" ./python
+	expect_status 0 perf-bpf report -i perf.data
+	expect_match '^hint: Python 3.12 and later .* -X perf' err
 }

@@ -98,3 +98,39 @@ test_perf_data() {
 	echo leak:libtraceevent >suppressions
 	LSAN_OPTIONS=suppressions=$PWD/suppressions fuzz perf-data 3000 -max_len=65536
 }
+
+# word FILE OFFSET: the u64 there.
+word() {
+	od -An -tu8 -j "$2" -N 8 "$1" | tr -d ' '
+}
+
+test_annexes() {
+	local slot at end size
+	needs uprobes zstd
+	mkdir seeds
+	uapi_object maps.o <<-SOURCE
+		struct site { __u32 pid; int stack_id; char name[4]; };
+		__u64 calls;
+		struct { __uint(type, BPF_MAP_TYPE_PERCPU_HASH); __uint(max_entries, 4); __type(key, struct site); __type(value, __u64); } sites SEC(".maps");
+		struct { __uint(type, BPF_MAP_TYPE_STACK_TRACE); __uint(max_entries, 4); __uint(key_size, 4); __uint(value_size, 32); } stacks SEC(".maps");
+		SEC("exec=$WORKLOADS/jit;inner=inner") int count(void *ctx) {
+			struct site site = { bpf_get_current_pid_tgid(), bpf_get_stackid(ctx, &stacks, BPF_F_USER_STACK) };
+			return !bpf_map_update_elem(&sites, &site, &calls, 0) + calls++;
+		}
+	SOURCE
+	record -N -k monotonic --call-graph dwarf,512 -e maps.o "$WORKLOADS/jit" reuse
+	perf-bpf pack -q -i perf.data -o base.data
+	for slot in 640 656; do
+		at=$(word base.data $slot)
+		for ((end = at + $(word base.data $((slot + 8))); at < end; at += 16 + size)); do
+			size=$(word base.data $((at + 8)))
+			{
+				dd if=base.data bs=1 skip="$at" count=1 status=none
+				dd if=base.data bs=1 skip=$((at + 16)) count="$size" status=none | zstd -d
+			} >"seeds/$(word base.data "$at")"
+		done
+	done
+	expect_equal kinds "$(cd seeds && echo *)" '1 2 3 4'
+	echo leak:libtraceevent >suppressions
+	LSAN_OPTIONS=suppressions=$PWD/suppressions fuzz annexes 2000 -max_len=16384
+}

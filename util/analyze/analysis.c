@@ -200,6 +200,13 @@ static int next_sample(struct analysis *analysis, struct error *err)
 				       0;
 		}
 		progress__update(&analysis->progress, next->record.offset);
+		if (unlikely(next->time >= analysis->machine.next_change)) {
+			if (settle(analysis))
+				return error__nomem(err);
+			machine__advance(&analysis->machine, next->time);
+		}
+		if (unlikely(analysis->tap) && analysis->tap(next, analysis->tap_arg, err))
+			return error__code(err);
 		if (next->record.data->header.type != PERF_RECORD_SAMPLE) {
 			if (settle(analysis) || take_other_record(analysis, next))
 				return error__nomem(err);

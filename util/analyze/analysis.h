@@ -43,6 +43,9 @@ struct analysis {
 	 */
 	int (*settle)(void *arg);
 	void *settle_arg;
+	/* If set, is given each record in its turn, before anything here takes it. */
+	int (*tap)(const struct timed_record *record, void *arg, struct error *err);
+	void *tap_arg;
 	/* If set, is called before more is read, which may take any time from a pipe. */
 	int (*before_reading)(void *arg, struct error *err);
 	void *reading_arg;

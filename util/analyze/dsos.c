@@ -83,7 +83,7 @@ struct dso *dsos__findnew_ksymbol(struct dsos *dsos, struct symbol symbol, u64 b
 	return dso;
 }
 
-static struct dso *findnew_jit(struct dsos *dsos, s32 pid)
+struct dso *dsos__findnew_jit(struct dsos *dsos, s32 pid)
 {
 	char path[32];
 	struct dso *dso;
@@ -109,7 +109,7 @@ struct dso *dsos__findnew_mapped(struct dsos *dsos, struct mmap_record *record)
 	if (record->anonymous && !id->size) {
 		record->map.pgoff = record->map.start;
 		if (record->executable)
-			return findnew_jit(dsos, record->pid);
+			return dsos__findnew_jit(dsos, record->pid);
 		kind = DSO_ANON;
 	} else if (strcmp(path, VDSO_NAME) == 0) {
 		record->map.pgoff = 0;
@@ -124,13 +124,6 @@ struct dso *dsos__findnew_mapped(struct dsos *dsos, struct mmap_record *record)
 		dso->pid = record->pid;
 		dso->map_start = record->map.start;
 		dso->map_end = record->map.end;
-	}
-	if (dso && jit__is_dump(path)) {
-		struct dso *jit = findnew_jit(dsos, record->pid);
-
-		if (!jit)
-			return NULL;
-		jit->jit.dump_path = dso->path;
 	}
 	return dso;
 }

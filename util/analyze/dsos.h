@@ -18,6 +18,7 @@ struct dsos {
 struct dso *dsos__findnew_kernel(struct dsos *dsos);
 struct dso *dsos__findnew_module(struct dsos *dsos, const char *path, u64 base);
 struct dso *dsos__findnew_ksymbol(struct dsos *dsos, struct symbol symbol, u64 base);
+struct dso *dsos__findnew_jit(struct dsos *dsos, s32 pid);
 /* For a mapping in a process. Where no file is mapped, it also mends the map's offset. */
 struct dso *dsos__findnew_mapped(struct dsos *dsos, struct mmap_record *record);
 /* The place for the build ID of the file @path. */

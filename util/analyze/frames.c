@@ -119,6 +119,14 @@ struct frame *frames__resolve(struct frames *frames, const struct maps *maps, u8
 
 	key[0] = (uintptr_t)map->dso;
 	key[1] = map__offset(map, ip);
+	/* Memory that a JIT has reused has a frame for each of its names. */
+	if (map->dso->jit.reuses.nr) {
+		struct dso_symbol symbol;
+
+		if (dso__find_symbol(map->dso, key[1], &symbol))
+			return NULL;
+		key[0] = (uintptr_t)symbol.name ?: key[0];
+	}
 	frame = hash_map__findnew(&frames->frames, key, sizeof(key), sizeof(*frame), &added);
 	if (!frame)
 		return NULL;

@@ -174,17 +174,32 @@ static int add_module_kallsym(const struct kallsym *sym, void *arg)
 	return sym->module ? add_kallsym(sym, arg) : 0;
 }
 
+static int add_stored_symbol(const struct jit_symbol *symbol, void *symtab)
+{
+	return symtab__add(symtab, (struct symbol){ .start = symbol->start,
+						    .name = symbol->name,
+						    .reach = UINT32_MAX });
+}
+
 static int load_module(struct kernel *kernel, const struct map *map)
 {
 	struct dso *dso = map->dso;
-	struct symtab stored, *symtab = &stored;
+	struct symtab *symtab;
+	int ret;
 
+	if (dso->conf->packed)
+		return dso__load(dso);
 	dso->loaded = true;
-	if (!stored_symbols__take(dso->conf->stored, dso->short_name, dso->base, &stored))
-		symtab = module_symbols(kernel, map);
+	dso->bias = dso->base;
+	ret = stored_symbols__for_each(dso->conf->stored, dso->short_name, dso->base,
+				       add_stored_symbol, &dso->symtab);
+	symtab__sort(&dso->symtab);
+	if (ret)
+		return min(ret, 0);
+	symtab = module_symbols(kernel, map);
 	/* The cache's copy may be older than the module. */
 	if (!symtab && !kernel->live_modules && !dso->conf->kallsyms && is_running(kernel)) {
-		kernel->live_modules = true;
+		kernel->live_modules = !dso->conf->live;
 		forget_modules(kernel);
 		if (kallsyms__for_each(PROC_KALLSYMS, add_module_kallsym,
 				       &(struct load){ .kernel = kernel }) == -ENOMEM)
@@ -201,7 +216,6 @@ static int load_module(struct kernel *kernel, const struct map *map)
 	}
 	dso->symtab = *symtab;
 	*symtab = (struct symtab){};
-	dso->bias = dso->base;
 	symtab__sort(&dso->symtab);
 	return 0;
 }
@@ -209,17 +223,23 @@ static int load_module(struct kernel *kernel, const struct map *map)
 int kernel__find_map(struct kernel *kernel, u64 ip, const struct map **map)
 {
 	const struct map *text = &kernel->text;
+	struct dso_symbol symbol;
 
 	*map = maps__find(&kernel->maps, ip);
 	if (*map && (*map)->dso->loaded)
 		return 0;
-	if (!text->dso->loaded && load_kernel(kernel))
+	if (!text->dso->loaded &&
+	    (text->dso->conf->packed ? dso__load(text->dso) : load_kernel(kernel)))
 		return -ENOMEM;
 	if (*map)
 		return load_module(kernel, *map);
-	if ((ip >= text->start && ip < text->end) ||
-	    symtab__find(&text->dso->symtab, ip + text->dso->bias))
-		*map = text;
+	if (ip < text->start || ip >= text->end) {
+		if (dso__find_symbol(text->dso, ip, &symbol))
+			return -ENOMEM;
+		if (!symbol.name)
+			return 0;
+	}
+	*map = text;
 	return 0;
 }
 

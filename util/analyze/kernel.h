@@ -14,7 +14,7 @@ struct kernel {
 	u64 anchor;
 
 	struct hash_map modules; /* from a name without brackets to its symtab, out of kallsyms */
-	bool live_modules;	 /* those are from the running kernel */
+	bool live_modules;	 /* those are from the running kernel, and can have no more */
 };
 
 /* Symbols are loaded late, but a mistake in --kallsyms should be an error at once. */

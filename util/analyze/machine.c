@@ -180,6 +180,40 @@ static int map_in_kernel(struct machine *machine, struct mmap_record *record)
 	return map->dso ? insert_map(machine, &kernel->maps, *map) : -ENOMEM;
 }
 
+void machine__advance(struct machine *machine, u64 time)
+{
+	machine->next_change = UINT64_MAX;
+	vec__for_each(each, &machine->timed_jits) {
+		struct dso *dso = *each;
+
+		if (jit_code__next_change(&dso->jit) <= time) {
+			const struct thread *thread = machine__find_thread(machine, dso->pid);
+
+			jit_code__advance(&dso->jit, &dso->symtab, time);
+			/* What was found under the old version is not to be used again. */
+			if (thread && thread->maps)
+				thread->maps->version = ++machine->last_version;
+		}
+		machine->next_change = min(machine->next_change, jit_code__next_change(&dso->jit));
+	}
+}
+
+static int note_jit_dump(struct machine *machine, s32 pid, const char *path)
+{
+	struct dso *dso = dsos__findnew_jit(&machine->dsos, pid);
+
+	if (!dso)
+		return -ENOMEM;
+	dso->jit.dump_path = path;
+	/* Its times have to be known before the samples that they bear on. */
+	if (!machine->conf.monotonic || !machine->conf.recorded || dso->jit.settled)
+		return 0;
+	if (dso__update_jit(dso) || (dso->jit.reuses.nr && vec__append(&machine->timed_jits, dso)))
+		return -ENOMEM;
+	machine__advance(machine, 0);
+	return 0;
+}
+
 static int process_mmap(struct machine *machine, const struct perf_event_header *header,
 			struct cursor *cur)
 {
@@ -194,7 +228,10 @@ static int process_mmap(struct machine *machine, const struct perf_event_header 
 		return map_in_kernel(machine, &record);
 	thread = machine__findnew_thread(machine, record.pid, record.tid);
 	record.map.dso = dsos__findnew_mapped(&machine->dsos, &record);
-	return thread && record.map.dso ? insert_map(machine, thread->maps, record.map) : -ENOMEM;
+	if (!thread || !record.map.dso ||
+	    (jit__is_dump(record.path) && note_jit_dump(machine, record.pid, record.map.dso->path)))
+		return -ENOMEM;
+	return insert_map(machine, thread->maps, record.map);
 }
 
 static int process_ksymbol(struct machine *machine, struct cursor *cur)
@@ -275,6 +312,7 @@ static int read_build_ids(struct machine *machine, struct reader *reader)
 
 static int add_kernel(struct machine *machine)
 {
+	machine->next_change = UINT64_MAX;
 	machine->conf.stored = &machine->stored;
 	machine->dsos.conf = &machine->conf;
 	machine->kernel.text.dso = dsos__findnew_kernel(&machine->dsos);
@@ -283,15 +321,22 @@ static int add_kernel(struct machine *machine)
 
 int machine__read_annexes(struct machine *machine, struct reader *reader)
 {
-	return stored_symbols__read(&machine->stored, reader);
+	int ret = stored_symbols__read(&machine->stored, reader) ?:
+			  packed_names__read(&machine->packed, reader);
+
+	if (machine->packed.found)
+		machine->conf.packed = &machine->packed;
+	return ret;
 }
 
 int machine__init(struct machine *machine, const struct symbol_conf *conf, struct reader *reader)
 {
 	const char *release = reader__feature_string(reader, HEADER_OSRELEASE);
+	const struct perf_event_attr *first = &reader->events.list.items[0]->attr;
 	struct utsname here;
 
 	machine->conf = *conf;
+	machine->conf.monotonic = first->use_clockid && first->clockid == CLOCK_MONOTONIC;
 	machine->conf.recorded = reader->input.size ? reader->modified : 0;
 	if (*release && !uname(&here))
 		machine->conf.release =
@@ -314,6 +359,8 @@ void machine__exit(struct machine *machine)
 	dsos__exit(&machine->dsos);
 	kernel__exit(&machine->kernel);
 	stored_symbols__exit(&machine->stored);
+	packed_names__exit(&machine->packed);
+	vec__exit(&machine->timed_jits);
 	hash_map__exit(&machine->threads);
 	hash_map__exit(&machine->names);
 	arena__exit(&machine->arena);

@@ -26,13 +26,16 @@ struct thread {
 struct machine {
 	struct symbol_conf conf;
 	struct stored_symbols stored;
+	struct packed_names packed;
 	struct kernel kernel;
 	struct hash_map threads; /* by tid; one that is reused keeps its struct */
 	struct hash_map names;	 /* of threads */
 	struct dsos dsos;
 	struct arena arena;
 	u64 last_version;
-	bool keeps_maps; /* of processes that have exited, however many */
+	VEC(struct dso *) timed_jits; /* whose names change with time */
+	u64 next_change;	      /* of any of those */
+	bool keeps_maps;	      /* of processes that have exited, however many */
 
 	struct thread *recent[MACHINE_RECENT_THREADS]; /* by the low bits of the tid */
 	struct thread *exited[MACHINE_LATE_THREADS];
@@ -45,6 +48,8 @@ int machine__init(struct machine *machine, const struct symbol_conf *conf, struc
 int machine__read_annexes(struct machine *machine, struct reader *reader);
 /* Follows an mmap, fork or the like, and ignores other records. */
 int machine__process(struct machine *machine, struct reader *reader, const struct record *record);
+/* For when the records have reached @next_change. */
+void machine__advance(struct machine *machine, u64 time);
 /* For the running system, whose records come with a NULL reader. */
 int machine__init_live(struct machine *machine);
 void machine__exit(struct machine *machine);

@@ -24,7 +24,8 @@ enum hint {
 };
 
 static const char *const hints[NR_HINTS] = {
-	[HINT_BINARY] = "give a copy with --symfs, or set DEBUGINFOD_URLS",
+	[HINT_BINARY] =
+		"run 'perf bpf pack' where it was recorded, or give --symfs or DEBUGINFOD_URLS",
 	[HINT_DEBUG_FILE] = "install the debug package, or set DEBUGINFOD_URLS",
 	[HINT_JVM] =
 		"run java with -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions "

@@ -95,13 +95,12 @@ static int add_recorded(struct stacks *stacks, const struct maps *maps, const u6
 	return 0;
 }
 
-/* Adds the sample's callchain, with the link register after its first user address if need be. */
-static int add_callchain(struct stacks *stacks, const struct maps *maps,
-			 const struct sample *sample)
+int stacks__recorded(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
+		     const u64 **entries, size_t *nr_entries)
 {
 	u64 link = stacks->link, *at;
-	size_t nr = stacks->nr_recorded, next = 2;
-	const u64 *ips = sample->callchain;
+	size_t nr = *nr_entries = stacks->nr_recorded, next = 2;
+	const u64 *ips = *entries = sample->callchain;
 	int lacks = 0;
 
 	while (link && next <= nr && ips[next - 2] != PERF_CONTEXT_USER)
@@ -113,13 +112,25 @@ static int add_callchain(struct stacks *stacks, const struct maps *maps,
 		lacks = user_leaf__lacks_caller(&leaf, &stacks->frames, &stacks->cfi);
 	}
 	if (lacks <= 0)
-		return lacks ?: add_recorded(stacks, maps, ips, nr);
+		return lacks;
 	if (vec__reserve(&stacks->mended, nr + 1))
 		return -ENOMEM;
 	at = mempcpy(stacks->mended.items, ips, next * sizeof(*ips));
 	*at++ = link;
 	memcpy(at, ips + next, (nr - next) * sizeof(*ips));
-	return add_recorded(stacks, maps, stacks->mended.items, nr + 1);
+	*entries = stacks->mended.items;
+	*nr_entries = nr + 1;
+	return 0;
+}
+
+static int add_callchain(struct stacks *stacks, const struct maps *maps,
+			 const struct sample *sample)
+{
+	const u64 *ips;
+	size_t nr;
+
+	return stacks__recorded(stacks, maps, sample, &ips, &nr) ?:
+		       add_recorded(stacks, maps, ips, nr);
 }
 
 /* Leaves the mark of a cut out of the recorded entries. */
@@ -132,7 +143,7 @@ static enum stack_cut find_recorded_cut(struct stacks *stacks, const struct samp
 	enum stack_cut cut = stack_cut__at(last);
 
 	stacks->nr_recorded = nr - !!cut;
-	if (!cut && nr >= limit && last < (u64)PERF_CONTEXT_MAX &&
+	if (!cut && !sample->event->was_unwound && nr >= limit && last < (u64)PERF_CONTEXT_MAX &&
 	    callchain__depth(sample->callchain, nr) == limit)
 		cut = CUT_KERNEL_DEPTH;
 	return cut;
@@ -154,6 +165,23 @@ static void read_lbr_stack(struct stacks *stacks, const struct sample *sample, s
 	stacks->nr_unwound = nr;
 	stacks->nr_recorded = callchain__find_user(sample->callchain, stacks->nr_recorded);
 	stacks->cut = sample->nr_branches == stacks->lbr_depth ? CUT_LBR_DEPTH : CUT_NONE;
+}
+
+/* pack has put the frames of the copy after the callchain's last mark of user space. */
+static void read_packed_stack(struct stacks *stacks, const struct sample *sample, size_t max)
+{
+	const u64 *ips = sample->callchain;
+	size_t start = stacks->nr_recorded;
+
+	while (start && ips[start - 1] != PERF_CONTEXT_USER)
+		start--;
+	if (!start)
+		return;
+	while (start + stacks->nr_unwound < stacks->nr_recorded && stacks->nr_unwound < max &&
+	       ips[start + stacks->nr_unwound] != PERF_CONTEXT_KERNEL)
+		stacks->nr_unwound++;
+	memcpy(stacks->unwound, ips + start, stacks->nr_unwound * sizeof(*ips));
+	stacks->nr_recorded = start - 1;
 }
 
 static int walk_copy(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
@@ -187,8 +215,10 @@ static int find_addresses(struct stacks *stacks, const struct maps *maps,
 	stacks->cut = find_recorded_cut(stacks, sample);
 	if (sample->regs_abi == PERF_SAMPLE_REGS_ABI_64 && arch && arch->link)
 		stacks->link = unwind_arch__register(arch, sample, arch->link) & arch->code_mask;
-	if (sample->nr_branches &&
-	    (sample->event->attr.branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK))
+	if (sample->event->was_unwound)
+		read_packed_stack(stacks, sample, max);
+	else if (sample->nr_branches &&
+		 (sample->event->attr.branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK))
 		read_lbr_stack(stacks, sample, max);
 	else if (sample->regs && sample->stack_size)
 		ret = walk_copy(stacks, maps, sample, max);

@@ -50,6 +50,13 @@ int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct
 int stacks__resolve_again(struct stacks *stacks, const struct maps *maps,
 			  const struct sample *sample, struct stack *stack);
 
+/*
+ * After any of those: gives the entries of the sample's callchain that come before @unwound, with
+ * the link register put in if need be. They last until the next call. Gives 0 or -ENOMEM.
+ */
+int stacks__recorded(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
+		     const u64 **entries, size_t *nr_entries);
+
 /* Returns a lasting copy of the stack last resolved, or NULL. Equal ones are the same pointer. */
 const struct stack *stacks__keep(struct stacks *stacks);
 void stacks__exit(struct stacks *stacks);

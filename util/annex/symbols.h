@@ -5,7 +5,6 @@
 
 #include "util/data/reader.h"
 #include "util/sym/jit.h"
-#include "util/sym/symtab.h"
 
 /*
  * Starts a body for the code of @name, which is a JIT_MAP_PATH or a module in brackets. @base is
@@ -21,9 +20,9 @@ struct stored_symbols {
 
 /* Gives 0 or -ENOMEM. */
 int stored_symbols__read(struct stored_symbols *stored, struct reader *reader);
-/* Moves the symbols of @name into the empty @symtab, unsorted. False if there are none. */
-bool stored_symbols__take(struct stored_symbols *stored, const char *name, u64 base,
-			  struct symtab *symtab);
+/* Calls @fn for each symbol of @name until it fails. Returns that, or 1 if there are any, or 0. */
+int stored_symbols__for_each(const struct stored_symbols *stored, const char *name, u64 base,
+			     jit_symbol_fn fn, void *arg);
 void stored_symbols__exit(struct stored_symbols *stored);
 
 #endif

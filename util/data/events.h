@@ -27,6 +27,8 @@ struct data_event {
 	size_t nr_ids;
 	struct tep_event *format; /* of a tracepoint, if the file has it */
 
+	bool was_unwound; /* by pack: its callchains end in the frames of a copy of the stack */
+
 	struct data_event *leader; /* itself, outside a group */
 	unsigned int nr_members;   /* in a leader: itself, and the events that follow it */
 	const char *group_name;
@@ -85,6 +87,14 @@ static inline bool data_event__has(const struct data_event *event, u64 sample_bi
 static inline bool data_event__is_software(const struct data_event *event, u64 config)
 {
 	return event->attr.type == PERF_TYPE_SOFTWARE && event->attr.config == config;
+}
+
+/* The address of such a sample is shown with its symbol. */
+static inline bool data_event__counts_faults(const struct data_event *event)
+{
+	return data_event__is_software(event, PERF_COUNT_SW_PAGE_FAULTS) ||
+	       data_event__is_software(event, PERF_COUNT_SW_PAGE_FAULTS_MIN) ||
+	       data_event__is_software(event, PERF_COUNT_SW_PAGE_FAULTS_MAJ);
 }
 
 #endif

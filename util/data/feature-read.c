@@ -32,7 +32,7 @@ static const struct {
 	FEATURE(CACHE, false),
 	FEATURE(SAMPLE_TIME, true),
 	FEATURE(MEM_TOPOLOGY, false),
-	FEATURE(CLOCKID, false),
+	FEATURE(CLOCKID, true),
 	FEATURE(DIR_FORMAT, false),
 	FEATURE(BPF_PROG_INFO, false),
 	FEATURE(BPF_BTF, false),

@@ -99,6 +99,7 @@ bool sample__parse(struct sample *sample, const struct data_event *event,
 	if (type & PERF_SAMPLE_BRANCH_STACK)
 		parse_branches(sample, &cur, attr->branch_sample_type);
 
+	sample->user_state = cur.at;
 	sample->regs = NULL;
 	sample->regs_abi = type & PERF_SAMPLE_REGS_USER ? cursor__u64(&cur) : 0;
 	if (sample->regs_abi)
@@ -122,6 +123,7 @@ void sample__move(struct sample *sample, const union perf_event *record, const v
 	sample->callchain = moved(sample->callchain, record, copy);
 	sample->raw = moved(sample->raw, record, copy);
 	sample->branches = moved(sample->branches, record, copy);
+	sample->user_state = moved(sample->user_state, record, copy);
 	sample->regs = moved(sample->regs, record, copy);
 	sample->stack = moved(sample->stack, record, copy);
 }

@@ -32,6 +32,7 @@ struct sample {
 	const u8 *branches; /* each a struct perf_branch_entry, from the latest */
 	u64 nr_branches;
 
+	const char *user_state; /* where the registers and the stack are, or would be */
 	u64 regs_abi;
 	const void *regs; /* a u64 for each bit of attr.sample_regs_user */
 	const u8 *stack;

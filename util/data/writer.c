@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "util/base/file.h"
@@ -238,6 +239,23 @@ void writer__end_round(struct writer *writer)
 	}
 }
 
+void writer__drain_readers(struct writer *writer)
+{
+	for (int i = 0; i < 2; i++) {
+		writer->in_round = true;
+		writer__end_round(writer);
+	}
+}
+
+static void describe_compression(const struct writer *writer, struct feature_sections *sections)
+{
+	const u64 packed = max(writer->size - writer->file.header.data.offset, (u64)1);
+
+	if (writer->compressor)
+		compressor__describe(&sections->of[HEADER_COMPRESSED], writer->opts.compression,
+				     (writer->raw_size + packed / 2) / packed);
+}
+
 static int write_trailer(struct writer *writer, const struct feature_sections *late)
 {
 	s64 size = trailer__write(writer->out.fd, &writer->file, writer->size, late);
@@ -269,12 +287,7 @@ int writer__finish(struct writer *writer, struct feature_sections *sections, str
 	if (writer->out.stream) {
 		write_closing_annexes(writer, &sections->annexes);
 	} else {
-		u64 packed = max(writer->size - writer->file.header.data.offset, (u64)1);
-
-		if (writer->compressor)
-			compressor__describe(&sections->of[HEADER_COMPRESSED],
-					     writer->opts.compression,
-					     (writer->raw_size + packed / 2) / packed);
+		describe_compression(writer, sections);
 		ret = write_trailer(writer, sections);
 		if (ret && (sections->annexes.len || sections->annexes.failed)) {
 			pr_warning("%s is without its maps and stored names: %s", writer->opts.path,
@@ -298,6 +311,24 @@ int writer__finish(struct writer *writer, struct feature_sections *sections, str
 				strcmp(writer->opts.path, "-") == 0 ? "the pipe" :
 								      writer->opts.path) :
 		     0;
+}
+
+int writer__finish_whole(struct writer *writer, struct feature_sections *sections, time_t date,
+			 struct error *err)
+{
+	const struct timespec times[] = { { .tv_nsec = UTIME_OMIT }, { .tv_sec = date } };
+	int ret;
+
+	writer__end_round(writer);
+	describe_compression(writer, sections);
+	ret = writer->failed ?: -write_trailer(writer, sections);
+	if (!ret && fsync(writer->out.fd))
+		ret = errno;
+	if (ret)
+		return error__sys(err, ret, "cannot write %s", writer->opts.path);
+	if (date)
+		futimens(writer->out.fd, times);
+	return data_file__commit(&writer->out, err);
 }
 
 void writer__exit(struct writer *writer)

@@ -58,9 +58,17 @@ static inline size_t writer__backlog(const struct writer *writer)
 {
 	return writer->queue.len - writer->sent;
 }
+/* Makes readers let go of all the records that they hold to sort. */
+void writer__drain_readers(struct writer *writer);
 
 /* Adds the features known only now, and closes the file. An earlier failed write is the error. */
 int writer__finish(struct writer *writer, struct feature_sections *sections, struct error *err);
+/*
+ * For a file that is no use unless it is whole: finishes it with nothing left out, gives it the
+ * @date unless that is 0, and only then commits it.
+ */
+int writer__finish_whole(struct writer *writer, struct feature_sections *sections, time_t date,
+			 struct error *err);
 void writer__exit(struct writer *writer);
 
 #endif

@@ -69,7 +69,7 @@ static bool open_binary(const struct dso *dso, struct elf_file *file)
 	const struct build_id *id = &dso->build_id;
 	char root[ROOT_SIZE];
 
-	if (dso->lack == DSO_LACKS_FILE)
+	if (dso->lack == DSO_LACKS_FILE || dso->conf->packed)
 		return false;
 	switch (dso->kind) {
 	case DSO_FILE:
@@ -140,7 +140,6 @@ static int read_segments(struct dso *dso, const struct elf_file *file)
 static int load_binary(struct dso *dso)
 {
 	struct elf_file file, debug = { .fd = -1 };
-	GElf_Sym sym;
 	int ret;
 
 	if (!open_binary(dso, &file)) {
@@ -153,10 +152,7 @@ static int load_binary(struct dso *dso)
 	if (dso->kind == DSO_FILE && elf_file__is_stripped(&file) &&
 	    !open_debug_file(dso, &file, &debug))
 		dso->lack = DSO_LACKS_SYMBOLS;
-	dso->is_python =
-		strstr(dso->short_name, "python") &&
-		elf_file__find_symbol(&file, SHT_DYNSYM, "_PyEval_EvalFrameDefault", &sym) &&
-		sym.st_shndx != SHN_UNDEF;
+	dso->is_python = elf_file__is_python(&file);
 	ret = read_segments(dso, &file) ?: symtab__add_binary(&dso->symtab, &file, &debug);
 	symtab__sort(&dso->symtab);
 	elf_file__close(&debug);
@@ -164,7 +160,7 @@ static int load_binary(struct dso *dso)
 	return ret;
 }
 
-static int update_jit(struct dso *dso)
+int dso__update_jit(struct dso *dso)
 {
 	int ret = jit_code__update(&dso->jit, &dso->symtab, dso->conf, dso->path, dso->pid);
 
@@ -177,19 +173,33 @@ int dso__load(struct dso *dso)
 	if (dso->loaded)
 		return 0;
 	dso->loaded = true;
-	return dso->kind == DSO_JIT ? 0 : load_binary(dso);
+	if (dso->kind == DSO_JIT)
+		return 0;
+	if (!dso->conf->packed)
+		return load_binary(dso);
+	dso->packed = packed_names__find(dso->conf->packed, dso__packed_id(dso));
+	dso->lack = dso->packed ? dso->packed->lack : DSO_LACKS_NOTHING;
+	dso->is_python = dso->packed && dso->packed->is_python;
+	return 0;
 }
 
 int dso__find_symbol(struct dso *dso, u64 mapped, struct dso_symbol *found)
 {
 	const struct symbol *symbol = NULL;
+	const struct packed_place *place;
 	u64 addr;
 
 	*found = (struct dso_symbol){};
 	/* A running JIT may have named new code, or put it in the place of old. */
-	if (dso->kind == DSO_JIT ? update_jit(dso) : dso__load(dso))
+	if (dso->kind == DSO_JIT ? dso__update_jit(dso) : dso__load(dso))
 		return -ENOMEM;
-	if (dso__link_address(dso, mapped, &addr))
+	if (dso->conf->notes_uses &&
+	    !hash_map__findnew(&dso->uses, &mapped, sizeof(mapped), 0, NULL))
+		return -ENOMEM;
+	place = packed_dso__find(dso->packed, mapped);
+	if (place)
+		*found = (struct dso_symbol){ place->symbol, place->start, place->offset };
+	else if (dso__link_address(dso, mapped, &addr))
 		symbol = symtab__find(&dso->symtab, addr);
 	if (symbol)
 		*found = (struct dso_symbol){ symbol->name, symbol->start, addr - symbol->start };
@@ -198,9 +208,14 @@ int dso__find_symbol(struct dso *dso, u64 mapped, struct dso_symbol *found)
 
 int dso__source_frames(struct dso *dso, u64 mapped, struct source_frame frames[SOURCE_MAX_FRAMES])
 {
+	const struct packed_place *place = packed_dso__find(dso->packed, mapped);
 	struct source *source = dso__source(dso);
 	u64 addr;
 
+	if (place) {
+		memcpy(frames, place->frames, place->nr_frames * sizeof(*frames));
+		return place->nr_frames;
+	}
 	if (!source || !dso__link_address(dso, mapped, &addr))
 		return 0;
 	return source__frames(source, addr, frames);
@@ -230,7 +245,8 @@ static void give_back_fd(struct elf_file *file)
 
 bool dso__open(struct dso *dso, struct elf_file *file)
 {
-	return open_binary(dso, file);
+	/* A file that is missing is looked for, and told of, only once. */
+	return !dso__load(dso) && open_binary(dso, file);
 }
 
 static bool take_dwarf(struct dso *dso, struct elf_file *file)
@@ -264,6 +280,7 @@ void dso__exit(struct dso *dso)
 {
 	symtab__exit(&dso->symtab);
 	jit_code__exit(&dso->jit);
+	hash_map__exit(&dso->uses);
 	vec__exit(&dso->segments);
 	source__exit(&dso->source);
 	dwarf_end(dso->source.dwarf);

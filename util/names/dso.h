@@ -3,9 +3,10 @@
 #ifndef UTIL_NAMES_DSO_H
 #define UTIL_NAMES_DSO_H
 
+#include "util/annex/packed.h"
 #include "util/names/jit-code.h"
-#include "util/sym/source.h"
 
+/* Packed recordings hold these numbers, and those of enum dso_lack. */
 enum dso_kind {
 	DSO_FILE,
 	DSO_VDSO,
@@ -48,6 +49,8 @@ struct dso {
 	enum dso_lack lack;
 	struct symtab symtab;
 	struct jit_code jit;
+	const struct packed_dso *packed; /* or NULL */
+	struct hash_map uses;		 /* a set of mapped addresses, if the conf asks for it */
 	VEC(struct segment) segments;
 	u64 bias; /* in the kernel: what turns a recorded address into one of @symtab */
 	u64 base; /* of a module or a BPF program: where it was mapped */
@@ -61,8 +64,11 @@ struct dso {
 	u64 last_counted;
 };
 
-/* For the kinds in user space. Gives 0 or -ENOMEM; a file that cannot be used gives no symbols. */
+/* For the kinds in user space, and any of a packed recording. Gives 0 or -ENOMEM; a file that
+ * cannot be used gives no symbols. */
 int dso__load(struct dso *dso);
+/* Reads what a JIT has named since the last call. Gives 0 or -ENOMEM. */
+int dso__update_jit(struct dso *dso);
 void dso__exit(struct dso *dso);
 
 /*
@@ -86,6 +92,11 @@ int dso__source_frames(struct dso *dso, u64 mapped, struct source_frame frames[S
 bool dso__open(struct dso *dso, struct elf_file *file);
 /* Returns NULL if there is none. */
 struct source *dso__source(struct dso *dso);
+
+static inline struct packed_id dso__packed_id(const struct dso *dso)
+{
+	return (struct packed_id){ dso->kind, &dso->build_id, dso->path };
+}
 
 static inline bool dso__in_kernel(const struct dso *dso)
 {

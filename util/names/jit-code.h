@@ -12,6 +12,11 @@ struct jit_code {
 	const char *dump_path; /* if the process has mapped a jitdump */
 	bool settled;	       /* no more names can come */
 	struct jit_file map, dump;
+	VEC(u64) times; /* of the symbols, in the order that they were added */
+	/* If those can be compared with the samples': the symbols that share memory, in that order.
+	 */
+	VEC(u32) reuses;
+	size_t next_reuse;
 };
 
 /*
@@ -20,6 +25,10 @@ struct jit_code {
  */
 int jit_code__update(struct jit_code *code, struct symtab *symtab, const struct symbol_conf *conf,
 		     const char *path, pid_t pid);
+/* When the next reuse of memory comes, or UINT64_MAX. */
+u64 jit_code__next_change(const struct jit_code *code);
+/* Makes @symtab give the names that held at @time, which must not go back. */
+void jit_code__advance(struct jit_code *code, struct symtab *symtab, u64 time);
 void jit_code__exit(struct jit_code *code);
 
 #endif

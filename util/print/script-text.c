@@ -104,9 +104,7 @@ static void add_addr(const struct script *script, u32 fields)
 	const struct frame *frame;
 
 	put__hex(script->out, sample->addr, 16, ' ');
-	if (!data_event__is_software(sample->event, PERF_COUNT_SW_PAGE_FAULTS) &&
-	    !data_event__is_software(sample->event, PERF_COUNT_SW_PAGE_FAULTS_MIN) &&
-	    !data_event__is_software(sample->event, PERF_COUNT_SW_PAGE_FAULTS_MAJ))
+	if (!data_event__counts_faults(sample->event))
 		return;
 	frame = frames__find(&analysis->stacks.frames, analysis->thread->maps,
 			     (s64)sample->addr < 0 ? PERF_RECORD_MISC_KERNEL :

@@ -211,18 +211,24 @@ static void keep_new_symbols(struct kernel_maps *maps)
 	}
 }
 
-void kernel_maps__update(struct kernel_maps *maps, struct binaries *binaries,
-			 const struct synthesizer *to)
+bool kernel_maps__add_new(struct kernel_maps *maps, struct binaries *binaries,
+			  const struct synthesizer *to)
 {
 	long long uevents;
 
-	if (!maps->strayed)
-		return;
-	maps->strayed = false;
-	if (file__read_number(&uevents, UEVENT_COUNT) || uevents == maps->uevents)
-		return;
+	if (!maps->has_modules || file__read_number(&uevents, UEVENT_COUNT) ||
+	    uevents == maps->uevents)
+		return false;
 	binaries->failed |= list_modules(maps, binaries, to) == -ENOMEM;
-	keep_new_symbols(maps);
+	return true;
+}
+
+void kernel_maps__update(struct kernel_maps *maps, struct binaries *binaries,
+			 const struct synthesizer *to)
+{
+	if (maps->strayed && kernel_maps__add_new(maps, binaries, to))
+		keep_new_symbols(maps);
+	maps->strayed = false;
 }
 
 void kernel_maps__exit(struct kernel_maps *maps)

@@ -33,9 +33,12 @@ int kernel_maps__synthesize(struct kernel_maps *maps, struct binaries *binaries,
 /* Marks the modules that any of @ips is in as needed. */
 void kernel_maps__note_ips(struct kernel_maps *maps, const u64 *ips, u64 nr);
 /*
- * The kernel has no record for a module that is loaded. Call this before a round ends, to write
- * one for each new module that the round's samples may be in.
+ * The kernel has no record for a module that is loaded, so this writes one for each that is new.
+ * Call it before a round ends. Returns false if there can be none.
  */
+bool kernel_maps__add_new(struct kernel_maps *maps, struct binaries *binaries,
+			  const struct synthesizer *to);
+/* The same if the round's samples may be in one, whose symbols then go into @late_symbols. */
 void kernel_maps__update(struct kernel_maps *maps, struct binaries *binaries,
 			 const struct synthesizer *to);
 void kernel_maps__exit(struct kernel_maps *maps);

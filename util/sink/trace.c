@@ -22,6 +22,7 @@ struct trace_sink {
 	struct sink *file; /* or NULL */
 	struct printer printer;
 	struct binaries binaries;
+	struct kernel_maps kernel;
 	struct synthesizer own_records;
 	bool cut_off; /* the printer takes no more */
 	u32 own_pid;
@@ -64,8 +65,6 @@ static int begin_file(struct trace_sink *trace, struct error *err)
 static int trace__begin(struct sink *sink, struct error *err)
 {
 	struct trace_sink *trace = to_trace(sink);
-	struct kernel_maps kernel = {};
-	int ret = 0;
 
 	trace->own_pid = getpid();
 	trace->own_records = (struct synthesizer){ send_record, trace,
@@ -76,10 +75,9 @@ static int trace__begin(struct sink *sink, struct error *err)
 		return error__code(err);
 	if (binaries__init(&trace->binaries, -1))
 		return error__nomem(err);
-	if (kernel_maps__are_needed(sink->evlist))
-		ret = kernel_maps__synthesize(&kernel, &trace->binaries, &trace->own_records, err);
-	kernel_maps__exit(&kernel);
-	return ret;
+	if (!kernel_maps__are_needed(sink->evlist))
+		return 0;
+	return kernel_maps__synthesize(&trace->kernel, &trace->binaries, &trace->own_records, err);
 }
 
 static void trace__task_record(struct sink *sink, const struct perf_event_header *record)
@@ -183,6 +181,8 @@ static bool trace__round(struct sink *sink, int *wait_ms)
 		 */
 		if (writer__backlog(writer) < BACKLOG_MAX / 2)
 			close_gap(trace);
+		if (writer->in_round)
+			kernel_maps__add_new(&trace->kernel, &trace->binaries, &trace->own_records);
 		writer__end_round(writer);
 		*wait_ms =
 			min(*wait_ms, writer__backlog(writer) ? BACKLOG_RETRY_MS : LIVE_ROUND_MS);
@@ -273,6 +273,7 @@ static void trace__exit(struct sink *sink)
 {
 	struct trace_sink *trace = to_trace(sink);
 
+	kernel_maps__exit(&trace->kernel);
 	binaries__exit(&trace->binaries);
 	if (trace->file)
 		file_sink.exit(trace->file);

@@ -80,6 +80,14 @@ bool elf_file__is_stripped(const struct elf_file *file)
 	return !elf_file__section_by_type(file, SHT_SYMTAB, &shdr);
 }
 
+bool elf_file__is_python(const struct elf_file *file)
+{
+	GElf_Sym sym;
+
+	return elf_file__find_symbol(file, SHT_DYNSYM, "_PyEval_EvalFrameDefault", &sym) &&
+	       sym.st_shndx != SHN_UNDEF;
+}
+
 /* Linkers leave a place for the debugger's pointer in programs alone. */
 bool elf_file__is_program(const struct elf_file *file)
 {

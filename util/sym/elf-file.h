@@ -38,6 +38,8 @@ Elf_Scn *elf_file__section_by_type(const struct elf_file *file, u32 type, GElf_S
 Elf_Scn *elf_file__section_by_name(const struct elf_file *file, const char *name, GElf_Shdr *shdr);
 /* It has no .symtab. */
 bool elf_file__is_stripped(const struct elf_file *file);
+/* It has the interpreter of CPython. */
+bool elf_file__is_python(const struct elf_file *file);
 /* As opposed to a library. */
 bool elf_file__is_program(const struct elf_file *file);
 /* An executable segment may hold headers and constants too. */

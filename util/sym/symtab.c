@@ -74,16 +74,27 @@ static bool is_better(const struct symbol *a, const struct symbol *b)
 	return name_merit(a->name) >= name_merit(b->name);
 }
 
-/* Among the @nr symbols that start at or below @addr. */
-static const struct symbol *find_newest(const struct symbol *symbols, size_t nr, u64 addr)
+/* Of those that are not current yet, the next to come is the likeliest. */
+static bool is_newer(const struct symtab *symtab, const struct symbol *a, const struct symbol *b)
+{
+	const u32 nr = symtab->nr_current ?: UINT32_MAX;
+
+	return a->order < nr && b->order < nr ? a->order > b->order : a->order < b->order;
+}
+
+/* Among the first @nr symbols, which start at or below @addr. */
+static const struct symbol *find_newest(const struct symtab *symtab, size_t nr, u64 addr)
 {
 	const struct symbol *best = NULL;
 
-	while (nr-- &&
-	       (addr - symbols[nr].start < symbols[nr].reach || symbols[nr].reach == UINT32_MAX)) {
-		if (addr - symbols[nr].start < symbols[nr].size &&
-		    (!best || symbols[nr].order > best->order))
-			best = &symbols[nr];
+	while (nr--) {
+		const struct symbol *symbol = &symtab->symbols.items[nr];
+
+		if (addr - symbol->start >= symbol->reach && symbol->reach != UINT32_MAX)
+			break;
+		if (addr - symbol->start < symbol->size &&
+		    (!best || is_newer(symtab, symbol, best)))
+			best = symbol;
 	}
 	return best;
 }
@@ -102,7 +113,7 @@ const struct symbol *symtab__find(const struct symtab *symtab, u64 addr)
 			high = mid;
 	}
 	if (symtab->newest_wins)
-		return find_newest(symbols, after, addr);
+		return find_newest(symtab, after, addr);
 	for (int i = 0; i < MAX_NESTED && after && !best; i++) {
 		u64 start = symbols[after - 1].start;
 

@@ -24,6 +24,7 @@ struct symtab {
 	 * sets its @reach to how far it or any symbol before it goes.
 	 */
 	bool newest_wins;
+	u32 nr_current; /* if not 0: those added after so many count only where no other does */
 };
 
 /* These give 0 or -ENOMEM. The name is copied. */

@@ -45,6 +45,7 @@ int cfi_table__init(struct cfi_table *table, const struct unwind_arch *arch,
 
 	*table = (struct cfi_table){ .arch = arch,
 				     .eh_frame = dwarf_getcfi_elf(file->elf),
+				     .is_python = elf_file__is_python(file),
 				     .find_dwarf = find_dwarf,
 				     .arg = arg };
 	for (int i = 0; gelf_getphdr(file->elf, i, &phdr); i++) {
@@ -210,5 +211,10 @@ const struct cfi_rule *cfi_table__find(struct cfi_table *table, u64 offset)
 	struct cfi_rule *rule =
 		hash_map__findnew(&table->rules, &offset, sizeof(offset), sizeof(*rule), &added);
 
-	return added && load_rule(table, offset, rule) ? NULL : rule;
+	if (!added)
+		return rule;
+	if (load_rule(table, offset, rule))
+		return NULL;
+	rule->in_python = table->is_python;
+	return rule;
 }

@@ -24,6 +24,7 @@ struct cfi_place {
 struct cfi_rule {
 	enum cfi_kind kind;
 	bool signal_frame;
+	bool in_python; /* in the file that has its interpreter */
 	int return_reg;
 	struct cfi_place cfa;
 	int nr_saved;
@@ -47,8 +48,9 @@ struct cfi_table {
 	void *arg;
 	VEC(GElf_Phdr) segments;
 	VEC(GElf_Shdr) plts;
-	u64 entry;	       /* where a process starts, or 0 */
-	u64 sigreturn;	       /* in arm64's vDSO, or 0 */
+	u64 entry;     /* where a process starts, or 0 */
+	u64 sigreturn; /* in arm64's vDSO, or 0 */
+	bool is_python;
 	struct hash_map rules; /* by offset */
 	struct arena arena;
 };

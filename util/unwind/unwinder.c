@@ -10,6 +10,7 @@ struct walk {
 	const struct unwind_arch *arch;
 	struct cfi_state state;
 	bool by_frame_pointer; /* was the last step */
+	bool may_be_in_python; /* the last frame was, or there has been none */
 };
 
 const struct cfi_rule *unwinder__rule(struct unwinder *unwinder, const struct code_space *space,
@@ -102,6 +103,31 @@ static bool step_by_frame_pointer(struct walk *walk, u64 *ip)
 	return *ip || !state->regs[arch->fp];
 }
 
+/*
+ * With -X perf, Python's interpreter calls itself through a trampoline that names the function. On
+ * x86-64 that may make no frame record, and only align the stack: sub $8,%rsp; call; add $8,%rsp;
+ * ret.
+ */
+static bool step_over_python_trampoline(struct walk *walk, struct unwinder *unwinder,
+					const struct code_space *space, u64 *ip)
+{
+	const struct unwind_arch *arch = walk->arch;
+	struct cfi_state *state = &walk->state;
+	const u64 sp = state->regs[arch->sp], slot = sp | sizeof(u64);
+	const struct cfi_rule *caller;
+	u64 word;
+
+	if (arch->link || !walk->may_be_in_python || state->regs[arch->fp] == sp ||
+	    !cfi_state__read(state, slot, &word))
+		return false;
+	caller = unwinder__rule(unwinder, space, word - 1);
+	if (!caller || !caller->in_python)
+		return false;
+	state->regs[arch->sp] = slot + sizeof(u64);
+	*ip = word;
+	return true;
+}
+
 static enum stack_cut why_stuck(const struct cfi_state *state, const struct sample *sample)
 {
 	if (state->missed - state->stack_start > FRAME_SIZE_MAX + state->stack_size)
@@ -115,7 +141,7 @@ int unwinder__walk(struct unwinder *unwinder, const struct code_space *space,
 		   const struct sample *sample, u64 *ips, int max, enum stack_cut *cut)
 {
 	const struct unwind_arch *arch = unwinder->arch;
-	struct walk walk = { .arch = arch };
+	struct walk walk = { .arch = arch, .may_be_in_python = true };
 	int nr = 0;
 	u64 ip;
 
@@ -147,9 +173,12 @@ int unwinder__walk(struct unwinder *unwinder, const struct code_space *space,
 		walk.state.missed = 0;
 		if (rule->kind == CFI_UPROBES_PAGE)
 			*cut = CUT_NO_CFI;
-		else if (rule->kind == CFI_FOUND ? !step_by_rule(&walk, rule, &ip) :
-						   !step_by_frame_pointer(&walk, &ip))
+		else if (rule->kind == CFI_FOUND ?
+				 !step_by_rule(&walk, rule, &ip) :
+				 !step_over_python_trampoline(&walk, unwinder, space, &ip) &&
+					 !step_by_frame_pointer(&walk, &ip))
 			*cut = why_stuck(&walk.state, sample);
+		walk.may_be_in_python = rule->in_python;
 		ip &= arch->code_mask;
 		if (ip && !rule->signal_frame)
 			ip--;
