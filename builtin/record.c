@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "builtin/builtin.h"
-#include "builtin/record-options.h"
+#include "builtin/series-options.h"
 
 enum {
-	OPT_MAPS = OPT_AFTER_RECORD_OPTIONS,
+	OPT_MAPS = OPT_AFTER_SERIES_OPTIONS,
 };
 
 static const struct option_def options[] = {
@@ -15,6 +15,7 @@ static const struct option_def options[] = {
 	TABLE_OPTIONS,
 	{ 'o', "output", "FILE", "write there instead of perf.data; - for a pipe" },
 	FILE_OPTIONS,
+	SERIES_OPTIONS,
 	MESSAGE_OPTIONS,
 };
 
@@ -27,17 +28,17 @@ static int take_option(int id, const char *value, void *state, struct error *err
 		args->opts.tables.shown = true;
 		return 0;
 	default:
-		return record_options__take(id, value, args, err);
+		return series_options__take(id, value, args, err);
 	}
 }
 
-static int check_options(const struct record_opts *opts, struct error *err)
+static int check_options(struct record_opts *opts, struct error *err)
 {
 	const struct table_opts *tables = &opts->tables;
 
 	if (!tables->shown && (tables->sort || tables->top || tables->hists.nr || tables->json))
 		return error__set(err, EINVAL, "--sort, --top, --hist and --json need --maps");
-	return 0;
+	return series_options__finish(opts, err);
 }
 
 int cmd_record(int argc, char **argv)

@@ -9,6 +9,17 @@
 #include "util/run/check.h"
 #include "util/run/supervisor.h"
 
+int run_options__parse_count(const char *text, u32 *count, struct error *err)
+{
+	u64 number;
+
+	if (!text__to_u64(text, &number) || !number || number > INT32_MAX)
+		return error__set(err, EINVAL, "\"%s\" is not a whole number from 1 to %d", text,
+				  INT32_MAX);
+	*count = number;
+	return 0;
+}
+
 int run_options__take(int id, const char *value, struct run_args *args, struct error *err)
 {
 	struct record_opts *opts = &args->opts;
@@ -88,7 +99,7 @@ static int die_of(int number)
 }
 
 int run_options__run(const struct command_line *cmd, int argc, char **argv, struct run_args *args,
-		     int (*check)(const struct record_opts *opts, struct error *err))
+		     int (*check)(struct record_opts *opts, struct error *err))
 {
 	struct record_opts *opts = &args->opts;
 	struct run_result result = {};

@@ -47,14 +47,15 @@ struct run_args {
 	bool dry_run;
 };
 
+int run_options__parse_count(const char *text, u32 *count, struct error *err);
 /* Takes any of those, and of EVENT_OPTIONS. */
 int run_options__take(int id, const char *value, struct run_args *args, struct error *err);
 
 /*
- * Reads the command line into @args, has @check look at all of it, and does the run. Returns the
- * exit status.
+ * Reads the command line into @args, has @check look at all of it and complete it, and does the
+ * run. Returns the exit status.
  */
 int run_options__run(const struct command_line *cmd, int argc, char **argv, struct run_args *args,
-		     int (*check)(const struct record_opts *opts, struct error *err));
+		     int (*check)(struct record_opts *opts, struct error *err));
 
 #endif

@@ -24,26 +24,15 @@ static const struct option_def options[] = {
 	MESSAGE_OPTIONS,
 };
 
-static int parse_count(const char *text, u32 *count, struct error *err)
-{
-	u64 number;
-
-	if (!text__to_u64(text, &number) || !number || number > INT32_MAX)
-		return error__set(err, EINVAL, "\"%s\" is not a whole number from 1 to %d", text,
-				  INT32_MAX);
-	*count = number;
-	return 0;
-}
-
 static int take_option(int id, const char *value, void *state, struct error *err)
 {
 	struct run_args *args = state;
 
 	switch (id) {
 	case 'I':
-		return parse_count(value, &args->opts.sink.interval_ms, err);
+		return run_options__parse_count(value, &args->opts.sink.interval_ms, err);
 	case OPT_INTERVAL_COUNT:
-		return parse_count(value, &args->opts.sink.interval_count, err);
+		return run_options__parse_count(value, &args->opts.sink.interval_count, err);
 	case OPT_CLEAR:
 		args->opts.tables.clear = true;
 		return 0;
@@ -58,7 +47,7 @@ static int take_option(int id, const char *value, void *state, struct error *err
 	}
 }
 
-static int check_options(const struct record_opts *opts, struct error *err)
+static int check_options(struct record_opts *opts, struct error *err)
 {
 	if (!opts->events.nr && !opts->off_cpu.wanted) {
 		error__set(err, EINVAL, "no event given");

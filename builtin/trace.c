@@ -65,7 +65,7 @@ static int take_option(int id, const char *value, void *state, struct error *err
 	}
 }
 
-static int check_options(const struct record_opts *opts, struct error *err)
+static int check_options(struct record_opts *opts, struct error *err)
 {
 	const struct writer_opts *file = &opts->sink.file;
 
@@ -73,6 +73,8 @@ static int check_options(const struct record_opts *opts, struct error *err)
 		error__set(err, EINVAL, "no event given");
 		return error__hint(err, "name one with -e");
 	}
+	if (record_opts__overwrites(opts))
+		return error__set(err, EINVAL, "the term overwrite is for record");
 	if (!file->path && (file->compression || file->max_size))
 		return error__set(err, EINVAL, "%s needs -o", file->max_size ? "--max-size" : "-z");
 	if (file->path && data_file__is_stdout(file->path)) {

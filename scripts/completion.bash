@@ -71,6 +71,8 @@ _perf_bpf() {
 		_perf_bpf_offer "$word" < <("$1" -h 2>/dev/null | sed -n 's/^   \([a-z]*\) .*/\1/p')
 	elif [[ $before == --call-graph ]]; then
 		_perf_bpf_offer "$word" < <(printf '%s\n' fp unwind dwarf)
+	elif [[ $before == --on-file ]]; then
+		_perf_bpf_offer "$word" < <(compgen -c -- "$word")
 	elif [[ $before == --payload ]]; then
 		_perf_bpf_offer "$word" <<<auto
 	elif [[ $before == @(-e|--event) || ($command == @(list|check) && $whole != -* && $before != -*) ]]; then

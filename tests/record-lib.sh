@@ -93,6 +93,11 @@ is_recording() {
 	[[ -e perf.data ]] || { kill -0 "$recorder" 2>/dev/null || [[ -e perf.data ]] || fail "record ended: $(cat err)"; false; }
 }
 
+# has_lines COUNT REGEX FILE: at least that many.
+has_lines() {
+	[[ -e $3 ]] && (($(grep -c "$2" "$3") >= $1))
+}
+
 # expect_exit PID STATUS
 expect_exit() {
 	local got=0

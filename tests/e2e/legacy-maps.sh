@@ -76,7 +76,6 @@ test_bad_terms() {
 		map:hashed.value=1|only an array takes values, and this map's type is hash
 		map:wide.value=1|values have 12 bytes, not 1, 2, 4 or 8
 		nr=0|term nr: "0" is not a positive whole number
-		overwrite|term overwrite: rings that overwrite themselves are not offered
 	EOF
 	[[ ! -e perf.data ]]
 }

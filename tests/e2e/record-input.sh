@@ -138,7 +138,6 @@ test_bad_options() {
 		-e nonsense|unknown event "nonsense"
 		-e cpu-clock:z|cannot use the modifier 'z'
 		-e cpu-clock/colour=1/|unknown term "colour"
-		-e cpu-clock/overwrite/|term overwrite: .*not offered
 		-e {cs,faults}|groups are not supported
 		-e mem:12x|not a breakpoint
 		--filter a>1|--filter: must follow

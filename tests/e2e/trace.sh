@@ -6,10 +6,6 @@
 
 readonly HIT_LINE='perf_bpf_probe:hit: '
 
-has_lines() {
-	(($(grep -c "$2" "$3") >= $1))
-}
-
 test_it_prints_what_script_prints() {
 	needs uprobes clang perf
 	local options

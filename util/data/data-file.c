@@ -136,6 +136,14 @@ bool data_file__is_stdout(const char *path)
 	return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
 }
 
+bool data_file__is_stream(const char *path)
+{
+	struct stat st;
+
+	return data_file__is_stdout(path) ||
+	       (!stat(path, &st) && (S_ISFIFO(st.st_mode) || S_ISCHR(st.st_mode)));
+}
+
 int data_file__open(struct data_file *out, const char *path, struct error *err)
 {
 	struct stat st;
@@ -194,10 +202,28 @@ int data_file__commit(struct data_file *out, struct error *err)
 	return ret;
 }
 
+/* By where the file is now: another run in this folder moves it to PATH.old. */
+static int give_final_name(struct data_file *out, const char *now)
+{
+	if (rename(now, out->final))
+		return -errno;
+	free(out->temp);
+	out->temp = NULL;
+	return 0;
+}
+
 int data_file__close(struct data_file *out)
 {
-	int ret = out->fd >= 0 && close(out->fd) ? -errno : 0;
+	char link[32], now[PATH_MAX] = "";
+	int ret = 0;
 
+	snprintf(link, sizeof(link), "/proc/self/fd/%d", out->fd);
+	if (out->final && readlink(link, now, sizeof(now) - 1) < 0)
+		ret = -errno;
+	if (out->fd >= 0 && close(out->fd))
+		ret = -errno;
+	if (out->final && !ret)
+		ret = give_final_name(out, now);
 	if (out->temp)
 		unlink(out->temp);
 	free(out->temp);

@@ -11,17 +11,20 @@
 struct data_file {
 	const char *path; /* as the user gave it */
 	int fd;
-	bool stream;  /* stdout, a FIFO or a device: cannot seek, and has nothing to commit */
-	char *target; /* with the user's own symbolic links followed */
-	char *temp;   /* NULL once committed */
+	bool stream;	   /* stdout, a FIFO or a device: cannot seek, and has nothing to commit */
+	char *target;	   /* with the user's own symbolic links followed */
+	char *temp;	   /* NULL once committed */
+	const char *final; /* if set, closing gives it this name, committed or not */
 };
 
 bool data_file__is_stdout(const char *path);
+/* Whether @path is that, a FIFO or a device. */
+bool data_file__is_stream(const char *path);
 /* Call data_file__close() whatever the result. */
 int data_file__open(struct data_file *out, const char *path, struct error *err);
 /* Moves an earlier recording to PATH.old, and this one to PATH. */
 int data_file__commit(struct data_file *out, struct error *err);
-/* Deletes the file unless it was committed. Returns what close() did. */
+/* Deletes the file unless it was committed or has a final name. Returns 0 or a negative errno. */
 int data_file__close(struct data_file *out);
 
 #endif

@@ -107,7 +107,7 @@ static void write_records(struct writer *writer, const void *records, size_t len
 	write_out(writer, writer->packed.data, writer->packed.len);
 }
 
-static void flush(struct writer *writer)
+void writer__flush(struct writer *writer)
 {
 	if (writer->pending.failed)
 		writer->failed = ENOMEM;
@@ -172,7 +172,7 @@ size_t writer__room(struct writer *writer, size_t len)
 	if (room == len || !writer->compressor || !writer->pending.len)
 		return room;
 	/* What is pending was counted at its full size. */
-	flush(writer);
+	writer__flush(writer);
 	return room_now(writer, len);
 }
 
@@ -214,7 +214,7 @@ void writer__add(struct writer *writer, const void *records, size_t len)
 {
 	writer->in_round |= len;
 	if (writer->pending.len + len > GATHER_SIZE)
-		flush(writer);
+		writer__flush(writer);
 	if (len > GATHER_SIZE)
 		write_records(writer, records, len);
 	else
@@ -231,11 +231,11 @@ void writer__end_round(struct writer *writer)
 	writer->round_is_held = writer->in_round && writer->out.stream;
 	writer->in_round = false;
 	if (writer->compressor) {
-		flush(writer);
+		writer__flush(writer);
 		write_out(writer, &mark, sizeof(mark));
 	} else {
 		buf__add(&writer->pending, &mark, sizeof(mark));
-		flush(writer);
+		writer__flush(writer);
 	}
 }
 
@@ -305,6 +305,8 @@ int writer__finish(struct writer *writer, struct feature_sections *sections, str
 		error__sys(err, -ret, "cannot finish %s", writer->opts.path);
 		return error__hint(err, "'perf bpf repair' can finish it once that is mended");
 	}
+	if (writer->failed)
+		writer->out.final = NULL;
 	ret = -data_file__close(&writer->out);
 	ret = writer->failed ?: ret;
 	return ret ? error__sys(err, ret, "cannot write %s",

@@ -49,6 +49,8 @@ int writer__begin(struct writer *writer, const written_events_t *events,
 size_t writer__room(struct writer *writer, size_t len);
 /* Adds whole records. */
 void writer__add(struct writer *writer, const void *records, size_t len);
+/* Hands all so far to the kernel. */
+void writer__flush(struct writer *writer);
 /* Tells readers that every ring has been read once, and hands all so far to the kernel. */
 void writer__end_round(struct writer *writer);
 /* Gives the pipe of a writer that queues as much as it takes. */

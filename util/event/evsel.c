@@ -43,9 +43,13 @@ struct evsel *evsel__new(const struct event_spec *spec, const struct probe_trace
 		.name = choose_name(spec, tev),
 		.sampling = *sampling,
 		.modifiers = spec->modifiers,
+		.triggers = spec->triggers,
 		.filter = spec->filter,
 		.tev = tev,
 	};
+	/* -F and -c are meant for the other events. Its own terms still apply. */
+	if (spec->triggers && spec->kind == EVENT_TRACEPOINT)
+		evsel->sampling.frequency = evsel->sampling.period = 0;
 	if (!evsel->name) {
 		error__nomem(err);
 	} else if (!event_config__read(&evsel->config, &evsel->sampling, spec, err) &&

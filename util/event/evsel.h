@@ -36,6 +36,7 @@ struct evsel {
 	struct event_config config;
 	struct sampling sampling; /* the options, overridden by the event's terms */
 	struct event_modifiers modifiers;
+	bool triggers;		       /* each of its samples asks for a dump */
 	const char *filter;	       /* or NULL */
 	struct perf_cpu_map *pmu_cpus; /* NULL if it counts on all */
 

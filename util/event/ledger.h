@@ -18,6 +18,8 @@ enum loss {
 struct ledger {
 	u64 kept; /* samples that the sink took */
 	u64 lost[NR_LOSSES];
+	u64 lost_in_files; /* those that finished files have told of */
+	u64 overwritten;   /* kept samples that newer ones pushed out of memory before any dump */
 	bool loss_unknown; /* more may have been lost */
 	u64 missed;	   /* hits on which the kernel ran nothing, on the whole machine */
 	u64 cut_strings;   /* kept samples that lack text: see cut-strings.h */

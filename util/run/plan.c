@@ -202,6 +202,11 @@ static int add_events(struct plan *plan, struct error *err)
 	return ret;
 }
 
+static bool names_events(const struct record_opts *opts)
+{
+	return opts->events.nr > opts->nr_switch_events;
+}
+
 /*
  * With no -e, perf samples cycles, or cpu-clock where there is no such counter. Programs without an
  * evsel still need a run that follows the target.
@@ -212,9 +217,10 @@ static int add_default_event(struct plan *plan, struct error *err)
 
 	/* perf record does so beside --off-cpu too. */
 	if (plan->opts->off_cpu.wanted &&
-	    (plan->opts->events.nr || plan->opts->sink.ops != &file_sink))
+	    (names_events(plan->opts) || plan->opts->sink.ops->counts_suffice ||
+	     plan->opts->sink.printer))
 		return 0;
-	if (!plan->opts->events.nr)
+	if (!names_events(plan->opts))
 		name = kernel_features__can_sample_cycles() ? "cycles" : "cpu-clock";
 	return evlist__add(&plan->evlist, evsel__from_text(name, &plan->opts->sampling, err), err);
 }
@@ -267,7 +273,8 @@ int plan__build(struct plan *plan, const struct record_opts *opts, pid_t workloa
 	plan->probes.vmlinux = opts->vmlinux;
 	if (target->kind == TARGET_TASKS && target->tids.nr && !opts->target.user)
 		plan->probes.task = target->tids.items[target->tids.nr - 1];
-	if (add_events(plan, err) || (!plan->evlist.all.nr && add_default_event(plan, err)) ||
+	if (add_events(plan, err) ||
+	    ((!plan->evlist.all.nr || !names_events(opts)) && add_default_event(plan, err)) ||
 	    add_off_cpu(plan, err) || tables__apply_options(&plan->tables, err) ||
 	    outputs__finish(&outputs, err))
 		return error__code(err);

@@ -1,6 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/run/record-opts.h"
 
+bool record_opts__overwrites(const struct record_opts *opts)
+{
+	bool any = opts->sampling.overwrite;
+
+	vec__for_each(spec, &opts->events) {
+		struct sampling own = {};
+		struct error ignored; /* until the evsel is made */
+
+		vec__for_each(term, &spec->terms)
+			sampling__apply_term(&own, term, &ignored);
+		any |= own.overwrite;
+	}
+	return any;
+}
+
 void record_opts__exit(struct record_opts *opts)
 {
 	event_specs__exit(&opts->events);

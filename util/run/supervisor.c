@@ -37,7 +37,8 @@ static int fill_standard_fds(struct error *err)
 	return 0;
 }
 
-static int catch_signals(struct run *run, struct inherited_signals *before, struct error *err)
+static int catch_signals(struct run *run, const struct sink_ops *sink,
+			 struct inherited_signals *before, struct error *err)
 {
 	struct sigaction hangup = {};
 	sigset_t set;
@@ -46,6 +47,8 @@ static int catch_signals(struct run *run, struct inherited_signals *before, stru
 	sigaddset(&set, SIGINT);
 	sigaddset(&set, SIGTERM);
 	sigaddset(&set, SIGCHLD);
+	if (sink->signal)
+		sigaddset(&set, SIGUSR2);
 	/* Scripts stop background jobs with a SIGINT that those ignore. But nohup means it. */
 	sigaction(SIGHUP, NULL, &hangup);
 	if (hangup.sa_handler != SIG_IGN)
@@ -73,6 +76,11 @@ static bool take_signal(struct run *run)
 
 	if (read(run->signals, &info, sizeof(info)) != sizeof(info) || info.ssi_signo == SIGCHLD)
 		return false;
+	if (info.ssi_signo == SIGUSR2) {
+		if (run->worker > 0)
+			kill(run->worker, SIGUSR2);
+		return false;
+	}
 	run->signal = run->signal ?: (int)info.ssi_signo;
 	return true;
 }
@@ -135,7 +143,7 @@ static int explain_lost_worker(const struct record_opts *opts, int status, bool 
 	error__set(err, ECHILD, "the recording process ended before its time: %s",
 		   WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) :
 					 "it lost touch with this one");
-	if (!started || !opts->sink.file.path)
+	if (!started || !opts->sink.file.path || opts->sampling.overwrite)
 		return error__code(err);
 	return error__hint(err, "'perf bpf repair -i %s' saves what it wrote",
 			   opts->sink.file.path);
@@ -235,7 +243,7 @@ int record__run(const struct record_opts *opts, struct run_result *result, struc
 	*result = (struct run_result){ .status = EXIT_FAILURE };
 	if (may_probe_everybody(opts))
 		own_code__hide_from_uprobes();
-	ret = fill_standard_fds(err) ?: catch_signals(&run, &before, err);
+	ret = fill_standard_fds(err) ?: catch_signals(&run, opts->sink.ops, &before, err);
 	/* perf dies of the signals that were meant for the run. */
 	if (under_perf)
 		prctl(PR_SET_PDEATHSIG, SIGTERM);

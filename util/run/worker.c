@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/signalfd.h>
 #include <unistd.h>
 
 #include "util/base/clock.h"
@@ -86,6 +87,17 @@ static bool rest_trackers(const struct cpu_rings *rings, struct pollfd *fds)
 	return woken;
 }
 
+/* Returns whether the signal that has come asks for the end. */
+static bool take_signal(struct worker *worker)
+{
+	struct signalfd_siginfo info;
+
+	if (read(worker->signals, &info, sizeof(info)) != sizeof(info) || info.ssi_signo != SIGUSR2)
+		return true;
+	worker->sink->ops->signal(worker->sink);
+	return false;
+}
+
 static int record_until_told(struct worker *worker, struct error *err)
 {
 	const struct cpu_rings *rings = &worker->session.rings;
@@ -114,7 +126,8 @@ static int record_until_told(struct worker *worker, struct error *err)
 		wait_ms = printk__drain(&worker->session.printk) ? 0 : DRAIN_INTERVAL_MS;
 		if (rest_trackers(rings, fds + POLL_RINGS))
 			wait_ms = min(wait_ms, TRACKER_REST_MS);
-	} while (!fds[POLL_CHANNEL].revents && !fds[POLL_SIGNALS].revents &&
+	} while (!fds[POLL_CHANNEL].revents &&
+		 !(fds[POLL_SIGNALS].revents && take_signal(worker)) &&
 		 drain_once(worker, &wait_ms));
 	return 0;
 }

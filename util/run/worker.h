@@ -8,7 +8,8 @@
 
 #include "util/run/record-opts.h"
 
-/* Runs in a new child. @signals is a signalfd of those that end a recording. */
+/* Runs in a new child. @signals is a signalfd of those that end a recording, and of any that the
+ * sink takes. */
 void worker__run(const struct record_opts *opts, pid_t workload, int channel, int signals);
 
 #endif

@@ -26,18 +26,26 @@ static void keep_node(void *node __maybe_unused)
 {
 }
 
+static void close_files(struct binary *binary)
+{
+	file__close(&binary->fd);
+	file__close(&binary->debug_fd);
+	binary->looked_for = false;
+}
+
+static void delete_binary(struct binary *binary)
+{
+	close_files(binary);
+	free(binary->name);
+	free(binary);
+}
+
 void binaries__exit(struct binaries *binaries)
 {
 	tdestroy(binaries->by_path, keep_node);
-	vec__for_each(binary, &binaries->all) {
-		file__close(&(*binary)->fd);
-		file__close(&(*binary)->debug_fd);
-		free((*binary)->name);
-		free(*binary);
-	}
+	vec__for_each(binary, &binaries->all)
+		delete_binary(*binary);
 	vec__exit(&binaries->all);
-	vec__exit(&binaries->mapped);
-	vec__exit(&binaries->forks);
 	free(binaries->sampled);
 	vdso__exit(&binaries->vdso);
 }
@@ -195,8 +203,7 @@ static void hold_files(const struct binaries *binaries, struct binary *binary,
 		binary->debug_fd = open_debug_file_inside(binary, map);
 }
 
-const struct binary *binaries__note_map(struct binaries *binaries,
-					const struct perf_record_mmap2 *map)
+struct binary *binaries__note_map(struct binaries *binaries, const struct perf_record_mmap2 *map)
 {
 	const bool has_id = map->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID;
 	const bool code = map->prot & PROT_EXEC;
@@ -216,8 +223,6 @@ const struct binary *binaries__note_map(struct binaries *binaries,
 		return NULL;
 	if (binaries->store < 0 || !code)
 		return binary;
-	binaries->failed |=
-		vec__append(&binaries->mapped, ((struct pid_binary){ map->pid, binary }));
 	if (!binary->looked_for)
 		hold_files(binaries, binary, map);
 	return binary;
@@ -234,40 +239,64 @@ struct binary *binaries__note_module(struct binaries *binaries, const char *path
 	return binary;
 }
 
-void binaries__note_fork(struct binaries *binaries, const struct perf_record_fork *fork)
-{
-	if (fork->pid != fork->ppid)
-		binaries->failed |= vec__append(&binaries->forks,
-						((struct pid_parent){ fork->pid, fork->ppid }));
-}
-
 bool binaries__is_sampled(const struct binaries *binaries, u32 pid)
 {
 	return pid < PID_LIMIT && binaries->sampled[pid / 8] & 1 << (pid % 8);
 }
 
-void binaries__mark_needed(struct binaries *binaries)
+void binary__put(struct binary *binary)
 {
-	/* A child runs its parent's code until it execs. Forks come only roughly in order. */
-	for (bool changed = true; changed;) {
-		changed = false;
-		for (size_t i = binaries->forks.nr; i--;) {
-			const struct pid_parent *fork = &binaries->forks.items[i];
+	if (!--binary->users && !binary->needed)
+		close_files(binary);
+}
 
-			if (binaries__is_sampled(binaries, fork->pid) && fork->parent < PID_LIMIT &&
-			    !binaries__is_sampled(binaries, fork->parent)) {
-				binaries__note_sample(binaries, fork->parent);
-				changed = true;
-			}
-		}
+/* Takes @binary out of the tree if it can. A path's first build has to outlast its others. */
+static bool unlink_binary(struct binaries *binaries, struct binary *binary)
+{
+	char *path = strndup(binary->name, binary->path_len);
+	struct binary *before = path ? first_build(binaries, path) : NULL;
+
+	free(path);
+	if (before == binary && !binary->next_build) {
+		tdelete(binary, &binaries->by_path, compare_paths);
+		return true;
 	}
-	vec__for_each(use, &binaries->mapped)
-		use->binary->needed |= binaries__is_sampled(binaries, use->pid);
+	while (before && before->next_build != binary)
+		before = before->next_build;
+	if (before)
+		before->next_build = binary->next_build;
+	return before;
+}
+
+void binaries__forget_unused(struct binaries *binaries)
+{
+	size_t kept = 0;
+
+	vec__for_each(binary, &binaries->all) {
+		if ((*binary)->users || (*binary)->kernel || !unlink_binary(binaries, *binary)) {
+			binaries->all.items[kept++] = *binary;
+			continue;
+		}
+		delete_binary(*binary);
+		binaries->forgetful = true;
+	}
+	binaries->all.nr = kept;
+}
+
+void binaries__start_over(struct binaries *binaries)
+{
+	memset(binaries->sampled, 0, PID_LIMIT / 8);
+	vec__for_each(binary, &binaries->all) {
+		if (!(*binary)->users)
+			close_files(*binary);
+		(*binary)->needed = false;
+	}
+	binaries__forget_unused(binaries);
 }
 
 bool binaries__have_file(const struct binaries *binaries, const char *path)
 {
-	bool found = false;
+	bool found = binaries->forgetful;
 
 	vec__for_each(binary, &binaries->all) {
 		char *own = found ? NULL : strndup((*binary)->name, (*binary)->path_len);

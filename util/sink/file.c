@@ -9,33 +9,48 @@
 #include "util/sink/annexes.h"
 #include "util/sink/build-id-cache.h"
 #include "util/sink/file-header.h"
-#include "util/sink/kernel-maps.h"
 #include "util/sink/stat-print.h"
 #include "util/sink/summary.h"
 #include "util/sym/build-id-store.h"
-
-struct file_sink {
-	struct sink sink;
-	struct writer writer;
-	struct binaries binaries;
-	struct kernel_maps kernel;
-	struct jit_files jit;
-	struct synthesizer own_records; /* which go straight into the file */
-	u64 first_time, last_time;	/* of the samples */
-	bool has_blocks; /* whose samples have a user address, and kernel frames too */
-};
 
 static struct file_sink *to_file(struct sink *sink)
 {
 	return container_of(sink, struct file_sink, sink);
 }
 
+bool file_sink__fits(struct file_sink *file, size_t size)
+{
+	if (!file->is_open)
+		return false;
+	file->sink.full = file->sink.full || writer__room(&file->writer, size) < size;
+	return !file->sink.full;
+}
+
 static void write_record(void *arg, const struct perf_event_header *record)
 {
 	struct file_sink *file = arg;
 
-	if (sink__fits(&file->sink, record->size))
+	if (file_sink__fits(file, record->size))
 		writer__add(&file->writer, record, record->size);
+}
+
+/* The map of @binary, or without one any task record, on its way to the file and the history. */
+struct new_record {
+	struct file_sink *file;
+	struct binary *binary;
+};
+
+static void keep_map(void *arg, const struct perf_event_header *record)
+{
+	const struct new_record *new = arg;
+
+	task_history__add(&new->file->history, record, new->binary);
+	write_record(new->file, record);
+}
+
+static void keep_record(void *file, const struct perf_event_header *record)
+{
+	keep_map(&(struct new_record){ file, NULL }, record);
 }
 
 static int open_cache(const struct sink_opts *opts)
@@ -52,17 +67,53 @@ static int open_cache(const struct sink_opts *opts)
 }
 
 /* The file has a temporary name until it is committed, and is deleted if it never is. */
+static int open_file(struct file_sink *file, struct error *err)
+{
+	file->is_open = file->history.marks_needed = true;
+	file->nr_samples = file->last_time = 0;
+	file->first_time = UINT64_MAX;
+	writer__exit(&file->writer);
+	return writer__open(&file->writer, &file->sink.opts->file, err) ?:
+		       file_header__write(&file->sink, &file->writer, err);
+}
+
+static void end_preamble(struct file_sink *file)
+{
+	const struct perf_event_header done = { PERF_RECORD_FINISHED_INIT, 0, sizeof(done) };
+
+	write_record(file, &done);
+}
+
+int file_sink__reopen(struct file_sink *file, struct error *err)
+{
+	binaries__start_over(&file->binaries);
+	if (open_file(file, err))
+		return error__code(err);
+	task_history__replay(&file->history, write_record, file);
+	end_preamble(file);
+	return 0;
+}
+
+void file_sink__discard(struct file_sink *file)
+{
+	file->is_open = file->history.marks_needed = false;
+	data_file__close(&file->writer.out);
+}
+
 static int file__begin(struct sink *sink, struct error *err)
 {
 	struct file_sink *file = to_file(sink);
 
-	file->first_time = UINT64_MAX;
 	file->has_blocks = evlist__has_kind(sink->evlist, EVSEL_OFF_CPU);
 	jit_files__init(&file->jit);
-	file->own_records = (struct synthesizer){ write_record, file,
+	file->on_file.program = sink->opts->on_file;
+	file->own_records = (struct synthesizer){ keep_record, file,
 						  sample_id__size(&sink->evlist->tracker.attr) };
-	if (writer__open(&file->writer, &sink->opts->file, err) ||
-	    file_header__write(sink, &file->writer, err))
+	task_history__init(&file->history, &file->binaries, file->own_records.id_size);
+	if (sink->opts->on_file && data_file__is_stream(sink->opts->file.path))
+		return error__set(err, EINVAL, "--on-file needs a file, so -o cannot be %s",
+				  sink->opts->file.path);
+	if (open_file(file, err))
 		return error__code(err);
 	if (binaries__init(&file->binaries, open_cache(sink->opts)))
 		return error__nomem(err);
@@ -76,32 +127,33 @@ static void file__task_record(struct sink *sink, const struct perf_event_header 
 {
 	const struct perf_record_mmap2 *map = (const void *)record;
 	struct file_sink *file = to_file(sink);
-	const struct binary *binary;
+	const size_t id_size = file->own_records.id_size;
+	struct binary *binary;
 
 	/* Under the tracker's ID, readers would count these as samples. Their sum comes at the end.
 	 */
 	if (record->type == PERF_RECORD_LOST)
 		return;
-	if (record->type == PERF_RECORD_FORK && !(record->misc & PERF_RECORD_MISC_FORK_EXEC))
-		binaries__note_fork(&file->binaries, (const void *)record);
 	if (record->type == PERF_RECORD_MMAP2)
 		jit_files__note_map(&file->jit, map);
 	binary =
 		record->type == PERF_RECORD_MMAP2 ? binaries__note_map(&file->binaries, map) : NULL;
 	if (binary)
-		synthesize__mmap(&file->own_records, map, binary->name, &binary->id,
-				 (const char *)record + record->size - file->own_records.id_size);
+		synthesize__mmap(&(struct synthesizer){ keep_map,
+							&(struct new_record){ file, binary },
+							id_size },
+				 map, binary->name, &binary->id,
+				 (const char *)record + record->size - id_size);
 	else
-		write_record(file, record);
+		keep_record(file, record);
 }
 
 static int file__start(struct sink *sink, struct error *err)
 {
-	const struct perf_event_header done = { PERF_RECORD_FINISHED_INIT, 0, sizeof(done) };
 	struct file_sink *file = to_file(sink);
 	const char *path = sink->opts->file.path;
 
-	write_record(file, &done);
+	end_preamble(file);
 	writer__end_round(&file->writer);
 	if (file->writer.failed)
 		return error__sys(err, file->writer.failed, "cannot write %s", path);
@@ -149,6 +201,8 @@ static void file__samples(struct sink *sink, const void *span, size_t len)
 		if (record->type != PERF_RECORD_SAMPLE)
 			continue;
 		binaries__note_sample(&file->binaries, start->pid);
+		task_history__note_sample(&file->history, start->pid, start->tid, start->time);
+		file->nr_samples++;
 		file->first_time = min(file->first_time, start->time);
 		file->last_time = max(file->last_time, start->time);
 		if (file->kernel.has_modules &&
@@ -158,12 +212,23 @@ static void file__samples(struct sink *sink, const void *span, size_t len)
 	writer__add(&file->writer, span, len);
 }
 
+bool file_sink__tidy(struct file_sink *file)
+{
+	if (!task_history__end_round(&file->history))
+		return false;
+	on_file__reap(&file->on_file);
+	if (!file->is_open)
+		binaries__forget_unused(&file->binaries);
+	return true;
+}
+
 static bool file__round(struct sink *sink, int *wait_ms)
 {
 	struct file_sink *file = to_file(sink);
 
 	kernel_maps__update(&file->kernel, &file->binaries, &file->own_records);
 	writer__end_round(&file->writer);
+	file_sink__tidy(file);
 	if (file->writer.out.stream)
 		*wait_ms = min(*wait_ms, LIVE_ROUND_MS);
 	return !sink->full && !file->writer.failed;
@@ -175,11 +240,20 @@ static void write_closing_record(void *writer, const struct perf_event_header *r
 	writer__add(writer, record, record->size);
 }
 
+/* Each loss is told of in one file. */
+static u64 take_new_losses(struct ledger *ledger)
+{
+	const u64 before = ledger->lost_in_files;
+
+	ledger->lost_in_files = max(before, ledger__lost(ledger));
+	return ledger->lost_in_files - before;
+}
+
 static int finish_file(struct file_sink *file, struct error *err)
 {
 	const struct synthesizer closing = { write_closing_record, &file->writer,
 					     file->own_records.id_size };
-	const u64 untracked = ledger__lost(&file->sink.evlist->tracker.ledger);
+	const u64 untracked = take_new_losses(&file->sink.evlist->tracker.ledger);
 	struct feature_sections sections = {};
 	int ret;
 
@@ -187,18 +261,22 @@ static int finish_file(struct file_sink *file, struct error *err)
 	writer__end_round(&file->writer);
 	if (untracked)
 		synthesize__lost_tracking(&closing, untracked);
+	file->nr_lost = 0;
 	evlist__for_each(evsel, file->sink.evlist) {
-		if (ledger__lost(&evsel->ledger))
+		const u64 lost = take_new_losses(&evsel->ledger);
+
+		file->nr_lost += lost;
+		if (lost)
 			synthesize__lost_samples(&closing, &evsel->attr,
-						 event_fds__first(file->sink.fds, evsel)->id,
-						 ledger__lost(&evsel->ledger));
+						 event_fds__first(file->sink.fds, evsel)->id, lost);
 	}
 	build_id_cache__list(&file->binaries, &sections.of[HEADER_BUILD_ID]);
 	if (file->last_time) {
 		buf__add_u64(&sections.of[HEADER_SAMPLE_TIME], file->first_time);
 		buf__add_u64(&sections.of[HEADER_SAMPLE_TIME], file->last_time);
 	}
-	binaries__mark_needed(&file->binaries);
+	task_history__mark_needed(&file->history, file->first_time);
+	file->is_open = file->history.marks_needed = false;
 	annexes__add_late(&sections.annexes, file->sink.objects, &file->jit, &file->binaries,
 			  &file->kernel);
 	ret = writer__finish(&file->writer, &sections, err);
@@ -225,13 +303,30 @@ static int print_maps(struct sink *sink, struct error *err)
 	return ret == -EPIPE ? 0 : ret;
 }
 
+/* The program of --on-file may pack the file with what the cache has. */
+static void hand_over(struct file_sink *file, const char *path)
+{
+	build_id_cache__store(&file->binaries, file->kernel.start);
+	on_file__run(&file->on_file, path);
+}
+
 int file_sink__close(struct sink *sink, struct error *err)
 {
-	struct file_sink *file = to_file(sink);
-
-	if (finish_file(file, err))
+	if (finish_file(to_file(sink), err))
 		return error__code(err);
-	build_id_cache__store(&file->binaries, file->kernel.start);
+	hand_over(to_file(sink), sink->opts->file.path);
+	return 0;
+}
+
+int file_sink__close_as(struct file_sink *file, const char *path, struct error *err)
+{
+	file->writer.out.final = path;
+	if (finish_file(file, err)) {
+		file->writer.out.final = NULL;
+		file_sink__discard(file);
+		return error__code(err);
+	}
+	hand_over(file, path);
 	return 0;
 }
 
@@ -240,9 +335,10 @@ int file_sink__report(struct sink *sink, struct error *err)
 	struct file_sink *file = to_file(sink);
 	int ret = sink->tables->opts->shown ? print_maps(sink, err) : 0;
 
-	summary__print(sink, &file->writer, &file->binaries);
-	if (file->binaries.failed)
-		pr_warning("memory ran out, so some build IDs are missing");
+	/* A series has had a line for each file. */
+	summary__print(sink, sink->ops == &file_sink ? &file->writer : NULL, &file->binaries);
+	if (file->binaries.failed || file->history.failed)
+		pr_warning("memory ran out, so some build IDs or maps are missing");
 	return !ret && sink->full ? explain_early_end(&file->writer, err) : ret;
 }
 
@@ -260,6 +356,8 @@ static void file__exit(struct sink *sink)
 {
 	struct file_sink *file = to_file(sink);
 
+	on_file__exit(&file->on_file);
+	task_history__exit(&file->history);
 	kernel_maps__exit(&file->kernel);
 	jit_files__exit(&file->jit);
 	if (file->binaries.sampled)

@@ -13,10 +13,12 @@
 #include "util/annex/symbols.h"
 #include "util/base/file.h"
 #include "util/base/log.h"
+#include "util/sys/procfs.h"
 
 struct jit_task {
 	struct jit_process process;
 	u32 pid;
+	bool gone;     /* at the last look, so all its samples have been drained by now */
 	int tmp;       /* which belongs to the struct jit_files */
 	int map, dump; /* or negative. A map is held only outside our own /tmp */
 };
@@ -136,6 +138,58 @@ void jit_files__store(const struct jit_files *files, const struct binaries *bina
 		pr_warning("the names of JIT code pass the limit of %llu MiB, so some are not kept",
 			   JIT_NAMES_MAX / MiB);
 	buf__exit(&storing.body);
+}
+
+/* A hash map cannot lose entries, so those that stay move to a new one. */
+static void keep_used_folders(struct jit_files *files)
+{
+	struct hash_map old = files->folders;
+
+	files->folders = (struct hash_map){};
+	hash_map__for_each(int, fd, &old) {
+		int *kept = NULL;
+
+		hash_map__for_each(struct jit_task, task, &files->processes) {
+			if (task->tmp != *fd)
+				continue;
+			kept = hash_map__findnew(&files->folders, hash_map__key(fd),
+						 2 * sizeof(u64), sizeof(*kept), NULL);
+			task->tmp = kept ? *fd : -1;
+		}
+		if (kept)
+			*kept = *fd;
+		else
+			file__close(fd);
+	}
+	hash_map__exit(&old);
+}
+
+void jit_files__forget(struct jit_files *files, bool (*is_needed)(void *arg, u32 pid), void *arg)
+{
+	struct hash_map old = files->processes;
+
+	if (old.nr <= files->nr_settled + files->nr_settled / 8)
+		return;
+	files->processes = (struct hash_map){};
+	files->nr_settled = 0;
+	hash_map__for_each(struct jit_task, task, &old) {
+		const bool was_gone = task->gone;
+		struct jit_task *kept = NULL;
+
+		task->gone = procfs__has_gone(task->pid);
+		if (!was_gone || !task->gone || is_needed(arg, task->pid))
+			kept = hash_map__findnew(&files->processes, &task->pid, sizeof(task->pid),
+						 sizeof(*kept), NULL);
+		if (kept) {
+			*kept = *task;
+			files->nr_settled += was_gone || !task->gone;
+		} else {
+			file__close(&task->map);
+			file__close(&task->dump);
+		}
+	}
+	hash_map__exit(&old);
+	keep_used_folders(files);
 }
 
 void jit_files__exit(struct jit_files *files)

@@ -14,10 +14,20 @@
 /* For a sink that somebody is waiting on. A sample is in order after two rounds. */
 #define LIVE_ROUND_MS 40
 
+/* For a run that makes many files. Zero means none, or the default. */
+struct series_opts {
+	u64 window_size;    /* bytes of samples to keep for each CPU, of events that overwrite */
+	u64 after;	    /* how long a file goes on after its trigger, in ns */
+	u64 size, interval; /* at which files are switched, in bytes and ns */
+	u32 max_files, max_dumps;
+};
+
 struct sink_opts {
 	const struct sink_ops *ops;
 	struct writer_opts file; /* whose path is NULL for a sink without one */
 	bool no_buildid_cache;
+	const char *on_file; /* a program, or NULL */
+	struct series_opts series;
 	char **cmdline; /* all of ours after the program's name, for the file's header */
 	int nr_cmdline;
 	u32 interval_ms, interval_count;    /* or 0 */
@@ -55,6 +65,8 @@ struct sink_ops {
 	size_t (*room)(struct sink *sink, size_t len);
 	/* A span of whole records, nearly all of them samples, for which there is room. */
 	void (*samples)(struct sink *sink, const void *span, size_t len);
+	/* SIGUSR2 has come. Without this operation, that signal is not caught. */
+	void (*signal)(struct sink *sink);
 	/* Each ring has been emptied. May lower how long to wait. Returns false to end the run. */
 	bool (*round)(struct sink *sink, int *wait_ms);
 	/* The events are stopped and the ledgers are final. Gives the results. */
@@ -65,7 +77,7 @@ struct sink_ops {
 	void (*exit)(struct sink *sink);
 };
 
-extern const struct sink_ops file_sink, count_sink, trace_sink;
+extern const struct sink_ops file_sink, series_sink, count_sink, trace_sink;
 
 /* What every sample starts with, after its ID if it has one. */
 struct sample_start {

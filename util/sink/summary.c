@@ -81,11 +81,13 @@ static void print_event(const struct sink *sink, const struct evsel *evsel)
 	const bool whole_machine = target__is_machine(target);
 	const bool machine_wide = !evsel__is_uprobe(evsel) || ledger->hits_machine_wide ||
 				  target->kind == TARGET_CPUS;
-	const u64 lost = ledger__lost(ledger);
+	const u64 kept = ledger->kept - ledger->overwritten, lost = ledger__lost(ledger);
 	struct buf line = {};
 
-	buf__printf(&line, "%s: %" PRIu64 " sample%s kept, ", evsel->name, ledger->kept,
-		    text__plural(ledger->kept));
+	buf__printf(&line, "%s: %" PRIu64 " sample%s kept, ", evsel->name, kept,
+		    text__plural(kept));
+	if (ledger->overwritten)
+		buf__printf(&line, "%" PRIu64 " overwritten, ", ledger->overwritten);
 	if (ledger->loss_unknown)
 		buf__printf(&line, "an unknown number lost");
 	else

@@ -58,6 +58,7 @@ struct event_spec {
 	struct event_modifiers modifiers;
 	char *filter;	  /* from --filter */
 	bool target_only; /* from --target-only */
+	bool triggers;	  /* from --trigger */
 	terms_t edits[NR_OBJECT_EDITS];
 	enum probe_timing timing;
 	u64 min_duration; /* from --slower-than, in nanoseconds */

@@ -124,10 +124,11 @@ static int apply_term(struct sampling *sampling, const char *key, const char *va
 		sampling->no_inherit = (strcmp(key, "inherit") == 0) == (strcmp(value, "0") == 0);
 		return 1;
 	}
-	if (strcmp(key, "overwrite") == 0)
-		return error__set(err, EOPNOTSUPP,
-				  "rings that overwrite themselves are not offered");
-	return strcmp(key, "no-overwrite") == 0;
+	if (strcmp(key, "overwrite") == 0 || strcmp(key, "no-overwrite") == 0) {
+		sampling->overwrite = (strcmp(key, "overwrite") == 0) != (strcmp(value, "0") == 0);
+		return 1;
+	}
+	return 0;
 }
 
 int sampling__apply_term(struct sampling *sampling, const struct term *term, struct error *err)

@@ -25,6 +25,7 @@ struct sampling {
 	u32 stack_size; /* bytes of user stack that dwarf and unwind copy */
 	u16 max_stack;	/* frames in a callchain */
 	bool no_inherit;
+	bool overwrite; /* the newest samples stay in memory until a dump */
 	bool addresses;
 	bool cpu;
 	bool raw;

@@ -2,6 +2,7 @@
 #include "util/sys/procfs.h"
 
 #include <dirent.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -164,4 +165,9 @@ bool procfs__is_ours(void)
 	char self[16] = "";
 
 	return readlink("/proc/self", self, sizeof(self) - 1) > 0 && atoi(self) == getpid();
+}
+
+bool procfs__has_gone(pid_t tid)
+{
+	return tid > 0 && sched_getscheduler(tid) < 0 && errno == ESRCH;
 }

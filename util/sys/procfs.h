@@ -43,5 +43,7 @@ int procfs__for_each_map(pid_t tid, proc_map_fn fn, void *arg);
 s64 procfs__clock_offset(clockid_t clock);
 /* Whether the numbers in /proc are those of this process's PID namespace. */
 bool procfs__is_ours(void);
+/* Whether @tid is a number that a task can have, and none has. A zombie has not gone. */
+bool procfs__has_gone(pid_t tid);
 
 #endif
