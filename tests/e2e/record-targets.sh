@@ -94,10 +94,11 @@ test_threads_too_fast_to_catch_are_exact_or_reported() {
 	stock script -F event >events.txt
 	kept=$(awk '$1 == "perf_bpf_probe:all:" { n++ } END { print n + 0 }' events.txt)
 	if grep -q 'too fast to be attached to' err; then
-		# The warning goes by FORK records, which can be missing where no sample is.
+		# The warning goes by FORK records, which can be missing where no sample is. Tids wrap.
 		stock script --show-task-events -F tid,event >tasks.txt
 		((kept < 2800)) || grep -q 'records of forks, names and maps were lost' err ||
 			awk '/PERF_RECORD_FORK/ { split($0, id, /[:)]/); forked[id[2]] }
+				/PERF_RECORD_EXIT/ { split($0, id, /[:)]/); delete forked[id[2]] }
 				/perf_bpf_probe:all:/ && !($1 in forked) { n++ } END { exit !n }' tasks.txt ||
 			fail "a warning of threads that were not attached to, though all are in the file"
 	else

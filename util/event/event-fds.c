@@ -12,6 +12,8 @@
 #include "util/sys/perf-event.h"
 
 #define ENABLE_PASSES 5
+/* For a target that starts threads all the time, and so may be in a fork during most passes. */
+#define CHURN_ENABLE_PASSES 25
 
 /* Returns 0 or a negative errno. */
 static int open_core(struct perf_evsel *core, pid_t tid, int cpu)
@@ -81,13 +83,17 @@ static bool is_tracker(const struct event_fd *event)
 
 int event_fds__enable(const struct event_fds *fds, bool tracker, struct error *err)
 {
+	const int passes = !fds->running_tasks ? 1 :
+			   fds->may_miss       ? CHURN_ENABLE_PASSES :
+						 ENABLE_PASSES;
+
 	/*
 	 * A task that is forked during a pass can inherit the state from before it, and hand that
 	 * on for good. The next pass mends it, if it comes after that fork has had the time to end.
 	 */
-	for (int pass = 0; pass < (fds->running_tasks ? ENABLE_PASSES : 1); pass++) {
+	for (int pass = 0; pass < passes; pass++) {
 		if (pass)
-			usleep(FORK_US << (pass - 1));
+			usleep(FORK_US << (pass - 1) % (ENABLE_PASSES - 1));
 		vec__for_each(event, &fds->all) {
 			if (event->core && is_tracker(event) == tracker &&
 			    !event->evsel->attr.enable_on_exec && perf_evsel__enable(event->core))
