@@ -111,6 +111,8 @@ run_parts() {
 	done
 
 	cd "$logs" || return
-	awk '/^ok    / { p++ } /^skip  / { s++ } /^FAIL  / { f++; print FILENAME ": " $0 }
+	# Each failure is shown again, with its first lines, since a long log is read from its end.
+	awk '!/^      / { shown = 0 } shown && shown++ <= 12
+		/^ok    / { p++ } /^skip  / { s++ } /^FAIL  / { f++; shown = 1; print FILENAME ": " $0 }
 		END { printf "%d passed, %d failed, %d skipped\n", p, f, s; exit f > 0 }' "$@"
 }
