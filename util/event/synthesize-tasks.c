@@ -36,19 +36,13 @@ static int add_map(const struct proc_map *map, void *arg)
 	return 0;
 }
 
-/* A task that has gone needs no records. */
-static int unless_gone(int ret)
-{
-	return ret == -ENOENT || ret == -ESRCH ? 0 : min(ret, 0);
-}
-
 static int add_thread(struct synth *synth, pid_t tid)
 {
 	struct proc_task task;
 	int ret = procfs__task(tid, &task);
 
 	if (ret)
-		return unless_gone(ret);
+		return procfs__unless_gone(ret);
 	synthesize__fork(synth->to, task.pid, tid, tid == task.pid ? task.ppid : task.pid);
 	synthesize__comm(synth->to, task.pid, tid, task.comm);
 	return 0;
@@ -57,7 +51,7 @@ static int add_thread(struct synth *synth, pid_t tid)
 static int add_process(struct synth *synth, pid_t pid)
 {
 	pids_t tids = {};
-	int ret = unless_gone(procfs__threads(pid, &tids)), maps = 0;
+	int ret = procfs__unless_gone(procfs__threads(pid, &tids)), maps = 0;
 
 	vec__for_each(tid, &tids)
 		ret = ret ?: add_thread(synth, *tid);
@@ -66,7 +60,7 @@ static int add_process(struct synth *synth, pid_t pid)
 	for (size_t i = 0; !ret && maps <= 0 && i < tids.nr; i++) {
 		synth->tid = tids.items[i];
 		maps = procfs__for_each_map(synth->tid, add_map, synth);
-		ret = unless_gone(maps);
+		ret = procfs__unless_gone(min(maps, 0));
 	}
 	vec__exit(&tids);
 	if (ret != -EACCES && ret != -EPERM)

@@ -10,13 +10,17 @@
 /* The first call leaves the negative of each count, and the second adds the count again. */
 static void take_counts(struct plan *plan, bool first)
 {
-	probe_set__read_counts(&plan->probes);
+	bool read = false;
+
 	evlist__for_each(evsel, &plan->evlist) {
 		struct ledger *ledger = &evsel->ledger;
 		u64 passed;
 
 		if (evsel->kind != EVSEL_TRACE || !evsel->gate)
 			continue;
+		if (!read)
+			probe_set__read_counts(&plan->probes);
+		read = true;
 		passed = gate__read_counts(evsel->gate).kept;
 		ledger->hits_within += first ? -evsel->tev->counts.hits : evsel->tev->counts.hits;
 		ledger->passed_within += first ? -passed : passed;

@@ -30,19 +30,13 @@ int target_opts__add_ids(pids_t *ids, const char *list, struct error *err)
 	return ret || any ? ret : error__set(err, EINVAL, "the list is empty");
 }
 
-/* A task that has gone is no error. */
-static int unless_gone(int ret)
-{
-	return ret == -ENOENT || ret == -ESRCH ? 0 : ret;
-}
-
 static int add_threads_of(struct target *target, size_t first_pid)
 {
 	pids_t threads = {};
 	int ret = 0;
 
 	for (size_t i = first_pid; i < target->pids.nr; i++)
-		ret = ret ?: unless_gone(procfs__threads(target->pids.items[i], &threads));
+		ret = ret ?: procfs__unless_gone(procfs__threads(target->pids.items[i], &threads));
 	vec__for_each(tid, &threads)
 		ret = ret ?: pids__add_once(&target->tids, *tid);
 	vec__exit(&threads);
@@ -52,7 +46,7 @@ static int add_threads_of(struct target *target, size_t first_pid)
 static int add_children_of(const struct target *target, pid_t tid, pids_t *into)
 {
 	pids_t children = {};
-	int ret = unless_gone(procfs__children(tid, &children));
+	int ret = procfs__unless_gone(procfs__children(tid, &children));
 
 	vec__for_each(child, &children) {
 		if (!ret && !pids__contain(&target->left_out, *child))
@@ -208,7 +202,8 @@ int target__processes(const struct target *target, pids_t *pids)
 	if (target->kind == TARGET_CPUS)
 		return procfs__processes(pids);
 	vec__for_each(tid, &target->tids) {
-		int ret = unless_gone(procfs__task(*tid, &task) ?: pids__add_once(pids, task.pid));
+		int ret = procfs__unless_gone(procfs__task(*tid, &task) ?:
+						      pids__add_once(pids, task.pid));
 
 		if (ret)
 			return ret;

@@ -46,4 +46,10 @@ bool procfs__is_ours(void);
 /* Whether @tid is a number that a task can have, and none has. A zombie has not gone. */
 bool procfs__has_gone(pid_t tid);
 
+/* Takes the result of one of those, to which a task that has gone is no error. */
+static inline int procfs__unless_gone(int ret)
+{
+	return ret == -ENOENT || ret == -ESRCH ? 0 : ret;
+}
+
 #endif
