@@ -6,9 +6,9 @@
 #define PAGE_OFFSET_MASK 4095
 
 #if defined(__TARGET_ARCH_arm64)
-#define GOROUTINE(regs) (((const struct user_pt_regs *)(regs))->regs[28])
+#define GOROUTINE(ctx) (((const struct user_pt_regs *)(ctx))->regs[28])
 #else
-#define GOROUTINE(regs) ((regs)->r14)
+#define GOROUTINE(ctx) ((ctx)->r14)
 #endif
 
 static int (*const fill_record)(void *ctx, struct open_span *span) = (void *)LINK_FETCH;
