@@ -35,7 +35,7 @@ ALL_CPPFLAGS = -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DBUILD_DIR='"$(O)"' -iquo
 	$(LIBPERF_CPPFLAGS) $(PACKAGE_CPPFLAGS) $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -pthread -fno-strict-aliasing $(WARNINGS) $(SANITIZERS) $(CFLAGS)
 PACKAGE_CPPFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(PACKAGES)))
-LIBS := $(shell $(PKG_CONFIG) --silence-errors --libs $(PACKAGES)) -liberty -lm
+LIBS := $(shell $(PKG_CONFIG) --silence-errors --libs $(PACKAGES)) -liberty -lprotobuf-nanopb -lm
 
 ifndef V
 Q := @
@@ -60,6 +60,10 @@ $(O)/%.o: %.c Makefile $(LIBPERF_READY) | libraries
 	$(Q)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(O)/util/print/flame-graph.o: util/print/flame-graph.js
+
+# From 0.4.9 on, nanopb has a folder of its own.
+$(O)/util/export/protobuf.o $(O)/tidy/util/export/protobuf.ok: ALL_CPPFLAGS += \
+	-idirafter $(SYSROOT)/usr/include/nanopb
 
 $(O)/util/object/headers.o: $(wildcard include/current/bpf/*.h) include/perf-bpf.h
 $(O)/util/object/headers.o $(O)/tidy/util/object/headers.ok: ALL_CPPFLAGS += \

@@ -15,6 +15,8 @@ static const struct command {
 	{ "record", cmd_record, "record the events that BPF programs keep into perf.data" },
 	{ "report", cmd_report, "add up a recording, or draw its flame graph" },
 	{ "script", cmd_script, "print each sample of a recording" },
+	{ "diff", cmd_diff, "show what has changed between two recordings" },
+	{ "export", cmd_export, "write recordings for pprof, Firefox Profiler or Perfetto" },
 	{ "evlist", cmd_evlist, "list the events of a recording" },
 	{ "pack", cmd_pack, "write a recording with its names, to be read on any machine" },
 	{ "repair", cmd_repair, "finish a recording whose recorder was killed" },

@@ -36,6 +36,7 @@ static int explain_absence(const struct reader *reader, struct error *err)
 static int print(struct reading *reading, struct stored_maps *stored, struct error *err)
 {
 	const bool json = stored->tables.opts->json;
+	const bool only_stacks = table_opts__only_stacks(stored->tables.opts);
 	struct reader *reader = reading->reader;
 	struct buf *out = &reading->out.buf;
 	int ret;
@@ -52,11 +53,12 @@ static int print(struct reading *reading, struct stored_maps *stored, struct err
 	if (tables__apply_options(&stored->tables, err) ||
 	    (stored->tables.has_stacks && read_to_end(reading, err)))
 		return error__code(err);
-	reading__start_printing(reading);
+	if (!only_stacks)
+		reading__start_printing(reading);
 	put__text(out, json ? "{" : "");
 	ret = tables__render(&stored->tables, &stored->snapshots,
 			     reading->analysis ? &reading->analysis->machine : NULL, out, err);
-	put__text(out, json ? "}\n" : "\n");
+	put__text(out, json ? "}\n" : only_stacks ? "" : "\n");
 	tables__warn(&stored->tables);
 	return ret;
 }

@@ -192,10 +192,12 @@ static int print(void *state, struct error *err)
 	struct reading *reading = &cmd->reading;
 
 	reading->conf.progress = true;
-	if ((cmd->maps.opts.shown && cmd->form && !cmd->hist) ||
-	    (cmd->extract_dir && (cmd->form || cmd->maps.opts.shown)))
-		return error__set(err, EINVAL,
-				  "--maps and --extract each go with no other form of report");
+	if (cmd->extract_dir && (cmd->form || cmd->maps.opts.shown))
+		return error__set(err, EINVAL, "--extract goes with no other form of report");
+	if (cmd->maps.opts.shown && cmd->form == OPT_STATS)
+		return error__set(err, EINVAL, "give only one of --maps and --stats");
+	cmd->maps.opts.folded = cmd->form == OPT_FOLDED;
+	cmd->maps.opts.flamegraph = cmd->svg_path;
 	if (cmd->maps.opts.shown)
 		return report_maps__print(&cmd->maps, reading, err);
 	if (cmd->maps.opts.top || cmd->maps.opts.json)

@@ -59,9 +59,6 @@ static int check_options(struct record_opts *opts, struct error *err)
 				  opts->tables.clear ? "--clear" : "--interval-count");
 	if (opts->tables.folded && opts->tables.flamegraph)
 		return error__set(err, EINVAL, "give only one of --folded and --flamegraph");
-	if (opts->tables.json && table_opts__only_stacks(&opts->tables))
-		return error__set(err, EINVAL, "--json and %s cannot share standard output",
-				  opts->tables.folded ? "--folded" : "--flamegraph -");
 	if (opts->sink.interval_ms && !opts->tables.folded &&
 	    table_opts__only_stacks(&opts->tables))
 		return error__set(err, EINVAL, "with -I, --flamegraph needs a file");

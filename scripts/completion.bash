@@ -73,6 +73,8 @@ _perf_bpf() {
 		_perf_bpf_offer "$word" < <(printf '%s\n' fp unwind dwarf)
 	elif [[ $before == --on-file ]]; then
 		_perf_bpf_offer "$word" < <(compgen -c -- "$word")
+	elif [[ $before == --format ]]; then
+		_perf_bpf_offer "$word" < <(printf '%s\n' pprof firefox perfetto)
 	elif [[ $before == --payload ]]; then
 		_perf_bpf_offer "$word" <<<auto
 	elif [[ $before == @(-e|--event) || ($command == @(list|check) && $whole != -* && $before != -*) ]]; then

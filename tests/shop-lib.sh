@@ -31,3 +31,18 @@ record_shop() {
 folded_sum() {
 	awk -v regex="$1" '$0 ~ regex { sum += $NF } END { print sum + 0 }' "${2:--}"
 }
+
+readonly ODD_FUNCTION='</title><script>alert(1)</script>]]>&"\ (x'
+readonly ODD_THREAD=$'<i>"\\\e[2J\xff'
+
+# record_odd_shop [OPTION]...: browse() and the thread have names that could break any format.
+record_odd_shop() {
+	objcopy --redefine-sym "browse=$ODD_FUNCTION" "$WORKLOADS/shop" odd
+	SHOP=./odd record_shop -g "$@" -- 10 "$ODD_THREAD"
+}
+
+# record_spans: 3 slow calls of read_here(), each of which blocks once for at least 5 ms.
+record_spans() {
+	needs uprobes
+	record -g --off-cpu -e "uprobe/$WORKLOADS/blocks:read_here" --slower-than 0 "$WORKLOADS/blocks" read 3 5
+}

@@ -29,6 +29,8 @@ may_include() {
 	unwind) echo data sym ;;
 	stacks) echo sys sym probe event sink unwind analyze ;;
 	weigh) echo data ;;
+	export) echo sym data weigh analyze print ;;
+	compare) echo image print ;;
 	analyze) echo data sym unwind weigh annex names ;;
 	print) echo analyze data weigh annex ;;
 	*) fail "util/$1 is not in the table" ;;

@@ -109,6 +109,9 @@ test_a_map_of_stacks_is_folded_and_drawn() {
 	expect_status 0 "${run[@]}" --folded sh -c "echo noise; $WORKLOADS/shop"
 	expect_equal stacks "$(sed -E 's/(round=.);.*;(browse|checkout);(work;)?/\1;\2;/' out)" \
 		"$(printf '%s\n' 'shop;round=0;browse;spend 99' 'shop;round=1;browse;spend 1' 'till;round=1;checkout;spend 10')"
+	mv out folded
+	record -e stacks.o "$WORKLOADS/shop"
+	ours report --maps --folded | diff folded -
 	expect_status 0 "${run[@]}" --sort total_ns --flamegraph graph.svg "$WORKLOADS/shop"
 	expect_match '^spent:$' out
 	expect_match '<title>checkout \(10 us, 66\.45%\)' graph.svg

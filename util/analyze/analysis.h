@@ -4,6 +4,7 @@
 #define UTIL_ANALYZE_ANALYSIS_H
 
 #include "util/analyze/filter.h"
+#include "util/analyze/fingerprint.h"
 #include "util/analyze/missing-names.h"
 #include "util/base/progress.h"
 #include "util/data/deferred.h"
@@ -91,6 +92,29 @@ static inline bool analysis__keeps(struct analysis *analysis)
  * or to NULL for any other sample. Gives 0 or -ENOMEM.
  */
 int analysis__find_probed(struct analysis *analysis, struct frame **probed);
+
+/* Of its sample's event, its raw stack, and what decides how that is read. After stacks__unwind().
+ */
+static inline struct fingerprint analysis__fingerprint(const struct analysis *analysis,
+						       const struct frame *probed)
+{
+	const struct stacks *stacks = &analysis->stacks;
+	const struct sample *sample = &analysis->sample;
+	struct fingerprint print = {};
+
+	fingerprint__add(&print, sample->ip, (u64)sample->event->index << 8 | sample->cpumode);
+	fingerprint__add(&print, analysis->thread->maps->version,
+			 analysis->machine.kernel.maps.version);
+	if (stacks->conf.callchains)
+		fingerprint__add_words(&print, sample->callchain, sample->nr_callchain);
+	if (stacks->link || stacks->cut)
+		fingerprint__add(&print, stacks->link, stacks->cut);
+	if (stacks->nr_unwound)
+		fingerprint__add_words(&print, stacks->unwound, stacks->nr_unwound);
+	if (probed)
+		fingerprint__add(&print, (uintptr_t)probed, 0);
+	return print;
+}
 
 /* Whether its sample has fields that can be shown. What stands in the way is reported later. */
 bool analysis__has_fields(struct analysis *analysis);

@@ -138,8 +138,7 @@ struct frame *frames__resolve(struct frames *frames, const struct maps *maps, u8
 		       findnew_nameless(frames, map->dso, key[1], own ? key[1] : ip, level);
 }
 
-/* Gives 0 where there is no DWARF. */
-static int find_source(const struct frame *frame, struct source_frame found[SOURCE_MAX_FRAMES])
+int frame__source(const struct frame *frame, struct source_frame found[SOURCE_MAX_FRAMES])
 {
 	struct dso *dso = frame->function->dso;
 
@@ -170,7 +169,7 @@ const char *frames__srcline(struct frames *frames, struct frame *frame)
 
 	if (frame->srcline)
 		return frame->srcline;
-	nr = find_source(frame, found);
+	nr = frame__source(frame, found);
 	if (nr >= 0)
 		frame->srcline = describe_line(frames, frame, nr ? found : NULL);
 	return frame->srcline;
@@ -184,7 +183,7 @@ int frames__expand(struct frames *frames, struct frame *frame)
 	if (frame->expanded || !frame->function->name)
 		return 0;
 	frame->expanded = true;
-	nr = find_source(frame, found);
+	nr = frame__source(frame, found);
 	if (nr < 2)
 		return min(nr, 0);
 	frame->inlined = arena__alloc(&frames->arena, nr * sizeof(*frame));

@@ -79,6 +79,8 @@ static inline struct frame *frames__find(struct frames *frames, const struct map
 
 /* The frame that ends a stack which is cut. Returns NULL when out of memory. */
 struct frame *frames__cut(struct frames *frames);
+/* As source__frames(). Gives 0 where there is no DWARF. */
+int frame__source(const struct frame *frame, struct source_frame found[SOURCE_MAX_FRAMES]);
 /* Fills in the functions that were inlined at @frame. Gives 0 or -ENOMEM. */
 int frames__expand(struct frames *frames, struct frame *frame);
 /* Returns FILE:LINE, or what perf shows instead; NULL when out of memory. */

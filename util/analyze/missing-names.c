@@ -36,6 +36,17 @@ static const char *const hints[NR_HINTS] = {
 			"PYTHONPERFSUPPORT=1",
 };
 
+bool missing_names__concern(const struct stack *stack)
+{
+	for (u32 i = 0; i <= stack->depth; i++) {
+		const struct function *function = (i ? stack->frames[i - 1] : stack->own)->function;
+
+		if (function->dso && (!function->name || function->dso->is_python))
+			return true;
+	}
+	return false;
+}
+
 void missing_names__add(struct missing_names *missing, const struct stack *stack, u64 samples)
 {
 	bool in_python = false, innermost = true;

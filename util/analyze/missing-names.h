@@ -15,6 +15,8 @@ struct missing_names {
 
 /* Counts @samples that have @stack. */
 void missing_names__add(struct missing_names *missing, const struct stack *stack, u64 samples);
+/* False if to add @stack would only raise the number of samples. */
+bool missing_names__concern(const struct stack *stack);
 void missing_names__warn(const struct missing_names *missing, const struct machine *machine);
 
 #endif

@@ -74,27 +74,13 @@ static int count_all_waiting(void *arg)
 	return ret;
 }
 
-/* Of the sample's raw stack, of what decides how that is read, and of the rest of @key. */
+/* Of the sample's stack, and of the rest of @key. */
 static struct fingerprint take_fingerprint(const struct profile *profile,
 					   const struct tally_key *key)
 {
-	const struct analysis *analysis = profile->analysis;
-	const struct stacks *stacks = &analysis->stacks;
-	const struct sample *sample = &analysis->sample;
-	struct fingerprint print = {};
+	struct fingerprint print = analysis__fingerprint(profile->analysis, key->probed);
 
-	fingerprint__add(&print, sample->ip, (u64)key->event->index << 8 | sample->cpumode);
-	fingerprint__add(&print, analysis->thread->maps->version,
-			 analysis->machine.kernel.maps.version);
 	fingerprint__add(&print, (uintptr_t)key->comm, (u64)key->tid << 32 | (u32)key->cpu);
-	if (stacks->conf.callchains)
-		fingerprint__add_words(&print, sample->callchain, sample->nr_callchain);
-	if (stacks->link || stacks->cut)
-		fingerprint__add(&print, stacks->link, stacks->cut);
-	if (stacks->nr_unwound)
-		fingerprint__add_words(&print, stacks->unwound, stacks->nr_unwound);
-	if (key->probed)
-		fingerprint__add(&print, (uintptr_t)key->probed, 0);
 	for (int i = 0; i < profile->nr_values; i++)
 		fingerprint__add(&print, (uintptr_t)key->values[i], i);
 	return print;

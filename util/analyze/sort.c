@@ -24,7 +24,7 @@ static int refuse_key(const char *name, const struct reader *reader, struct erro
 	struct buf fields = {};
 
 	data_events__list_fields(&reader->events, false, &fields);
-	error__set(err, EINVAL, "--sort: '%s' is neither a key nor a field of an event", name);
+	error__set(err, EINVAL, "'%s' is neither a key nor a field of an event", name);
 	error__hint(err, "the keys are comm, pid, tid, cpu, dso, sym, srcline and trace%s%s",
 		    fields.len ? "; the fields are " : "", buf__text(&fields));
 	buf__exit(&fields);
@@ -62,7 +62,7 @@ static int add_key(struct sort_keys *keys, const char *name, const struct reader
 	if (key.kind != SORT_FIELD && sort_keys__have(keys, key.kind))
 		return 0;
 	if (keys->nr == MAX_SORT_KEYS)
-		return error__set(err, E2BIG, "--sort: more than %d keys", MAX_SORT_KEYS);
+		return error__set(err, E2BIG, "more than %d keys", MAX_SORT_KEYS);
 	keys->keys[keys->nr++] = key;
 	keys->kinds |= 1U << key.kind;
 	return 0;
@@ -77,9 +77,10 @@ int sort_keys__parse(struct sort_keys *keys, const char *text, const struct read
 		return error__nomem(err);
 	while ((name = strsep(&rest, ", "))) {
 		if (*name && add_key(keys, name, reader, err))
-			return error__code(err);
+			return error__prefix(err, "%s", keys->option ?: "--sort");
 	}
-	return keys->nr ? 0 : error__set(err, EINVAL, "--sort: no key is given");
+	return keys->nr ? 0 :
+			  error__set(err, EINVAL, "%s: no key is given", keys->option ?: "--sort");
 }
 
 void sort_keys__exit(struct sort_keys *keys)

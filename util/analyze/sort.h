@@ -33,6 +33,7 @@ struct sort_value {
 };
 
 struct sort_keys {
+	const char *option; /* for messages; NULL stands for --sort */
 	struct sort_key keys[MAX_SORT_KEYS];
 	int nr;
 	u32 kinds; /* a bit for each that is among @keys */
@@ -41,7 +42,7 @@ struct sort_keys {
 	struct arena arena;
 };
 
-/* @keys must be zeroes. A name is a key of perf's, or else [EVENT.]FIELD. */
+/* @keys must be zeroes but for @option. A name is a key of perf's, or else [EVENT.]FIELD. */
 int sort_keys__parse(struct sort_keys *keys, const char *text, const struct reader *reader,
 		     struct error *err);
 void sort_keys__exit(struct sort_keys *keys);

@@ -63,6 +63,11 @@ static void escape_with(struct buf *buf, const char *text, const char *special, 
 	}
 }
 
+void escape__plain(struct buf *buf, const char *text)
+{
+	escape_with(buf, text, "", "%c");
+}
+
 void escape__folded(struct buf *buf, const char *text)
 {
 	escape_with(buf, text, ";", "\\x%02x");
@@ -79,8 +84,8 @@ void escape__json(struct buf *buf, const char *text, size_t len)
 
 	put__text(buf, "\"");
 	while (text < end) {
-		u32 code;
-		size_t size = text__decode_utf8(text, end - text, &code);
+		u32 code = (u8)*text;
+		size_t size = code < 0x80 ? 1 : text__decode_utf8(text, end - text, &code);
 
 		if (size && !text__is_control(code) && code != '"' && code != '\\') {
 			text += size;

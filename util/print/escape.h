@@ -9,7 +9,9 @@
 void escape__terminal(struct buf *buf, const char *text);
 /* The same, for what has been added to @buf from @start on. */
 void escape__terminal_from(struct buf *buf, size_t start);
-/* So do ";", which parts frames, and bytes that are not UTF-8. */
+/* So do bytes that are not UTF-8. */
+void escape__plain(struct buf *buf, const char *text);
+/* And ";", which parts frames. */
 void escape__folded(struct buf *buf, const char *text);
 /* For an element's content or an attribute's value. */
 void escape__xml(struct buf *buf, const char *text);

@@ -142,6 +142,30 @@ int flames__finish(struct flames *flames)
 	return ret;
 }
 
+void flames__keep_groups(struct flames *flames, bool (*keeps)(const char *name, void *arg),
+			 void *arg)
+{
+	struct flame *root = &flames->root, **link = &root->first_child;
+
+	while (*link) {
+		struct flame *group = *link;
+
+		if (keeps(group->name, arg)) {
+			link = &group->next;
+			continue;
+		}
+		root->total.period -= group->total.period;
+		root->total.count -= group->total.count;
+		root->before -= group->before;
+		*link = group->next;
+	}
+	if (!root->first_child || root->first_child->next)
+		return;
+	flames->title = root->first_child->name;
+	root->scale = root->first_child->scale;
+	root->first_child = root->first_child->first_child;
+}
+
 int flames__build(struct flames *flames, const struct profile *profile, struct error *err)
 {
 	const struct tally *first = profile->tallies.first;

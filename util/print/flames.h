@@ -69,6 +69,12 @@ int flames__add_tally(struct flames *flames, const struct profile *profile,
 		      const struct tally *tally, const char *group, bool comm);
 /* After the last stack. */
 int flames__finish(struct flames *flames);
+/*
+ * Then takes away the groups for whose names @keeps is false. If one is left, it becomes the root
+ * and the title.
+ */
+void flames__keep_groups(struct flames *flames, bool (*keeps)(const char *name, void *arg),
+			 void *arg);
 
 /* Adds all of @profile, and finishes. */
 int flames__build(struct flames *flames, const struct profile *profile, struct error *err);

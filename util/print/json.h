@@ -30,4 +30,12 @@ static inline void json__add_string(struct buf *out, const char *name, const cha
 	put__text(out, text ? "," : "null,");
 }
 
+/* @names end with NULL. */
+static inline bool json__is_among(const char *name, const char *const *names)
+{
+	while (*names && strcmp(*names, name) != 0)
+		names++;
+	return *names;
+}
+
 #endif

@@ -69,4 +69,11 @@ const char *script__srcline(const struct script *script, struct frame *frame);
 /* The address that perf shows in a callchain. */
 u64 script__frame_address(const struct frame *frame);
 
+/*
+ * Adds each field of @sample as a member of a JSON object, with its comma. A name that is among
+ * @taken, which may be NULL, gets a "_" after it.
+ */
+void script_json__add_fields(struct buf *out, const struct sample *sample,
+			     const char *const *taken);
+
 #endif

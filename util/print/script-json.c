@@ -132,16 +132,24 @@ static void add_field(struct buf *out, const struct tep_format_field *field,
 	}
 }
 
-static void add_fields(struct buf *out, const struct sample *sample)
+void script_json__add_fields(struct buf *out, const struct sample *sample, const char *const *taken)
 {
 	struct field_bytes bytes;
 
-	put__text(out, "\"fields\":{");
 	for (const struct tep_format_field *field = sample->event->format->format.fields;
 	     field && payload__field(sample, field, &bytes); field = field->next) {
-		json__add_name(out, field->name);
+		if (taken && json__is_among(field->name, taken))
+			buf__printf(out, "\"%s_\":", field->name);
+		else
+			json__add_name(out, field->name);
 		add_field(out, field, &bytes);
 	}
+}
+
+static void add_fields(struct buf *out, const struct sample *sample)
+{
+	put__text(out, "\"fields\":{");
+	script_json__add_fields(out, sample, NULL);
 	json__close(out, "},");
 }
 

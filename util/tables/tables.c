@@ -216,6 +216,9 @@ static int check_flames(const struct tables *tables, struct error *err)
 {
 	const struct table_opts *opts = tables->opts;
 
+	if (opts->json && table_opts__only_stacks(opts))
+		return error__set(err, EINVAL, "--json and %s cannot share standard output",
+				  opts->folded ? "--folded" : "--flamegraph -");
 	if (opts->flamegraph && out_file__check(opts->flamegraph, err))
 		return error__prefix(err, "--flamegraph");
 	vec__for_each(table, &tables->all) {

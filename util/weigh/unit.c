@@ -51,9 +51,12 @@ void unit__add(struct buf *out, long double value, enum unit unit)
 	static const char *const sizes[] = { "B", "KiB", "MiB", "GiB", "TiB", NULL };
 	const char *const *name = unit == UNIT_BYTES ? sizes : times + unit - (unit != UNIT_NONE);
 	const int step = unit == UNIT_BYTES ? 1024 : 1000;
+	long double scale = 1;
 
-	for (; unit && name[1] && fabsl(value) >= step - 0.05; name++)
-		value /= step;
+	for (; unit && name[1] && fabsl(value) >= (step - 0.05) * scale; name++)
+		scale *= step;
+	if (scale > 1 || value != floorl(value))
+		value = roundl(10 * value / scale) / 10;
 	buf__printf(out, "%.*Lf%s%s", value != floorl(value), value, unit ? " " : "",
 		    unit ? *name : "");
 }

@@ -152,6 +152,7 @@ bool weights__look(struct weights *weights, struct sample *sample)
 	const struct tep_format_field *field = first_field(sample->event);
 	u64 value;
 
+	own->seen = true;
 	own->weighed |= sample->period != 1;
 	for (u64 bit = 1; bit && bit <= own->rivals; bit <<= 1, field = field->next) {
 		if ((own->rivals & bit) &&
@@ -191,6 +192,11 @@ static const struct tep_format_field *find_period(const struct weights *weights,
 	const struct event_weight *own = &weights->events[event->index];
 	const struct tep_format_field *field = first_field(event), *found = NULL;
 
+	/* So that a recording without slow calls has the unit of those with some. */
+	if (!own->seen && own->rivals) {
+		found = tep_find_field(event->format, "duration");
+		return found && field__is_number(found) ? found : NULL;
+	}
 	/* With -c or -F, a period is a number of hits. */
 	if (!own->weighed || event->attr.freq || event->attr.sample_period > 1)
 		return NULL;
@@ -209,20 +215,36 @@ const struct tep_format_field *weights__field(const struct weights *weights,
 					find_period(weights, event);
 }
 
+enum unit weights__unit_of_field(const struct weights *weights, const struct data_event *event,
+				 const struct tep_format_field *field)
+{
+	return field == find_period(weights, event) ? unit_of_period(field) :
+						      unit__of_name(field->name);
+}
+
 enum unit weights__unit_of(const struct weights *weights, const struct quantity *quantity,
 			   const struct data_event *event)
 {
-	const struct tep_format_field *period = find_period(weights, event);
 	const struct tep_format_field *field =
-		quantity->fields ? quantity->fields[event->index] : period;
+		quantity->fields ? quantity->fields[event->index] : find_period(weights, event);
 
 	if (field)
-		return field == period ? unit_of_period(field) : unit__of_name(field->name);
+		return weights__unit_of_field(weights, event, field);
 	return data_event__is_software(event, PERF_COUNT_SW_CPU_CLOCK) ||
 			       data_event__is_software(event, PERF_COUNT_SW_TASK_CLOCK) ||
 			       data_event__is_off_cpu(event) ?
 		       UNIT_NS :
 		       UNIT_NONE;
+}
+
+bool weights__duration(const struct weights *weights, const struct sample *sample, u64 *duration)
+{
+	const struct tep_format_field *field = find_period(weights, sample->event);
+
+	if (field && strcmp(field->name, "duration") == 0 && unit_of_period(field) == UNIT_NS)
+		return read_weight(field, sample, duration);
+	*duration = data_event__is_off_cpu(sample->event) ? sample->period : 0;
+	return data_event__is_off_cpu(sample->event);
 }
 
 bool data_event__is_sampled(const struct data_event *event)

@@ -19,7 +19,8 @@ struct quantity {
 };
 
 struct event_weight {
-	u64 rivals;   /* a bit for each of the first fields that has always equalled the period */
+	u64 rivals; /* a bit for each of the first fields that has always equalled the period */
+	bool seen;
 	bool weighed; /* some period was not 1 */
 };
 
@@ -60,6 +61,8 @@ static inline bool weights__apply(struct weights *weights, struct sample *sample
 /* These go by the samples so far. The first returns NULL if the weight is no field. */
 const struct tep_format_field *weights__field(const struct weights *weights,
 					      const struct data_event *event);
+enum unit weights__unit_of_field(const struct weights *weights, const struct data_event *event,
+				 const struct tep_format_field *field);
 enum unit weights__unit_of(const struct weights *weights, const struct quantity *quantity,
 			   const struct data_event *event);
 
@@ -67,6 +70,9 @@ static inline enum unit weights__unit(const struct weights *weights, const struc
 {
 	return weights__unit_of(weights, &weights->chosen, event);
 }
+
+/* Whether @sample is the end of a slow call or of a time off the CPU, and how long that was. */
+bool weights__duration(const struct weights *weights, const struct sample *sample, u64 *duration);
 
 /* Whether its samples tell where the CPU was, and not that something happened. */
 bool data_event__is_sampled(const struct data_event *event);
