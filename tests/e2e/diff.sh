@@ -44,7 +44,7 @@ test_two_builds_are_matched_by_name() {
 test_events_that_only_one_has() {
 	stock_record -o both.data -e "$GETPRIORITY" -e faults -- "$WORKLOADS/call-tree" 20
 	stock_record -o faults.data -e page-faults -- true
-	record_tree
+	record_tree -g
 	expect_status 0 perf-bpf diff both.data perf.data -s comm
 	expect_match 'left out, since only both.data has it: faults' err
 	expect_match '^ +33\.33% +\+0\.00% +20 +200 +\+180 +thread$' out

@@ -91,7 +91,7 @@ test_more_samples_than_are_held_in_memory() {
 test_names_stay_text() {
 	local format
 	needs jq
-	record_odd_shop
+	record_odd_shop -N
 	for format in firefox perfetto; do
 		ours export --format $format -o $format.json
 		iconv -f UTF-8 -t UTF-8 $format.json >/dev/null
@@ -106,7 +106,7 @@ test_names_stay_text() {
 test_mistakes_cost_nothing() {
 	local format export=(perf-bpf export -i perf.data)
 	needs jq
-	record_tree
+	record_tree -g
 	cp perf.data copy.data
 	echo kept >old
 	expect_error 'perf.data is a recording, and would be overwritten' "${export[@]}" --format pprof -o perf.data

@@ -74,10 +74,10 @@ load_profile() {
 test_firefox_profiler() {
 	record_odd_shop --weight waits=wait_us
 	load_profile
-	profiler thread samples --session test --thread t-0 >samples
-	grep -F -- "odd!$ODD_FUNCTION - total: 5.050ms (100.0%)" samples
-	profiler thread markers --session test --thread t-1 --list >markers
-	expect_equal markers "$(grep -c 'bpf_output:waits .* instant .*✓ *wait_us=1,000μs bytes=1.02MB change=-950 kind=high' markers)" 10
+	profiler thread samples --session test --thread t-0 >samples.txt
+	grep -F -- "odd!$ODD_FUNCTION - total: 5.050ms (100.0%)" samples.txt
+	profiler thread markers --session test --thread t-1 --list >markers.txt
+	expect_equal markers "$(grep -c 'bpf_output:waits .* instant .*✓ *wait_us=1,000μs bytes=1.02MB change=-950 kind=high' markers.txt)" 10
 }
 
 test_firefox_profiler_has_spans() {
@@ -86,9 +86,9 @@ test_firefox_profiler_has_spans() {
 	load_profile
 	for thread in $(jq -r '.. | .threadHandle? // empty' threads.json | sort -u); do
 		profiler thread markers --session test --thread "$thread" --list --min-duration 5
-	done >markers
-	expect_equal 'slow calls' "$(grep -c '^  m-[0-9]* *read_here ' markers)" 3
-	(($(grep -c '^  m-[0-9]* *offcpu-time ' markers) >= 3))
+	done >markers.txt
+	expect_equal 'slow calls' "$(grep -c '^  m-[0-9]* *read_here ' markers.txt)" 3
+	(($(grep -c '^  m-[0-9]* *offcpu-time ' markers.txt) >= 3))
 }
 
 test_speedscope_has_spans() {

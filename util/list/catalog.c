@@ -14,9 +14,9 @@ static const struct {
 	[CATALOG_SOFTWARE] = { "software", "Software event" },
 	[CATALOG_CACHE] = { "cache", "Hardware cache event" },
 	[CATALOG_PMU] = { "pmu", "Kernel PMU event" },
-	[CATALOG_TRACEPOINT] = { "tracepoint" },
-	[CATALOG_MARKER] = { "marker" },
-	[CATALOG_FUNCTION] = { "function" },
+	[CATALOG_TRACEPOINT] = { "tracepoint", NULL },
+	[CATALOG_MARKER] = { "marker", NULL },
+	[CATALOG_FUNCTION] = { "function", NULL },
 };
 
 static const char *intern(struct catalog *catalog, const char *text)

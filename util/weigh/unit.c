@@ -7,7 +7,7 @@ static const struct {
 	const char *name;
 	const char *words[5];
 } units[] = {
-	[UNIT_NONE] = { "count" },
+	[UNIT_NONE] = { "count", { NULL } },
 	[UNIT_NS] = { "nanoseconds", { "ns", "nsec", "nsecs", "nanos" } },
 	[UNIT_US] = { "microseconds", { "us", "usec", "usecs", "micros" } },
 	[UNIT_MS] = { "milliseconds", { "ms", "msec", "msecs", "millis" } },
