@@ -101,8 +101,24 @@ int bpf_usdt_arg_cnt(struct pt_regs *ctx);
 /* Names the struct that is sent to a perf event array or a ring buffer. */
 #define PERF_BPF_PAYLOAD(map, type) const type PERF_BPF__MARK(payload, map)
 
-/* On the array that ends such a struct: the member that says how many elements it has. */
+/*
+ * On an array of char, or on any array that ends such a struct: the member that says how many
+ * elements it has.
+ */
 #define PERF_BPF_COUNTED_BY(member) __attribute__((btf_decl_tag("perf_bpf:counted_by=" #member)))
+
+/*
+ * Types for what is sent, and for the keys and values of maps, that say how to show it. Addresses
+ * and big-endian numbers are stored as they are on the wire.
+ */
+typedef __u64 perf_bpf_symbol; /* an address in user space or in the kernel, by its name */
+typedef __s32 perf_bpf_errno;  /* ENOENT for 2, and -ENOENT for -2 */
+typedef __s64 perf_bpf_result; /* -ENOENT for -2, but 2 for 2 */
+typedef __u16 perf_bpf_be16;
+typedef __u32 perf_bpf_be32;
+typedef __u64 perf_bpf_be64;
+typedef __u32 perf_bpf_ipv4;
+typedef __u8 perf_bpf_ipv6[16];
 
 /*
  * How stat shows a map. In a histogram, the key or its last member is a slot: perf_bpf_log2() of a

@@ -95,7 +95,8 @@ static void make_arg(unsigned short seed[3], bool retprobe, struct perf_probe_ar
 	}
 	buf__printf(text, "%s", user == 2 ? "@user" : "");
 	if (type == 1) {
-		arg->type = (struct probe_arg_type){ "usx"[pick(seed, 3)], 1 << pick(seed, 4) };
+		arg->type = (struct probe_arg_type){ .format = "usx"[pick(seed, 3)],
+						     .size = 1 << pick(seed, 4) };
 		buf__printf(text, ":%c%d", arg->type.format, 8 * arg->type.size);
 	} else if (type == 2) {
 		arg->type.format = PROBE_FORMAT_STRING;

@@ -122,7 +122,7 @@ UNIT_TEST(a_struct_from_dwarf_has_all_its_fields)
 	assert_int_equal(payload_type__init(&payload, type.btf, type.id, &err), 0);
 	vec__for_each(field, &payload.layout.fields)
 		buf__printf(&fields, "%s %c%c %ux%u at %" PRIu64 "\n", field->name,
-			    field->is_signed ? 's' : 'u', "ibepsx"[field->kind], field -> count,
+			    field->is_signed ? 's' : 'u', "ibepcsx"[field->kind], field -> count,
 			    field -> bits ?: 8 * field -> size, field -> bit_offset);
 	assert_string_equal(fields.data, "small si 1x16 at 0\n"
 					 "flag ub 1x8 at 16\n"
@@ -136,7 +136,8 @@ UNIT_TEST(a_struct_from_dwarf_has_all_its_fields)
 					 "grid_1 si 3x16 at 272\n"
 					 "count si 1x32 at 320\n"
 					 "data ux 8x8 at 352\n");
-	assert_ptr_equal(payload.tail_count, layout__find(&payload.layout, "count"));
+	assert_ptr_equal(payload.places.items[payload.places.nr - 1].counter,
+			 layout__find(&payload.layout, "count"));
 	assert_true(layout__enumerator(&payload.layout, layout__find(&payload.layout, "side"), 0,
 				       &name, &value));
 	assert_string_equal(name, "LEFT");

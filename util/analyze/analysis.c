@@ -7,18 +7,50 @@
 /* Where the kernel records the function of a return probe. */
 #define PROBED_FIELD "__probe_func"
 
-/* For %pS in a tracepoint's format. */
-static char *name_kernel_address(void *arg, unsigned long long *addr, char **module)
+/* NULL if it has no name. */
+static const struct frame *find_symbol(struct analysis *analysis, u64 address, bool may_be_user)
+{
+	const bool in_user = may_be_user && (s64)address >= 0;
+	const struct frame *frame = NULL;
+
+	if (!in_user || analysis->thread->maps)
+		frame = frames__find(
+			&analysis->stacks.frames, in_user ? analysis->thread->maps : NULL,
+			in_user ? PERF_RECORD_MISC_USER : PERF_RECORD_MISC_KERNEL, address, true);
+	return frame && frame->function->name ? frame : NULL;
+}
+
+static bool has_symbol_fields(const struct tep_event *format)
+{
+	const struct tep_format_field *field = format->format.fields;
+
+	while (field && field__form(field) != FORM_SYMBOL)
+		field = field->next;
+	return field;
+}
+
+/* For %pS in a format. As in perf, that of one of the kernel's events names only its addresses. */
+static char *name_address(void *arg, unsigned long long *addr, char **module)
 {
 	struct analysis *analysis = arg;
 	const struct frame *frame =
-		frames__find(&analysis->stacks.frames, NULL, PERF_RECORD_MISC_KERNEL, *addr, true);
+		find_symbol(analysis, *addr, has_symbol_fields(analysis->sample.event->format));
 
 	*module = NULL;
-	if (!frame || !frame->function->name)
+	if (!frame)
 		return NULL;
 	*addr -= frame->offset;
 	return (char *)frame->function->name;
+}
+
+void analysis__add_symbol(struct analysis *analysis, u64 address, struct buf *out)
+{
+	const struct frame *frame = find_symbol(analysis, address, true);
+
+	if (frame)
+		buf__printf(out, "%s+0x%" PRIx64, frame->function->name, frame->offset);
+	else
+		buf__printf(out, "0x%" PRIx64, address);
 }
 
 static int find_probed_fields(struct analysis *analysis)
@@ -57,7 +89,7 @@ int analysis__new(struct analysis **analysis, struct reader *reader, struct anal
 	    machine__init(&new->machine, &conf->symbols, reader) ||
 	    stacks__init(&new->stacks, &conf->stacks, &new->machine, reader) ||
 	    (reader->events.tep &&
-	     tep_set_function_resolver(reader->events.tep, name_kernel_address, new))) {
+	     tep_set_function_resolver(reader->events.tep, name_address, new))) {
 		analysis__free(new);
 		return error__nomem(err);
 	}

@@ -121,6 +121,9 @@ bool analysis__has_fields(struct analysis *analysis);
 /* Adds them to @out, as their tracepoint prints them and unescaped. */
 void analysis__add_trace(struct analysis *analysis, struct buf *out);
 
+/* Adds an address of the kernel or of its sample's process, as SYMBOL+0xOFFSET if it has one. */
+void analysis__add_symbol(struct analysis *analysis, u64 address, struct buf *out);
+
 /* Warns of what the recording lacks, or holds that cannot be shown. For when it has been read. */
 void analysis__warn(const struct analysis *analysis);
 /* The part of that about samples that came too late to be sorted. */

@@ -116,7 +116,7 @@ static void describe_field(const struct tep_format_field *field, const struct so
 	bool is_signed = field->flags & TEP_FIELD_IS_SIGNED;
 
 	buf__truncate(out, 0);
-	if (field__is_string(field) || !value->len) {
+	if (field__is_string(field) || field__form(field) == FORM_SYMBOL || !value->len) {
 		buf__add(out, value->bytes, value->len);
 		return;
 	}
@@ -139,6 +139,18 @@ static void describe_field(const struct tep_format_field *field, const struct so
 			    payload__number(value->bytes, value->len, false));
 }
 
+/* A symbol goes by its name, since each process has addresses of its own. */
+static void add_value(struct analysis *analysis, const struct tep_format_field *field,
+		      const struct field_bytes *bytes, struct buf *out)
+{
+	if (field__form(field) == FORM_SYMBOL)
+		analysis__add_symbol(analysis, payload__number(bytes->data, bytes->len, false),
+				     out);
+	else
+		buf__add(out, bytes->data,
+			 field__is_string(field) ? field_bytes__strlen(bytes) : bytes->len);
+}
+
 const struct sort_value *sort_keys__value(struct sort_keys *keys, const struct sort_key *key,
 					  struct analysis *analysis)
 {
@@ -155,8 +167,7 @@ const struct sort_value *sort_keys__value(struct sort_keys *keys, const struct s
 		analysis__add_trace(analysis, scratch);
 	else if (field && analysis__has_fields(analysis) &&
 		 payload__field(&analysis->sample, field, &bytes))
-		buf__add(scratch, bytes.data,
-			 field__is_string(field) ? field_bytes__strlen(&bytes) : bytes.len);
+		add_value(analysis, field, &bytes, scratch);
 	if (scratch->failed)
 		return NULL;
 	value = hash_map__findnew(&keys->values, scratch->data, scratch->len, sizeof(*value),

@@ -135,8 +135,9 @@ static int add_result(struct span *span, struct source *start, const struct sour
 	} else if (settings->by_frame && !tev->ends_at_returns) {
 		result->output->place = PLACE_IN_FIELD;
 	}
-	if (filter &&
-	    !(result->output->selection.filter = record_filter__new(filter, tev->format.data, err)))
+	if (filter && !(result->output->selection.filter =
+				(tev->converts ? record_filter__new_converted : record_filter__new)(
+					filter, tev->format.data, err)))
 		return error__prefix(err, "--filter");
 	return describe_record(tev, settings, err);
 }
@@ -226,6 +227,7 @@ int span__create_maps(struct span *span, struct source *start, struct source *en
 		return error__code(err);
 	vec__for_each(result, &span->results) {
 		struct span_settings *settings = &result->gate.settings.span;
+		const struct readable_args args = probe_trace_event__readable_args(result->tev);
 		int fd = gate__create_array(BPF_MAP_TYPE_PERCPU_ARRAY, "perf_bpf_timed",
 					    sizeof(struct span_counts), err);
 
@@ -234,7 +236,8 @@ int span__create_maps(struct span *span, struct source *start, struct source *en
 		settings->counts = fd;
 		if (gate__create_maps(&result->gate, err))
 			return error__code(err);
-		result->output->selection.weight_offset = settings->duration_offset;
+		result->output->selection.weight_offset =
+			readable__offset(&args, settings->duration_offset);
 		settings->samples = result->gate.settings.samples;
 		settings->open = span->open_fd;
 		settings->blank = span->blank_fd;

@@ -68,6 +68,31 @@ static bool describe_number(const struct btf_type *type, struct layout_field *fi
 	return true;
 }
 
+static enum value_form find_form(const struct btf *btf, u32 id)
+{
+	const struct btf_type *type = btf__type_by_id(btf, id);
+	enum value_form form = FORM_PLAIN;
+
+	for (int depth = 0; !form && type && (btf_is_typedef(type) || btf_is_mod(type)) &&
+			    depth < LAYOUT_DEPTH_MAX;
+	     depth++) {
+		form = value_form__of_type(btf_type__name(btf, type));
+		type = btf__type_by_id(btf, type->type);
+	}
+	return form;
+}
+
+/* A type of that name and of another size is somebody's own. */
+static void give_form(struct layout_field *field, enum value_form form)
+{
+	if (field->bits || field->kind != VALUE_INTEGER || form == FORM_IPV6 ||
+	    (form == FORM_IPV4 && field->size != IPV4_SIZE))
+		return;
+	field->form = form;
+	if (form && form != FORM_BIG_ENDIAN)
+		field->kind = VALUE_CODE;
+}
+
 /* The common fields of a tracepoint are taken as well. */
 static bool name_is_taken(const struct layout *layout, const char *name)
 {
@@ -156,7 +181,8 @@ static int add_array(struct walk *walk, const struct btf_array *array, struct la
 
 	if (size < 0)
 		return broken(walk);
-	if (describe_number(element, &field)) {
+	/* Each element that has a form is a field of its own. */
+	if (!(array->nelems && find_form(btf, array->type)) && describe_number(element, &field)) {
 		if (btf_type__is_char(btf, element))
 			make_array(&field, VALUE_STRING, array->nelems);
 		else if (size == 1 && field.kind == VALUE_INTEGER && !field.is_signed)
@@ -183,6 +209,7 @@ static int add_type(struct walk *walk, u32 id, struct layout_field field, int de
 {
 	const struct btf *btf = walk->layout->btf;
 	const struct btf_type *declared = btf__type_by_id(btf, id);
+	const enum value_form form = find_form(btf, id);
 	const struct btf_type *type = btf_type__resolve(btf, &id);
 
 	if (!type)
@@ -194,12 +221,19 @@ static int add_type(struct walk *walk, u32 id, struct layout_field field, int de
 				  LAYOUT_DEPTH_MAX);
 	field.typedef_name = btf_is_typedef(declared) ? btf_type__name(btf, declared) : "";
 	field.count = 1;
+	if (form == FORM_IPV6 && btf__resolve_size(btf, id) == IPV6_SIZE) {
+		field.form = form;
+		make_array(&field, VALUE_BYTES, IPV6_SIZE);
+		return add_field(walk, field);
+	}
 	if (btf_is_composite(type))
 		return add_members(walk, id, field.bit_offset, depth);
 	if (btf_is_array(type))
 		return add_array(walk, btf_array(type), field, depth);
-	if (describe_number(type, &field))
+	if (describe_number(type, &field)) {
+		give_form(&field, form);
 		return add_field(walk, field);
+	}
 	if ((!btf_is_int(type) && !btf_is_float(type)) || !type->size)
 		return broken(walk);
 	if (field.bits)
@@ -294,6 +328,34 @@ const char *layout__tag(const struct layout *layout, const struct layout_field *
 	return NULL;
 }
 
+int layout__find_counter(const struct layout *layout, const struct layout_field *field,
+			 const struct layout_field **counter, struct error *err)
+{
+	const char *name = layout__tag(layout, field, TAG_COUNTED_BY);
+
+	*counter = NULL;
+	if (!name)
+		return 0;
+	/* In a struct within the struct, the name is that of a member beside it. */
+	vec__for_each(other, &layout->fields) {
+		const struct btf_type *parent = btf__type_by_id(layout->btf, field->parent);
+
+		if (other->parent == field->parent &&
+		    other->bit_offset - btf_member_bit_offset(parent, other->member) ==
+			    field->bit_offset - btf_member_bit_offset(parent, field->member) &&
+		    strcmp(btf__name_by_offset(layout->btf, btf_members(parent)[other->member].name_off) ?:
+				   "",
+			   name) == 0)
+			*counter = other;
+	}
+	*counter = *counter ?: layout__find(layout, name);
+	if (field->is_array && *counter && layout_field__is_number(*counter))
+		return 0;
+	error__set(err, EINVAL, "%s cannot be counted by %s: that takes an array and a number",
+		   field->name, name);
+	return layout__hint_fields(layout, err);
+}
+
 int layout__hint_fields(const struct layout *layout, struct error *err)
 {
 	struct buf names = {};
@@ -312,7 +374,16 @@ u64 layout_field__read(const struct layout_field *field, const void *data, u32 i
 
 	memcpy(&value, (const u8 *)data + field->bit_offset / 8 + (size_t)index * field->size,
 	       (shift + bits + 7) / 8);
+	if (field->form == FORM_BIG_ENDIAN || field->form == FORM_IPV4)
+		value = swap_bytes(value, field->size);
 	return extend_bits(value >> shift, bits, field->is_signed);
+}
+
+u64 layout_field__limit(const struct layout_field *counter, const void *data, u64 room)
+{
+	const u64 said = counter ? layout_field__read(counter, data, 0) : room;
+
+	return counter && counter->is_signed && (s64)said < 0 ? 0 : min(room, said);
 }
 
 bool layout__enumerator(const struct layout *layout, const struct layout_field *field, u32 index,

@@ -12,16 +12,21 @@
 #include "util/base/error.h"
 #include "util/base/vec.h"
 #include "util/btf/btf-type.h"
+#include "util/spec/value-form.h"
 
 #define LAYOUT_DEPTH_MAX  16 /* structs, unions and arrays within each other */
 #define LAYOUT_FIELDS_MAX 1024
 #define LAYOUT_NAME_MAX	  255
+
+/* What perf-bpf.h's PERF_BPF_COUNTED_BY() puts in front of the member's name. */
+#define TAG_COUNTED_BY "perf_bpf:counted_by="
 
 enum value_kind {
 	VALUE_INTEGER,
 	VALUE_BOOL,
 	VALUE_ENUM,
 	VALUE_POINTER,
+	VALUE_CODE,   /* a number that only its form gives a meaning: it is no quantity */
 	VALUE_STRING, /* an array of char */
 	VALUE_BYTES,  /* an array of __u8, or what has no better form */
 };
@@ -29,6 +34,7 @@ enum value_kind {
 struct layout_field {
 	const char *name; /* an identifier that no other field has */
 	enum value_kind kind;
+	enum value_form form; /* by its type in perf-bpf.h */
 	bool is_signed;
 	bool is_array;
 	u8 size;   /* of one element: 1, 2, 4 or 8 */
@@ -72,11 +78,16 @@ const struct layout_field *layout__find(const struct layout *layout, const char 
 /* What follows @prefix in one of the field's btf_decl_tag attributes, or NULL. */
 const char *layout__tag(const struct layout *layout, const struct layout_field *field,
 			const char *prefix);
+/* Finds the number that PERF_BPF_COUNTED_BY() names for @field, or sets *@counter to NULL. */
+int layout__find_counter(const struct layout *layout, const struct layout_field *field,
+			 const struct layout_field **counter, struct error *err);
 /* Lists the fields in a hint, and returns the error's code. */
 int layout__hint_fields(const struct layout *layout, struct error *err);
 
-/* The element @index of @field in @data, with its sign extended. */
+/* The element @index of @field in @data, in the machine's order and with its sign extended. */
 u64 layout_field__read(const struct layout_field *field, const void *data, u32 index);
+/* @room, or what @counter says in @data if that is less. @counter may be NULL. */
+u64 layout_field__limit(const struct layout_field *counter, const void *data, u64 room);
 /* Whether it is one number, as opposed to an array or a string. */
 static inline bool layout_field__is_number(const struct layout_field *field)
 {

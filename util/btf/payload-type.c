@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/btf/payload-type.h"
 
+#include <netinet/in.h>
 #include <string.h>
 
 /* Longer strings at a struct's end take only the room that they need. */
@@ -11,20 +12,27 @@
 static int find_tail(struct payload_type *type, struct error *err)
 {
 	const struct layout *layout = &type->layout;
-	const struct layout_field *last = &layout->fields.items[layout->fields.nr - 1];
-	const char *counter = layout__tag(layout, last, TAG_COUNTED_BY);
+	const struct layout_field *last = &layout->fields.items[layout->fields.nr - 1], *counter;
 
-	if (!last->count || (last->kind == VALUE_STRING && last->count > FIXED_STRING_MAX))
+	if (layout__find_counter(layout, last, &counter, err))
+		return error__code(err);
+	if (counter || !last->count ||
+	    (last->kind == VALUE_STRING && last->count > FIXED_STRING_MAX))
 		type->tail = last;
-	if (!counter)
-		return 0;
-	type->tail = last;
-	type->tail_count = layout__find(layout, counter);
-	if (last->is_array && type->tail_count && layout_field__is_number(type->tail_count))
-		return 0;
-	error__set(err, EINVAL, "%s cannot be counted by %s: that takes an array and a number",
-		   last->name, counter);
-	return layout__hint_fields(layout, err);
+	return 0;
+}
+
+/* As a field of the record. */
+static struct layout_field as_recorded(const struct layout_field *field)
+{
+	if (!value_form__is_address(field->form))
+		return *field;
+	return (struct layout_field){ .name = field->name,
+				      .kind = VALUE_STRING,
+				      .is_array = true,
+				      .size = 1,
+				      .count = field->form == FORM_IPV4 ? INET_ADDRSTRLEN :
+									  INET6_ADDRSTRLEN };
 }
 
 static int place_fields(struct payload_type *type, struct error *err)
@@ -34,18 +42,23 @@ static int place_fields(struct payload_type *type, struct error *err)
 
 	vec__for_each(field, &layout->fields) {
 		bool is_tail = field == type->tail;
-		bool may_be_cut =
-			field->is_array && field == &layout->fields.items[layout->fields.nr - 1];
-		u32 size = is_tail ? sizeof(u32) : field->size;
+		bool may_be_cut = field->is_array && !field->form &&
+				  field == &layout->fields.items[layout->fields.nr - 1];
+		const struct layout_field recorded = as_recorded(field);
+		u32 size = is_tail ? sizeof(u32) : recorded.size;
+		struct field_place place = { .offset = end = round_up(end, size) };
 
-		end = round_up(end, size);
-		if (vec__append(&type->places, end))
+		if ((is_tail || field->kind == VALUE_STRING) &&
+		    layout__find_counter(layout, field, &place.counter, err))
+			return error__code(err);
+		if (vec__append(&type->places, place))
 			return error__nomem(err);
-		end += is_tail ? size : (u64)size * field->count;
+		end += is_tail ? size : (u64)size * recorded.count;
 		if (!may_be_cut)
-			type->least_size = max(type->least_size,
-					       (u32)(field->bit_offset / 8 +
-						     (field->bits ? 1 : size * field->count)));
+			type->least_size =
+				max(type->least_size,
+				    (u32)(field->bit_offset / 8 +
+					  (field->bits ? 1 : field->size * field->count)));
 	}
 	type->fixed_size = type->tail ? round_up(end, type->tail->size) : end;
 	if (end > PAYLOAD_SIZE_MAX || layout->size > PAYLOAD_SIZE_MAX)
@@ -81,21 +94,23 @@ void payload_type__exit(struct payload_type *type)
 	vec__exit(&type->places);
 }
 
-static void declare_field(const struct payload_type *type, const struct layout_field *field,
-			  struct buf *out)
+static void declare_field(const struct payload_type *type, size_t index, struct buf *out)
 {
-	bool is_tail = field == type->tail;
+	const struct layout_field recorded = as_recorded(&type->layout.fields.items[index]),
+				  *field = &recorded;
+	bool is_tail = &type->layout.fields.items[index] == type->tail;
 
 	buf__printf(out, "\tfield:%s", is_tail ? "__data_loc " : "");
 	if (field->kind == VALUE_STRING)
 		buf__printf(out, "char");
+	else if (value_form__field_type(field->form))
+		buf__printf(out, "%s", value_form__field_type(field->form));
 	else
 		buf__printf(out, "%c%d", field->is_signed ? 's' : 'u', 8 * field->size);
 	buf__printf(out, "%s %s", is_tail ? "[]" : "", field->name);
 	if (field->is_array && !is_tail)
 		buf__printf(out, "[%u]", field->count);
-	buf__printf(out, ";\toffset:%u;\tsize:%u;\tsigned:%d;\n",
-		    type->places.items[field - type->layout.fields.items],
+	buf__printf(out, ";\toffset:%u;\tsize:%u;\tsigned:%d;\n", type->places.items[index].offset,
 		    is_tail ? (u32)sizeof(u32) : field->size * field->count, field->is_signed);
 }
 
@@ -153,6 +168,14 @@ static const char *print_field(const struct payload_type *type, const struct lay
 		print_tail(field, args);
 		return numbers ? "{%s}" : "%s";
 	}
+	if (value_form__is_address(field->form)) {
+		buf__printf(args, ", REC->%s", field->name);
+		return "%s";
+	}
+	if (value_form__field_type(field->form)) {
+		value_form__add_print_fmt(field->form, field->name, field->size, text, args);
+		return "";
+	}
 	if (field->kind == VALUE_BYTES) {
 		buf__printf(args, ", __print_hex_str(REC->%s, %u)", field->name, field->count);
 		return "%s";
@@ -194,8 +217,8 @@ void payload_type__format(const struct payload_type *type, const char *name, u16
 		    "\tfield:unsigned char common_preempt_count;\toffset:3;\tsize:1;\tsigned:0;\n"
 		    "\tfield:int common_pid;\toffset:4;\tsize:4;\tsigned:1;\n\n",
 		    name, id);
-	vec__for_each(field, &type->layout.fields)
-		declare_field(type, field, out);
+	for (size_t i = 0; i < type->layout.fields.nr; i++)
+		declare_field(type, i, out);
 	buf__printf(out, "\nprint fmt: \"");
 	vec__for_each(field, &type->layout.fields) {
 		buf__printf(out, "%s%s=", field == type->layout.fields.items ? "" : " ",
@@ -208,7 +231,8 @@ void payload_type__format(const struct payload_type *type, const char *name, u16
 }
 
 /* Returns its length. */
-static u32 copy_tail(const struct payload_type *type, const u8 *data, u32 size, u8 *to)
+static u32 copy_tail(const struct payload_type *type, const struct layout_field *counter,
+		     const u8 *data, u32 size, u8 *to)
 {
 	const struct layout_field *tail = type->tail;
 	u32 start = min((u64)size, tail->bit_offset / 8), len;
@@ -216,12 +240,7 @@ static u32 copy_tail(const struct payload_type *type, const u8 *data, u32 size, 
 
 	if (tail->count)
 		count = min(count, (u64)tail->count);
-	if (type->tail_count) {
-		u64 said = layout_field__read(type->tail_count, data, 0);
-
-		count = type->tail_count->is_signed && (s64)said < 0 ? 0 : min(count, said);
-	}
-	len = count * tail->size;
+	len = layout_field__limit(counter, data, count) * tail->size;
 	if (tail->kind == VALUE_STRING)
 		len = strnlen((const char *)data + start, len);
 	memcpy(to, data + start, len);
@@ -234,25 +253,32 @@ u32 payload_type__convert(const struct payload_type *type, u16 id, s32 tid, cons
 			  u32 size, u8 *record)
 {
 	const struct common_fields common = { .type = id, .pid = tid };
-	const u32 *place = type->places.items;
+	const struct field_place *place = type->places.items;
 	u32 tail_len = 0;
 
 	memset(record, 0, type->fixed_size);
 	memcpy(record, &common, sizeof(common));
 	vec__for_each(field, &type->layout.fields) {
 		const u8 *from = data + field->bit_offset / 8;
-		u8 *to = record + *place++;
+		const struct layout_field *counter = place->counter;
+		u8 *to = record + place++->offset;
+		char text[FORM_TEXT_SIZE];
 		u64 value;
 
 		if (field == type->tail) {
-			tail_len = copy_tail(type, data, size, record + type->fixed_size);
+			tail_len = copy_tail(type, counter, data, size, record + type->fixed_size);
 			value = type->fixed_size | tail_len << 16;
 			memcpy(to, &value, sizeof(u32));
-		} else if (field->bits) {
+		} else if (value_form__is_address(field->form)) {
+			value_form__address_text(field->form, from, text);
+			memcpy(to, text, strlen(text) + 1);
+		} else if (field->bits || field->form == FORM_BIG_ENDIAN) {
 			value = layout_field__read(field, data, 0);
 			memcpy(to, &value, field->size);
 		} else if (field->kind == VALUE_STRING) {
-			memcpy(to, from, strnlen((const char *)from, field->count));
+			memcpy(to, from,
+			       strnlen((const char *)from,
+				       layout_field__limit(counter, data, field->count)));
 		} else {
 			memcpy(to, from, (size_t)field->size * field->count);
 		}

@@ -5,6 +5,7 @@
  *
  * Each field gets a place of its own after the common ones. So bitfields become numbers, members
  * of a union no longer overlap, and a string can be cleared behind its end, which sorting needs.
+ * Values that have a form are converted as spec/value-form.h says.
  */
 #ifndef UTIL_BTF_PAYLOAD_TYPE_H
 #define UTIL_BTF_PAYLOAD_TYPE_H
@@ -15,9 +16,6 @@
 /* A sample's size has 16 bits. This leaves room for the rest of it. */
 #define PAYLOAD_SIZE_MAX 60000
 
-/* What perf-bpf.h's PERF_BPF_COUNTED_BY() puts in front of the member's name. */
-#define TAG_COUNTED_BY "perf_bpf:counted_by="
-
 /* What the record of every tracepoint starts with. */
 struct common_fields {
 	u16 type;
@@ -26,13 +24,17 @@ struct common_fields {
 	s32 pid;
 };
 
+struct field_place {
+	u32 offset;			    /* in the record */
+	const struct layout_field *counter; /* the field that says how long it is, or NULL */
+};
+
 struct payload_type {
 	struct layout layout;
-	VEC(u32) places;		       /* of each field in the record */
-	const struct layout_field *tail;       /* the last field, if its length varies */
-	const struct layout_field *tail_count; /* the field that says how long, or NULL */
-	u32 least_size;			       /* that a program must send to fill every number */
-	u32 fixed_size;			       /* of the record without its tail */
+	VEC(struct field_place) places;	 /* of each field */
+	const struct layout_field *tail; /* the last field, if its length varies */
+	u32 least_size;			 /* that a program must send to fill every number */
+	u32 fixed_size;			 /* of the record without its tail */
 };
 
 /* Call payload_type__exit() whatever the result. @btf must outlive @type. */

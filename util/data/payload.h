@@ -8,6 +8,7 @@
 #include <event-parse.h>
 
 #include "util/data/sample.h"
+#include "util/spec/value-form.h"
 
 struct field_bytes {
 	const u8 *data;
@@ -29,6 +30,12 @@ u64 payload__number(const u8 *data, size_t size, bool is_signed);
 /* An array of char. libtraceevent would take one of u8 for a string too. */
 bool field__is_string(const struct tep_format_field *field);
 bool field__is_number(const struct tep_format_field *field);
+
+/* That of a symbol or an error. A recording has no other forms. */
+static inline enum value_form field__form(const struct tep_format_field *field)
+{
+	return field__is_number(field) ? value_form__of_type(field->type) : FORM_PLAIN;
+}
 
 static inline size_t field_bytes__strlen(const struct field_bytes *bytes)
 {

@@ -112,6 +112,44 @@ bool sample__parse(struct sample *sample, const struct data_event *event,
 	return !cur.failed;
 }
 
+bool sample__parse_by_attr(struct sample *sample, const struct perf_event_attr *attr,
+			   const struct perf_event_header *record)
+{
+	const struct data_event event = { *attr,
+					  .nr_leading_words = __builtin_popcountll(
+						  attr->sample_type & SAMPLE_LEADING_FIELDS) };
+	const bool parsed = sample__parse(sample, &event, (const union perf_event *)record);
+
+	sample->event = NULL;
+	return parsed;
+}
+
+const struct perf_event_header *sample__finish_copy(const struct sample *sample,
+						    const struct perf_event_header *record,
+						    struct buf *copy)
+{
+	const u8 *rest = sample->raw + sample->raw_size, *end = (const u8 *)record + record->size;
+	const size_t whole = copy->len + (end - rest);
+	u64 room = 0, excess = 0;
+
+	if (whole > UINT16_MAX && sample->stack) {
+		memcpy(&room, sample->stack - sizeof(room), sizeof(room));
+		excess = round_up(whole - UINT16_MAX, sizeof(u64));
+	}
+	if (excess < room) {
+		buf__add(copy, rest, sample->stack - sizeof(room) - rest);
+		buf__add_u64(copy, room - excess);
+		buf__add(copy, sample->stack, room - excess);
+		buf__add_u64(copy, min(sample->stack_size, room - excess));
+		rest = sample->stack + room + sizeof(u64);
+	}
+	buf__add(copy, rest, end - rest);
+	if (copy->failed || copy->len > UINT16_MAX)
+		return NULL;
+	((struct perf_event_header *)copy->data)->size = copy->len;
+	return (const struct perf_event_header *)copy->data;
+}
+
 static const void *moved(const void *field, const void *record, const void *copy)
 {
 	return field ? (const char *)copy + ((const char *)field - (const char *)record) : NULL;

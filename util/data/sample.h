@@ -3,6 +3,7 @@
 #ifndef UTIL_DATA_SAMPLE_H
 #define UTIL_DATA_SAMPLE_H
 
+#include "util/base/buf.h"
 #include "util/data/events.h"
 
 /* The pointers lead into the record. What an event does not record is 0, or -1 for an ID. */
@@ -42,6 +43,16 @@ struct sample {
 /* False if @record is too short for what @event says that it holds. */
 bool sample__parse(struct sample *sample, const struct data_event *event,
 		   const union perf_event *record);
+/* The same where there is only an attr. It leaves @sample without its event. */
+bool sample__parse_by_attr(struct sample *sample, const struct perf_event_attr *attr,
+			   const struct perf_event_header *record);
+/*
+ * @copy has @record up to the end of its raw data, which may have grown. Adds the rest, of which
+ * the copy of the stack gives way if need be. Returns the new record, or NULL if it is too long.
+ */
+const struct perf_event_header *sample__finish_copy(const struct sample *sample,
+						    const struct perf_event_header *record,
+						    struct buf *copy);
 /* Makes @sample point into @copy of its @record, and leaves it no counters. */
 void sample__move(struct sample *sample, const union perf_event *record, const void *copy);
 

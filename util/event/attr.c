@@ -124,6 +124,10 @@ static void set_taken(struct perf_event_attr *attr, const struct evsel *evsel,
 	if (sampling->addresses || sampling->call_graph == CALL_GRAPH_DWARF)
 		attr->sample_type |= PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC;
 	set_call_graph(attr, sampling);
+	if (opts->counts_suffice && evsel->late_filter) {
+		attr->sample_period = 1;
+		return;
+	}
 	if (opts->counts_suffice && !evsel__has_overflow_program(evsel)) {
 		attr->read_format |=
 			PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;

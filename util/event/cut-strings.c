@@ -11,8 +11,7 @@
 #include "util/scope/target.h"
 #include "util/sys/perf-event.h"
 
-#define COMMON_FIELDS_SIZE 8
-#define CUT_MARK	   "..."
+#define CUT_MARK "..."
 /* How long a thread's last copy waits, in case the thread was stopped before its sample. */
 #define ROUNDS_MAX 256
 
@@ -36,16 +35,6 @@ struct held_copy {
 	struct copy_record record;
 };
 
-static size_t fields_start(const struct probe_trace_event *tev)
-{
-	return COMMON_FIELDS_SIZE + (tev->retprobe ? 2 : 1) * sizeof(u64);
-}
-
-static size_t field_size(const struct probe_trace_arg *arg)
-{
-	return arg->string ? sizeof(struct data_loc) : arg->size;
-}
-
 static size_t count_strings(const struct probe_trace_event *tev)
 {
 	size_t nr = 0;
@@ -68,9 +57,10 @@ void cut_strings__describe(const struct probe_trace_event *tev, struct gate_sett
 	settings->strings_event = tev->id;
 	settings->in_kernel = !tev->ops->user_memory;
 	vec__for_each(arg, &tev->args)
-		fields += field_size(arg);
+		fields += probe_trace_arg__room(arg);
 	settings->strings_room = GATE_STRING_SIZE - fields;
-	settings->strings_limit = GATE_RECORD_MAX - sizeof(u32) - fields_start(tev) - fields;
+	settings->strings_limit =
+		GATE_RECORD_MAX - sizeof(u32) - probe_trace_event__fields_start(tev) - fields;
 }
 
 int cut_strings__connect(const struct evlist *evlist, int cpu, int ring_fd, struct error *err)
@@ -185,30 +175,18 @@ static bool may_be_cut(const struct probe_trace_event *tev, struct data_loc stri
 {
 	return !string.len || string.len >= GATE_STRING_SIZE ||
 	       (tev->ops->per_process &&
-		string.offset + string.len >= (int)fields_start(tev) + getpagesize());
-}
-
-/* It leaves @sample without its event. */
-static bool parse(struct sample *sample, const struct evsel *evsel,
-		  const struct perf_event_header *record)
-{
-	const struct data_event event = { evsel->attr, .nr_leading_words = __builtin_popcountll(
-							       evsel->attr.sample_type &
-							       SAMPLE_LEADING_FIELDS) };
-	const bool parsed = sample__parse(sample, &event, (const union perf_event *)record);
-
-	sample->event = NULL;
-	return parsed;
+		string.offset + string.len >=
+			(int)probe_trace_event__fields_start(tev) + getpagesize());
 }
 
 bool cut_strings__found(const struct evsel *evsel, const struct perf_event_header *record)
 {
 	const struct probe_trace_event *tev = evsel->tev;
-	size_t at = fields_start(tev);
+	size_t at = probe_trace_event__fields_start(tev);
 	struct data_loc string;
 	struct sample sample;
 
-	if (!parse(&sample, evsel, record))
+	if (!sample__parse_by_attr(&sample, &evsel->attr, record))
 		return false;
 	vec__for_each(arg, &tev->args) {
 		if (arg->string && at + sizeof(string) <= sample.raw_size) {
@@ -216,7 +194,7 @@ bool cut_strings__found(const struct evsel *evsel, const struct perf_event_heade
 			if (may_be_cut(tev, string))
 				return true;
 		}
-		at += field_size(arg);
+		at += probe_trace_arg__room(arg);
 	}
 	return false;
 }
@@ -228,7 +206,7 @@ bool cut_strings__found(const struct evsel *evsel, const struct perf_event_heade
 static void add_empty_string(struct buf *out, size_t raw, const struct probe_trace_event *tev)
 {
 	const struct data_loc empty = { .offset = out->len - raw };
-	size_t at = raw + fields_start(tev);
+	size_t at = raw + probe_trace_event__fields_start(tev);
 	struct data_loc loc;
 
 	buf__add_zeroes(out, 1);
@@ -238,7 +216,7 @@ static void add_empty_string(struct buf *out, size_t raw, const struct probe_tra
 			if (!loc.len)
 				memcpy(out->data + at, &empty, sizeof(empty));
 		}
-		at += field_size(arg);
+		at += probe_trace_arg__room(arg);
 	}
 }
 
@@ -263,7 +241,7 @@ static bool took_all_room(const struct data_loc *locs, size_t nr, const struct s
 static bool add_strings(struct buf *out, size_t raw, const struct probe_trace_event *tev,
 			const struct sample *sample, const struct strings_copy *copy)
 {
-	size_t fields[GATE_STRINGS_MAX], at = fields_start(tev), nr = 0;
+	size_t fields[GATE_STRINGS_MAX], at = probe_trace_event__fields_start(tev), nr = 0;
 	struct data_loc locs[GATE_STRINGS_MAX];
 	const char *copied = copy->text;
 	bool whole = true;
@@ -273,7 +251,7 @@ static bool add_strings(struct buf *out, size_t raw, const struct probe_trace_ev
 			memcpy(&locs[nr], sample->raw + at, sizeof(*locs));
 			fields[nr++] = at;
 		}
-		at += field_size(arg);
+		at += probe_trace_arg__room(arg);
 	}
 	for (size_t i = 0; i < nr; copied += copy->sizes[i++]) {
 		const enum string_state state = copy->states[i];
@@ -302,27 +280,6 @@ static bool add_strings(struct buf *out, size_t raw, const struct probe_trace_ev
 	return whole;
 }
 
-/* Adds what follows the raw data. The copy of the stack gives way if the record gets too long. */
-static void add_rest(struct buf *out, const struct sample *sample, const u8 *end)
-{
-	const u8 *rest = sample->raw + sample->raw_size;
-	const size_t whole = out->len + (end - rest);
-	u64 room = 0, excess = 0;
-
-	if (whole > UINT16_MAX && sample->stack) {
-		memcpy(&room, sample->stack - sizeof(room), sizeof(room));
-		excess = round_up(whole - UINT16_MAX, sizeof(u64));
-	}
-	if (excess < room) {
-		buf__add(out, rest, sample->stack - sizeof(room) - rest);
-		buf__add_u64(out, room - excess);
-		buf__add(out, sample->stack, room - excess);
-		buf__add_u64(out, min(sample->stack_size, room - excess));
-		rest = sample->stack + room + sizeof(u64);
-	}
-	buf__add(out, rest, end - rest);
-}
-
 const struct perf_event_header *cut_strings__mend(struct cut_strings *strings,
 						  const struct evsel *evsel,
 						  const struct perf_event_header *record,
@@ -335,7 +292,7 @@ const struct perf_event_header *cut_strings__mend(struct cut_strings *strings,
 	bool all_added;
 
 	*whole = false;
-	if (!parse(&sample, evsel, record))
+	if (!sample__parse_by_attr(&sample, &evsel->attr, record))
 		return record;
 	copy = take_copy(strings, evsel, &sample);
 	raw = sample.raw - (const u8 *)record;
@@ -345,11 +302,9 @@ const struct perf_event_header *cut_strings__mend(struct cut_strings *strings,
 	all_added = copy && add_strings(out, raw, evsel->tev, &sample, copy);
 	buf__add_zeroes(out, -out->len % sizeof(u64));
 	raw_size = out->len - raw;
-	add_rest(out, &sample, (const u8 *)record + record->size);
-	if (out->failed || out->len > UINT16_MAX)
+	if (!sample__finish_copy(&sample, record, out))
 		return record;
 	memcpy(out->data + raw - sizeof(raw_size), &raw_size, sizeof(raw_size));
-	((struct perf_event_header *)out->data)->size = out->len;
 	*whole = all_added;
 	return (const struct perf_event_header *)out->data;
 }
@@ -381,10 +336,10 @@ void cut_strings__exit(struct cut_strings *strings)
 
 void cut_strings__warn(const struct evlist *evlist)
 {
-	bool any = false;
+	bool any = false, any_counted = false;
 
 	evlist__for_each(evsel, evlist) {
-		const u64 count = evsel->ledger.cut_strings;
+		const u64 count = evsel->ledger.cut_strings + evsel->ledger.long_strings;
 
 		if (count)
 			pr_warning(
@@ -397,8 +352,14 @@ void cut_strings__warn(const struct evlist *evlist)
 				" hit%s whose strings come to 8 KiB; give each long string a probe of its own",
 				evsel->name, evsel->ledger.oversize,
 				text__plural(evsel->ledger.oversize));
-		any |= count;
+		any |= count && evsel->tev->has_strings;
+		for (size_t i = 0; count && i < evsel->tev->args.nr; i++)
+			any_counted |= evsel->tev->args.items[i].form == FORM_COUNTED;
 	}
+	if (any_counted)
+		pr_hint("a string with a length of over %d bytes is recorded as that many and \"" CUT_MARK
+			"\"",
+			FETCH_BLOCK_MAX);
 	if (any)
 		pr_hint("a string of %d bytes or more is recorded as its start and \"" CUT_MARK
 			"\"",

@@ -46,7 +46,8 @@ static int set_filter(const struct event_fd *event, struct error *err)
 	const struct evsel *evsel = event->evsel;
 	struct error reason;
 
-	if (!evsel->filter || !ioctl(event_fd__fd(event), PERF_EVENT_IOC_SET_FILTER, evsel->filter))
+	if (!evsel->filter || evsel->late_filter ||
+	    !ioctl(event_fd__fd(event), PERF_EVENT_IOC_SET_FILTER, evsel->filter))
 		return 0;
 	error__sys(err, errno, "%s: the kernel refuses the filter \"%s\"", evsel->name,
 		   evsel->filter);

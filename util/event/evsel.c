@@ -89,6 +89,42 @@ void evsel__receive_from_gate(struct evsel *evsel, struct bpf_output *output)
 	evsel->output = output;
 }
 
+static bool is_name(const char *word, size_t len, const char *name)
+{
+	return strlen(name) == len && memcmp(word, name, len) == 0;
+}
+
+int evsel__choose_late_filter(struct evsel *evsel, struct error *err)
+{
+	const char *word = evsel->filter ?: "";
+	bool needed = false, names_comm = false;
+	s64 error;
+
+	for (size_t len; (len = record_filter__next_name(&word)); word += len) {
+		bool is_field = false;
+
+		vec__for_each(arg, &evsel->tev->args) {
+			is_field |= is_name(word, len, arg->name);
+			needed |= is_name(word, len, arg->name) ?
+					  probe_trace_arg__is_converted(arg) :
+					  arg->form && value_form__read_error(word, &error);
+		}
+		names_comm |=
+			!is_field && (is_name(word, len, "comm") || is_name(word, len, "COMM"));
+	}
+	if (!needed)
+		return 0;
+	if (names_comm) {
+		error__set(
+			err, EINVAL,
+			"only the kernel knows comm, and only perf-bpf the other values that it compares");
+		return error__hint(err, "choose the command with -p, or with --comms when reading");
+	}
+	evsel->late_filter =
+		record_filter__new_converted(evsel->filter, evsel->tev->format.data, err);
+	return evsel->late_filter ? 0 : error__code(err);
+}
+
 struct evsel *evsel__new_map_counter(const struct evsel *like)
 {
 	struct evsel *evsel = malloc(sizeof(*evsel));
@@ -116,6 +152,7 @@ void evsel__delete(struct evsel *evsel)
 	if (!evsel)
 		return;
 	bpf_output__delete(evsel->output);
+	record_filter__delete(evsel->late_filter);
 	perf_cpu_map__put(evsel->pmu_cpus);
 	free(evsel->name);
 	free(evsel);

@@ -36,9 +36,10 @@ struct evsel {
 	struct event_config config;
 	struct sampling sampling; /* the options, overridden by the event's terms */
 	struct event_modifiers modifiers;
-	bool triggers;		       /* each of its samples asks for a dump */
-	const char *filter;	       /* or NULL */
-	struct perf_cpu_map *pmu_cpus; /* NULL if it counts on all */
+	bool triggers;			   /* each of its samples asks for a dump */
+	const char *filter;		   /* or NULL */
+	struct record_filter *late_filter; /* the same, if the drain has to apply it */
+	struct perf_cpu_map *pmu_cpus;	   /* NULL if it counts on all */
 
 	const struct probe_trace_event *tev; /* of EVSEL_TRACE and EVSEL_GATE */
 	struct bpf_output *output;	     /* its own, if its samples are sent */
@@ -61,6 +62,11 @@ struct evsel *evsel__from_text(const char *text, const struct sampling *sampling
 			       struct error *err);
 /* Makes @evsel, an EVSEL_TRACE with a gate, an EVSEL_GATE. It takes over @output. */
 void evsel__receive_from_gate(struct evsel *evsel, struct bpf_output *output);
+/*
+ * The kernel has neither the values that we convert nor the names of errors. If the filter of
+ * @evsel, an EVSEL_TRACE, uses any, this leaves it to the drain.
+ */
+int evsel__choose_late_filter(struct evsel *evsel, struct error *err);
 /* Makes an EVSEL_MAP_COUNTER that counts what @like does. Returns NULL when out of memory. */
 struct evsel *evsel__new_map_counter(const struct evsel *like);
 /* Accepts NULL. */

@@ -23,7 +23,9 @@ struct ledger {
 	bool loss_unknown; /* more may have been lost */
 	u64 missed;	   /* hits on which the kernel ran nothing, on the whole machine */
 	u64 cut_strings;   /* kept samples that lack text: see cut-strings.h */
+	u64 long_strings;  /* spans with a counted string that is cut, apart from those */
 	u64 oversize;	   /* hits of a kprobe whose strings left them without a sample */
+	u64 unmatched;	   /* samples that a late filter left out */
 	u64 duplicates;	   /* samples that came twice, and were left out */
 	u64 unprinted;	   /* kept samples for which trace's printer had no room */
 	u64 throttled;	   /* times that the kernel stopped sampling for a while */

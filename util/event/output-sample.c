@@ -36,8 +36,10 @@ struct sample_builder *sample_builder__new(clockid_t clock)
 
 void sample_builder__delete(struct sample_builder *builder)
 {
-	if (builder)
-		bpf_frames__exit(&builder->frames);
+	if (!builder)
+		return;
+	bpf_frames__exit(&builder->frames);
+	buf__exit(&builder->converted);
 	free(builder);
 }
 
@@ -132,9 +134,21 @@ static u32 put_fields(struct sample_builder *builder, struct bpf_output *output,
 				     to);
 }
 
+/* Converts a probe's record in place, and returns its new size. */
+static u32 convert_record(struct sample_builder *builder, struct evsel *evsel, u8 *record, u32 size)
+{
+	const struct readable_args args = probe_trace_event__readable_args(evsel->tev);
+	struct buf *out = &builder->converted;
+
+	buf__truncate(out, 0);
+	evsel->ledger.long_strings += !readable__convert(&args, record, size, out);
+	memcpy(record, buf__text(out), out->len);
+	return out->len;
+}
+
 /* Returns the size of the raw data. */
-static u32 put_raw(struct sample_builder *builder, const struct evsel *evsel,
-		   const struct parts *parts, u8 *to)
+static u32 put_raw(struct sample_builder *builder, struct evsel *evsel, const struct parts *parts,
+		   u8 *to)
 {
 	struct common_fields common = { .pid = parts->common_pid };
 
@@ -146,6 +160,8 @@ static u32 put_raw(struct sample_builder *builder, const struct evsel *evsel,
 	}
 	common.type = evsel->tev->id;
 	memcpy(mempcpy(to, &common, sizeof(common)), parts->data, parts->size);
+	if (evsel->tev->converts)
+		return convert_record(builder, evsel, to, sizeof(common) + parts->size);
 	return sizeof(common) + parts->size;
 }
 

@@ -25,6 +25,7 @@ struct sample_builder {
 		u8 bytes[3 * (UINT16_MAX + 1)];
 	};
 	u8 padded[PAYLOAD_SIZE_MAX];
+	struct buf converted;
 	struct bpf_frames frames;
 	s64 clock_offset;     /* what a time namespace adds to the run's clock */
 	s64 monotonic_offset; /* and to CLOCK_MONOTONIC */

@@ -8,6 +8,7 @@
 #include "util/base/buf.h"
 #include "util/base/text.h"
 #include "util/event/trace-format.h"
+#include "util/spec/value-form.h"
 #include "util/spec/words.h"
 
 #define NESTING_MAX 64
@@ -60,6 +61,7 @@ struct parser {
 	struct tep_event *event;
 	struct arena *arena;
 	int depth;
+	bool all_globs; /* even those that start with a digit */
 	struct error *err;
 };
 
@@ -134,7 +136,7 @@ static const struct node *parse_string(struct parser *parser, struct node node)
 	negated = node.op == OP_GLOB && *start == '!';
 	node.text = arena__copy(parser->arena, start + negated, end - start - negated);
 	/* The kernel takes a glob that starts with a digit literally. */
-	if (node.op == OP_GLOB && strspn(start + negated, DIGITS))
+	if (node.op == OP_GLOB && strspn(start + negated, DIGITS) && !parser->all_globs)
 		node.op = OP_EQ;
 	if (!node.text)
 		return refuse(parser, "out of memory");
@@ -146,11 +148,17 @@ static const struct node *parse_string(struct parser *parser, struct node node)
 
 static const struct node *parse_number(struct parser *parser, struct node node)
 {
+	s64 error;
+	const size_t name_len = value_form__read_error(parser->at, &error);
 	char *end;
 
 	errno = 0;
 	node.number =
 		node.is_signed ? (u64)strtoll(parser->at, &end, 0) : strtoull(parser->at, &end, 0);
+	if (name_len) {
+		node.number = error;
+		end = (char *)parser->at + name_len;
+	}
 	if (errno || end == parser->at || strspn(end, WORD_CHARS) ||
 	    (*parser->at == '-' && !node.is_signed))
 		return refuse(parser, "the value does not fit the field");
@@ -237,7 +245,8 @@ static const struct node *parse_list(struct parser *parser, enum operation op)
 	return left;
 }
 
-struct record_filter *record_filter__new(const char *text, const char *format, struct error *err)
+static struct record_filter *parse(const char *text, const char *format, bool all_globs,
+				   struct error *err)
 {
 	struct record_filter *filter = calloc(1, sizeof(*filter));
 	struct trace_format fields = {};
@@ -245,7 +254,8 @@ struct record_filter *record_filter__new(const char *text, const char *format, s
 	if (!filter) {
 		error__nomem(err);
 	} else if (!trace_format__parse(&fields, format, err)) {
-		struct parser parser = { text, fields.event, &filter->nodes, .err = err };
+		struct parser parser = { text, fields.event, &filter->nodes, .all_globs = all_globs,
+					 .err = err };
 
 		filter->root = parse_list(&parser, OP_OR);
 		if (filter->root && parser.at[strspn(parser.at, SPACES)])
@@ -258,6 +268,17 @@ struct record_filter *record_filter__new(const char *text, const char *format, s
 	return NULL;
 }
 
+struct record_filter *record_filter__new(const char *text, const char *format, struct error *err)
+{
+	return parse(text, format, false, err);
+}
+
+struct record_filter *record_filter__new_converted(const char *text, const char *format,
+						   struct error *err)
+{
+	return parse(text, format, true, err);
+}
+
 int record_filter__check_fields(const char *text, const char *format, struct error *err)
 {
 	struct error failure = {};
@@ -267,6 +288,19 @@ int record_filter__check_fields(const char *text, const char *format, struct err
 		return 0;
 	*err = failure;
 	return error__code(err);
+}
+
+size_t record_filter__next_name(const char **text)
+{
+	for (const char *at = *text; *at; at += !!*at) {
+		if (strchr("\"'", *at)) {
+			at = strchrnul(at + 1, *at);
+		} else if (strchr(WORD_CHARS, *at)) {
+			*text = at;
+			return strspn(at, WORD_CHARS);
+		}
+	}
+	return 0;
 }
 
 static u64 read_number(const struct node *node, const struct filtered_record *record)

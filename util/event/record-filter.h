@@ -24,8 +24,13 @@ struct filtered_record {
  * needs what only the kernel has, such as the string behind a pointer.
  */
 struct record_filter *record_filter__new(const char *text, const char *format, struct error *err);
+/* The same for records that no kernel could filter. There, "10.*" is a glob too. */
+struct record_filter *record_filter__new_converted(const char *text, const char *format,
+						   struct error *err);
 /* Fails only if @text names a field that the event lacks. Its hint lists those that it has. */
 int record_filter__check_fields(const char *text, const char *format, struct error *err);
+/* Returns the length of the next name outside quotes, which *@text then points at; or 0. */
+size_t record_filter__next_name(const char **text);
 bool record_filter__match(const struct record_filter *filter, const struct filtered_record *record);
 /* Accepts NULL. */
 void record_filter__delete(struct record_filter *filter);

@@ -68,7 +68,7 @@ static void add_args(struct chrome_trace *trace, const struct moment *moment)
 
 	put__text(out, "\"args\":{");
 	if (analysis__has_fields(analysis))
-		script_json__add_fields(out, &analysis->sample, own_names);
+		script_json__add_fields(out, analysis, own_names);
 	put__text(out, "\"period\":");
 	json__add_scaled(out, analysis->sample.period, 0);
 	put__text(out, "\"stack\":[");

@@ -89,7 +89,7 @@ static int add_marker_data(struct firefox *firefox, struct track *track,
 	put__text(text, track->nr_markers++ ? ",{" : "{");
 	json__add_string(text, "type", track->event->name);
 	if (analysis__has_fields(analysis))
-		script_json__add_fields(text, &analysis->sample, firefox_marker_members);
+		script_json__add_fields(text, analysis, firefox_marker_members);
 	put__text(text, "\"cause\":{\"stack\":");
 	put__unsigned(text, moment->call, 0, ' ');
 	put__text(text, "}}");

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #define LISTED_MEMBERS 24
+/* How many members are looked at for the pointer of a string. Damaged types may loop. */
+#define TEXT_MEMBERS_MAX 32
 
 static const char *spell(struct ctype type, char text[PROBE_C_TYPE_SIZE])
 {
@@ -165,6 +167,109 @@ static int as_string(struct variable *value, struct probe_trace_arg *field, stru
 	return load(value, err);
 }
 
+static void make_block(struct probe_trace_arg *field, enum value_form form, u64 size)
+{
+	field->form = form;
+	field->string = false;
+	field->size = sizeof(void *);
+	field->block_size = round_up(min(max(size, (u64)1), (u64)FETCH_BLOCK_MAX), sizeof(u64));
+	snprintf(field->type, sizeof(field->type), "x64[%zu]",
+		 field->block_size / sizeof(u64) % 100);
+}
+
+static bool points_at_bytes(struct ctype type)
+{
+	const struct ctype_shape shape = ctype__shape(type);
+
+	return shape.kind == CTYPE_POINTER && ctype__shape(shape.target).kind == CTYPE_INTEGER &&
+	       ctype__shape(shape.target).size == 1;
+}
+
+/* Finds the only pointer to bytes in a struct, or in the structs that it consists of. */
+static int count_text_pointers(struct ctype type, struct ctype_member *found, u64 start,
+			       int *budget)
+{
+	const struct ctype_shape shape = ctype__shape(type);
+	struct ctype_member member;
+	int count = 0;
+
+	if (shape.kind != CTYPE_STRUCT)
+		return 0;
+	for (u32 i = 0; count < 2 && type.ops->member(shape.target, i, &member); i++) {
+		if (--*budget < 0)
+			return 2;
+		member.bit_offset += start;
+		if (points_at_bytes(member.type)) {
+			*found = member;
+			count++;
+		} else {
+			count += count_text_pointers(member.type, found, member.bit_offset, budget);
+		}
+	}
+	return count;
+}
+
+/* Go's strings and slices, Rust's &str and String, C++'s strings and views, and their like in C. */
+static bool is_counted(struct ctype type, struct ctype_member *text, struct ctype_member *count)
+{
+	static const char *const names[] = { "len", "length", "size", "_M_len",
+					     "_M_string_length" };
+
+	if (count_text_pointers(type, text, 0, &(int){ TEXT_MEMBERS_MAX }) != 1)
+		return false;
+	/* Rust's String is a struct around a Vec. */
+	while (ctype__shape(type).kind == CTYPE_STRUCT &&
+	       !type.ops->member(ctype__shape(type).target, 1, count) &&
+	       type.ops->member(ctype__shape(type).target, 0, count) && !count->bit_offset)
+		type = count->type;
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (find_member(type, names[i], count, NULL, 0) &&
+		    ctype__shape(count->type).kind == CTYPE_INTEGER)
+			return true;
+	}
+	return false;
+}
+
+/* A pointer to such a struct is a string by itself. */
+static bool starts_with_array(struct ctype type)
+{
+	struct ctype_member first;
+
+	return type.ops->member(ctype__shape(type).target, 0, &first) &&
+	       ctype__shape(first.type).kind == CTYPE_ARRAY;
+}
+
+static int as_any_string(const struct perf_probe_arg *arg, struct variable *value,
+			 struct probe_trace_arg *field, struct variable *length, struct error *err)
+{
+	const struct ctype_shape shape =
+		value->type.ops ? ctype__shape(value->type) : (struct ctype_shape){};
+	const bool constant = arg->length && arg->length->kind == PROBE_ARG_CONSTANT;
+	const bool by_pointer = shape.kind == CTYPE_POINTER;
+	struct ctype_member text, count;
+	const bool is_struct = !arg->length && (by_pointer || shape.kind == CTYPE_STRUCT) &&
+			       is_counted(shape.target, &text, &count) &&
+			       !(by_pointer && starts_with_array(shape.target));
+
+	if (is_struct) {
+		if (by_pointer && follow_pointer(value, shape.target, err))
+			return error__code(err);
+		*length = *value;
+		advance(length, count.bit_offset, count.type);
+		length->at.bit_size = count.bit_size;
+		advance(value, text.bit_offset, text.type);
+	}
+	if (as_string(value, field, err))
+		return shape.kind != CTYPE_STRUCT ?
+			       error__code(err) :
+			       error__hint(
+				       err,
+				       "name the members that hold one, as in s.data:string(s.count)");
+	if (is_struct || arg->length)
+		make_block(field, FORM_COUNTED, constant ? arg->length->number : FETCH_BLOCK_MAX);
+	return 0;
+}
+
 /* Widens what is fetched until it holds all the bits, where a field straddles or is shifted. */
 static int fit_bits(struct probe_fetch *at, struct probe_trace_arg *field, struct error *err)
 {
@@ -207,8 +312,65 @@ static int as_number(struct variable *value, struct probe_arg_type asked,
 	return 0;
 }
 
+/* It may be given as itself, in any type of its size, or by a pointer. */
+static int as_ip_address(struct variable *value, struct probe_arg_type asked,
+			 struct probe_trace_arg *field, struct error *err)
+{
+	const bool is_v6 = asked.form == FORM_IPV6;
+	const u64 size = is_v6 ? IPV6_SIZE : IPV4_SIZE;
+	struct ctype_shape shape = { .kind = CTYPE_INTEGER, .size = sizeof(u64) };
+	bool by_pointer;
+
+	if (value->type.ops && value->at.base != FETCH_MISSING)
+		shape = ctype__shape(value->type);
+	by_pointer = shape.kind == CTYPE_POINTER ||
+		     (is_v6 && shape.kind == CTYPE_INTEGER && shape.size == sizeof(u64));
+	if (!by_pointer && shape.size != size && (shape.kind != CTYPE_INTEGER || shape.size < size))
+		return error__set(err, EINVAL,
+				  "%s is neither the %" PRIu64 " bytes of an address nor a pointer",
+				  field->c_type, size);
+	/* A struct sockaddr has other members before its address. */
+	if (shape.kind == CTYPE_POINTER && ctype__shape(shape.target).kind == CTYPE_STRUCT &&
+	    (ctype__shape(shape.target).size != size ||
+	     find_member(shape.target, "sa_family", &(struct ctype_member){}, NULL, 0) ||
+	     find_member(shape.target, "sin_family", &(struct ctype_member){}, NULL, 0))) {
+		error__set(err, EINVAL, "%s points at more than an address", field->c_type);
+		return error__hint(err, "name the member that holds it");
+	}
+	if (by_pointer && follow_pointer(value, (struct ctype){}, err))
+		return error__code(err);
+	value->type = (struct ctype){};
+	field->form = asked.form;
+	if (!is_v6)
+		return as_number(value, asked, field, err);
+	if (!value->in_memory)
+		return error__set(err, EINVAL, "it is in registers, and :ipv6 reads only memory");
+	make_block(field, FORM_IPV6, size);
+	return 0;
+}
+
+static int as_number_in_form(struct variable *value, struct probe_arg_type asked,
+			     struct probe_trace_arg *field, struct error *err)
+{
+	const bool is_error = asked.form == FORM_ERRNO || asked.form == FORM_RESULT;
+
+	/* A function that returns an int leaves anything in the upper half of the register. */
+	if (is_error && !value->type.ops)
+		asked.size = sizeof(int);
+	if (as_number(value, asked, field, err))
+		return error__code(err);
+	if (asked.form && (field->bit_size ? value->at.bit_size != 8 * asked.size ||
+						     asked.form != FORM_BIG_ENDIAN :
+					     !is_error && field->size < asked.size))
+		return error__set(err, EINVAL, "%s is too narrow for that type", field->c_type);
+	/* No errno is kept in a long or a pointer. What is positive there is a count or an address.
+	 */
+	field->form = is_error && field->size == sizeof(u64) ? FORM_RESULT : asked.form;
+	return 0;
+}
+
 int expression__resolve(const struct perf_probe_arg *arg, struct variable *variable,
-			struct probe_trace_arg *field, struct error *err)
+			struct probe_trace_arg *field, struct variable *length, struct error *err)
 {
 	if (arg->nr_steps && !variable->type.ops)
 		return error__set(err, ENODATA,
@@ -222,6 +384,8 @@ int expression__resolve(const struct perf_probe_arg *arg, struct variable *varia
 	spell(variable->type, field->c_type);
 	variable->at.user = arg->user;
 	if (arg->type.format == PROBE_FORMAT_STRING)
-		return as_string(variable, field, err);
-	return as_number(variable, arg->type, field, err);
+		return as_any_string(arg, variable, field, length, err);
+	if (value_form__is_address(arg->type.form))
+		return as_ip_address(variable, arg->type, field, err);
+	return as_number_in_form(variable, arg->type, field, err);
 }

@@ -5,8 +5,11 @@
 
 #include "util/fetch/variables.h"
 
-/* Fills in all of @field but its name. Where the value is not to be had, @variable says why. */
+/*
+ * Fills in all of @field but its name. Where the value is not to be had, @variable says why. If
+ * :string finds a struct with a length, that member goes to *@length.
+ */
 int expression__resolve(const struct perf_probe_arg *arg, struct variable *variable,
-			struct probe_trace_arg *field, struct error *err);
+			struct probe_trace_arg *field, struct variable *length, struct error *err);
 
 #endif

@@ -54,7 +54,7 @@ int probe_fetch__print(const struct probe_fetch *fetch, const struct probe_trace
 	/* A string at the address 0 is recorded as empty. */
 	if (fetch->base == FETCH_MISSING)
 		whole = (struct probe_fetch){ .base = FETCH_CONSTANT };
-	if (arg->string)
+	if (arg->string || arg->block_size)
 		whole.loads[whole.nr_loads++] = whole.addend;
 	buf__printf(line, " %s=", arg->name);
 	start = line->len;

@@ -11,6 +11,9 @@
 
 #define FETCH_LOADS_MAX	  (PROBE_ARG_STEPS_MAX + 3)
 #define PROBE_C_TYPE_SIZE 80
+/* The kernel's arrays have 64 elements at most, and all the fields of a probe 3 KiB. */
+#define FETCH_BLOCK_MAX	    512
+#define COUNTED_STRINGS_MAX 4
 
 enum fetch_base {
 	FETCH_MISSING, /* the compiler has kept no value here */
@@ -25,7 +28,7 @@ struct probe_fetch {
 	s64 value; /* the register's DWARF number, the constant or the distance */
 	s64 loads[FETCH_LOADS_MAX];
 	u32 nr_loads;
-	s64 addend;		 /* only a string has one in the end */
+	s64 addend;		 /* only a string or a block has one in the end */
 	u8 bit_offset, bit_size; /* of a bit field, within the argument's size */
 	bool user;		 /* a kprobe's last load is from user memory */
 };
@@ -50,12 +53,21 @@ struct probe_trace_arg {
 	bool is_signed;
 	bool string;
 	enum span_field at_end;
+	bool hidden;	/* the length of a counted string. These come in their strings' order */
+	u16 block_size; /* the bytes that are recorded from the address that is fetched, or 0 */
+	enum value_form form;
 };
 
-/* How much it takes of the kernel's record, in which fields are packed. */
+/* In the kernel's record, where the fields follow each other without padding. */
 static inline u32 probe_trace_arg__room(const struct probe_trace_arg *arg)
 {
-	return arg->string ? sizeof(u32) : arg->size;
+	return arg->string ? sizeof(u32) : arg->block_size ?: arg->size;
+}
+
+/* Whether the recording has it in another form than the kernel's record. */
+static inline bool probe_trace_arg__is_converted(const struct probe_trace_arg *arg)
+{
+	return arg->form && !value_form__field_type(arg->form);
 }
 
 /* Makes the value so far an address to read from. False if there are too many such. */

@@ -166,7 +166,7 @@ static bool evaluate(struct evaluation *state, Dwarf_Op *ops, size_t nr)
 	return true;
 }
 
-/* Of a value in pieces, takes one of all its size, or one for each half in a register. */
+/* Of a value in pieces, takes one of all its size, or one in a register for each of two words. */
 static bool evaluate_pieces(struct evaluation *state, Dwarf_Op *ops, size_t nr,
 			    struct variable *variable)
 {
@@ -182,7 +182,8 @@ static bool evaluate_pieces(struct evaluation *state, Dwarf_Op *ops, size_t nr,
 		return true;
 	if (ops[first].number != 8 || state->in_memory)
 		return false;
-	variable->has_upper = nr == first + 3 && ops[nr - 1].number + 8 >= size &&
+	variable->has_upper = nr >= first + 3 && ops[first + 2].atom == DW_OP_piece &&
+			      ops[first + 2].number + 8 >= min(size, (u64)16) &&
 			      evaluate(&upper, ops + first + 1, 1) && !upper.in_memory &&
 			      upper.value.base == FETCH_REGISTER;
 	variable->upper = upper.value.value;

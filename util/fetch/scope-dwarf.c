@@ -14,6 +14,7 @@ struct reader {
 	bool follows_abi;	   /* so the parameters are where a caller puts them */
 	bool is_go, has_go_result; /* the first of its results stands for them all */
 	bool public;		   /* so the compiler cannot have changed that */
+	bool is_rust;
 };
 
 static struct variable variable_of(Dwarf_Die *die)
@@ -51,6 +52,40 @@ static bool locate_param(const struct reader *reader, Dwarf_Die *copy, Dwarf_Die
 	return false;
 }
 
+/* A reference to a slice, a str or a trait object. */
+static bool is_wide_pointer(struct ctype_shape shape)
+{
+	const char *name = dwarf_diename(&shape.target.die) ?: "";
+
+	return shape.size == 2 * sizeof(void *) && (*name == '&' || *name == '*');
+}
+
+/*
+ * Rust promises no calling convention. It passes numbers and pointers as C does, and a wide pointer
+ * as two of those, unless the optimiser has changed a parameter: that one is then described as
+ * being somewhere else, or nowhere.
+ */
+static bool rust_follows_c(const struct variable *described, bool in_frame,
+			   const struct variable *passed)
+{
+	const struct ctype_shape shape = ctype__shape(passed->type);
+
+	if (shape.kind >= CTYPE_ARRAY && (!is_wide_pointer(shape) || passed->in_memory))
+		return false;
+	return in_frame || shape.kind == CTYPE_FLOAT ||
+	       (described->in_memory == passed->in_memory &&
+		probe_fetch__equal(&described->at, &passed->at));
+}
+
+/* Compilers differ in whether a struct of two words is returned through a hidden parameter. */
+static bool rust_result_is_plain(struct ctype result)
+{
+	const struct ctype_shape shape = ctype__shape(result);
+
+	return shape.size <= 8 ||
+	       (shape.kind == CTYPE_STRUCT && (shape.size > 16 || is_wide_pointer(shape)));
+}
+
 /*
  * Code built with -O0 describes each parameter by the slot that its first instructions will copy
  * it to. A probe after those could be at the top of a loop and fire many times for one call, so it
@@ -71,11 +106,12 @@ static int add_params(struct reader *reader, Dwarf_Die *declaration, struct call
 			reader->scope->result = param.type;
 			reader->has_go_result = true;
 		}
+		in_frame = locate_param(reader, &reader->instance->die, die, &param);
+		layout->lost |= reader->is_rust && !rust_follows_c(&param, in_frame, &passed);
 		/* Go lists its results too, and calls those without a name ~r0 and so on. */
 		if (!param.name || text__after(param.name, "~r"))
 			continue;
-		in_frame = locate_param(reader, &reader->instance->die, die, &param);
-		if (reader->follows_abi &&
+		if (reader->follows_abi && !(reader->is_rust && layout->lost) &&
 		    (in_frame || (reader->public && param.at.base == FETCH_MISSING)))
 			param = passed;
 		else if (reader->on_entry && in_frame)
@@ -138,14 +174,18 @@ int scope__from_dwarf(struct scope *scope, struct image *image, const struct pla
 	reader.context =
 		(struct location_context){ info, place->addr, instance__host(reader.instance) };
 	reader.on_entry = reader.context.host->entry == place->addr;
+	/* A closure's list of parameters lacks its captures. */
+	reader.is_rust = dwarf_srclang(&unit) == DW_LANG_Rust && *scope->function != '{';
 	reader.follows_abi =
 		reader.on_entry && !place->inlined &&
-		(die__is_c(&origin) || die__is_cxx(&origin)) &&
+		(die__is_c(&origin) || die__is_cxx(&origin) || reader.is_rust) &&
 		func_symbol__piece(place->function.name ?: "", &len) == FUNCTION_WHOLE &&
 		die__number(&origin, DW_AT_calling_convention, DW_CC_normal) == DW_CC_normal;
 	reader.public = dwarf_hasattr_integrate(&origin, DW_AT_external);
 	reader.is_go = dwarf_srclang(&unit) == DW_LANG_Go;
 	layout = call_layout__start(scope->result);
+	if (reader.is_rust)
+		layout.lost = !rust_result_is_plain(scope->result);
 	if (add_params(&reader, &origin, &layout) || add_locals(&reader, &reader.instance->die, 0))
 		return error__nomem(err);
 	return 0;

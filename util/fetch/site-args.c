@@ -12,7 +12,7 @@
 /* With a type of its own, $retval is the same in every function, and so needs no debug file. */
 static bool is_raw(const struct perf_probe_arg *arg)
 {
-	return arg->kind == PROBE_ARG_REGISTER ||
+	return arg->kind == PROBE_ARG_REGISTER || arg->kind == PROBE_ARG_CONSTANT ||
 	       (arg->kind == PROBE_ARG_RETVAL && !arg->nr_steps &&
 		(arg->type.size || arg->type.format == PROBE_FORMAT_STRING));
 }
@@ -20,18 +20,23 @@ static bool is_raw(const struct perf_probe_arg *arg)
 bool site_args__need_scope(const struct perf_probe_point *point)
 {
 	vec__for_each(arg, &point->args) {
-		if (!is_raw(arg))
+		if (!is_raw(arg) || (arg->length && !is_raw(arg->length)))
 			return true;
 	}
 	return point->timing == TIMING_TO_RETURN;
 }
 
+static bool names_variable(const struct perf_probe_arg *arg)
+{
+	return !is_raw(arg) &&
+	       ((arg->kind != PROBE_ARG_RETVAL && arg->kind != PROBE_ARG_NUMBERED) ||
+		arg->nr_steps);
+}
+
 bool site_args__name_variables(const struct perf_probe_point *point)
 {
 	vec__for_each(arg, &point->args) {
-		if (!is_raw(arg) &&
-		    ((arg->kind != PROBE_ARG_RETVAL && arg->kind != PROBE_ARG_NUMBERED) ||
-		     arg->nr_steps))
+		if (names_variable(arg) || (arg->length && names_variable(arg->length)))
 			return true;
 	}
 	return false;
@@ -75,14 +80,15 @@ static int name_field(struct site_args *args, const struct perf_probe_arg *arg, 
 	return 0;
 }
 
+/* @length is as for expression__resolve(). */
 static int add_field(struct site_args *args, const struct perf_probe_arg *arg,
-		     struct variable variable, struct error *err)
+		     struct variable variable, struct variable *length, struct error *err)
 {
 	if (args->nr == PROBE_ARGS_MAX)
 		return error__set(err, E2BIG, "that makes more than %d fields", PROBE_ARGS_MAX);
 	args->fields[args->nr] = (struct probe_trace_arg){};
 	if (name_field(args, arg, variable.name, err) ||
-	    expression__resolve(arg, &variable, &args->fields[args->nr], err))
+	    expression__resolve(arg, &variable, &args->fields[args->nr], length, err))
 		return error__code(err);
 	args->fetches[args->nr] = variable.at;
 	args->missing[args->nr++] = variable.at.base == FETCH_MISSING ? variable.missing : NULL;
@@ -104,8 +110,8 @@ static int add_all(struct site_args *args, const struct perf_probe_arg *arg,
 		    (arg->kind == PROBE_ARG_PARAMS || !whole || variable->at.base == FETCH_MISSING))
 			continue;
 		if (!whole)
-			one.type = (struct probe_arg_type){ 'x', sizeof(u64) };
-		if (add_field(args, &one, *variable, err))
+			one.type = (struct probe_arg_type){ .format = 'x', .size = sizeof(u64) };
+		if (add_field(args, &one, *variable, NULL, err))
 			return error__prefix(err, "%s", variable->name);
 	}
 	return 0;
@@ -168,36 +174,91 @@ static int find_parameter(const struct scope *scope, u32 number, struct variable
 	return 0;
 }
 
+static int find_variable(const struct perf_probe_arg *arg, const struct scope *scope,
+			 struct variable *variable, struct error *err)
+{
+	*variable = (struct variable){ .name = arg->var };
+	switch (arg->kind) {
+	case PROBE_ARG_REGISTER:
+		variable->at = (struct probe_fetch){ .base = FETCH_REGISTER,
+						     .value = abi__find_register(arg->var) };
+		return variable->at.value < 0 ? explain_no_register(arg->var, err) : 0;
+	case PROBE_ARG_RETVAL:
+		if (!is_raw(arg))
+			variable->type = scope->result;
+		variable__place_result(variable);
+		return 0;
+	case PROBE_ARG_NUMBERED:
+		return find_parameter(scope, arg->number, variable, err);
+	case PROBE_ARG_CONSTANT:
+		variable->at = (struct probe_fetch){ .base = FETCH_CONSTANT, .value = arg->number };
+		return 0;
+	default:
+		return scope__find(scope, arg->var, variable) ?
+			       0 :
+			       explain_no_variable(scope, arg->var, err);
+	}
+}
+
+/* Adds the hidden field for the counted string of @arg, whose own @length may be known already. */
+static int add_length(struct site_args *args, const struct perf_probe_arg *arg,
+		      const struct scope *scope, struct variable length, struct error *err)
+{
+	struct perf_probe_arg hidden = arg->length ? *arg->length : (struct perf_probe_arg){};
+	char name[PROBE_ARG_NAME_MAX + 1];
+	size_t nr_counted = 0;
+
+	for (size_t i = 0; i < args->nr; i++)
+		nr_counted += args->fields[i].form == FORM_COUNTED;
+	if (nr_counted > COUNTED_STRINGS_MAX)
+		return error__set(err, E2BIG, "a probe can have %d strings with a length at most",
+				  COUNTED_STRINGS_MAX);
+	if (arg->length && find_variable(arg->length, scope, &length, err))
+		return error__code(err);
+	/* It may be an int, with anything in the upper half of its register. */
+	if (!length.type.ops)
+		hidden.type = (struct probe_arg_type){ .format = 's', .size = sizeof(int) };
+	snprintf(name, sizeof(name), "__length%zu", nr_counted);
+	hidden.name = name;
+	if (add_field(args, &hidden, length, NULL, err))
+		return error__prefix(err, "its length");
+	args->fields[args->nr - 1].hidden = true;
+	return 0;
+}
+
 static int add_arg(struct site_args *args, const struct perf_probe_arg *arg,
 		   const struct scope *scope, struct error *err)
 {
-	struct variable variable = { .name = arg->var };
+	struct variable variable, length = {};
 
-	switch (arg->kind) {
-	case PROBE_ARG_PARAMS:
-	case PROBE_ARG_VARS:
+	if (arg->kind == PROBE_ARG_PARAMS || arg->kind == PROBE_ARG_VARS)
 		return add_all(args, arg, scope, err);
-	case PROBE_ARG_REGISTER:
-		variable.at = (struct probe_fetch){ .base = FETCH_REGISTER,
-						    .value = abi__find_register(arg->var) };
-		if (variable.at.value < 0)
-			return explain_no_register(arg->var, err);
-		break;
-	case PROBE_ARG_RETVAL:
-		if (!is_raw(arg))
-			variable.type = scope->result;
-		variable__place_result(&variable);
-		break;
-	case PROBE_ARG_NUMBERED:
-		if (find_parameter(scope, arg->number, &variable, err))
-			return error__code(err);
-		break;
-	case PROBE_ARG_VARIABLE:
-		if (!scope__find(scope, arg->var, &variable))
-			return explain_no_variable(scope, arg->var, err);
-		break;
+	if (find_variable(arg, scope, &variable, err) ||
+	    add_field(args, arg, variable, &length, err))
+		return error__code(err);
+	return args->fields[args->nr - 1].form == FORM_COUNTED ?
+		       add_length(args, arg, scope, length, err) :
+		       0;
+}
+
+#define SWAP(a, b)                  \
+	do {                        \
+		typeof(a) was_ = a; \
+		(a) = (b);          \
+		(b) = was_;         \
+	} while (0)
+
+/* A program takes its ARGs by their positions. */
+static void move_hidden_to_end(struct site_args *args)
+{
+	for (size_t i = 1; i < args->nr; i++) {
+		for (size_t at = i; at && args->fields[at - 1].hidden && !args->fields[at].hidden;
+		     at--) {
+			SWAP(args->fields[at - 1], args->fields[at]);
+			SWAP(args->fetches[at - 1], args->fetches[at]);
+			SWAP(args->missing[at - 1], args->missing[at]);
+		}
 	}
-	return add_field(args, arg, variable, err);
 }
 
 /*
@@ -218,10 +279,11 @@ static void defer_result(struct site_args *args)
 
 static int defer_asked_result(struct site_args *args, bool again, struct error *err)
 {
+	const struct probe_trace_arg *field = &args->fields[args->nr - 1];
 	const struct probe_fetch *fetch = &args->fetches[args->nr - 1];
 
-	if (again || args->fields[args->nr - 1].string || fetch->nr_loads || fetch->bit_size ||
-	    (fetch->base == FETCH_REGISTER && fetch->value != host_abi.result))
+	if (again || field->string || field->hidden || field->block_size || fetch->nr_loads ||
+	    fetch->bit_size || (fetch->base == FETCH_REGISTER && fetch->value != host_abi.result))
 		return error__set(err, EINVAL, "with --slower-than, $retval is one plain number");
 	defer_result(args);
 	return 0;
@@ -242,7 +304,7 @@ static int add_result(struct site_args *args, const struct perf_probe_point *poi
 			return 0;
 		result = (struct variable){ .name = arg.var, .missing = "" };
 	}
-	if (add_field(args, &arg, result, err))
+	if (add_field(args, &arg, result, NULL, err))
 		return error__code(err);
 	defer_result(args);
 	args->missing[args->nr - 1] = NULL;
@@ -259,9 +321,10 @@ static int add_result(struct site_args *args, const struct perf_probe_point *poi
 
 static int add_duration(struct site_args *args, struct error *err)
 {
-	const struct perf_probe_arg arg = { .name = "duration", .type = { 'u', sizeof(u64) } };
+	const struct perf_probe_arg arg = { .name = "duration",
+					    .type = { .format = 'u', .size = sizeof(u64) } };
 
-	if (add_field(args, &arg, (struct variable){ .at.base = FETCH_CONSTANT }, err))
+	if (add_field(args, &arg, (struct variable){ .at.base = FETCH_CONSTANT }, NULL, err))
 		return error__hint(
 			err, "--slower-than adds it; give the ARG another name, as in d=duration");
 	args->fields[args->nr - 1].at_end = SPAN_FIELD_DURATION;
@@ -284,5 +347,8 @@ int site_args__resolve(struct site_args *args, const struct perf_probe_point *po
 	}
 	if (lacks_result && add_result(args, point, scope, err))
 		return error__code(err);
-	return point->timing ? add_duration(args, err) : 0;
+	if (point->timing && add_duration(args, err))
+		return error__code(err);
+	move_hidden_to_end(args);
+	return 0;
 }

@@ -69,19 +69,22 @@ static void add_to_value(struct emitter *out, s64 amount)
 	}
 }
 
-/*
- * Replaces the value with the @size bytes that it points at, or with 0 and an error in r0. In the
- * kernel the address tells whose memory it is, as it does for the event's own field.
- */
+/* In the kernel the address tells whose memory it is, as it does for the event's own field. */
+static void call_reader(struct emitter *out)
+{
+	if (!out->ops->user_memory)
+		emit(out, BPF_JMP_IMM(BPF_JSGE, REG_VALUE, 0, 2),
+		     BPF_EMIT_CALL(BPF_FUNC_probe_read_kernel), BPF_JMP_A(1));
+	emit(out, BPF_EMIT_CALL(BPF_FUNC_probe_read_user));
+}
+
+/* Replaces the value with the @size bytes that it points at, or with 0 and an error in r0. */
 static void read_memory(struct emitter *out, u8 size)
 {
 	emit(out, BPF_ST_MEM(BPF_DW, BPF_REG_10, SLOT_READ, 0),
 	     BPF_STACK_ADDRESS(BPF_REG_1, SLOT_READ), BPF_MOV64_IMM(BPF_REG_2, size));
-	if (!out->ops->user_memory)
-		emit(out, BPF_JMP_IMM(BPF_JSGE, REG_VALUE, 0, 2),
-		     BPF_EMIT_CALL(BPF_FUNC_probe_read_kernel), BPF_JMP_A(1));
-	emit(out, BPF_EMIT_CALL(BPF_FUNC_probe_read_user),
-	     BPF_LDX_MEM(BPF_DW, REG_VALUE, BPF_REG_10, SLOT_READ));
+	call_reader(out);
+	emit(out, BPF_LDX_MEM(BPF_DW, REG_VALUE, BPF_REG_10, SLOT_READ));
 }
 
 static void fetch_value(struct emitter *out, const struct probe_fetch *fetch,
@@ -128,6 +131,39 @@ static void store_field(struct emitter *out, u8 size, u32 offset)
 			      offsetof(struct open_span, record) + offset));
 }
 
+/* Copies as many bytes as r2 says, from the address on the stack. */
+static void read_block(struct emitter *out, u32 offset)
+{
+	emit(out, BPF_LDX_MEM(BPF_DW, REG_VALUE, BPF_REG_10, SLOT_READ),
+	     BPF_MOV64_REG(BPF_REG_1, REG_OUT),
+	     BPF_ALU64_IMM(BPF_ADD, BPF_REG_1, offsetof(struct open_span, record) + offset));
+	call_reader(out);
+}
+
+/* A block may reach beyond its string, into a page that cannot be read. */
+static void store_block(struct emitter *out, u32 size, u32 offset)
+{
+	jumps_t to_end = {};
+	size_t whole;
+
+	emit(out, BPF_STX_MEM(BPF_DW, BPF_REG_10, REG_VALUE, SLOT_READ));
+	/* An empty string may have any address, and Rust gives it 1. */
+	add_jump(out, &to_end, BPF_JMP_IMM(BPF_JLT, REG_VALUE, UPROBE_PAGE_SIZE, 0));
+	emit(out, BPF_MOV64_IMM(BPF_REG_2, size));
+	read_block(out, offset);
+	add_jump(out, &to_end, BPF_JMP_IMM(BPF_JEQ, BPF_REG_0, 0, 0));
+	emit(out, BPF_LDX_MEM(BPF_DW, BPF_REG_2, BPF_REG_10, SLOT_READ),
+	     BPF_ALU64_IMM(BPF_XOR, BPF_REG_2, -1),
+	     BPF_ALU64_IMM(BPF_AND, BPF_REG_2, UPROBE_PAGE_SIZE - 1),
+	     BPF_ALU64_IMM(BPF_ADD, BPF_REG_2, 1));
+	whole = emit(out, BPF_JMP_IMM(BPF_JGT, BPF_REG_2, size, 0));
+	read_block(out, offset);
+	add_jump(out, &to_end, BPF_JMP_IMM(BPF_JEQ, BPF_REG_0, 0, 0));
+	assembly__land(out->code, whole);
+	emit(out, BPF_ST_MEM(BPF_DW, REG_OUT, offsetof(struct open_span, cut), 1));
+	land_all(out, &to_end);
+}
+
 static void fetch_args(struct emitter *out, const struct site_ref *ref)
 {
 	const size_t addresses =
@@ -148,6 +184,8 @@ static void fetch_args(struct emitter *out, const struct site_ref *ref)
 		else if (arg.string)
 			emit(out, BPF_STX_MEM(BPF_DW, REG_OUT, REG_VALUE,
 					      addresses + sizeof(u64) * slot++));
+		else if (arg.block_size)
+			store_block(out, arg.block_size, offset);
 		else
 			store_field(out, arg.size, offset);
 	}

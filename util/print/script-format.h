@@ -70,10 +70,9 @@ const char *script__srcline(const struct script *script, struct frame *frame);
 u64 script__frame_address(const struct frame *frame);
 
 /*
- * Adds each field of @sample as a member of a JSON object, with its comma. A name that is among
- * @taken, which may be NULL, gets a "_" after it.
+ * Adds each field of the current sample as a member of a JSON object, with its comma. A name that
+ * is among @taken, which may be NULL, gets a "_" after it.
  */
-void script_json__add_fields(struct buf *out, const struct sample *sample,
-			     const char *const *taken);
+void script_json__add_fields(struct buf *out, struct analysis *analysis, const char *const *taken);
 
 #endif

@@ -111,6 +111,28 @@ static void add_scalar(struct buf *out, const struct tep_format_field *field, co
 		add_integer(out, value, is_signed);
 }
 
+/* Returns false for a number that has no name. */
+static bool add_named(struct analysis *analysis, const struct tep_format_field *field,
+		      const struct field_bytes *bytes, struct buf *out)
+{
+	const enum value_form form = field__form(field);
+	const u64 value = form ? payload__number(bytes->data, bytes->len, form != FORM_SYMBOL) : 0;
+	char error[FORM_TEXT_SIZE];
+	struct buf name = {};
+
+	if (form == FORM_SYMBOL)
+		analysis__add_symbol(analysis, value, &name);
+	else if (form && value_form__error_text(form, value, error))
+		put__text(&name, error);
+	else
+		return false;
+	escape__json(out, buf__text(&name), name.len);
+	put__text(out, ",");
+	out->failed |= name.failed;
+	buf__exit(&name);
+	return true;
+}
+
 static void add_field(struct buf *out, const struct tep_format_field *field,
 		      const struct field_bytes *bytes)
 {
@@ -132,8 +154,9 @@ static void add_field(struct buf *out, const struct tep_format_field *field,
 	}
 }
 
-void script_json__add_fields(struct buf *out, const struct sample *sample, const char *const *taken)
+void script_json__add_fields(struct buf *out, struct analysis *analysis, const char *const *taken)
 {
+	const struct sample *sample = &analysis->sample;
 	struct field_bytes bytes;
 
 	for (const struct tep_format_field *field = sample->event->format->format.fields;
@@ -142,14 +165,15 @@ void script_json__add_fields(struct buf *out, const struct sample *sample, const
 			buf__printf(out, "\"%s_\":", field->name);
 		else
 			json__add_name(out, field->name);
-		add_field(out, field, &bytes);
+		if (!add_named(analysis, field, &bytes, out))
+			add_field(out, field, &bytes);
 	}
 }
 
-static void add_fields(struct buf *out, const struct sample *sample)
+static void add_fields(struct buf *out, struct analysis *analysis)
 {
 	put__text(out, "\"fields\":{");
-	script_json__add_fields(out, sample, NULL);
+	script_json__add_fields(out, analysis, NULL);
 	json__close(out, "},");
 }
 
@@ -179,7 +203,7 @@ static void add_rest(struct script *script, const struct script_event *event)
 	if (fields & FIELD_PERIOD)
 		add_number(out, "period", sample->period, false);
 	if ((fields & FIELD_TRACE) && analysis__has_fields(script->analysis))
-		add_fields(out, sample);
+		add_fields(out, script->analysis);
 	if (fields & FIELD_BPF_OUTPUT) {
 		add_key(out, "bpf_output");
 		add_bytes(out, sample->raw, sample->raw_size);

@@ -45,6 +45,7 @@ int probe_trace_event__add_fields(struct probe_trace_event *tev,
 {
 	for (size_t i = 0; i < nr; i++) {
 		tev->has_strings |= fields[i].string;
+		tev->converts |= probe_trace_arg__is_converted(&fields[i]);
 		if (vec__append(&tev->args, fields[i]))
 			return -ENOMEM;
 	}
@@ -58,7 +59,8 @@ bool probe_trace_event__has_fields(const struct probe_trace_event *tev,
 		const struct probe_trace_arg *a = &tev->args.items[i], *b = &fields[i];
 
 		if (strcmp(a->name, b->name) != 0 || strcmp(a->type, b->type) != 0 ||
-		    a->is_signed != b->is_signed || a->bit_size != b->bit_size)
+		    a->is_signed != b->is_signed || a->bit_size != b->bit_size ||
+		    a->form != b->form)
 			return false;
 	}
 	return tev->args.nr == nr;
@@ -115,6 +117,7 @@ static void print_with_sign(struct buf *format, const struct probe_trace_arg *ar
 
 int probe_trace_event__describe(struct probe_trace_event *tev, struct error *err)
 {
+	const struct readable_args args = probe_trace_event__readable_args(tev);
 	struct buf text = {};
 	int ret = tracing__read_event_file(&text, tev->tracefs_group, tev->tracefs_event, "format");
 	/* The first line has the name, and the second the ID. */
@@ -124,8 +127,18 @@ int probe_trace_event__describe(struct probe_trace_event *tev, struct error *err
 		ret = -EINVAL;
 	buf__printf(&tev->format, "name: %s%s", tev->event, rest);
 	buf__exit(&text);
-	vec__for_each(arg, &tev->args)
-		print_with_sign(&tev->format, arg);
+	vec__for_each(arg, &tev->args) {
+		/* The kernel's errors are negative, and what else it returns is often a count. */
+		if (arg->form == FORM_ERRNO && (tev->retprobe || arg->at_end) &&
+		    !tev->ops->user_memory)
+			arg->form = FORM_RESULT;
+	}
+	if (readable__has_format(&args))
+		readable__describe(&args, &tev->format);
+	vec__for_each(arg, &tev->args) {
+		if (!arg->form && !arg->hidden)
+			print_with_sign(&tev->format, arg);
+	}
 	if (!ret)
 		return tev->format.failed ? error__nomem(err) : 0;
 	error__sys(err, -ret, "cannot read the format of %s:%s", tev->group, tev->event);

@@ -7,6 +7,7 @@
 #include "util/base/vec.h"
 #include "util/fetch/usdt-operand.h"
 #include "util/image/image.h"
+#include "util/probe/readable.h"
 #include "util/spec/section.h"
 
 /* The smallest page: wherever a file is mapped, its code keeps its place within one. */
@@ -53,6 +54,7 @@ struct probe_trace_event {
 	VEC(struct probe_trace_arg) args;
 	size_t point_sites; /* of all the events that its probe point has */
 	bool has_strings;   /* among those */
+	bool converts;	    /* its records are not recorded as they are: see readable.h */
 	bool retprobe;
 	bool ends_at_returns; /* it starts spans that no return probe may end: see span-ends.h */
 	const struct probe_trace_event *start; /* whose calls return here, or NULL */
@@ -94,6 +96,19 @@ struct probe_ops {
 extern const struct probe_ops kprobe_ops, uprobe_ops, usdt_ops, tracepoint_ops;
 
 const struct probe_ops *probe_ops__of(const struct section_spec *spec);
+
+/* Where the first ARG lies in a record: after the common fields, and one or two addresses. */
+static inline u32 probe_trace_event__fields_start(const struct probe_trace_event *tev)
+{
+	return (tev->retprobe ? 3 : 2) * sizeof(u64);
+}
+
+static inline struct readable_args
+probe_trace_event__readable_args(const struct probe_trace_event *tev)
+{
+	return (struct readable_args){ tev->args.items, tev->args.nr,
+				       probe_trace_event__fields_start(tev) };
+}
 
 /* For create_site(): adds the arguments to @line, which has the place, and gives it to tracefs. */
 int probe_trace_event__define(const struct probe_trace_event *tev,

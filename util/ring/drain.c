@@ -34,6 +34,7 @@ void drain__exit(struct drain *drain)
 	stack_stage__delete(drain->stacks);
 	sample_builder__delete(drain->builder);
 	cut_strings__exit(&drain->cut_strings);
+	sample_converter__exit(&drain->converter);
 	set_id_execs__exit(&drain->set_id_execs);
 	duplicates__exit(&drain->duplicates);
 }
@@ -48,7 +49,8 @@ static bool account(struct drain *drain, struct evsel *evsel, bool fits)
 		return false;
 	}
 	evsel->ledger.kept++;
-	if (evsel__is_full(evsel))
+	/* A late filter may yet leave this one out. */
+	if (evsel__is_full(evsel) && !evsel->late_filter)
 		event_fds__disable_evsel(drain->sink->fds, evsel);
 	return true;
 }
@@ -101,6 +103,12 @@ static bool lacks_text(const struct evsel *evsel, const struct perf_event_header
 	       cut_strings__found(evsel, record);
 }
 
+static bool needs_mending(const struct evsel *evsel, const struct perf_event_header *record)
+{
+	return lacks_text(evsel, record) ||
+	       (record->type == PERF_RECORD_SAMPLE && evsel__needs_converter(evsel));
+}
+
 /* Gives the sink the sample that was just admitted. Mended, it may no longer fit. */
 static void deliver_mended(struct drain *drain, const struct perf_event_header *record)
 {
@@ -109,7 +117,13 @@ static void deliver_mended(struct drain *drain, const struct perf_event_header *
 
 	if (lacks_text(evsel, record))
 		record = cut_strings__mend(&drain->cut_strings, evsel, record, &whole);
-	record = stack_stage__take(drain->stacks, evsel, record);
+	if (evsel__needs_converter(evsel) &&
+	    !sample_converter__take(&drain->converter, evsel, &record, &whole)) {
+		evsel->ledger.kept--;
+		evsel->ledger.unmatched++;
+		return;
+	}
+	record = record ? stack_stage__take(drain->stacks, evsel, record) : NULL;
 	if (record && sink__fits(drain->sink, record->size)) {
 		drain->sink->ops->samples(drain->sink, record, record->size);
 		evsel->ledger.cut_strings += !whole;
@@ -149,7 +163,7 @@ static size_t take_samples(struct drain *drain, const char *span, size_t len)
 		if (!admit(drain, record, fits)) {
 			sink->ops->samples(sink, span + start, at - start);
 			start = at + record->size;
-		} else if (staged || unlikely(lacks_text(drain->recent->evsel, record))) {
+		} else if (staged || unlikely(needs_mending(drain->recent->evsel, record))) {
 			sink->ops->samples(sink, span + start, at - start);
 			deliver_mended(drain, record);
 			/* Its size has changed, so the room has to be measured again. */

@@ -6,6 +6,7 @@
 #include "util/event/cut-strings.h"
 #include "util/event/output-sample.h"
 #include "util/ring/bpf-ringbuf.h"
+#include "util/ring/converted-samples.h"
 #include "util/ring/cpu-rings.h"
 #include "util/ring/duplicates.h"
 #include "util/ring/set-id-execs.h"
@@ -18,6 +19,7 @@ struct drain {
 	struct duplicates duplicates;
 	struct set_id_execs set_id_execs;
 	struct cut_strings cut_strings;
+	struct sample_converter converter;
 	bool identified;	    /* samples start with their event's ID */
 	struct event_fd *recent;    /* that of the last sample */
 	pids_t *forked;		    /* if not NULL, collects the tids in FORK records */

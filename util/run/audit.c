@@ -78,7 +78,7 @@ static u64 counts_without_a_sample(const struct evsel *evsel)
 	if (evsel->attr.freq || evsel->attr.sample_period != 1 || evsel->sampling.max_samples ||
 	    !(evsel->attr.read_format & PERF_FORMAT_LOST) || ledger->duplicates)
 		return 0;
-	return excess(ledger->count, ledger->kept + ledger__lost(ledger));
+	return excess(ledger->count, ledger->kept + ledger__lost(ledger) + ledger->unmatched);
 }
 
 static void report_remainder(const struct plan *plan, const struct evsel *evsel)

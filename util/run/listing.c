@@ -28,9 +28,12 @@ static void list_event(struct text_stream *out, const struct source *source,
 			text_stream__line(out, DETAIL "%s+%#" PRIx64, "site", site->where,
 					  site->offset);
 	}
-	vec__for_each(arg, &tev->args)
-		text_stream__line(out, DETAIL "%s: %s%srecorded as %s", "argument", arg->name,
-				  arg->c_type, *arg->c_type ? ", " : "", arg->type);
+	vec__for_each(arg, &tev->args) {
+		if (!arg->hidden)
+			text_stream__line(out, DETAIL "%s: %s%srecorded as %s", "argument",
+					  arg->name, arg->c_type, *arg->c_type ? ", " : "",
+					  value_form__describe(arg->form) ?: arg->type);
+	}
 }
 
 static void list_program(struct text_stream *out, const struct source *source, bool verified)

@@ -66,7 +66,9 @@ static int add_program_evsel(struct source_event *event, struct source *source, 
 		return error__prefix(err, "%s: --filter", evsel->name);
 	evsel->gate = source__has(source, ADD_GATE) ? &event->gate : NULL;
 	if (!evsel->gate || !event->output)
-		return 0;
+		return evsel__choose_late_filter(evsel, err) ?
+			       error__prefix(err, "%s: --filter", evsel->name) :
+			       0;
 	evsel__receive_from_gate(evsel, event->output);
 	event->output = NULL;
 	if (event->gate.settings.action == GATE_SENDS &&

@@ -108,7 +108,7 @@ static void warn_of_gaps(const struct evsel *evsel)
 	if (evsel->ledger.missed)
 		pr_warning("%s: the kernel ran nothing on %" PRIu64 " hits, machine-wide",
 			   evsel->name, evsel->ledger.missed);
-	if (evsel->kind == EVSEL_GATE && ledger__lost(&evsel->ledger))
+	if ((evsel->kind == EVSEL_GATE || evsel->late_filter) && ledger__lost(&evsel->ledger))
 		pr_warning("%s: %" PRIu64
 			   " hits came faster than they could be filtered, and are not counted",
 			   evsel->name, ledger__lost(&evsel->ledger));

@@ -26,7 +26,9 @@ static struct count take_count(const struct evsel *evsel, struct ledger *before)
 	struct count count = { now->count - before->count, 1,
 			       span_counts__since(&now->spans, &before->spans) };
 
-	if (evsel__samples(evsel) && evsel->kind != EVSEL_GATE) {
+	if (evsel->late_filter) {
+		count.value = now->kept - before->kept;
+	} else if (evsel__samples(evsel) && evsel->kind != EVSEL_GATE) {
 		count.value = now->kept + ledger__lost(now) - before->kept - ledger__lost(before);
 	} else if (running < enabled && evsel->kind == EVSEL_COUNTER &&
 		   evsel->attr.type != PERF_TYPE_SOFTWARE) {

@@ -62,6 +62,8 @@ static const char *why_no_samples(const struct evsel *evsel, bool others_hit_too
 	if (evsel->kind == EVSEL_OUTPUT || evsel->kind == EVSEL_RINGBUF)
 		return ledger->foreign ? "sent only by tasks outside the target" :
 					 "nothing was sent";
+	if (ledger->unmatched)
+		return "--filter matched none of the target's hits";
 	if (ledger->count && evsel__has_overflow_program(evsel))
 		return "filtered out, or it counted less than one period";
 	if (ledger->count ||

@@ -89,10 +89,17 @@ static bool takes_qualifiers(const char *text, const char *end)
 	       memmem(text, len, "::operator ", strlen("::operator "));
 }
 
-/* No ARG has these, so a word that does is the name, after a return type or "thunk to". */
+/*
+ * No ARG has these, but for the ( of :string(LENGTH). So a word that does is the name, after a
+ * return type or "thunk to".
+ */
 static bool is_part_of_name(const char *word, const char *end)
 {
-	return word + strcspn(word, "(<{") < end || memmem(word, end - word, "::", 2);
+	const char *bracket = word + strcspn(word, "(<{"), *colon = strchrnul(word, ':');
+
+	if (memmem(word, end - word, "::", 2))
+		return true;
+	return bracket < end && !(colon < bracket && *bracket == '(');
 }
 
 char *name_syntax__point_end(char *text)

@@ -33,10 +33,36 @@ static int take_identifier(const char **text, const char **word, struct arena *a
 	return *word ? 0 : error__nomem(err);
 }
 
-static int parse_type(struct perf_probe_arg *arg, const char *text, struct error *err)
+static int parse_length(struct perf_probe_arg *arg, char *text, struct arena *arena,
+			struct error *err);
+
+static const struct {
+	const char *name;
+	struct probe_arg_type type;
+} named_types[] = {
+	{ "symbol", { 'x', 8, FORM_SYMBOL } },	 { "errno", { 's', 0, FORM_ERRNO } },
+	{ "result", { 's', 0, FORM_RESULT } },	 { "be16", { 'u', 2, FORM_BIG_ENDIAN } },
+	{ "be32", { 'u', 4, FORM_BIG_ENDIAN } }, { "be64", { 'u', 8, FORM_BIG_ENDIAN } },
+	{ "ipv4", { 'x', 4, FORM_IPV4 } },	 { "ipv6", { 'x', 0, FORM_IPV6 } },
+};
+
+static int parse_type(struct perf_probe_arg *arg, char *text, struct arena *arena,
+		      struct error *err)
 {
 	static const char *const widths[] = { "", "8", "16", "32", "64" };
+	char *length = strchr(text, '(');
 
+	if (length && (text__after(text, "string(") || text__after(text, "ustring("))) {
+		*length++ = '\0';
+		if (parse_length(arg, length, arena, err))
+			return error__code(err);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(named_types); i++) {
+		if (strcmp(text, named_types[i].name) == 0) {
+			arg->type = named_types[i].type;
+			return 0;
+		}
+	}
 	if (strcmp(text, "string") == 0 || strcmp(text, "ustring") == 0) {
 		arg->type.format = PROBE_FORMAT_STRING;
 		arg->user |= *text == 'u';
@@ -44,12 +70,15 @@ static int parse_type(struct perf_probe_arg *arg, const char *text, struct error
 	}
 	for (size_t i = 0; *text && strchr("usx", *text) && i < ARRAY_SIZE(widths); i++) {
 		if (strcmp(text + 1, widths[i]) == 0) {
-			arg->type = (struct probe_arg_type){ *text, (1 << i) / 2 };
+			arg->type =
+				(struct probe_arg_type){ .format = *text, .size = (1 << i) / 2 };
 			return 0;
 		}
 	}
 	error__set(err, EINVAL, "unknown type \"%s\"", text);
-	return error__hint(err, "the types are u8 to u64, s8 to s64, x8 to x64, and string");
+	return error__hint(
+		err,
+		"the types are u8 to u64, s8 to s64, x8 to x64, be16 to be64, string, string(LENGTH), symbol, errno, result, ipv4 and ipv6");
 }
 
 static int take_index(const char **text, s32 *index, struct error *err)
@@ -136,6 +165,29 @@ static int parse_expression(struct perf_probe_arg *arg, const char *text, struct
 	return 0;
 }
 
+/* @text follows the opening parenthesis. */
+static int parse_length(struct perf_probe_arg *arg, char *text, struct arena *arena,
+			struct error *err)
+{
+	struct perf_probe_arg length = {};
+	char *end = strchr(text, ')');
+	u64 number;
+
+	if (!end || end[1] || end == text)
+		return error__set(err, EINVAL, "write string(LENGTH), with no spaces");
+	*end = '\0';
+	if (text__to_u64(text, &number)) {
+		length.kind = PROBE_ARG_CONSTANT;
+		length.number = min(number, (u64)UINT32_MAX);
+	} else if (parse_expression(&length, text, arena, err)) {
+		return error__prefix(err, "its length");
+	}
+	if (length.kind == PROBE_ARG_PARAMS || length.kind == PROBE_ARG_VARS)
+		return error__set(err, EINVAL, "its length must be one value");
+	arg->length = arena__copy(arena, &length, sizeof(length));
+	return arg->length ? 0 : error__nomem(err);
+}
+
 /* perf's manual puts @user after the type, and its parser takes it before. */
 static void cut_user(struct perf_probe_arg *arg, char *text)
 {
@@ -163,7 +215,7 @@ static int parse_parts(struct perf_probe_arg *arg, char *text, struct arena *are
 	type = text;
 	strsep(&type, ":");
 	cut_user(arg, text);
-	if (type && parse_type(arg, type, err))
+	if (type && parse_type(arg, type, arena, err))
 		return error__code(err);
 	return parse_expression(arg, text, arena, err);
 }

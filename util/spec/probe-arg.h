@@ -6,6 +6,7 @@
 #include "util/base/arena.h"
 #include "util/base/error.h"
 #include "util/base/vec.h"
+#include "util/spec/value-form.h"
 
 #define PROBE_ARGS_MAX	    32
 #define PROBE_ARG_STEPS_MAX 8
@@ -16,6 +17,7 @@ enum probe_arg_kind {
 	PROBE_ARG_REGISTER, /* %REG */
 	PROBE_ARG_RETVAL,   /* $retval */
 	PROBE_ARG_NUMBERED, /* $argN */
+	PROBE_ARG_CONSTANT, /* only as a LENGTH */
 	PROBE_ARG_PARAMS,   /* $params */
 	PROBE_ARG_VARS,	    /* $vars */
 };
@@ -31,6 +33,7 @@ struct probe_arg_step {
 struct probe_arg_type {
 	char format; /* 'u', 's', 'x' or PROBE_FORMAT_STRING */
 	u8 size;     /* in bytes */
+	enum value_form form;
 };
 
 #define PROBE_FORMAT_STRING '"'
@@ -42,8 +45,9 @@ struct perf_probe_arg {
 	const char *var; /* the variable or the register, without its $ or % */
 	struct probe_arg_step steps[PROBE_ARG_STEPS_MAX];
 	u32 nr_steps;
-	u32 number; /* the N of $argN, from 1 */
+	u32 number; /* the N of $argN, from 1; or the constant */
 	struct probe_arg_type type;
+	const struct perf_probe_arg *length; /* the LENGTH of :string(LENGTH), or NULL */
 	bool user;
 };
 

@@ -89,6 +89,12 @@ static int parse_place(struct perf_probe_point *point, char *text, struct error 
 	return 0;
 }
 
+static bool is_there_on_return(const struct perf_probe_arg *arg)
+{
+	return arg->kind == PROBE_ARG_RETVAL || arg->kind == PROBE_ARG_REGISTER ||
+	       arg->kind == PROBE_ARG_CONSTANT;
+}
+
 static int parse_arg(struct perf_probe_point *point, const char *text, struct error *err)
 {
 	struct perf_probe_arg arg;
@@ -101,7 +107,12 @@ static int parse_arg(struct perf_probe_point *point, const char *text, struct er
 		error__set(err, EINVAL, "only a return probe has $retval");
 		return error__hint(err, "write FUNC%%return $retval");
 	}
-	if (point->retprobe && arg.kind != PROBE_ARG_RETVAL && arg.kind != PROBE_ARG_REGISTER) {
+	if (arg.length && arg.length->kind == PROBE_ARG_RETVAL && arg.kind != PROBE_ARG_RETVAL &&
+	    !point->retprobe)
+		return error__set(err, EINVAL, "%s is read on entry, where there is no $retval",
+				  text);
+	if ((point->retprobe || arg.kind == PROBE_ARG_RETVAL) &&
+	    (!is_there_on_return(&arg) || (arg.length && !is_there_on_return(arg.length)))) {
 		error__set(err, EINVAL, "a return probe cannot read %s, which is gone by then",
 			   text);
 		return error__hint(

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/tables/cell.h"
 
+#include <netinet/in.h>
 #include <string.h>
 
 #include "util/print/escape.h"
@@ -22,7 +23,12 @@ static void add_number(const struct layout *layout, const struct layout_field *f
 		       const char *quote, struct buf *out)
 {
 	const char *name = field->kind == VALUE_ENUM ? enum_name(layout, field, value) : NULL;
+	char text[FORM_TEXT_SIZE];
 
+	if (field->form == FORM_IPV4)
+		name = value_form__address_text(FORM_IPV4, &(u32){ htonl(value) }, text);
+	else if (field->form)
+		name = value_form__error_text(field->form, value, text);
 	if (name)
 		buf__printf(out, "%s%s%s", quote, name, quote);
 	else if (field->kind == VALUE_BOOL)
@@ -58,6 +64,10 @@ void cell__add(const struct table *table, const struct column *column, const u64
 	if (field->kind == VALUE_STRING) {
 		cell__add_text((const char *)cell, strnlen((const char *)cell, field->count), json,
 			       out);
+	} else if (field->form == FORM_IPV6) {
+		buf__printf(out, "%s%s%s", quote,
+			    value_form__address_text(FORM_IPV6, cell, (char[FORM_TEXT_SIZE]){}),
+			    quote);
 	} else if (field->kind == VALUE_BYTES) {
 		buf__printf(out, "%s", quote);
 		for (u32 i = 0; i < field->count; i++)

@@ -5,7 +5,7 @@
 
 #include "util/tables/table.h"
 
-/* A stack ID is a number here. */
+/* A stack ID and a symbol are numbers here. */
 void cell__add(const struct table *table, const struct column *column, const u64 *row, bool json,
 	       struct buf *out);
 /* Escaped for a terminal, or as a JSON string. */

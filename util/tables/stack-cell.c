@@ -77,6 +77,36 @@ static void add_frame(const char *text, size_t index, bool json, struct buf *out
 	buf__printf(out, "%s", json ? "" : "\n");
 }
 
+static void name_frame(const struct stack_source *source, const struct cell_stack *stack,
+		       size_t index, struct buf *name)
+{
+	const struct frame *frame = stack_cell__frame(source, stack, index);
+
+	buf__truncate(name, 0);
+	if (frame && frame->function->name)
+		buf__printf(name, "%s+0x%" PRIx64, frame->function->name, frame->offset);
+	else
+		buf__printf(name, "0x%" PRIx64, stack->ips[index]);
+}
+
+void named_cell__add(const struct stack_source *source, const struct table *table,
+		     const struct column *column, const u64 *row, bool json, struct buf *out)
+{
+	const struct cell_stack address = { .ips = &row[column->at],
+					    .depth = 1,
+					    .pid = table->pid ? row[table->pid->at] : 0 };
+	struct buf name = {};
+
+	if (column->field->form != FORM_SYMBOL) {
+		cell__add(table, column, row, json, out);
+		return;
+	}
+	name_frame(source, &address, 0, &name);
+	cell__add_text(buf__text(&name), name.len, json, out);
+	out->failed |= name.failed;
+	buf__exit(&name);
+}
+
 void stack_cell__add(const struct stack_source *source, const struct table *table,
 		     const struct column *column, const u64 *row, bool json, struct buf *out)
 {
@@ -87,13 +117,7 @@ void stack_cell__add(const struct stack_source *source, const struct table *tabl
 	if (stack.lost)
 		add_frame(LOST_STACK, 0, json, out);
 	for (size_t i = 0; i < stack.depth; i++) {
-		const struct frame *frame = stack_cell__frame(source, &stack, i);
-
-		buf__truncate(&name, 0);
-		if (frame && frame->function->name)
-			buf__printf(&name, "%s+0x%" PRIx64, frame->function->name, frame->offset);
-		else
-			buf__printf(&name, "%#" PRIx64, stack.ips[i]);
+		name_frame(source, &stack, i, &name);
 		add_frame(buf__text(&name), i, json, out);
 	}
 	buf__printf(out, "%s", json ? "]" : "");

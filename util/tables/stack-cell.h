@@ -34,4 +34,8 @@ struct cell_stack stack_cell__find(const struct stack_source *source, const stru
 const struct frame *stack_cell__frame(const struct stack_source *source,
 				      const struct cell_stack *stack, size_t index);
 
+/* As cell__add(), but a symbol is named as a frame is. */
+void named_cell__add(const struct stack_source *source, const struct table *table,
+		     const struct column *column, const u64 *row, bool json, struct buf *out);
+
 #endif

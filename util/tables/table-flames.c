@@ -49,7 +49,8 @@ static struct flame *descend_to_key(struct folding *folding, struct flame *node,
 		buf__add(&folding->text, text, strnlen(text, column->field->count));
 	} else {
 		buf__printf(&folding->text, "%s=", column->field->name);
-		cell__add(folding->table, column, folding->row, false, &folding->text);
+		named_cell__add(&folding->view->stacks, folding->table, column, folding->row, false,
+				&folding->text);
 	}
 	return flames__descend(folding->flames, folding->text.failed ? NULL : node,
 			       buf__text(&folding->text), FLAME_ROOT, folding->weight);

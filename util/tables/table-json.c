@@ -26,7 +26,7 @@ static void print_part(const struct table_view *view, const struct table *table,
 		if (column->stacks)
 			stack_cell__add(&view->stacks, table, column, row, true, out);
 		else
-			cell__add(table, column, row, true, out);
+			named_cell__add(&view->stacks, table, column, row, true, out);
 		put__text(out, ",");
 	}
 	if (any && !lone)

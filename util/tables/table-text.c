@@ -31,7 +31,7 @@ static long fill_cell(struct printer *printer, const struct table *table,
 {
 	buf__truncate(&printer->cell, 0);
 	if (row)
-		cell__add(table, column, row, false, &printer->cell);
+		named_cell__add(&printer->view->stacks, table, column, row, false, &printer->cell);
 	else
 		put__text(&printer->cell, column->field->name);
 	return text_width(&printer->cell);
@@ -109,7 +109,7 @@ static bool print_pairs(struct printer *printer, const struct table *table, cons
 		if (column->stacks || (table->counts && !histogram__is_label(table, column)))
 			continue;
 		buf__printf(printer->out, "%s%s=", any ? " " : GUTTER, column->field->name);
-		cell__add(table, column, row, false, printer->out);
+		named_cell__add(&printer->view->stacks, table, column, row, false, printer->out);
 		any = true;
 	}
 	return any;
@@ -159,8 +159,8 @@ static void print_variables(struct printer *printer)
 			print_pairs(printer, table, table__row(table, 0));
 		} else {
 			put__text(printer->out, GUTTER);
-			cell__add(table, table->columns.items, table__row(table, 0), false,
-				  printer->out);
+			named_cell__add(&printer->view->stacks, table, table->columns.items,
+					table__row(table, 0), false, printer->out);
 		}
 		end_line(printer->out);
 	}

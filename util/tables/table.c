@@ -3,14 +3,16 @@
 
 #include <string.h>
 
-static int add_columns(struct table *table, const struct layout *layout)
+static int add_columns(struct table *table, const struct layout *layout, struct error *err)
 {
 	vec__for_each(field, &layout->fields) {
-		const struct column column = { field, layout == &table->key, table->row_words,
-					       NULL };
+		struct column column = { field, layout == &table->key, .at = table->row_words };
 
+		if (field->kind == VALUE_STRING &&
+		    layout__find_counter(layout, field, &column.counter, err))
+			return error__code(err);
 		if (field->count && vec__append(&table->columns, column))
-			return -ENOMEM;
+			return error__nomem(err);
 		table->row_words += column__is_packed(&column) ?
 					    DIV_ROUND_UP(field->count, sizeof(u64)) :
 					    field->count;
@@ -20,8 +22,8 @@ static int add_columns(struct table *table, const struct layout *layout)
 
 int table__add_columns(struct table *table, struct error *err)
 {
-	if (add_columns(table, &table->key) || add_columns(table, &table->value))
-		return error__nomem(err);
+	if (add_columns(table, &table->key, err) || add_columns(table, &table->value, err))
+		return error__code(err);
 	return table->row_words ? 0 : error__set(err, EINVAL, "its type has no members");
 }
 
@@ -48,7 +50,9 @@ static void add_cell(const struct column *column, const u8 *data, u64 *row)
 		if (is_all_zero(cell, field->count))
 			memcpy(cell, from,
 			       field->kind == VALUE_STRING ?
-				       strnlen((const char *)from, field->count) :
+				       strnlen((const char *)from,
+					       layout_field__limit(column->counter, data,
+								   field->count)) :
 				       field->count);
 		return;
 	}

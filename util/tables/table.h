@@ -10,7 +10,8 @@ struct column {
 	const struct layout_field *field;
 	bool in_key;
 	u32 at; /* in a row's words. A number takes one, and a string or bytes what they need */
-	const struct loaded_map *stacks; /* that its numbers are IDs in, or NULL */
+	const struct loaded_map *stacks;    /* that its numbers are IDs in, or NULL */
+	const struct layout_field *counter; /* that says how long its string is, or NULL */
 };
 
 struct table {

@@ -61,7 +61,7 @@ static int apply_marks(const struct adding *adding, struct table *table, const c
 	if (roles__assign(table, adding->maps, err))
 		return error__code(err);
 	vec__for_each(column, &table->columns)
-		adding->tables->has_stacks |= !!column->stacks;
+		adding->tables->has_stacks |= column->stacks || column->field->form == FORM_SYMBOL;
 	if (step || marks__find(adding->btf, "log2", name))
 		return table__make_histogram(table, step, err);
 	return 0;
