@@ -5,13 +5,51 @@
 
 #include "util/base/buf.h"
 #include "util/offcpu/user-regs.h"
+#include "util/sys/procfs.h"
 
 struct found_stack {
 	u64 size;
 	u8 data[];
 };
 
-/* Returns how much there was before the first page that is not mapped. */
+struct map_range {
+	u64 start, end;
+};
+
+/* The maps of the last process that was asked about. Its threads mostly come in a row. */
+struct known_maps {
+	u32 pid;
+	VEC(struct map_range) all;
+};
+
+static int add_range(const struct proc_map *map, void *arg)
+{
+	struct known_maps *maps = arg;
+
+	return vec__append(&maps->all, ((struct map_range){ map->start, map->end }));
+}
+
+/*
+ * Unlike a program's, our reads fault pages in. So they stay within the stack's own mapping: the
+ * next may be a device's, or wait for a userfaultfd.
+ */
+static u64 find_stack_end(struct known_maps *maps, const struct block *block)
+{
+	const u64 sp = block->regs[BLOCK_SP];
+
+	if (maps->pid != block->pid) {
+		maps->pid = block->pid;
+		maps->all.nr = 0;
+		procfs__for_each_map(block->tid, add_range, maps);
+	}
+	vec__for_each(range, &maps->all) {
+		if (sp >= range->start && sp < range->end)
+			return range->end;
+	}
+	return sp;
+}
+
+/* Returns how much could be read. */
 static size_t read_memory(pid_t tid, u64 address, void *to, size_t size)
 {
 	const ssize_t got = process_vm_readv(tid, &(struct iovec){ to, size }, 1,
@@ -20,24 +58,25 @@ static size_t read_memory(pid_t tid, u64 address, void *to, size_t size)
 	return got > 0 ? got : 0;
 }
 
-static void copy_stack(const struct block *block, size_t size, struct buf *out)
+static void copy_stack(const struct block *block, u64 end, u64 most, struct buf *out)
 {
+	const u64 sp = block->regs[BLOCK_SP], size = min(end - sp, most);
 	char *room = buf__reserve(out, size);
 
 	if (room)
-		buf__commit(out, read_memory(block->tid, block->regs[BLOCK_SP], room, size));
+		buf__commit(out, read_memory(block->tid, sp, room, size));
 }
 
-static void follow_frame_pointers(const struct block *block, u32 frames, struct buf *out)
+static void follow_frame_pointers(const struct block *block, u64 end, u32 frames, struct buf *out)
 {
 	struct {
 		u64 next, return_address;
-	} frame = { .next = block__reg(block, USER_REG_FP) };
+	} frame = { .next = block__is_32_bit(block) ? 0 : block__reg(block, USER_REG_FP) };
 
 	buf__add_u64(out, block__reg(block, USER_REG_IP));
-	/* Code without frame pointers may leave any address there, such as that of a device. */
-	for (u64 least = block->regs[BLOCK_SP];
-	     --frames && frame.next >= least && !block__is_32_bit(block);) {
+	for (u64 least = block->regs[BLOCK_SP]; --frames && frame.next >= least &&
+						frame.next < end &&
+						end - frame.next >= sizeof(frame);) {
 		least = frame.next + sizeof(frame);
 		if (read_memory(block->tid, frame.next, &frame, sizeof(frame)) < sizeof(frame))
 			break;
@@ -45,28 +84,43 @@ static void follow_frame_pointers(const struct block *block, u32 frames, struct 
 	}
 }
 
-int found_stacks__add(struct hash_map *stacks, const struct block *block,
-		      const struct sampling *sampling)
+static int keep_stack(struct hash_map *stacks, u32 tid, const struct buf *stack)
 {
 	struct found_stack *found = NULL;
-	struct buf stack = {};
 	bool added = false;
 
-	if (!block__has_user_part(block))
-		return 0;
-	if (sampling__stack_size(sampling))
-		copy_stack(block, sampling__stack_size(sampling), &stack);
-	else
-		follow_frame_pointers(block, sampling->max_stack ?: PERF_MAX_STACK_DEPTH, &stack);
-	if (!stack.failed)
-		found = hash_map__findnew(stacks, &block->tid, sizeof(block->tid),
-					  sizeof(*found) + stack.len, &added);
+	if (!stack->failed)
+		found = hash_map__findnew(stacks, &tid, sizeof(tid), sizeof(*found) + stack->len,
+					  &added);
 	if (found && added) {
-		found->size = stack.len;
-		memcpy(found->data, buf__text(&stack), stack.len);
+		found->size = stack->len;
+		memcpy(found->data, buf__text(stack), stack->len);
+	}
+	return found ? 0 : -ENOMEM;
+}
+
+int found_stacks__add(struct hash_map *stacks, const struct block *blocks, size_t nr,
+		      const struct sampling *sampling)
+{
+	const u32 copy_size = sampling__stack_size(sampling);
+	struct known_maps maps = {};
+	struct buf stack = {};
+	int ret = 0;
+
+	for (const struct block *block = blocks; !ret && nr--; block++) {
+		if (!block__has_user_part(block))
+			continue;
+		buf__truncate(&stack, 0);
+		if (copy_size)
+			copy_stack(block, find_stack_end(&maps, block), copy_size, &stack);
+		else
+			follow_frame_pointers(block, find_stack_end(&maps, block),
+					      sampling->max_stack ?: PERF_MAX_STACK_DEPTH, &stack);
+		ret = keep_stack(stacks, block->tid, &stack);
 	}
 	buf__exit(&stack);
-	return found ? 0 : -ENOMEM;
+	vec__exit(&maps.all);
+	return ret;
 }
 
 struct user_stack found_stacks__get(const struct hash_map *stacks, const struct block *block)

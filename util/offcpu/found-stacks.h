@@ -17,8 +17,11 @@ struct user_stack {
 	u32 size;
 };
 
-/* Returns 0 or -ENOMEM. Of a thread whose memory cannot be read, only the address is known. */
-int found_stacks__add(struct hash_map *stacks, const struct block *block,
+/*
+ * Adds those of @nr blocks that have no stacks. Of a thread whose memory cannot be read, only the
+ * address is known. Returns 0 or -ENOMEM.
+ */
+int found_stacks__add(struct hash_map *stacks, const struct block *blocks, size_t nr,
 		      const struct sampling *sampling);
 /* Gives that of any block, found or not. */
 struct user_stack found_stacks__get(const struct hash_map *stacks, const struct block *block);

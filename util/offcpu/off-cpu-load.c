@@ -12,10 +12,11 @@
 #include "util/offcpu/off-cpu.h"
 #include "util/sys/privilege.h"
 
-/* The map has room for twice the threads that there are, and for as many more as these allow. */
+/* The map has room for the threads that there are and half as many again, and for these more. */
 #define NEW_THREADS_SIZE (32 * MiB)
 #define NEW_THREADS_MIN	 1024
 #define NEW_THREADS_MAX	 16384
+#define THREADS_SIZE_MAX GiB
 
 /* The ring buffer's default for each CPU, as long as the whole stays within the total. */
 #define RING_SIZE	 (1 * MiB)
@@ -72,10 +73,12 @@ static u32 count_threads(const struct target *target, u32 block_size)
 	const u64 new_threads =
 		min(NEW_THREADS_SIZE / block_size, (unsigned long long)NEW_THREADS_MAX);
 	struct sysinfo machine = {};
+	u64 now;
 
 	sysinfo(&machine);
-	return 2 * (target->kind == TARGET_CPUS ? machine.procs : target->tids.nr) +
-	       max(new_threads, (u64)NEW_THREADS_MIN);
+	now = target->kind == TARGET_CPUS ? machine.procs : target->tids.nr;
+	return min(now + now / 2 + max(new_threads, (u64)NEW_THREADS_MIN),
+		   (u64)(THREADS_SIZE_MAX / block_size));
 }
 
 static u32 choose_ring_size(const struct off_cpu_plan *plan, bool copies_stack, u32 block_size)

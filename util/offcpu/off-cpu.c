@@ -52,9 +52,9 @@ static int find_blocked_threads(struct off_cpu *off_cpu)
 	struct buf blocks = {};
 	int ret = iterator < 0 ? iterator : read_found_blocks(iterator, &blocks);
 
-	for (size_t at = 0; !ret && at + sizeof(struct block) <= blocks.len;
-	     at += sizeof(struct block))
-		ret = found_stacks__add(&off_cpu->found_stacks, (const void *)(blocks.data + at),
+	ret = ret   ?:
+		      found_stacks__add(&off_cpu->found_stacks, (const void *)blocks.data,
+					blocks.len / sizeof(struct block),
 					&off_cpu->evsel->sampling);
 	buf__exit(&blocks);
 	file__close(&iterator);
@@ -202,6 +202,6 @@ void off_cpu__warn(const struct off_cpu *off_cpu)
 			" block%s went unseen, since the target had more than %u threads at once",
 			losses.unfollowed, text__plural(losses.unfollowed),
 			find_map(off_cpu, "threads")->max_entries);
-		pr_hint("the limit follows the number of threads at the start, so attach with -p once they run");
+		pr_hint("attach with -p once they all run, or copy less of each stack, as with --call-graph fp");
 	}
 }
