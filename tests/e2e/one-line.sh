@@ -85,6 +85,9 @@ test_a_file_that_looks_like_a_probe_is_a_file() {
 
 test_mistakes() {
 	expect_error 'fentry takes no ARGs' perf-bpf check 'fentry/vfs_read count'
+	expect_error 'takes no block of actions' perf-bpf check 'kprobe:vfs_read { @ = count(); }'
+	expect_error 'no variable arg0' perf-bpf check "uprobe:$CALLS:hit arg0"
+	expect_match 'the first is \$arg1' err
 	expect_error 'does not say what to probe' perf-bpf check kprobe/
 	expect_error 'is not FILE:FUNCTION' perf-bpf check uprobe:malloc
 	expect_error 'only a return probe has \$retval' perf-bpf check "uprobe/$CALLS:hit \$retval"

@@ -122,6 +122,8 @@ static int explain_no_variable(const struct scope *scope, const char *name, stru
 	struct buf names = {};
 
 	error__set(err, ENOENT, "%s has no variable %s here", scope->function, name);
+	if (strcmp(name, "arg0") == 0)
+		return error__hint(err, "the first is %sarg1", scope->is_marker ? "" : "$");
 	vec__for_each(variable, &scope->variables)
 		buf__add_item(&names, variable->name);
 	error__hint(err, "it has %s%s", names.data ?: "none",

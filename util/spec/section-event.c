@@ -129,6 +129,12 @@ int section_event__parse(struct section_spec *spec, const char *text, enum probe
 {
 	*spec = (struct section_spec){ .name = "event",
 				       .point = { .one_line = true, .timing = timing } };
+	if (text__ends_with(text, "}") && strstr(text, " {")) {
+		error__set(err, EINVAL, "a probe takes no block of actions");
+		return error__hint(
+			err,
+			"leave it out: trace prints each hit with its ARGs, and stat counts the hits");
+	}
 	if (section_spec__read(spec, text, NULL, err))
 		return error__code(err);
 	if (spec->kind == SECTION_SAMPLED)
