@@ -13,7 +13,8 @@ may_include() {
 	fetch) echo spec sys sym image ;;
 	probe) echo spec sys sym code image fetch ;;
 	btf) echo spec ;;
-	object) echo spec sys btf ;;
+	clang) echo spec ;;
+	object) echo spec sys btf clang ;;
 	tables) echo spec btf object analyze print data ;;
 	infer) echo sym btf ;;
 	insn) echo sys object fetch probe scope ;;

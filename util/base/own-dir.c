@@ -110,3 +110,11 @@ int own_dir__put_link(int dir, const char *name, const char *target)
 	}
 	return ret;
 }
+
+bool own_dir__has_file(int dir, const char *name)
+{
+	struct stat st;
+
+	return !fstatat(dir, name, &st, AT_SYMLINK_NOFOLLOW) && S_ISREG(st.st_mode) &&
+	       st.st_uid == geteuid() && st.st_size;
+}

@@ -21,6 +21,9 @@ struct contents {
 int own_dir__open(const char *top);
 int own_dir__open_below(int dir, char *path);
 
+/* Whether @dir has a regular file of that name, which is this user's and not empty. */
+bool own_dir__has_file(int dir, const char *name);
+
 /* What these put in @dir appears whole or not at all, and replaces whatever had the name. */
 int own_dir__put_file(int dir, const char *name, const struct contents *contents, mode_t mode);
 int own_dir__put_link(int dir, const char *name, const char *target);

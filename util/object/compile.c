@@ -3,124 +3,23 @@
 
 #include <bpf/libbpf.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/utsname.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/base/own-dir.h"
 #include "util/base/text.h"
+#include "util/clang/command.h"
+#include "util/clang/llvm-config.h"
+#include "util/clang/object-cache.h"
 #include "util/object/headers.h"
-#include "util/object/llvm-config.h"
 #include "util/object/object-file.h"
+#include "util/spec/words.h"
 #include "util/sys/arch.h"
-
-/* From libiberty, whose header clashes with libc's. They split words as a shell would. */
-char **buildargv(const char *text);
-void freeargv(char **argv);
-
-/* A command is its words, each followed by a NUL. */
-#define add_word(command, ...) (buf__printf(command, __VA_ARGS__), buf__add_zeroes(command, 1))
-
-static void add_words(struct buf *command, const char *text)
-{
-	char **words = buildargv(text);
-
-	for (char **word = words; word && *word; word++) {
-		if (**word)
-			buf__add_string(command, *word);
-	}
-	freeargv(words);
-}
-
-static int spawn(const char *program, char **argv, int in, int out, int messages, pid_t *pid)
-{
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attr;
-	sigset_t all, none;
-	int ret;
-
-	/* The recording process blocks and ignores signals, which an exec would hand on. */
-	sigfillset(&all);
-	sigemptyset(&none);
-	/* Were it ignored, as whoever started us may have left it, there would be no status. */
-	signal(SIGCHLD, SIG_DFL);
-	posix_spawnattr_init(&attr);
-	posix_spawnattr_setsigdefault(&attr, &all);
-	posix_spawnattr_setsigmask(&attr, &none);
-	posix_spawnattr_setflags(&attr, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
-	posix_spawn_file_actions_init(&actions);
-	ret = posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
-	ret = ret ?: posix_spawn_file_actions_adddup2(&actions, messages, STDERR_FILENO);
-	if (!ret && in >= 0)
-		ret = lseek(in, 0, SEEK_SET) ?
-			      errno :
-			      posix_spawn_file_actions_adddup2(&actions, in, STDIN_FILENO);
-	else if (!ret)
-		ret = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
-						       O_RDONLY, 0);
-	ret = ret ?: posix_spawnp(pid, program, &actions, &attr, argv, environ);
-	posix_spawn_file_actions_destroy(&actions);
-	posix_spawnattr_destroy(&attr);
-	return -ret;
-}
-
-static int collect(const char *name, pid_t pid, int *fd, struct buf *output, struct error *err)
-{
-	int ret = file__read_fd(*fd, OBJECT_SIZE_MAX, output), status = 0;
-
-	file__close(fd);
-	if (TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) < 0)
-		ret = ret ?: -errno;
-	if (ret)
-		return error__sys(err, -ret, "cannot take the output of %s", name);
-	if (WIFSIGNALED(status))
-		return error__set(err, ECHILD, "%s was killed: %s", name,
-				  strsignal(WTERMSIG(status)));
-	return status ? error__set(err, ENOEXEC, "%s failed with status %d", name,
-				   WEXITSTATUS(status)) :
-			0;
-}
-
-/* Its stdin is the file @in, or empty for -1. Its stdout is added to @output, and its stderr is the
- * fd @messages. */
-static int run(const struct buf *command, int in, struct buf *output, int messages,
-	       struct error *err)
-{
-	char **argv = command->failed ? NULL : calloc(command->len + 1, sizeof(*argv));
-	int ends[2] = { -1, -1 }, ret;
-	struct buf shown = {};
-	pid_t pid = 0;
-
-	if (!argv)
-		return error__nomem(err);
-	for (size_t at = 0, nr = 0; at < command->len; at += strlen(argv[nr++]) + 1) {
-		argv[nr] = command->data + at;
-		buf__printf(&shown, strchr(argv[nr], ' ') ? " '%s'" : " %s", argv[nr]);
-	}
-	pr_verbose("running%s", buf__text(&shown));
-	buf__exit(&shown);
-	ret = pipe2(ends, O_CLOEXEC) ? -errno :
-				       spawn(command->data, argv, in, ends[1], messages, &pid);
-	file__close(&ends[1]);
-	if (ret) {
-		error__sys(err, -ret, "cannot run %s", command->data);
-		error__hint(
-			err,
-			"install clang, name it with --clang-path, or give an object compiled elsewhere");
-	} else {
-		ret = collect(command->data, pid, &ends[0], output, err);
-	}
-	file__close(&ends[0]);
-	free(argv);
-	return ret;
-}
 
 static u32 kernel_version_code(void)
 {
@@ -144,6 +43,7 @@ struct compilation {
 	const struct compile_opts *opts;
 	struct llvm_config config;
 	struct headers headers;
+	struct buf options; /* the user's, as words */
 };
 
 static bool stderr_shows_colours(void)
@@ -155,109 +55,199 @@ static bool stderr_shows_colours(void)
 }
 
 /* @current is for what today's libbpf and kernels expect, beyond libbpf's own headers. */
-static void add_arguments(struct buf *command, const struct compilation *job, bool current)
+static void start_command(struct buf *command, const struct compilation *job, bool current)
 {
-	const struct compile_opts *opts = job->opts;
-	const char *path = job->path;
-
-	add_words(command, "-target bpf -g -O2");
-	add_word(command, "-D__TARGET_ARCH_%s", host_arch.kernel_name);
+	add_compiler(command, job->opts, &job->config);
+	words__split(command, "-target bpf -g -O2");
+	words__add(command, "-D__TARGET_ARCH_%s", host_arch.kernel_name);
 	/* libc's and the kernel's headers look for the machine's own macro. */
-	add_word(command, "-D__%s__", host_arch.name);
-	add_word(command, "-D__NR_CPUS__=%d", libbpf_num_possible_cpus());
-	add_word(command, "-DLINUX_VERSION_CODE=%u", kernel_version_code());
+	words__add(command, "-D__%s__", host_arch.name);
+	words__add(command, "-D__NR_CPUS__=%d", libbpf_num_possible_cpus());
+	words__add(command, "-DLINUX_VERSION_CODE=%u", kernel_version_code());
 	if (!log__enabled(LOG_NORMAL))
-		add_word(command, "-w");
+		words__add(command, "-w");
 	if (stderr_shows_colours())
-		add_word(command, "-fcolor-diagnostics");
+		words__add(command, "-fcolor-diagnostics");
 	/* Newer kernels embed one struct in another by its tag alone, with no member name. */
 	if (current)
-		add_words(command, "-fms-extensions -Wno-microsoft-anon-tag");
+		words__split(command, "-fms-extensions -Wno-microsoft-anon-tag");
 	else /* A macro that is now missing must not pass for a function. */
-		add_word(command, "-Werror=implicit-function-declaration");
-	vec__for_each(option, &opts->options)
-		add_words(command, *option);
-	if (!opts->options.nr)
-		add_words(command, job->config.clang_opt ?: "");
+		words__add(command, "-Werror=implicit-function-declaration");
+	buf__add(command, job->options.data, job->options.len);
 	/* After the user's -I, and before an installed perf-bpf.h of another version. */
 	if (current)
-		add_word(command, "-isystem%s/" HEADERS_CURRENT, job->headers.folder);
-	add_word(command, "-isystem%s", job->headers.folder);
-	add_word(command, "-idirafter/usr/include/%s-linux-gnu", host_arch.name);
-	add_words(command, "-o - -c");
+		words__add(command, "-isystem%s/" HEADERS_CURRENT, job->headers.folder);
+	words__add(command, "-isystem%s", job->headers.folder);
+	words__add(command, "-idirafter/usr/include/%s-linux-gnu", host_arch.name);
+}
+
+static void end_command(struct buf *command, const struct compilation *job)
+{
+	const char *path = job->path;
+
+	words__split(command, "-o - -c");
 	if (!path)
-		add_words(command, "-x c -");
+		words__split(command, "-x c -");
 	else
-		add_word(command, "%s%s", *path == '-' || *path == '@' ? "./" : "", path);
+		words__add(command, "%s%s", *path == '-' || *path == '@' ? "./" : "", path);
 }
 
-/* The length of the line end or the change of colour at @text, or 0. */
-static size_t layout_length(const char *text)
-{
-	const char *codes = text__after(text, "\033[");
-	const char *end = codes ? codes + strspn(codes, "0123456789;") : text;
+/* What one run of the compiler has given, beside the object. */
+struct attempt {
+	struct buf messages;
+	struct buf rule; /* for make, of the files that it has read */
+};
 
-	return *end == (codes ? 'm' : '\n') ? end + 1 - text : 0;
+static void attempt__exit(struct attempt *attempt)
+{
+	buf__exit(&attempt->messages);
+	buf__exit(&attempt->rule);
 }
 
-/* clang prints a file's name as it is, so all but its layout is escaped. */
-static void show_messages(const char *text)
+/* Takes over @fd, and reads it from its start. */
+static void take_back(int fd, struct buf *text)
 {
-	while (*text) {
-		size_t len = 0;
-		char *piece, *escaped;
-
-		while (text[len] && !layout_length(text + len))
-			len++;
-		piece = strndup(text, len);
-		escaped = piece ? text__escape(piece) : NULL;
-		text += len;
-		len = layout_length(text);
-		fprintf(stderr, "%s%.*s", escaped ?: "", (int)len, text);
-		text += len;
-		free(escaped);
-		free(piece);
-	}
-}
-
-static int attempt(const struct compilation *job, bool current, struct buf *image,
-		   struct buf *messages, struct error *err)
-{
-	int fd = memfd_create("messages", MFD_CLOEXEC), ret;
-	struct buf command = {};
-
-	if (fd < 0)
-		return error__sys(err, errno, "cannot make a file for the compiler's messages");
-	add_compiler(&command, job->opts, &job->config);
-	add_arguments(&command, job, current);
-	buf__truncate(image, 0);
-	ret = run(&command, job->input, image, fd, err);
-	if (lseek(fd, 0, SEEK_SET) || file__read_fd(fd, OBJECT_SIZE_MAX, messages))
-		pr_warning("cannot read all of the compiler's messages");
+	if (fd >= 0 && (lseek(fd, 0, SEEK_SET) || file__read_fd(fd, OBJECT_SIZE_MAX, text)))
+		pr_warning("cannot read all that the compiler has written");
 	file__close(&fd);
+}
+
+/* @extra are more words, or NULL. With @for_cache it lists the files that it reads. */
+static int attempt(const struct compilation *job, bool current, const struct buf *extra,
+		   bool for_cache, struct buf *image, struct attempt *result, struct error *err)
+{
+	const int messages = memfd_create("messages", MFD_CLOEXEC);
+	const int rule = for_cache ? memfd_create("rule", 0) : -1;
+	struct buf command = {};
+	int ret;
+
+	start_command(&command, job, current);
+	if (extra)
+		buf__add(&command, extra->data, extra->len);
+	if (rule >= 0) {
+		words__split(&command, "-MD -MT object -MF");
+		words__add(&command, "/proc/self/fd/%d", rule);
+	}
+	end_command(&command, job);
+	buf__truncate(image, 0);
+	ret = messages < 0 ?
+		      error__sys(err, errno, "cannot make a file for the compiler's messages") :
+		      command__run(&command, job->input, image, OBJECT_SIZE_MAX, messages, err);
+	take_back(messages, &result->messages);
+	take_back(rule, &result->rule);
 	buf__exit(&command);
 	return ret;
+}
+
+/* Whether the first thing in @text, after any comments, is the include of perf-bpf.h. */
+static bool starts_with_our_header(const char *text)
+{
+	for (const char *end = text; end;) {
+		text = end + strspn(end, SPACES);
+		if (text__after(text, "/*") && (end = strstr(text + 2, "*/")))
+			end += 2;
+		else if (!text__after(text, "//") ||
+			 ((end = strchr(text, '\n')) && memchr(text, '\\', end - text)))
+			end = NULL;
+	}
+	return text__after(text, "#include <perf-bpf.h>");
+}
+
+/*
+ * Most of clang's time goes to reading vmlinux.h, which a precompiled header spares it. Making one
+ * takes as long again, so that waits until a user compiles for the second time. Adds the words that
+ * use it to @words, or none.
+ */
+static void use_precompiled_header(const struct compilation *job, const struct object_cache *cache,
+				   struct buf *words)
+{
+	struct buf command = {}, header = {};
+	char name[32];
+	int null;
+
+	if (cache->dir < 0 || job->options.len || !job->headers.has_vmlinux ||
+	    job->headers.is_new || !starts_with_our_header(buf__text(cache->request->source)))
+		return;
+	snprintf(name, sizeof(name), "%08x-%d-%u.pch", cache->compiler, libbpf_num_possible_cpus(),
+		 kernel_version_code());
+	if (!own_dir__has_file(cache->dir, name)) {
+		start_command(&command, job, true);
+		words__split(&command, "-w -o - -x c-header");
+		words__add(&command, "%s/perf-bpf.h", job->headers.folder);
+		null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+		if (!command__run(&command, -1, &header, OBJECT_SIZE_MAX, null, &(struct error){}))
+			own_dir__put_file(cache->dir, name,
+					  &(struct contents){ -1, header.data, header.len }, 0600);
+		file__close(&null);
+	}
+	if (own_dir__has_file(cache->dir, name)) {
+		words__add(words, "-include-pch");
+		words__add(words, "%s/" OBJECT_CACHE_FOLDER "/%s", job->headers.folder, name);
+	}
+	buf__exit(&command);
+	buf__exit(&header);
 }
 
 /*
  * A source for an older libbpf may clash with what a current one declares, as by a prototype of its
  * own for a kfunc. So what fails gets a second try without that. If both fail, the first is shown.
  */
-static int compile(const struct compilation *job, struct buf *image, struct error *err)
+static int compile_afresh(const struct compilation *job, const struct object_cache *cache,
+			  struct buf *image, struct error *err)
 {
-	struct buf first = {}, second = {};
-	int ret = attempt(job, true, image, &first, err);
-	bool old_source =
-		ret == -ENOEXEC && !attempt(job, false, image, &second, &(struct error){});
+	struct attempt first = {}, second = {};
+	struct buf quick = {};
+	bool old_source;
+	int ret = -ENOEXEC;
 
-	show_messages(buf__text(old_source ? &second : &first));
-	buf__exit(&first);
-	buf__exit(&second);
+	use_precompiled_header(job, cache, &quick);
+	if (quick.len && (ret = attempt(job, true, &quick, true, image, &first, err)))
+		attempt__exit(&first);
+	if (ret == -ENOEXEC)
+		ret = attempt(job, true, NULL, cache->dir >= 0, image, &first, err);
+	if (!ret)
+		object_cache__store(cache, buf__text(&first.rule), image, &first.messages);
+	old_source = ret == -ENOEXEC &&
+		     !attempt(job, false, NULL, false, image, &second, &(struct error){});
+	command__show_messages(buf__text(old_source ? &second.messages : &first.messages));
+	attempt__exit(&first);
+	attempt__exit(&second);
+	buf__exit(&quick);
 	if (old_source)
 		return 0;
 	if (ret == -ENOEXEC && !job->headers.has_vmlinux)
 		error__hint(err, "this kernel has no BTF, so there is no vmlinux.h");
 	return ret;
+}
+
+static int compile(struct compilation *job, const struct buf *source, struct buf *image,
+		   struct error *err)
+{
+	struct buf command = {}, messages = {};
+	const struct cache_request request = { job->headers.temporary ? NULL : job->headers.folder,
+					       job->path, &command, &job->options, source };
+	struct object_cache cache;
+	int ret = 0;
+
+	vec__for_each(option, &job->opts->options)
+		words__split(&job->options, *option);
+	if (!job->opts->options.nr)
+		words__split(&job->options, job->config.clang_opt ?: "");
+	start_command(&command, job, true);
+	end_command(&command, job);
+	if (command.failed || job->options.failed) {
+		buf__exit(&command);
+		return error__nomem(err);
+	}
+	object_cache__open(&cache, &request);
+	if (object_cache__find(&cache, image, &messages))
+		command__show_messages(buf__text(&messages));
+	else
+		ret = compile_afresh(job, &cache, image, err);
+	object_cache__close(&cache);
+	buf__exit(&command);
+	buf__exit(&messages);
+	return ret ?: image->failed ? error__nomem(err) : 0;
 }
 
 /* llvm.dump-obj keeps FILE.c as FILE.o. */
@@ -309,15 +299,16 @@ int compile__source(const char *path, const struct compile_opts *opts, struct bu
 	int fd = path ? object_file__open(path, err) : copy_stdin(err), ret = min(fd, 0);
 	struct compilation job = { .path = path, .input = path ? -1 : fd, .opts = opts };
 
+	if (!ret && (lseek(fd, 0, SEEK_SET) || (ret = file__read_fd(fd, OBJECT_SIZE_MAX, source))))
+		ret = error__sys(err, -ret ?: errno, "cannot read it");
 	ret = ret ?: llvm_config__read(&job.config, err);
 	ret = ret ?: headers__provide(&job.headers, err);
-	ret = ret ?: compile(&job, image, err);
+	ret = ret ?: compile(&job, source, image, err);
 	ret = ret ?: object_file__check(image, err);
-	if (!ret && !lseek(fd, 0, SEEK_SET))
-		file__read_fd(fd, OBJECT_SIZE_MAX, source);
 	if (!ret && path && job.config.dump_obj)
 		dump_object(path, image);
 	file__close(&fd);
+	buf__exit(&job.options);
 	headers__exit(&job.headers);
 	llvm_config__exit(&job.config);
 	return ret;
@@ -330,8 +321,8 @@ int compile__version(const struct compile_opts *opts, struct buf *version, struc
 	int ret = llvm_config__read(&config, err);
 
 	add_compiler(&command, opts, &config);
-	add_word(&command, "--version");
-	ret = ret ?: run(&command, -1, version, STDERR_FILENO, err);
+	words__add(&command, "--version");
+	ret = ret ?: command__run(&command, -1, version, OBJECT_SIZE_MAX, STDERR_FILENO, err);
 	buf__truncate(version, strcspn(buf__text(version), "\n"));
 	buf__exit(&command);
 	llvm_config__exit(&config);

@@ -11,16 +11,13 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "util/base/embed.h"
 #include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/base/own-dir.h"
 #include "util/base/text.h"
 #include "util/object/library-log.h"
 #include "util/object/vmlinux-h.h"
-
-#define EMBED(symbol, path)                                                                        \
-	__asm__(".pushsection .rodata\n" #symbol ":\n.incbin \"" path "\"\n.byte 0\n.popsection"); \
-	extern const char(symbol)[] __attribute__((visibility("hidden")))
 
 EMBED(perf_bpf_h, "include/perf-bpf.h");
 EMBED(bpf_core_read_h, LIBBPF_INCLUDEDIR "/bpf/bpf_core_read.h");
@@ -50,14 +47,6 @@ static const struct {
 	{ HEADERS_CURRENT "/bpf", "usdt.bpf.h", current_usdt_h },
 };
 
-static bool has_file(int dir, const char *name)
-{
-	struct stat st;
-
-	return !fstatat(dir, name, &st, AT_SYMLINK_NOFOLLOW) && S_ISREG(st.st_mode) &&
-	       st.st_uid == geteuid() && st.st_size;
-}
-
 static int put_vmlinux(int dir, const struct buf *raw,
 		       int (*print)(const struct btf *btf, FILE *out))
 {
@@ -67,7 +56,7 @@ static int put_vmlinux(int dir, const struct buf *raw,
 	FILE *out;
 	int ret;
 
-	if (has_file(dir, "vmlinux.h"))
+	if (own_dir__has_file(dir, "vmlinux.h"))
 		return 0;
 	out = open_memstream(&text, &contents.len);
 	if (!out)
@@ -98,7 +87,7 @@ static int fill(int top, const struct buf *btf)
 		dir = own_dir__open_below(top, folder);
 		if (dir < 0)
 			ret = dir;
-		else if (!has_file(dir, carried[i].name))
+		else if (!own_dir__has_file(dir, carried[i].name))
 			ret = own_dir__put_file(dir, carried[i].name, &contents, 0600);
 		file__close(&dir);
 	}
@@ -130,6 +119,7 @@ static int fill_cache(struct headers *headers, const struct buf *btf)
 	snprintf(below, sizeof(below), "%sperf-bpf/%08lx-%08lx", top == home ? ".cache/" : "",
 		 crc32(0, (const u8 *)buf__text(btf), btf->len), sum);
 	headers->folder = text__printf("%s/%s", top, below);
+	headers->is_new = headers->folder && stat(headers->folder, &st);
 	dir = headers->folder ? own_dir__open(top) : -ENOMEM;
 	ret = dir < 0 ? dir : fill(own_dir__open_below(dir, below), btf);
 	file__close(&dir);

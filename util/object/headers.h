@@ -16,6 +16,7 @@
 struct headers {
 	char *folder;
 	bool temporary; /* since there is no cache that is this user's own */
+	bool is_new;	/* this run has made it */
 	bool has_vmlinux;
 };
 

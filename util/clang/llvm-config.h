@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The [llvm] keys of perfconfig, from the files that perf reads. */
-#ifndef UTIL_OBJECT_LLVM_CONFIG_H
-#define UTIL_OBJECT_LLVM_CONFIG_H
+#ifndef UTIL_CLANG_LLVM_CONFIG_H
+#define UTIL_CLANG_LLVM_CONFIG_H
 
 #include "util/base/error.h"
 

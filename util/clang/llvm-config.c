@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/object/llvm-config.h"
+#include "util/clang/llvm-config.h"
 
 #include <stdlib.h>
 #include <string.h>
