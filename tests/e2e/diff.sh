@@ -28,7 +28,7 @@ test_two_builds_are_matched_by_name() {
 	needs xmllint
 	mkdir new
 	gcc -O0 -g -pthread -o new/shop "$TOP/tests/workloads/shop.c"
-	objcopy --redefine-sym spend=spend.constprop.7 --redefine-sym browse=search new/shop
+	objcopy --redefine-sym spend=spend.constprop.7 --redefine-sym browse=search --redefine-sym checkout=checkout@@SHOP_2.1 new/shop
 	record_shop -g -o before.data --weight waits=wait_us -- 10
 	SHOP=new/shop record_shop -g -o after.data --weight waits=wait_us -- 5
 	expect_equal rows "$(ours diff -q before.data after.data | xargs)" \
@@ -39,6 +39,29 @@ test_two_builds_are_matched_by_name() {
 	expect_match '<title>browse \(before 5\.1 ms, 33\.55%; after 0 us, 0\.00%; -5\.1 ms\).* fill="hsl\(215,90%' graph.svg
 	expect_match '<title>search \(before 0 us, 0\.00%; after 5\.1 ms, 50\.25%; \+5\.1 ms\).* fill="hsl\(0,90%' graph.svg
 	expect_match '<title>main \(before 5\.1 ms, .* fill="hsl\([0-9]+,0%' graph.svg
+}
+
+test_a_jits_code_is_matched_across_processes() {
+	mkdir tmp
+	gcc -xc -o jit - <<-'EOF'
+		#include <stdio.h>
+		#include <string.h>
+		#include <sys/mman.h>
+		#include <unistd.h>
+		__attribute__((optimize("O1"))) static void touch(char *page) { *page = 1; }
+		int main(void) {
+			char *code = mmap(0, 8192, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+			char path[64];
+			sprintf(path, "tmp/perf-%d.map", getpid());
+			fprintf(fopen(path, "w"), "%p 20 script.1\n", code);
+			memcpy(code, touch, 32);
+			((void (*)(char *))code)(code + 4096);
+		}
+	EOF
+	stock_record -e faults:u -c 1 -o one.data -- ./jit
+	stock_record -e faults:u -c 1 -o two.data -- ./jit
+	expect_status 0 perf-bpf diff -q --symfs . one.data two.data
+	expect_match '% +1 +1 +0 +\[JIT\] +\[\.\] script\.1$' out
 }
 
 test_events_that_only_one_has() {

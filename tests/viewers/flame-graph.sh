@@ -44,6 +44,17 @@ test_zoom_search_and_odd_names() {
 		EOF
 }
 
+test_a_tall_graph_opens_at_its_root() {
+	gcc -xc -o deep - <<-'EOF'
+		#include <sys/resource.h>
+		int descend(int left) { return left ? descend(left - 1) + 1 : getpriority(0, 0); }
+		int main(void) { descend(100); }
+	EOF
+	stock_record -g -e "$GETPRIORITY" -- ./deep
+	ours report --flamegraph graph.svg
+	expect_in_browser graph.svg 'true true' <<<'print (scrollY > 0) + " " + (frame("all").getBoundingClientRect().bottom < innerHeight)'
+}
+
 test_a_differential_graph() {
 	record_shop -g --weight waits=wait_us -- 10
 	record_shop -g --weight waits=wait_us -- 30

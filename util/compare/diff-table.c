@@ -6,6 +6,9 @@
 #include "util/compare/diff.h"
 #include "util/print/escape.h"
 
+/* One long C++ name would make a heading of many lines. */
+#define LAST_DOTS_MAX ((size_t)40)
+
 enum {
 	BASELINE,
 	DELTA,
@@ -78,6 +81,7 @@ static bool is_shown(const struct table *table, int column)
 static void add_line(struct table *table, const struct diff_row *row, bool dots, struct buf *out)
 {
 	for (int column = 0; column < NR_NUMBERS + table->event->nr_keys; column++) {
+		const bool is_last = column + 1 == NR_NUMBERS + table->event->nr_keys;
 		long room;
 
 		if (!is_shown(table, column))
@@ -86,12 +90,14 @@ static void add_line(struct table *table, const struct diff_row *row, bool dots,
 		room = table->widths[column] - table->cell.len;
 		put__text(out, column || row ? "  " : "# ");
 		if (dots) {
-			put__repeat(out, '.', table->widths[column]);
+			put__repeat(out, '.',
+				    is_last ? min(table->widths[column], LAST_DOTS_MAX) :
+					      table->widths[column]);
 			continue;
 		}
 		put__repeat(out, ' ', column < NR_NUMBERS ? room : 0);
 		put__text(out, buf__text(&table->cell));
-		if (column + 1 < NR_NUMBERS + table->event->nr_keys)
+		if (!is_last)
 			put__repeat(out, ' ', column < NR_NUMBERS ? 0 : room);
 	}
 	put__text(out, "\n");

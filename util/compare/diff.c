@@ -3,6 +3,7 @@
 
 #include "util/base/log.h"
 #include "util/base/put.h"
+#include "util/base/text.h"
 #include "util/image/image.h"
 #include "util/print/escape.h"
 #include "util/print/report-columns.h"
@@ -16,14 +17,22 @@ struct adding {
 	struct buf text;
 };
 
-/* Which clones a function gets, and their numbers, change from build to build. */
-static size_t without_suffixes(const char *name)
+/* Which clones a function gets, their numbers, and a symbol's version change from build to build.
+ */
+static size_t without_suffixes(const struct function *function)
 {
-	const char *clone = strstr(name, " [clone ");
-	size_t len;
+	const char *name = function->name, *suffix = strstr(name, " [clone ");
+	size_t len = 0;
 
-	func_symbol__piece(name, &len);
-	return clone ? (size_t)(clone - name) : len ?: strlen(name);
+	if (function->dso && function->dso->kind == DSO_JIT)
+		return strlen(name);
+	if (!suffix && !text__ends_with(name, "@plt"))
+		suffix = strchr(name, '@');
+	if (suffix)
+		len = suffix - name;
+	else
+		func_symbol__piece(name, &len);
+	return len ?: strlen(name);
 }
 
 /* A counter is the same however it was spelt, but cycles:u is not cycles:k. */
@@ -67,19 +76,22 @@ static int add_event(struct adding *adding, const struct data_event *event, stru
 	return 0;
 }
 
-/* An address means nothing in another build, so those without a symbol are one row. */
+/* An address means nothing in another build, and a JIT's file is named after its process. */
 static void add_cell(const struct sort_key *key, int index, const struct hist_entry *entry,
 		     struct buf *out)
 {
 	const struct function *function = entry->frame->function;
-	const char *name = function->name ?: "[unknown]";
 
-	if (key->kind != SORT_SYM) {
+	if (key->kind == SORT_DSO && function->dso && function->dso->kind == DSO_JIT)
+		put__text(out, JIT_LABEL);
+	else if (key->kind != SORT_SYM)
 		report_column__add_text(&(struct report_column){ .key = key, .index = index },
 					entry, out);
-		return;
-	}
-	buf__printf(out, "[%c] %.*s", function->level, (int)without_suffixes(name), name);
+	else if (!function->name)
+		buf__printf(out, "[%c] [unknown]", function->level);
+	else
+		buf__printf(out, "[%c] %.*s", function->level, (int)without_suffixes(function),
+			    function->name);
 	escape__terminal_from(out, 0);
 }
 

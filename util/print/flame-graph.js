@@ -117,3 +117,5 @@ window.addEventListener("keydown", (event) => {
 svg.setAttribute("width", "100%");
 byId("search").classList.remove("hidden");
 zoom(root);
+// A few deep stacks can make the picture taller than the window, with little at its top.
+window.scrollTo(0, root.y);

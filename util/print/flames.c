@@ -84,12 +84,14 @@ struct flame *flames__descend_to_function(struct flames *flames, struct flame *p
 	const char *name = function__label(function, room);
 	enum flame_kind kind = FLAME_USER;
 
+	if (flames->compares && !function->name && function->dso && function->dso->kind == DSO_JIT)
+		name = JIT_LABEL;
 	if (flames->kinds && function->level == 'k')
 		kind = FLAME_KERNEL;
 	else if (flames->kinds && function->inlined)
 		kind = FLAME_INLINED;
 	return descend(flames, parent, name,
-		       function->name && flames->name_length ? flames->name_length(name) :
+		       function->name && flames->name_length ? flames->name_length(function) :
 							       strlen(name),
 		       kind, weight);
 }

@@ -12,6 +12,8 @@
 #include "util/base/text-stream.h"
 
 #define FUNCTION_LABEL_ROOM (NAME_MAX + sizeof("[]"))
+/* In a comparison, what all JITs' code is said to be in. */
+#define JIT_LABEL "[JIT]"
 
 enum flame_kind {
 	FLAME_ROOT,
@@ -46,7 +48,7 @@ struct flames {
 	bool compares;
 	bool adding_before; /* what is added now is the first recording's */
 	/* Optional: how much of a function's name tells it from others. */
-	size_t (*name_length)(const char *name);
+	size_t (*name_length)(const struct function *function);
 
 	struct flame root;
 	struct hash_map nodes;
