@@ -165,8 +165,8 @@ static void use_precompiled_header(const struct compilation *job, const struct o
 	char name[32];
 	int null;
 
-	if (cache->dir < 0 || job->options.len || !job->headers.has_vmlinux ||
-	    job->headers.is_new || !starts_with_our_header(buf__text(cache->request->source)))
+	if (cache->dir < 0 || job->options.len || !job->headers.btf_size || job->headers.is_new ||
+	    !starts_with_our_header(buf__text(cache->request->source)))
 		return;
 	snprintf(name, sizeof(name), "%08x-%d-%u.pch", cache->compiler, libbpf_num_possible_cpus(),
 		 kernel_version_code());
@@ -215,7 +215,7 @@ static int compile_afresh(const struct compilation *job, const struct object_cac
 	buf__exit(&quick);
 	if (old_source)
 		return 0;
-	if (ret == -ENOEXEC && !job->headers.has_vmlinux)
+	if (ret == -ENOEXEC && !job->headers.btf_size)
 		error__hint(err, "this kernel has no BTF, so there is no vmlinux.h");
 	return ret;
 }

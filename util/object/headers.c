@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -47,8 +48,7 @@ static const struct {
 	{ HEADERS_CURRENT "/bpf", "usdt.bpf.h", current_usdt_h },
 };
 
-static int put_vmlinux(int dir, const struct buf *raw,
-		       int (*print)(const struct btf *btf, FILE *out))
+static int put_vmlinux(int dir, int (*print)(const struct btf *btf, FILE *out))
 {
 	struct contents contents = { .fd = -1 };
 	char *text = NULL;
@@ -62,7 +62,7 @@ static int put_vmlinux(int dir, const struct buf *raw,
 	if (!out)
 		return -ENOMEM;
 	library_log__start();
-	btf = btf__new(raw->data, raw->len);
+	btf = btf__parse_raw(KERNEL_BTF_PATH);
 	ret = btf ? print(btf, out) : -errno;
 	btf__free(btf);
 	if (fclose(out))
@@ -74,7 +74,7 @@ static int put_vmlinux(int dir, const struct buf *raw,
 }
 
 /* Takes over @top, which may be a negative errno. */
-static int fill(int top, const struct buf *btf)
+static int fill(int top, bool with_vmlinux)
 {
 	int ret = min(top, 0);
 
@@ -91,19 +91,35 @@ static int fill(int top, const struct buf *btf)
 			ret = own_dir__put_file(dir, carried[i].name, &contents, 0600);
 		file__close(&dir);
 	}
-	if (!ret && btf->len) {
+	if (!ret && with_vmlinux) {
 		int current = own_dir__open_below(top, (char[]){ HEADERS_CURRENT });
 
-		ret = current < 0 ? current : put_vmlinux(top, btf, vmlinux_h__print_types);
-		ret = ret ?: put_vmlinux(current, btf, vmlinux_h__print_kfuncs);
+		ret = current < 0 ? current : put_vmlinux(top, vmlinux_h__print_types);
+		ret = ret ?: put_vmlinux(current, vmlinux_h__print_kfuncs);
 		file__close(&current);
 	}
 	file__close(&top);
 	return ret;
 }
 
+/* Its notes hold its build ID, and its version the time of the build. Its BTF is slow to read. */
+static unsigned long identify_kernel(const struct headers *headers)
+{
+	struct utsname names = {};
+	struct buf identity = {};
+	unsigned long sum;
+
+	uname(&names);
+	file__read(&identity, "/sys/kernel/notes");
+	buf__printf(&identity, "%s %s %jd", names.release, names.version,
+		    (intmax_t)headers->btf_size);
+	sum = crc32(0, (const u8 *)buf__text(&identity), identity.len);
+	buf__exit(&identity);
+	return sum;
+}
+
 /* The folder is named after all that goes into it, so none is ever out of date. */
-static int fill_cache(struct headers *headers, const struct buf *btf)
+static int fill_cache(struct headers *headers)
 {
 	const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
 	const char *top = cache && *cache == '/' ? cache : home;
@@ -117,40 +133,39 @@ static int fill_cache(struct headers *headers, const struct buf *btf)
 	for (size_t i = 0; i < ARRAY_SIZE(carried); i++)
 		sum = crc32(sum, (const u8 *)carried[i].text, strlen(carried[i].text));
 	snprintf(below, sizeof(below), "%sperf-bpf/%08lx-%08lx", top == home ? ".cache/" : "",
-		 crc32(0, (const u8 *)buf__text(btf), btf->len), sum);
+		 identify_kernel(headers), sum);
 	headers->folder = text__printf("%s/%s", top, below);
 	headers->is_new = headers->folder && stat(headers->folder, &st);
 	dir = headers->folder ? own_dir__open(top) : -ENOMEM;
-	ret = dir < 0 ? dir : fill(own_dir__open_below(dir, below), btf);
+	ret = dir < 0 ? dir : fill(own_dir__open_below(dir, below), headers->btf_size);
 	file__close(&dir);
 	return ret;
 }
 
-static int fill_temporary(struct headers *headers, const struct buf *btf)
+static int fill_temporary(struct headers *headers)
 {
 	free(headers->folder);
 	headers->folder = text__printf("%s/perf-bpf-XXXXXX", getenv("TMPDIR") ?: P_tmpdir);
 	if (!headers->folder || !mkdtemp(headers->folder))
 		return -errno;
 	headers->temporary = true;
-	return fill(own_dir__open(headers->folder), btf);
+	return fill(own_dir__open(headers->folder), headers->btf_size);
 }
 
 int headers__provide(struct headers *headers, struct error *err)
 {
-	struct buf btf = {};
+	struct stat st;
 	int ret;
 
-	*headers = (struct headers){ .has_vmlinux = !file__read(&btf, KERNEL_BTF_PATH) };
-	if (!headers->has_vmlinux)
-		buf__exit(&btf);
-	ret = fill_cache(headers, &btf);
+	*headers = (struct headers){};
+	if (!stat(KERNEL_BTF_PATH, &st) && !access(KERNEL_BTF_PATH, R_OK))
+		headers->btf_size = st.st_size;
+	ret = fill_cache(headers);
 	if (ret) {
 		pr_verbose("the headers are not cached: %s: %s", headers->folder ?: "$HOME",
 			   ret == -EPERM ? "a folder belongs to another user" : strerror(-ret));
-		ret = fill_temporary(headers, &btf);
+		ret = fill_temporary(headers);
 	}
-	buf__exit(&btf);
 	return ret ? error__sys(err, -ret, "cannot make the headers in %s", headers->folder) : 0;
 }
 

@@ -15,9 +15,9 @@
 
 struct headers {
 	char *folder;
-	bool temporary; /* since there is no cache that is this user's own */
-	bool is_new;	/* this run has made it */
-	bool has_vmlinux;
+	bool temporary;	 /* since there is no cache that is this user's own */
+	bool is_new;	 /* this run has made it */
+	size_t btf_size; /* 0 if there is no vmlinux.h */
 };
 
 /* Call headers__exit() whatever the result. */
