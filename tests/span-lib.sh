@@ -56,9 +56,6 @@ record_goroutines() {
 }
 
 expect_goroutines() {
-	expect_equal "stacks by their number of calls" \
-		"$(perf-bpf script -F ip,sym | awk -v RS= '{ print gsub(/main\.dig/, "") }' | sort -n | uniq -c | xargs)" \
-		"$(printf '20 %d\n' {1..10} | xargs)"
 	expect_equal calls "$(fields perf_bpf_probe:main_dig | tr , '\n' | sort)" \
 		"$(for n in {0..199}; do echo "id=$((n / 10)) depth=$((n % 10)) retval=$((n / 10 + n % 10 * 100))"; done | sort)"
 }
@@ -71,9 +68,11 @@ record_kernel_calls() {
 		--slower-than 0 "$CALLS" -k 1 2
 }
 
+# expect_kernel_calls [SCRIPT_ARG]...
+# shellcheck disable=SC2120
 expect_kernel_calls() {
 	expect_equal sleeps "$(fields perf_bpf_probe:sys_clock_nanosleep | tr , '\n' | uniq -c | xargs)" '3 which_clock=0 retval=0'
-	stock script -F ip,sym >stacks.txt
+	stock script -F ip,sym "$@" >stacks.txt
 	expect_equal "innermost frames" "$(awk -v RS= '{ print $2 }' stacks.txt | uniq -c | xargs | sed 's/__.*_sys/sys/')" \
 		'3 sys_clock_nanosleep'
 	expect_equal callers "$(grep -c ' serve_half$' stacks.txt)" 3

@@ -72,6 +72,10 @@ test_goroutines() {
 	build_goroutines
 	record_goroutines
 	expect_goroutines
+	# On arm64, Go before 1.21 leaves the frame pointers behind when it moves a stack.
+	expect_equal "stacks by their number of calls" \
+		"$(perf-bpf script -F ip,sym | awk -v RS= '{ print gsub(/main\.dig/, "") }' | sort -n | uniq -c | xargs)" \
+		"$(printf '20 %d\n' {1..10} | xargs)"
 }
 
 test_an_exception_passes_through_a_timed_function() {

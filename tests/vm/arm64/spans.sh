@@ -5,9 +5,10 @@
 
 guest_kernel_calls() {
 	record_kernel_calls
+	cat /proc/kallsyms >kallsyms
 }
 check_kernel_calls() {
-	expect_kernel_calls
+	expect_kernel_calls --kallsyms kallsyms
 }
 
 guest_user_calls() {
