@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # The manual: its commands work, and its links lead somewhere.
 
+# shellcheck source=tests/reading-lib.sh
+. "$TOP/tests/reading-lib.sh"
+
 # follow PAGE: saves each C block under the name in its first line, and runs each sh block.
 # The output of the Nth is in N.out.
 follow() {
@@ -9,7 +12,8 @@ follow() {
 		/^```$/ { file = "" } file { sub(/^sudo /, ""); print >file }' "$1"
 	for block in [0-9].sh; do
 		bash -e "$block" >"${block%.sh}.out" 2>&1 || fail "$(cat "$block" "${block%.sh}.out")"
-		expect_no_match 'warning|Warning' "${block%.sh}.out"
+		sed -n '/[Ww]arning/p' "${block%.sh}.out" >warnings
+		expect_no_warning warnings
 	done
 }
 

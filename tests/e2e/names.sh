@@ -177,7 +177,7 @@ test_missing_files_are_named() {
 	build
 	id=$(build_id program)
 	probe uprobe/./program:leaf
-	record -N -e probe.o -e sched:sched_process_exit -e sched:sched_process_exec/period=9/ ./program
+	record -N -e probe.o -e sched:sched_process_exit ./program
 	strip program
 	own_names >names
 	expect_equal 'of a stripped file' "$(cat err)" "perf-bpf: warning: 83.3% of the samples have frames \

@@ -47,7 +47,10 @@ test_dwarf_stacks_become_callchains() {
 	build_shop
 	record -m 2048 --call-graph dwarf -e "$GETPRIORITY" -e sched:sched_process_exit ./shop
 	grep -aq "$SECRET" perf.data
+	perf-bpf export --format pprof -i perf.data -o before.pprof
 	expect_same_when_packed perf.data shop
+	perf-bpf export --format pprof -i packed.data -o after.pprof
+	cmp before.pprof after.pprof
 	expect_match ';main;serve;ask;.* 300$' after
 	expect_match '^ +shop.c:3 \(inlined\)$' after
 	expect_match ' do_exit\+0x' after

@@ -120,6 +120,8 @@ struct dso *dsos__findnew_mapped(struct dsos *dsos, struct mmap_record *record)
 	}
 	live_file = dsos->conf->live && kind == DSO_FILE;
 	dso = findnew_dso(dsos, kind, path, id, live_file ? record->inode : 0);
+	if (dso)
+		dso->is_code |= record->executable;
 	if (dso && live_file) {
 		dso->pid = record->pid;
 		dso->map_start = record->map.start;

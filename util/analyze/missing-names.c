@@ -75,6 +75,9 @@ static bool is_notable(const struct missing_names *missing, u64 samples)
 
 static bool is_worth_telling(const struct missing_names *missing, const struct dso *dso)
 {
+	/* Where frame pointers lead astray, any address turns up. */
+	if (dso->kind == DSO_FILE && !dso->is_code)
+		return false;
 	if (dso->lack == DSO_LACKS_FILE)
 		return dso->nameless_samples;
 	return dso->lack == DSO_LACKS_SYMBOLS && is_notable(missing, dso->nameless_leaves);

@@ -13,6 +13,12 @@ static int write_at(int fd, u64 offset, const void *data, size_t len)
 	return lseek(fd, offset, SEEK_SET) < 0 ? -errno : file__write_all(fd, data, len);
 }
 
+static int point_at_annexes(int fd, struct perf_file_section late)
+{
+	return write_at(fd, ANNEX_INDEX_OFFSET + offsetof(struct annex_index, late), &late,
+			sizeof(late));
+}
+
 s64 trailer__write(int fd, const struct unfinished_file *file, u64 end,
 		   const struct feature_sections *late)
 {
@@ -43,13 +49,14 @@ s64 trailer__write(int fd, const struct unfinished_file *file, u64 end,
 	ret = ret ?: write_at(fd, end, trailer.data, trailer.len);
 	ret = ret ?: write_at(fd, annexes.offset, late->annexes.data, annexes.size);
 	if (!ret && annexes.size)
-		ret = write_at(fd, ANNEX_INDEX_OFFSET + offsetof(struct annex_index, late),
-			       &annexes, sizeof(annexes));
+		ret = point_at_annexes(fd, annexes);
 	/* Cuts what a failed write left, and gives back the reserved space. */
 	if (!ret && ftruncate(fd, size))
 		ret = -errno;
 	/* The header last, since it is what makes the rest count. */
 	ret = ret ?: write_at(fd, 0, &header, sizeof(header));
+	if (ret && annexes.size)
+		point_at_annexes(fd, (struct perf_file_section){});
 	if (ret && ftruncate(fd, end))
 		ret = -errno;
 	buf__exit(&trailer);

@@ -42,6 +42,7 @@ struct dso {
 	s32 pid; /* of the latest to map it, under whose root it is looked for first; or of a JIT */
 	u64 map_start, map_end; /* where that one mapped it */
 
+	bool is_code; /* of a file: some mapping of it is executable */
 	bool loaded;
 	bool dwarf_loaded;
 	bool no_debug_file;

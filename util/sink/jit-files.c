@@ -19,6 +19,7 @@ struct jit_task {
 	struct jit_process process;
 	u32 pid;
 	bool gone;     /* at the last look, so all its samples have been drained by now */
+	bool outdated; /* by an exec, after which it may be in a container, as runc's child is */
 	int tmp;       /* which belongs to the struct jit_files */
 	int map, dump; /* or negative. A map is held only outside our own /tmp */
 };
@@ -48,12 +49,27 @@ static int find_tmp(struct jit_files *files, pid_t pid)
 	return held ? *held : files->own_tmp;
 }
 
+static void look_at_task(struct jit_files *files, struct jit_task *task, u32 pid)
+{
+	/* What it would be if the process has gone already. */
+	*task = (struct jit_task){ .process = { pid, geteuid(), files->began },
+				   .pid = pid,
+				   .tmp = find_tmp(files, pid),
+				   .map = -1,
+				   .dump = -1 };
+	jit_process__read(&task->process, pid);
+}
+
 void jit_files__note_map(struct jit_files *files, const struct perf_record_mmap2 *map)
 {
 	const bool is_dump = jit__is_dump(map->filename);
 	struct jit_task *task;
 	bool added;
 
+	/* Each exec maps it. */
+	if (strcmp(map->filename, VDSO_NAME) == 0 &&
+	    (task = hash_map__find(&files->processes, &map->pid, sizeof(map->pid))))
+		task->outdated = true;
 	if (!(map->prot & PROT_EXEC) ||
 	    !(is_dump || jit__is_memory(map->filename) || map->flags & MAP_HUGETLB))
 		return;
@@ -61,19 +77,25 @@ void jit_files__note_map(struct jit_files *files, const struct perf_record_mmap2
 				 &added);
 	if (!task)
 		return;
-	if (added) {
-		/* What it would be if the process has gone already. */
-		*task = (struct jit_task){ .process = { map->pid, geteuid(), files->began },
-					   .pid = map->pid,
-					   .tmp = find_tmp(files, map->pid),
-					   .map = -1,
-					   .dump = -1 };
-		jit_process__read(&task->process, map->pid);
+	if (task->outdated && !procfs__has_gone(map->pid)) {
+		const int dump = task->dump;
+
+		file__close(&task->map);
+		look_at_task(files, task, map->pid);
+		task->dump = dump;
+	} else if (added) {
+		look_at_task(files, task, map->pid);
 	}
 	if (task->map < 0 && task->tmp != files->own_tmp)
 		task->map = jit_process__open_map(&task->process, task->tmp);
-	if (is_dump && task->dump < 0)
-		task->dump = binary__open_mapped(map, &(struct build_id){});
+	if (is_dump) {
+		const int dump = binary__open_mapped(map, &(struct build_id){});
+
+		if (dump >= 0) {
+			file__close(&task->dump);
+			task->dump = dump;
+		}
+	}
 }
 
 struct storing {

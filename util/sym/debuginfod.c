@@ -21,10 +21,12 @@ struct library {
 	int (*find)(struct client *client, const u8 *id, int size, char **path);
 	void (*set_progressfn)(struct client *client, int (*fn)(struct client *, long, long));
 	void (*set_user_data)(struct client *client, void *data);
+	const char *(*get_url)(struct client *client); /* NULL until a server has answered */
 };
 
 struct download {
 	const char *what, *title;
+	struct library library;
 	bool announced;
 	struct progress progress;
 };
@@ -55,30 +57,31 @@ static void *find_function(const char *name)
 
 static bool load(struct library *library, enum debuginfod_kind kind)
 {
-	*library = (struct library){
-		find_function("debuginfod_begin"),
-		find_function("debuginfod_end"),
-		find_function(kinds[kind].function),
-		find_function("debuginfod_set_progressfn"),
-		find_function("debuginfod_set_user_data"),
-	};
-	return library->begin && library->end && library->find && library->set_progressfn &&
-	       library->set_user_data;
+	return (library->begin = find_function("debuginfod_begin")) &&
+	       (library->end = find_function("debuginfod_end")) &&
+	       (library->find = find_function(kinds[kind].function)) &&
+	       (library->set_progressfn = find_function("debuginfod_set_progressfn")) &&
+	       (library->set_user_data = find_function("debuginfod_set_user_data")) &&
+	       (library->get_url = find_function("debuginfod_get_url"));
 }
 
-/* A result other than 0 ends the download. */
+static void announce(struct download *download, struct client *client)
+{
+	if (download->announced || !download->library.get_url(client))
+		return;
+	pr_notice("downloading %s%s", download->what, download->title);
+	download->announced = true;
+}
+
+/* It is also called while the library cleans its cache. A result other than 0 ends the download. */
 static int on_progress(struct client *client, long done, long total)
 {
 	void *(*get_user_data)(struct client *) = find_function("debuginfod_get_user_data");
-	const char *(*get_url)(struct client *) = find_function("debuginfod_get_url");
-	struct download *download = get_user_data(client);
+	struct download *download = get_user_data ? get_user_data(client) : NULL;
 
-	/* It is also called while the library cleans its cache, and while no server has answered.
-	 */
-	if (get_url(client) && done > 0) {
-		if (!download->announced)
-			pr_notice("downloading %s%s", download->what, download->title);
-		download->announced = true;
+	if (download && done > 0)
+		announce(download, client);
+	if (download && download->announced) {
 		download->progress.total = max(total, 0L);
 		progress__update(&download->progress, done);
 	}
@@ -88,28 +91,31 @@ static int on_progress(struct client *client, long done, long total)
 char *debuginfod__fetch(enum debuginfod_kind kind, const struct build_id *id, const char *title)
 {
 	struct download download = { .what = kinds[kind].what, .title = title };
-	struct library library;
+	const struct library *library = &download.library;
 	struct client *client;
 	char *path = NULL;
 	int fd;
 
 	if (!id->size || !debuginfod__has_servers())
 		return NULL;
-	if (!load(&library, kind)) {
+	if (!load(&download.library, kind)) {
 		pr_warning("cannot download %s%s: " LIBRARY " is not installed", download.what,
 			   title);
 		return NULL;
 	}
-	client = library.begin();
+	client = library->begin();
 	if (!client)
 		return NULL;
-	library.set_user_data(client, &download);
-	library.set_progressfn(client, on_progress);
+	library->set_user_data(client, &download);
+	library->set_progressfn(client, on_progress);
 	progress__start(&download.progress, 0);
 	download.progress.verb = "Downloading";
-	fd = library.find(client, id->data, id->size, &path);
+	fd = library->find(client, id->data, id->size, &path);
 	progress__end(&download.progress);
-	library.end(client);
+	/* A small file may have come without a word of progress. */
+	if (fd >= 0)
+		announce(&download, client);
+	library->end(client);
 	if (fd >= 0) {
 		close(fd);
 		return path;

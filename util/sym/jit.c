@@ -128,8 +128,9 @@ int jit_file__read(struct jit_file *file, int fd, jit_symbol_fn fn, void *arg)
 	FILE *stream;
 	int ret = 0;
 
-	if (fstat(fd, &st) || (u64)st.st_size == file->offset)
+	if (fstat(fd, &st) || (u64)st.st_size == file->size)
 		return 0;
+	file->size = st.st_size;
 	/* The JVM writes its map afresh each time. */
 	if ((u64)st.st_size < file->offset)
 		file->offset = 0;

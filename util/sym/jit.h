@@ -20,6 +20,7 @@ typedef int (*jit_symbol_fn)(const struct jit_symbol *symbol, void *arg);
 /* Set @is_dump, and leave the rest zero. */
 struct jit_file {
 	bool is_dump;
+	u64 size;	       /* when it was last read */
 	u64 offset;	       /* how far it has been read */
 	struct hash_map names; /* of a dump's functions, by their numbers */
 };
