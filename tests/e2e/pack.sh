@@ -146,3 +146,13 @@ test_nothing_is_written_unless_all_is() {
 	expect_match 'a stored table of names makes no sense' err
 	expect_equal 'temporary files' "$(find . -name '.perf-bpf.*')" ''
 }
+
+test_fields_that_are_symbols() {
+	needs uprobes
+	cp "$WORKLOADS/jit" jit
+	record -e "exec=./jit;run=run function:symbol" ./jit map
+	rm "$(cat out)"
+	MORE='report -s function' expect_same_when_packed perf.data jit
+	expect_match 'function=first\+0x0$' after
+	expect_match '"function":"second one\+0x0"' after
+}

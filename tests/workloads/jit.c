@@ -40,7 +40,7 @@ static int outer(void)
 	return inner() + 1;
 }
 
-static void run(char *function, int times)
+static __attribute__((noinline)) void run(char *function, int times)
 {
 	while (times--)
 		((int (*)(int (*)(void)))function)(outer);
