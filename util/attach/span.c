@@ -177,8 +177,8 @@ static int create_shared_maps(struct span *span, struct error *err)
 		/* The last string is read with a byte to spare. */
 		if (settings->action == GATE_SENDS)
 			size = max_t(u32, size,
-				     sizeof(struct open_span) + settings->span.record_size +
-					     settings->span.nr_strings * GATE_STRING_SIZE + 1);
+				     (sizeof(struct open_span) + settings->span.record_size +
+				      settings->span.nr_strings * GATE_STRING_SIZE + 1));
 	}
 	entries = min(max_t(u32, OPEN_SPANS_BYTES / size, OPEN_SPANS_MIN), (u32)OPEN_SPANS_MAX);
 	fd = gate__create_array(BPF_MAP_TYPE_ARRAY, "perf_bpf_blank", size, err);
