@@ -21,11 +21,12 @@ record_compiler() {
 	stock_record -e cpu-clock "$@" -- g++ -O2 -o templates "$TOP/tests/workloads/templates.cc"
 }
 
-# expect_no_warning FILE: which of the system's programs are stripped, and how many samples fall
+# expect_no_warning FILE: which of the system's programs are stripped or lack frame pointers, and how many samples fall
 # into them, differs from run to run. So the readers may say that.
 expect_no_warning() {
 	local stripped=': /(usr|lib|bin)/.* is stripped, and its debug file is missing$|^hint: install the debug package'
-	! grep -avE "$stripped" "$1" >&2 || fail "there were warnings in $1"
+	local shallow='as they do without frame pointers$|^hint: --call-graph unwind needs no'
+	! grep -avE "$stripped|$shallow" "$1" >&2 || fail "there were warnings in $1"
 }
 
 # ours ARG...: perf-bpf, which must succeed and have nothing to warn of.

@@ -19,10 +19,12 @@ user_stacks() {
 
 # expect_stacks STACK...: stock perf and our reader both show these, in this order. Frame pointers
 # lead no further than libc's caller of main, so with $UP_TO_MAIN nothing after main counts.
+# $OURS_ONLY is for what perf can unwind only on the architecture that it was recorded on.
 expect_stacks() {
 	local wanted ending=${UP_TO_MAIN:+s/ main .*/ main/}
 	wanted=$(printf '%s\n' "$@")
-	expect_equal "perf's stacks" "$(user_stacks stock script --no-inline --max-stack 2000 | sed "$ending")" "$wanted"
+	[[ ${OURS_ONLY:-} ]] ||
+		expect_equal "perf's stacks" "$(user_stacks stock script --no-inline --max-stack 2000 | sed "$ending")" "$wanted"
 	expect_equal 'our stacks' "$(user_stacks perf-bpf script --no-inline 2>reader.err | sed "$ending")" "$wanted"
 }
 
@@ -31,13 +33,16 @@ repeat() {
 	seq "$1" | sed "s/.*/$2/" | xargs
 }
 
+record_every_way() {
+	record -m 2M --call-graph unwind -e "$IN_LEAF,syscalls:sys_enter_clock_gettime" \
+		"$BARE" plain signal vdso jit thread fork big=20000 depth=200 "exec=$FRAMED" other
+	expect_no_match ' cut ' err
+}
+
 # In arm64's signal frame the vDSO has the trampoline, and on x86-64 libc has.
 expect_every_way() {
 	local trampoline=
 	[[ $MACHINE != aarch64 ]] || trampoline=' vdso'
-	record --call-graph unwind -e "$IN_LEAF,syscalls:sys_enter_clock_gettime" \
-		"$BARE" plain signal vdso jit thread fork big=20000 depth=200 "exec=$FRAMED" other
-	expect_no_match ' cut ' err
 	expect_stacks \
 		'libc leaf inner outer main libc _start' \
 		"libc leaf handler$trampoline libc by_signal main libc _start" \
@@ -60,11 +65,14 @@ returns_object() {
 	object "$2" "${programs[@]}" "exec=$1;leaf=leaf" 1
 }
 
-# expect_repair PROGRAM OBJECT MODE
-expect_repair() {
-	local UP_TO_MAIN=1
-	record --call-graph "$3" -e "$2" "$1" plain other jump depth=3 fork
+# record_returns PROGRAM OBJECT MODE
+record_returns() {
+	record -m 2M --call-graph "$3" -e "$2" "$1" plain other jump depth=3 fork
 	expect_no_match ' cut ' err
+}
+
+expect_returns() {
+	local UP_TO_MAIN=1
 	expect_stacks 'leaf inner outer main' 'leaf inner other main' 'leaf inner by_jump main' \
 		'leaf recurse recurse recurse main' 'leaf inner outer by_fork main'
 }
@@ -75,9 +83,12 @@ entries_object() {
 		"exec=$FRAMED;frameless=frameless" 1
 }
 
+record_entries() {
+	record -g -e "$1" "$FRAMED" depth=30 jump
+}
+
 expect_direct_callers() {
 	local UP_TO_MAIN=1
-	record -g -e "$1" "$FRAMED" depth=30 jump
 	expect_stacks "$(repeat 30 recurse) main" "leaf $(repeat 30 recurse) main" \
 		'leaf inner by_jump main' 'frameless by_jump main'
 }

@@ -28,7 +28,7 @@ may_include() {
 	run) echo sys sym btf object probe event attach offcpu sink stacks ring compat ;;
 	list) echo spec sys sym image fetch probe event print ;;
 	unwind) echo data sym ;;
-	stacks) echo sys sym probe event sink unwind analyze ;;
+	stacks) echo sys sym data probe event sink unwind analyze ;;
 	weigh) echo data ;;
 	export) echo sym data weigh analyze print ;;
 	compare) echo image print ;;

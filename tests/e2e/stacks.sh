@@ -7,6 +7,7 @@ readonly PLAIN='leaf inner outer main libc _start'
 
 test_unwind_every_way_to_a_function() {
 	needs root perf
+	record_every_way
 	expect_every_way
 	expect_clean_reading
 }
@@ -43,6 +44,13 @@ test_unwind_every_kind_of_event() {
 	expect_match ' _start' out
 }
 
+# glibc has no CFI around the system call in clone().
+test_unwind_from_code_without_cfi_or_frame() {
+	needs root perf
+	record --call-graph unwind -e 'syscalls:sys_enter_clone*' "$BARE" thread
+	expect_stacks 'libc main libc _start'
+}
+
 test_unwind_writes_an_ordinary_recording() {
 	needs root perf
 	record -g -d -e "$IN_LEAF" "$BARE" big=4000
@@ -69,6 +77,18 @@ is_stopped() {
 	[[ $(cut -d ' ' -f 3 "/proc/$1/stat") == T ]]
 }
 
+# record_unheard ARG...: lets $target, which stops itself, run to its end before anything is drained.
+record_unheard() {
+	eventually 60 is_stopped "$target"
+	start_record "$@" -p "$target"
+	kill -STOP "$(worker_pid)"
+	eventually 60 is_stopped "$(worker_pid)"
+	kill -CONT "$target"
+	wait "$target"
+	kill -CONT "$(worker_pid)"
+	expect_exit "$recorder" 0
+}
+
 # The recorder sees nothing until the process has replaced its libraries, made an exec and ended.
 test_unwind_by_the_code_of_the_moment() {
 	needs root perf
@@ -76,13 +96,7 @@ test_unwind_by_the_code_of_the_moment() {
 	library two.so 400 -Wl,--build-id=none
 	"$BARE" stop library=./one.so library=./two.so library=./one.so "exec=$FRAMED" plain &
 	target=$!
-	eventually 60 is_stopped "$target"
-	start_record --call-graph unwind -e "$IN_LEAF" -p "$target"
-	kill -STOP "$(worker_pid)"
-	kill -CONT "$target"
-	wait "$target"
-	kill -CONT "$(worker_pid)"
-	expect_exit "$recorder" 0
+	record_unheard --call-graph unwind -e "$IN_LEAF"
 	local called='libc leaf call_back by_library main libc _start'
 	expect_stacks "$called" "$called" "$called" "libc $PLAIN"
 }
@@ -106,12 +120,18 @@ test_unwind_a_deleted_program_in_a_container() {
 test_direct_caller_at_an_entry() {
 	needs uprobes clang perf
 	entries_object entries.o
-	expect_direct_callers entries.o
+	record_entries entries.o
+	expect_direct_callers
 	local UP_TO_MAIN=1
 	record -g -e "uprobe/libc.so.6:getpriority,uprobe.multi/$FRAMED:frameless" "$FRAMED" jump
 	expect_stacks 'libc leaf inner by_jump main' 'frameless by_jump main'
 	stock evlist -v >attrs.txt
 	expect_no_match 'STACK_USER|REGS_USER' attrs.txt
+}
+
+expect_repair() {
+	record_returns "$@"
+	expect_returns
 }
 
 test_stacks_below_return_probes() {
@@ -123,6 +143,42 @@ test_stacks_below_return_probes() {
 	expect_repair "$BARE" bare.o dwarf
 	record --call-graph unwind -e "uretprobe.multi/$BARE:*er,$IN_LEAF" "$BARE" plain
 	expect_stacks "libc $PLAIN" "${PLAIN#leaf }" "${PLAIN#leaf inner }"
+}
+
+# The last call that the recorder hears of came from outer(), and has the same place on the stack.
+test_lost_calls_cut_a_stack_and_do_not_falsify_it() {
+	needs uprobes clang perf
+	local ways
+	read -ra ways <<<"$(repeat 1000 plain)"
+	object last.o "exec=$BARE;inner=inner%return" 0 \
+		"exec=$BARE;leaf=leaf" '({ static int hits; ++hits > 1000; })'
+	# Each CPU has a ring of its own.
+	taskset -c "$(cut -d ' ' -f 39 /proc/self/stat)" "$BARE" stop "${ways[@]}" other &
+	target=$!
+	record_unheard -m 64K --call-graph unwind,4096 -e last.o
+	expect_match 'is cut at a return probe' err
+	expect_stacks 'leaf inner [truncated]'
+}
+
+test_stacks_of_timed_calls_and_inside_them() {
+	needs uprobes perf
+	local UP_TO_MAIN=1 run
+	for run in "fp $FRAMED" "unwind $BARE" "dwarf $BARE"; do
+		record --call-graph "${run%% *}" -e "uprobe/${run#* }:inner" --slower-than 0 \
+			-e "uprobe/${run#* }:outer" --slower-than 0 -e "uprobe/${run#* }:leaf" "${run#* }" plain
+		expect_stacks 'leaf inner outer main' 'inner outer main' 'outer main'
+	done
+}
+
+test_every_part_of_a_series_names_a_cut() {
+	needs root perf
+	local ways parts
+	read -ra ways <<<"$(repeat 2000 big=9000)"
+	record --call-graph unwind,1024 --switch-output=64K -e "$IN_LEAF" "$BARE" "${ways[@]}"
+	parts=(perf.data.2*)
+	((${#parts[@]} > 2))
+	expect_equal 'stacks of the second part' "$(user_stacks stock script -i "${parts[1]}" | sort -u)" \
+		'libc leaf big [truncated]'
 }
 
 # The outer run's return probe is none that the inner run knows of.
@@ -171,6 +227,36 @@ test_a_stack_that_is_too_deep_says_so() {
 	expect_stacks "leaf $(repeat 122 recurse) main" "leaf $(repeat 1023 recurse) [truncated]"
 	expect_match "1 of 2 stacks" reader.err
 	expect_equal 'causes' "$(grep -c 'cut at' reader.err)" 1
+}
+
+test_frame_pointers_that_lead_nowhere_get_a_hint() {
+	needs root perf
+	local said='% of the stacks end after one or two user frames' ways
+	# A process starts with a frame pointer of 0, and no code here makes a frame.
+	echo 'int getpriority(int, int), left = 100; void _exit(int);
+		void _start(void) { while (left--) getpriority(0, 0); _exit(0); }' |
+		cc -x c - -O1 -fomit-frame-pointer -nostartfiles -Wl,-z,now -o shallow
+	record -g -e "$IN_LEAF" ./shallow
+	expect_match "100$said" err
+	expect_match '^hint: --call-graph unwind' err
+	expect_status 0 perf-bpf report --folded
+	expect_match "100$said" err
+	read -ra ways <<<"$(repeat 100 plain)"
+	record -g -e "$IN_LEAF" "$FRAMED" "${ways[@]}"
+	expect_no_match "$said" err
+}
+
+test_lbr_call_stacks() {
+	needs uprobes perf
+	perf-bpf record -q -g -o - -e "uprobe/$FRAMED:leaf" "$FRAMED" plain other depth=40 |
+		"$WORKLOADS/as-lbr" >perf.data
+	expect_equal "perf's stacks" "$(user_stacks stock script | sed 's/ main .*/ main/')" \
+		"leaf inner outer main"$'\n'"leaf inner other main"$'\n'"leaf $(repeat 32 recurse)"
+	expect_status 0 perf-bpf report --folded
+	expect_match ';main;outer;inner;leaf 1$' out
+	expect_match ';main;other;inner;leaf 1$' out
+	expect_match '^stacks;\[truncated\](;recurse){32};leaf 1$' out
+	expect_match "1 of 3 stacks .* cut at the depth of the CPU's last branch records" err
 }
 
 # Page faults are the same in every run, and come in ld.so, in PLTs and on the stack too.

@@ -20,7 +20,7 @@
 
 static FRAME void leaf(void)
 {
-	getpriority(PRIO_PROCESS, 0);
+	getpriority(PRIO_PROCESS, 0); // NOLINT(bugprone-signal-handler): it is a bare system call
 	STAY();
 }
 
@@ -111,13 +111,12 @@ static FRAME void by_jit(void)
 {
 	char *code = mmap(NULL, sizeof(jit_code), PROT_READ | PROT_WRITE | PROT_EXEC,
 			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	volatile int room[64];
 
 	memcpy(code, jit_code, sizeof(jit_code));
 	__builtin___clear_cache(code, code + sizeof(jit_code));
-	room[0] = 0;
 	((void (*)(void (*)(void)))code)(leaf);
-	code[room[0]] = 0;
+	/* On arm64, only a frame record of its own leads on from here. */
+	__asm__ volatile("" ::"r"(__builtin_frame_address(0)) : "memory");
 }
 
 static FRAME void *in_thread(void *arg)

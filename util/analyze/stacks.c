@@ -235,6 +235,9 @@ int stacks__unwind(struct stacks *stacks, const struct maps *maps, const struct 
 	int ret = find_addresses(stacks, maps, sample);
 
 	stacks->cuts.of[stacks->cut] += sample->callchain || stacks->nr_unwound;
+	if (stacks->conf.callchains && !stacks->nr_unwound && !sample->event->attr.sample_max_stack)
+		stacks->cuts.shallow +=
+			callchain__is_shallow(sample->callchain, sample->nr_callchain);
 	return ret;
 }
 

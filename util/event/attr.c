@@ -84,6 +84,17 @@ static void set_copy(struct perf_event_attr *attr, u64 regs, u32 size)
 	attr->sample_stack_user = size;
 }
 
+static bool is_at_kernel_entry(const struct evsel *evsel)
+{
+	if (evsel->kind != EVSEL_TRACE || evsel->tev->retprobe)
+		return false;
+	vec__for_each(site, &evsel->tev->sites) {
+		if (!site->entry)
+			return false;
+	}
+	return evsel->tev->sites.nr;
+}
+
 /* What stacks/stage.h needs, and takes out again. */
 static void set_staged(struct perf_event_attr *attr, const struct evsel *evsel,
 		       const struct run_attrs *run)
@@ -92,6 +103,10 @@ static void set_staged(struct perf_event_attr *attr, const struct evsel *evsel,
 
 	if (!(attr->sample_type & PERF_SAMPLE_CALLCHAIN))
 		return;
+	if (host_arch.fp_regs && is_at_kernel_entry(evsel)) {
+		attr->sample_type |= PERF_SAMPLE_REGS_INTR;
+		attr->sample_regs_intr = host_arch.fp_regs;
+	}
 	if (sampling->call_graph == CALL_GRAPH_UNWIND) {
 		set_copy(attr, host_arch.unwind_regs, sampling__stack_size(sampling));
 		/* The kernel refuses more than it would walk itself. */
@@ -317,10 +332,10 @@ struct perf_event_attr evsel__recorded_attr(const struct evsel *evsel)
 {
 	struct perf_event_attr attr = evsel->attr;
 
-	attr.sample_type &=
-		~(u64)(PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER);
+	attr.sample_type &= ~(u64)(PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER |
+				   PERF_SAMPLE_STACK_USER | PERF_SAMPLE_REGS_INTR);
 	attr.exclude_callchain_kernel = attr.exclude_callchain_user = attr.sample_max_stack = 0;
-	attr.sample_regs_user = attr.sample_stack_user = 0;
+	attr.sample_regs_user = attr.sample_regs_intr = attr.sample_stack_user = 0;
 	if (evsel->kind != EVSEL_RINGBUF)
 		set_call_graph(&attr, &evsel->sampling);
 	if (!evsel__is_sent(evsel))

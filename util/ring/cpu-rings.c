@@ -10,6 +10,7 @@
 /* The default for each CPU, as long as all CPUs together stay within the total. */
 #define RING_SIZE	 (4 * MiB)
 #define RING_SIZE_STACKS (32 * MiB)
+#define RING_SIZE_UNWIND (128 * MiB) /* for 4096 samples, which no frequency spreads out */
 #define RINGS_TOTAL	 (512 * MiB)
 #define RING_SIZE_LEAST	 (128 * KiB)
 #define CALLS_SIZE	 (8 * MiB)
@@ -25,6 +26,8 @@ static void close_all(struct cpu_rings *rings)
 static int add_ring(struct cpu_rings *rings, const struct evlist *evlist, struct perf_cpu cpu,
 		    u64 size, enum ring_kind kind)
 {
+	const u32 wakeup =
+		max(min(size / 4, (u64)RING_SPAN_SIZE), min(size, (u64)RING_SIZE_UNWIND) / 64);
 	struct cpu_ring *added = vec__push(&rings->all);
 
 	if (!added)
@@ -32,7 +35,7 @@ static int add_ring(struct cpu_rings *rings, const struct evlist *evlist, struct
 	added->kind = kind;
 	/* A mapped file has to be opened soon, before it is deleted or its container has gone. */
 	return perf_ring__open(&added->ring, &evlist->tracker.attr, cpu.cpu, size,
-			       kind == RING_TRACKER ? 1 : min(size / 4, (u64)RING_SPAN_SIZE));
+			       kind == RING_TRACKER ? 1 : wakeup);
 }
 
 static enum ring_kind kind_for(const struct evsel *evsel)
@@ -77,9 +80,13 @@ static u64 default_size(const struct evlist *evlist, int nr_cpus)
 	u64 size = RING_SIZE;
 
 	evlist__for_each(evsel, evlist) {
-		if (evsel->attr.sample_stack_user && kind_for(evsel) != RING_NONE &&
-		    (sampling__stack_size(&evsel->sampling) || evlist->calls.tev))
-			size = RING_SIZE_STACKS;
+		if (!evsel->attr.sample_stack_user || kind_for(evsel) == RING_NONE)
+			continue;
+		if (evsel->sampling.call_graph == CALL_GRAPH_UNWIND && !evsel->attr.freq &&
+		    evsel->attr.sample_stack_user > DEFAULT_STACK_SIZE)
+			size = RING_SIZE_UNWIND;
+		else if (sampling__stack_size(&evsel->sampling) || evlist->calls.tev)
+			size = max(size, (u64)RING_SIZE_STACKS);
 	}
 	while (size * nr_cpus > RINGS_TOTAL && size > TRACKER_SIZE)
 		size /= 2;

@@ -127,7 +127,7 @@ static void deliver_mended(struct drain *drain, const struct perf_event_header *
 	if (record && sink__fits(drain->sink, record->size)) {
 		drain->sink->ops->samples(drain->sink, record, record->size);
 		evsel->ledger.cut_strings += !whole;
-		stack_stage__kept(drain->stacks);
+		stack_stage__kept(drain->stacks, evsel, record);
 	} else {
 		evsel->ledger.kept--;
 		evsel->ledger.lost[record ? LOSS_SINK_FULL : LOSS_TOO_LONG]++;
@@ -168,6 +168,8 @@ static size_t take_samples(struct drain *drain, const char *span, size_t len)
 			deliver_mended(drain, record);
 			/* Its size has changed, so the room has to be measured again. */
 			return at + record->size;
+		} else if (drain->stacks) {
+			stack_stage__kept(drain->stacks, drain->recent->evsel, record);
 		}
 	}
 	sink->ops->samples(sink, span + start, at - start);
@@ -185,7 +187,7 @@ static void deliver_built(struct drain *drain, struct evsel *evsel, enum build_r
 		evsel->ledger.lost[LOSS_TOO_LONG]++;
 	} else if (account(drain, evsel, sink__fits(sink, sample->header.size))) {
 		sink->ops->samples(sink, sample, sample->header.size);
-		stack_stage__kept(drain->stacks);
+		stack_stage__kept(drain->stacks, evsel, &sample->header);
 	}
 }
 

@@ -10,7 +10,7 @@
 /* tracefs compares each new site of an event with all that it has. */
 #define SITES_MAX 4096
 
-bool kernel_walk__knows_uprobes(struct probe_set *probes)
+bool kernel_walk__adds_caller(struct probe_set *probes)
 {
 	const struct btf *btf = kernel_btf__of(&probes->kernel.btf, NULL);
 	const int id = btf ? btf__find_by_name_kind(btf, "uprobe_task", BTF_KIND_STRUCT) : 0;
@@ -21,6 +21,14 @@ bool kernel_walk__knows_uprobes(struct probe_set *probes)
 			return true;
 	}
 	return false;
+}
+
+/* From Linux 6.11, in its walk of frame pointers. This function came with that. */
+static bool kernel_replaces_trampolines(struct probe_set *probes)
+{
+	const struct btf *btf = kernel_btf__of(&probes->kernel.btf, NULL);
+
+	return btf && btf__find_by_name_kind(btf, "uprobe_get_trampoline_vaddr", BTF_KIND_FUNC) > 0;
 }
 
 typedef VEC(const struct probe_trace_point *) sites_t;
@@ -64,7 +72,7 @@ static bool is_needed(const struct evlist *evlist, struct probe_set *probes, siz
 		by_frame_pointers |= evsel->sampling.call_graph == CALL_GRAPH_FP;
 	}
 	return by_frame_pointers &&
-	       (nr_sites > 1 || host_arch.fp_regs || !kernel_walk__knows_uprobes(probes));
+	       (nr_sites > 1 || host_arch.fp_regs || !kernel_replaces_trampolines(probes));
 }
 
 static struct probe_trace_event *new_tev(struct probe_set *probes, const sites_t *sites)

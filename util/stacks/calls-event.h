@@ -10,9 +10,9 @@
 int calls_event__add(struct evlist *evlist, struct probe_set *probes, struct error *err);
 
 /*
- * From Linux 6.12, the kernel's walk of frame pointers knows of uprobes. It replaces trampolines,
- * and on x86-64 it adds the word at the stack pointer if the probe is on push %rbp or endbr64.
+ * Whether the kernel's walk of frame pointers adds the word at the stack pointer where a uprobe is
+ * on push %rbp or endbr64. That came with Linux 6.12, and has reached older stable kernels.
  */
-bool kernel_walk__knows_uprobes(struct probe_set *probes);
+bool kernel_walk__adds_caller(struct probe_set *probes);
 
 #endif

@@ -18,7 +18,7 @@ struct mended_chain {
 struct mender {
 	struct unwinder unwinder;
 	struct timeline timeline;
-	bool kernel_adds_caller; /* see kernel_walk__knows_uprobes() */
+	bool kernel_adds_caller; /* see kernel_walk__adds_caller() */
 	u64 calls_known_since;	 /* samples of earlier calls may have been lost */
 
 	/* Of the sample that was last given to mender__begin(). */

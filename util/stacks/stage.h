@@ -34,8 +34,9 @@ size_t stack_stage__least_size(const struct stack_stage *stage);
 const struct perf_event_header *stack_stage__take(struct stack_stage *stage,
 						  const struct evsel *evsel,
 						  const struct perf_event_header *record);
-/* The sample that was last taken has reached the sink. */
-void stack_stage__kept(struct stack_stage *stage);
+/* Counts the stack of a sample that has reached the sink as @record, taken or not. */
+void stack_stage__kept(struct stack_stage *stage, const struct evsel *evsel,
+		       const struct perf_event_header *record);
 void stack_stage__end_round(struct stack_stage *stage);
 
 /* Says what share of the stacks was cut. */

@@ -79,11 +79,14 @@ static int begin_epoch(struct past_task *task, const struct code_epoch *like, u6
 {
 	const struct code_epoch epoch = { time, like ? maps__get(like->maps) : maps__new(NULL),
 					  like ? like->trampoline : 0 };
+	struct code_epoch *added = epoch.maps ? vec__push(&task->epochs) : NULL;
 
-	if (epoch.maps && !vec__append(&task->epochs, epoch))
-		return 0;
-	maps__put(epoch.maps);
-	return -ENOMEM;
+	if (!added) {
+		maps__put(epoch.maps);
+		return -ENOMEM;
+	}
+	*added = epoch;
+	return 0;
 }
 
 /* A JIT reports its code again whenever it changes the protection. That hides nothing. */

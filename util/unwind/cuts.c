@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/unwind/cuts.h"
 
-#include <linux/perf_event.h>
-
 #include "util/base/log.h"
 #include "util/base/text.h"
+
+/* Of fewer stacks, the shallow share says little. */
+#define SHALLOW_LEAST 100
 
 static const struct {
 	const char *why, *hint;
@@ -60,4 +61,10 @@ void cut_counts__print(const struct cut_counts *counts)
 		if (causes[cut].hint)
 			pr_hint("%s", causes[cut].hint);
 	}
+	if (counts->shallow < SHALLOW_LEAST || counts->shallow < total / 2)
+		return;
+	pr_notice(
+		"%.0f%% of the stacks end after one or two user frames, as they do without frame pointers",
+		100.0 * counts->shallow / total);
+	pr_hint("--call-graph unwind needs no frame pointers");
 }

@@ -9,6 +9,8 @@
 
 #include "util/base/types.h"
 
+#include <linux/perf_event.h>
+
 /* Recordings hold these numbers. */
 enum stack_cut {
 	CUT_NONE,
@@ -37,8 +39,17 @@ size_t callchain__depth(const u64 *ips, size_t nr);
 /* Where its user part starts, with the mark; or @nr. */
 size_t callchain__find_user(const u64 *ips, size_t nr);
 
+/* Whether its user part has only one or two frames. */
+static inline bool callchain__is_shallow(const u64 *ips, size_t nr)
+{
+	return (nr >= 2 && ips[nr - 2] == PERF_CONTEXT_USER) ||
+	       (nr >= 3 && ips[nr - 3] == PERF_CONTEXT_USER);
+}
+
 struct cut_counts {
 	u64 of[NR_CUTS]; /* stacks, with the whole ones first */
+	/* One such stack by frame pointers may be whole. A majority means that there are none. */
+	u64 shallow;
 };
 
 /* Says what share each cause has cut, and what helps. */

@@ -33,8 +33,10 @@ static bool find_cfa(struct walk *walk, const struct cfi_rule *rule)
 	const struct cfi_place *record;
 
 	/* On arm64 a frame record lies anywhere in its frame, and so tells no stack pointer. */
-	if (walk->by_frame_pointer && arch->link && !rule->signal_frame &&
-	    (record = cfi_rule__saved(rule, arch->fp)) && !record->expr.nr) {
+	if (walk->by_frame_pointer && arch->link && !rule->signal_frame) {
+		record = cfi_rule__saved(rule, arch->fp);
+		if (!record || record->expr.nr || !state->regs[arch->fp])
+			return false;
 		state->cfa = state->regs[arch->fp] - record->offset;
 		return true;
 	}
@@ -137,8 +139,10 @@ static enum stack_cut why_stuck(const struct cfi_state *state, const struct samp
 	return CUT_NOT_IN_MEMORY;
 }
 
-int unwinder__walk(struct unwinder *unwinder, const struct code_space *space,
-		   const struct sample *sample, u64 *ips, int max, enum stack_cut *cut)
+/* @first stands in for the rule of the innermost frame, unless it is NULL. */
+static int walk_from(struct unwinder *unwinder, const struct code_space *space,
+		     const struct sample *sample, const struct cfi_rule *first, u64 *ips, int max,
+		     enum stack_cut *cut)
 {
 	const struct unwind_arch *arch = unwinder->arch;
 	struct walk walk = { .arch = arch, .may_be_in_python = true };
@@ -152,7 +156,8 @@ int unwinder__walk(struct unwinder *unwinder, const struct code_space *space,
 		const bool in_trampoline =
 			nr && !((ip + 1) % (4 * KiB)) &&
 			unwinder__rule(unwinder, space, ip + 1) == &cfi_uprobes_page;
-		const struct cfi_rule *rule = unwinder__rule(unwinder, space, ip + in_trampoline);
+		const struct cfi_rule *rule =
+			first && !nr ? first : unwinder__rule(unwinder, space, ip + in_trampoline);
 		const u64 sp = walk.state.regs[arch->sp];
 
 		if (!rule)
@@ -186,6 +191,36 @@ int unwinder__walk(struct unwinder *unwinder, const struct code_space *space,
 			*cut = CUT_NO_CFI;
 	}
 	return nr;
+}
+
+static bool has_kind(struct unwinder *unwinder, const struct code_space *space, u64 ip,
+		     enum cfi_kind kind)
+{
+	const struct cfi_rule *rule = unwinder__rule(unwinder, space, ip);
+
+	return rule && rule->kind == kind;
+}
+
+/*
+ * Innermost code without CFI often has no frame either: glibc's clone(), the C runtime's stubs, a
+ * probed first instruction. That guess is taken if CFI leads from there to the outermost frame.
+ */
+int unwinder__walk(struct unwinder *unwinder, const struct code_space *space,
+		   const struct sample *sample, u64 *ips, int max, enum stack_cut *cut)
+{
+	const struct unwind_arch *arch = unwinder->arch;
+	const u64 ip = unwind_arch__register(arch, sample, arch->pc);
+
+	if (has_kind(unwinder, space, ip, CFI_MISSING) ||
+	    has_kind(unwinder, space, ip, CFI_UPROBES_PAGE)) {
+		int nr =
+			walk_from(unwinder, space, sample, cfi_rule__at_entry(arch), ips, max, cut);
+
+		if (nr > 2 && !*cut && has_kind(unwinder, space, ips[1], CFI_FOUND) &&
+		    has_kind(unwinder, space, ips[nr - 1], CFI_OUTERMOST))
+			return nr;
+	}
+	return walk_from(unwinder, space, sample, NULL, ips, max, cut);
 }
 
 u64 unwinder__skipped_caller(struct unwinder *unwinder, const struct code_space *space,

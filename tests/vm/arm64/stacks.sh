@@ -25,7 +25,7 @@ check_frame_pointers() {
 	expect_match '^ +10 +hit inner outer run_thread lead main ' ours.txt
 	# perf 7.3 would take this machine's, and not those in the cache.
 	stacks_of stock script -i kernel.data --kallsyms kallsyms >stock.txt
-	expect_match '^ +10 +null_lseek .*invoke_syscall .*el0t_64_sync .*l+seek(64)? hit inner outer run_thread lead main ' stock.txt
+	expect_match '^ +10 +null_lseek (vfs_llseek|ksys_lseek|__arm64_sys_lseek) .*invoke_syscall .*el0t_64_sync .*l+seek(64)? hit inner outer run_thread lead main ' stock.txt
 }
 
 before_dwarf() {
