@@ -56,7 +56,7 @@ test_weights_threads_and_fields() {
 test_a_compiler_run() {
 	needs jq slow
 	record_compiler -g -F 500
-	expect_stacks_of_report 1000000
+	expect_stacks_of_report 1000000 -q
 	expect_jq firefox.json '. as $all | [.shared.frameTable.category[] | $all.meta.categories[.].name] | unique' '["Kernel","User"]'
 	expect_jq firefox.json '[.threads[] | .markers.length, (.samples | .threadCPUDelta | length) - .samples.length] | unique' '[0]'
 }

@@ -19,8 +19,8 @@ top() {
 
 test_pprof_has_the_numbers_of_report() {
 	stock_record -g -e cpu-clock -e "$GETPRIORITY" -- "$WORKLOADS/call-tree" 5000
-	ours export --format pprof -o all.pb.gz
-	ours report --folded >folded
+	ours export -q --format pprof -o all.pb.gz
+	ours report -q --folded >folded
 	pprof -raw all.pb.gz >raw
 	expect_match '^cpu_clock/nanoseconds\[dflt\] syscalls_sys_enter_getpriority/count$' raw
 	expect_match "^1: .*/call-tree $(readelf -n "$WORKLOADS/call-tree" | awk '/Build ID/ { print $3 }') " raw
