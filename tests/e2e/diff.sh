@@ -75,8 +75,8 @@ test_events_that_only_one_has() {
 	expect_match '<title>all \(before 60 events, 100\.00%; after 600 events, ' out
 	expect_status 0 perf-bpf diff both.data faults.data
 	expect_match "^# Event 'faults" out
-	expect_error 'no event in common' perf-bpf diff faults.data perf.data
+	expect_error 'no event in common' perf-bpf diff -q faults.data perf.data
 	expect_error 'third recording' perf-bpf diff a b c
 	expect_error 'would be overwritten' perf-bpf diff --flamegraph perf.data both.data
-	expect_error 'missing.data' perf-bpf diff perf.data missing.data
+	expect_error 'missing.data' perf-bpf diff -q perf.data missing.data
 }

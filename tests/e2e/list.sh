@@ -117,7 +117,7 @@ test_tracepoints_and_counters() {
 	expect_match '^sched:sched_process_exec  \(char filename\[\], pid_t pid, pid_t old_pid\)$' out
 	expect_match '^tp_btf/sched_switch  \(bool preempt, struct task_struct \*prev, .*\)$' out
 	expect_equal 'events of sched' "$(grep ^sched: out | cut -d ' ' -f 1)" \
-		"$(perf list --raw-dump tracepoint | tr ' ' '\n' | grep ^sched: | LC_ALL=C sort)"
+		"$(find "$TRACEFS/events/sched" -mindepth 1 -type d -printf 'sched:%f\n' | LC_ALL=C sort)"
 	for counter in $(perf-bpf list --raw-dump sw); do
 		perf-bpf check "$counter"
 	done
