@@ -53,7 +53,7 @@ UNIT_TEST(durations_need_units)
 	assert_true(text__to_duration("7ns", &ns) && ns == 7);
 	assert_true(text__to_duration("100us", &ns) && ns == 100000);
 	assert_true(text__to_duration("010\u00b5s", &ns) && ns == 10000);
-	assert_true(text__to_duration("1.5 MS", &ns) && ns == 1500000);
+	assert_true(text__to_duration("1.5 MS\r", &ns) && ns == 1500000);
 	assert_true(text__to_duration(".0000000019s", &ns) && ns == 1);
 	for (size_t i = 0; i < ARRAY_SIZE(refused); i++)
 		assert_false(text__to_duration(refused[i], &ns));

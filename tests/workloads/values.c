@@ -8,7 +8,7 @@
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
-#define PROBED	   __attribute__((noipa))
+#define PROBED	   __attribute__((noinline))
 #define USE(value) __asm__ volatile("" : : "g"(value) : "memory")
 
 struct text {
@@ -57,6 +57,7 @@ PROBED void on_buffer(const char *buf, int len)
 
 PROBED int refuse(void)
 {
+	USE(0);
 	return -EBUSY;
 }
 
@@ -67,6 +68,11 @@ static void meet(const char *v4, const char *v6, int port)
 	inet_pton(AF_INET, v4, &peer.v4.sin_addr);
 	inet_pton(AF_INET6, v6, &peer.v6.sin6_addr);
 	on_peer(&peer, peer.v4.sin_addr.s_addr, &peer.v6.sin6_addr, htobe64(0x100000000L + port));
+}
+
+static char *put(char *to, const char *text, size_t len)
+{
+	return memcpy(to, text, len);
 }
 
 int main(void)
@@ -92,12 +98,12 @@ int main(void)
 	/* No NUL follows these for two pages, and then nothing is mapped. */
 	munmap(end, page);
 	memset(pages, 'x', 2 * page);
-	memcpy(pages, "hello, world", 12);
-	memcpy(end - 3, "end", 3);
+	put(pages, "hello, world", 12);
+	put(end - 3, "end", 3);
 	on_text((struct text){ pages, 5 }, 1, &(struct text){ pages + 7, 5 });
 	on_text((struct text){ end - 3, 3 }, 2, &(struct text){ NULL, 0 });
 	on_buffer(pages, 4);
-	on_buffer(memcpy(pages, "a\0b", 3), 3);
+	on_buffer(put(pages, "a\0b", 3), 3);
 	on_buffer(pages, -1);
 	on_buffer(pages + 12, 512);
 	on_buffer(pages + 12, 513);

@@ -152,7 +152,10 @@ static u64 time_unit(const char *text)
 		      { "\u03bcs", 1000 }, { "ms", NSEC_PER_MSEC }, { "s", NSEC_PER_SEC } };
 
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
-		if (strcasecmp(text, units[i].name) == 0)
+		const size_t len = strlen(units[i].name);
+
+		if (strncasecmp(text, units[i].name, len) == 0 &&
+		    !text[len + strspn(text + len, " \t\r\n")])
 			return units[i].ns;
 	}
 	return 0;

@@ -55,9 +55,9 @@ static bool locate_param(const struct reader *reader, Dwarf_Die *copy, Dwarf_Die
 /* A reference to a slice, a str or a trait object. */
 static bool is_wide_pointer(struct ctype_shape shape)
 {
-	const char *name = dwarf_diename(&shape.target.die) ?: "";
+	const char *name = shape.kind == CTYPE_STRUCT ? dwarf_diename(&shape.target.die) : NULL;
 
-	return shape.size == 2 * sizeof(void *) && (*name == '&' || *name == '*');
+	return name && shape.size == 2 * sizeof(void *) && (*name == '&' || *name == '*');
 }
 
 /*
@@ -70,7 +70,8 @@ static bool rust_follows_c(const struct variable *described, bool in_frame,
 {
 	const struct ctype_shape shape = ctype__shape(passed->type);
 
-	if (shape.kind >= CTYPE_ARRAY && (!is_wide_pointer(shape) || passed->in_memory))
+	if (!shape.size ||
+	    (shape.kind >= CTYPE_ARRAY && (!is_wide_pointer(shape) || passed->in_memory)))
 		return false;
 	return in_frame || shape.kind == CTYPE_FLOAT ||
 	       (described->in_memory == passed->in_memory &&
