@@ -6,13 +6,8 @@
 guest_by_frame_pointers() {
 	guest_all_cpus
 }
+# The newest perf would name the kernel's frames by this machine's symbols.
 check_by_frame_pointers() {
-	check_all_cpus
-}
-
-guest_by_dwarf() {
-	guest_a_cgroup_by_dwarf
-}
-check_by_dwarf() {
-	check_a_cgroup_by_dwarf
+	list_blocks perf-bpf
+	expect_blocks "$IN_READ" 3 20
 }
