@@ -208,10 +208,9 @@ static void tell_gates(const struct source_event *result, struct source *source,
 {
 	vec__for_each(event, &source->events) {
 		struct gate_settings *settings = &event->gate.settings;
-		const struct probe_trace_event *start =
-			role == SPAN_START ? event->tev : event->tev->start;
+		const struct probe_trace_event *start = event->tev->start;
 
-		if (start && start != result->tev)
+		if (role == SPAN_START ? event->tev != result->tev : start && start != result->tev)
 			continue;
 		settings->with_comm = result->gate.settings.with_comm;
 		settings->span = result->gate.settings.span;

@@ -17,15 +17,15 @@
 char **buildargv(const char *text);
 void freeargv(char **argv);
 
-void words__split(struct buf *command, const char *text)
+void words__split(struct buf *words, const char *text)
 {
-	char **words = buildargv(text);
+	char **argv = buildargv(text);
 
-	for (char **word = words; word && *word; word++) {
+	for (char **word = argv; word && *word; word++) {
 		if (**word)
-			buf__add_string(command, *word);
+			buf__add_string(words, *word);
 	}
-	freeargv(words);
+	freeargv(argv);
 }
 
 void words__add_once(struct buf *words, const char *word)

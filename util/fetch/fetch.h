@@ -45,6 +45,7 @@ enum span_field {
 
 /* One field of an event. It is the same at all of the event's sites. */
 struct probe_trace_arg {
+	enum span_field at_end;
 	char name[PROBE_ARG_NAME_MAX + 1];
 	char type[8];			/* as it is recorded: "s32", "x64", "string" */
 	char c_type[PROBE_C_TYPE_SIZE]; /* as declared, if known: "struct file *" */
@@ -52,7 +53,6 @@ struct probe_trace_arg {
 	u8 bit_size; /* 0 unless it is a bit field */
 	bool is_signed;
 	bool string;
-	enum span_field at_end;
 	bool hidden;	/* the length of a counted string. These come in their strings' order */
 	u16 block_size; /* the bytes that are recorded from the address that is fetched, or 0 */
 	enum value_form form;
