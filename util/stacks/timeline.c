@@ -272,8 +272,8 @@ void timeline__end_round(struct timeline *timeline)
 	if (now >= timeline->next_sweep) {
 		sweep(timeline);
 		/* With many tasks, sweeps still take only a small share of the time. */
-		timeline->next_sweep = now + max_t(u64, SWEEP_INTERVAL_MS * NSEC_PER_MSEC,
-						   100 * (clock__now(CLOCK_MONOTONIC) - now));
+		timeline->next_sweep = now + max_t(u64, (SWEEP_INTERVAL_MS * NSEC_PER_MSEC),
+						   (100 * (clock__now(CLOCK_MONOTONIC) - now)));
 	}
 }
 
