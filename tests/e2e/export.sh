@@ -61,16 +61,22 @@ test_a_compiler_run() {
 	expect_jq firefox.json '[.threads[] | .markers.length, (.samples | .threadCPUDelta | length) - .samples.length] | unique' '[0]'
 }
 
+# expect_slices NAME FILE: those of that name have the periods in FILE, and are about that long.
+expect_slices() {
+	jq --arg name "$1" '.traceEvents[] | select(.name == $name and .ph == "X" and
+		(.dur * 1000 - .args.period | fabs) <= 100001).args.period' perfetto.json | sort -n | diff <(sort -n "$2") -
+}
+
 test_slow_calls_and_blocks_are_spans() {
 	needs jq
 	record_spans
 	stock script -G --ns -F time,period,event | awk '/read_here/ { print $2 }' >durations
 	expect_equal 'slow calls' "$(wc -l <durations)" 3
 	ours export --format perfetto -o perfetto.json
-	jq '.traceEvents[] | select(.name == "read_here" and .ph == "X") | .dur * 1000 | round' perfetto.json | diff durations -
-	expect_jq perfetto.json '.traceEvents as $all | [$all[] | select(.name == "read_here") | . as $call |
-		any($all[]; .name == "offcpu-time" and .tid == $call.tid and .dur >= 5000 and
-			.ts >= $call.ts and .ts + .dur <= $call.ts + $call.dur)]' '[true,true,true]'
+	expect_slices read_here durations
+	stock script -G -F period,event | awk '/offcpu-time/ { print $1 }' >blocks
+	(($(wc -l <blocks) >= 3))
+	expect_slices offcpu-time blocks
 	ours export --format firefox -o firefox.json
 	jq '.shared.stringArray as $strings | .threads[].markers | range(.length) as $i |
 		select($strings[.name[$i]] == "read_here" and .phase[$i] == 1) |

@@ -4,6 +4,7 @@
  * threads and the table of frames follow them.
  */
 #include "util/export/export.h"
+#include "util/export/nesting.h"
 #include "util/export/playback.h"
 #include "util/print/json.h"
 #include "util/print/script-format.h"
@@ -17,6 +18,7 @@ struct chrome_trace {
 	struct buf *out;
 	VEC(struct memo) stacks; /* by call, as JSON */
 	struct arena arena;
+	struct hash_map nestings; /* by thread */
 };
 
 static void add_name(struct buf *out, const char *name)
@@ -76,10 +78,24 @@ static void add_args(struct chrome_trace *trace, const struct moment *moment)
 	json__close(out, "]}");
 }
 
+static struct slice place(struct chrome_trace *trace, const struct moment *moment)
+{
+	const struct slice slice = { moment->time - moment->duration, moment->time };
+	struct nesting *nesting;
+
+	if (!moment->is_span)
+		return slice;
+	nesting = hash_map__findnew(&trace->nestings, &moment->thread, sizeof(moment->thread),
+				    sizeof(*nesting), NULL);
+	trace->out->failed |= !nesting;
+	return nesting ? nesting__add(nesting, slice) : slice;
+}
+
 static void add_event(struct chrome_trace *trace, const struct moment *moment)
 {
 	const struct analysis *analysis = trace->playback.analysis;
 	const struct data_event *event = analysis->sample.event;
+	const struct slice slice = place(trace, moment);
 	struct buf *out = trace->out;
 
 	put__text(out, "{\"name\":");
@@ -92,10 +108,10 @@ static void add_event(struct chrome_trace *trace, const struct moment *moment)
 	json__add_string(out, "cat", event->name);
 	put__text(out,
 		  moment->is_span ? "\"ph\":\"X\",\"ts\":" : "\"ph\":\"i\",\"s\":\"t\",\"ts\":");
-	json__add_scaled(out, moment->time - moment->duration, MICROSECONDS);
+	json__add_scaled(out, slice.start, MICROSECONDS);
 	if (moment->is_span) {
 		put__text(out, "\"dur\":");
-		json__add_scaled(out, moment->duration, MICROSECONDS);
+		json__add_scaled(out, slice.end - slice.start, MICROSECONDS);
 	}
 	add_ids(out, moment->thread);
 	put__text(out, "\"sf\":");
@@ -189,5 +205,6 @@ int chrome_trace__export(struct analysis *analysis, struct text_stream *out, str
 	playback__exit(&trace.playback);
 	vec__exit(&trace.stacks);
 	arena__exit(&trace.arena);
+	hash_map__exit(&trace.nestings);
 	return ret;
 }
