@@ -96,7 +96,7 @@ test_speedscope_has_spans() {
 	needs node chromium-headless-shell
 	[[ -e $page ]] || skip "needs speedscope: scripts/matrix viewers"
 	record_spans
-	ours export --format perfetto -o trace.json
+	ours export --format perfetto --tid "$(stock script -G -F pid | awk 'NR == 1 { print $1 }')" -o trace.json
 	echo "speedscope.loadFileFromBase64('trace.json', '$(base64 -w 0 trace.json)')" >trace.js
 	node "$TOP/tests/viewers/browser.js" "file://$page#localProfilePath=$PWD/trace.js&view=sandwich" >table <<-'EOF'
 		await document.body.innerText.includes("offcpu-time")
