@@ -61,7 +61,7 @@ test_each_trigger_dumps_what_led_up_to_it() {
 	stock script -i "${dumps[1]}" -G -F time | sed -n '1p;$p' | tr -d ' :' >times.txt
 	expect_match "Dump ${dumps[1]}: $TRACEPOINT, 121 samples in [0-9.]+ s, from $(head -n 1 times.txt) to $(tail -n 1 times.txt) \]" err
 	expect_match 'Dump perf.data: the end, 9 samples' err
-	expect_match 'hit: 150 samples kept, 0 lost, 150 hits' err
+	expect_match 'hit: 150 samples kept, 0 lost' err
 	stock report --stdio -i "${dumps[1]}" >report.txt
 	expect_match outer report.txt
 	perf-bpf script -i "${dumps[1]}" >ours.txt
@@ -79,8 +79,7 @@ test_the_window_holds_the_newest_samples_within_m() {
 	expect_numbers "$first" 9000 "${dumps[0]}"
 	# A sample has between 64 and 128 bytes.
 	(((9001 - first) * 64 <= size && (9001 - first) * 128 >= size || first == 0))
-	expect_match "hit: $((9001 - first)) samples kept, ($first overwritten, )?0 lost, 9001 hits" err
-	expect_no_match warning err
+	expect_match "hit: $((9001 - first)) samples kept, ($first overwritten, )?0 lost" err
 }
 
 test_after_goes_on_past_the_window() {

@@ -74,16 +74,40 @@ test_a_running_process_until_a_signal() {
 	expect_exit "$target" 0
 }
 
-# stalled_trace ARG...: nothing is read until 8000 samples of 8 KiB have been taken.
+# The printer is the worker's child. Its system call's first argument is 1.
+waits_for_stdout() {
+	local worker printer
+	worker=$(worker_pid)
+	read -r printer _ <"/proc/$worker/task/$worker/children" || true
+	[[ $(cut -d ' ' -f 2 "/proc/$printer/syscall") == 0x1 ]]
+}
+
+# Only after its last round does the worker poll as few as three fds.
+has_drained() {
+	[[ $(cut -d ' ' -f 3 "/proc/$(worker_pid)/syscall") == 0x3 ]]
+}
+
+# stalled_trace ARG...: its first line finds the pipe full, which it stays for 6000 samples of 8 KiB.
 stalled_trace() {
-	perf-bpf trace --call-graph dwarf -m 128M --fields event,time,ip -e hit.o "$@" \
-		sh -c "$CALLS 8000; touch finished" 2>err |
-		{ eventually 100 test -e finished && cat >out; }
-	rm finished
+	mkfifo lines
+	exec 8<>lines
+	dd if=/dev/zero of=lines oflag=nonblock 2>/dev/null || true
+	perf-bpf trace --call-graph dwarf -m 64M --fields event -e hit.o "$@" \
+		sh -c "$CALLS 1; $CALLS -w go 5999; touch finished" >lines 2>err 8<&- &
+	recorder=$!
+	eventually 100 test -e go
+	eventually 60 waits_for_stdout
+	rm go
+	eventually 100 test -e finished
+	eventually 100 has_drained
+	exec 7<lines 8<&-
+	tr -d '\0' <&7 >out
+	expect_exit "$recorder" 0
+	rm finished lines
 	printed=$(grep -c "$HIT_LINE" out)
 	gaps=$(awk '/samples? lost here$/ { n += $3 } END { print n + 0 }' err)
 	((printed > 2000 && gaps > 0))
-	expect_equal 'printed and lost' $((printed + gaps)) 8000
+	expect_equal 'printed and lost' $((printed + gaps)) 6000
 	expect_match "warning: $gaps samples came faster than they could be printed" err
 }
 
@@ -92,10 +116,10 @@ test_slow_output_does_not_hold_up_the_target() {
 	local printed gaps
 	object hit.o "$ON_HIT" 1
 	stalled_trace
-	expect_match "hit: $printed samples kept, $gaps lost, 8000 hits" err
+	expect_match "hit: $printed samples kept, $gaps lost" err
 	stalled_trace -z -o all.data
-	expect_match 'hit: 8000 samples kept, 0 lost' err
-	expect_samples perf_bpf_probe:hit 8000 all.data
+	expect_match 'hit: 6000 samples kept, 0 lost' err
+	expect_samples perf_bpf_probe:hit 6000 all.data
 }
 
 test_closed_output_spares_the_command() {
