@@ -187,6 +187,20 @@ test_typed_outputs_trigger() {
 	expect_match 'calls .* bpf_output:bigs: value=42' lines.txt
 }
 
+test_a_slow_call_dumps_unwound_stacks_and_blocks() {
+	needs uprobes perf
+	local dump
+	record --overwrite -z --call-graph unwind -F 999 -e cpu-clock --off-cpu \
+		-e "$HITS" --slower-than 50ms --trigger "$CALLS" -n 110 2
+	list_dumps 2
+	for dump in 0 1; do
+		stock script -i "${dumps[dump]}" >script.txt
+		expect_equal 'slow calls' "$(grep -o 'number=[0-9]*' script.txt)" "number=$dump"
+		expect_equal 'sleeps in hit' "$(awk -v RS= '/offcpu-time:/ && /nanosleep.* hit\+.* outer\+.* main\+/' \
+			script.txt | grep -c offcpu-time)" 1
+	done
+}
+
 test_parts_hold_each_sample_once() {
 	needs uprobes perf
 	local part

@@ -343,9 +343,7 @@ static void route(void *arg, const struct perf_event_header *record)
 		return;
 	}
 	series->nr_passed_over += evsel && evsel->triggers;
-	if (series->cut.cause)
-		write_out(series, record);
-	else if (series->only_overwrites || (evsel && evsel->sampling.overwrite))
+	if (!series->cut.cause && (series->only_overwrites || (evsel && evsel->sampling.overwrite)))
 		hold(series, record);
 	else
 		write_out(series, record);

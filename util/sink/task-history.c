@@ -286,11 +286,11 @@ void task_history__add(struct task_history *history, const struct perf_event_hea
 		history->failed = true;
 		return;
 	}
+	memcpy((char *)fact.record + offsetof(struct shared_record, header), record, record->size);
 	fact.record->users = 1;
 	fact.record->binary = binary;
 	if (binary)
 		binary->users++;
-	memcpy((char *)fact.record + offsetof(struct shared_record, header), record, record->size);
 	fact.time = id->time;
 	fact.order = history->nr_facts++;
 	history->newest = max(history->newest, fact.time);
