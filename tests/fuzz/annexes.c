@@ -7,9 +7,11 @@
 #include "tests/fuzz/reading.h"
 #include "util/data/annex.h"
 
-static const struct fuzzed_command commands[] = {
-	{ cmd_report, { "report", "--maps", "--header" } },
+static const struct fuzzed_command for_maps[] = {
+	{ cmd_report, { "report", "--maps" } },
 	{ cmd_report, { "report", "--maps", "--json" } },
+};
+static const struct fuzzed_command for_others[] = {
 	{ cmd_report, { "report", "-s", "sym,srcline" } },
 	{ cmd_script, { "script", "--header" } },
 	{ cmd_pack, { "pack", "-o", "packed.data" } },
@@ -29,12 +31,9 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	memcpy(&index, file.data + ANNEX_INDEX_OFFSET, sizeof(index));
 	index.late.size = file.len - index.late.offset;
 	memcpy(file.data + ANNEX_INDEX_OFFSET, &index, sizeof(index));
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
-		/* The first two are the only ones that say much of maps, and little of anything
-		 * else. */
-		if (i % 2 == size % 2 && (i < 2) == (data[0] == ANNEX_MAPS))
-			fuzzed_command__run(&commands[i], file.data, file.len);
-	}
+	fuzzed_command__run(data[0] == ANNEX_MAPS ? &for_maps[size % ARRAY_SIZE(for_maps)] :
+						    &for_others[size % ARRAY_SIZE(for_others)],
+			    file.data, file.len);
 	buf__exit(&body);
 	buf__exit(&file);
 	return 0;

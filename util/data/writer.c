@@ -324,7 +324,8 @@ int writer__finish_whole(struct writer *writer, struct feature_sections *section
 	writer__end_round(writer);
 	describe_compression(writer, sections);
 	ret = writer->failed ?: -write_trailer(writer, sections);
-	if (!ret && fsync(writer->out.fd))
+	/* NFS tells of a failed write only when an fd is closed. */
+	if (!ret && close(dup(writer->out.fd)))
 		ret = errno;
 	if (ret)
 		return error__sys(err, ret, "cannot write %s", writer->opts.path);
