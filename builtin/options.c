@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "builtin/abbreviations.h"
 #include "builtin/builtin.h"
 #include "util/base/buf.h"
 #include "util/base/text.h"
@@ -94,6 +95,19 @@ static void fill_getopt_tables(const struct command_line *cmd, char *letters, st
 	*longs = (struct option){};
 }
 
+/* Leaves getopt_long() no choice where newer options have made @word ambiguous. */
+static const struct option *options_for(const char *command, const char *word,
+					const struct option *longs, struct option only[2])
+{
+	for (const struct option *option = longs; word && option->name; option++) {
+		if (abbreviations__meant(command, word, option->name)) {
+			only[0] = *option;
+			return only;
+		}
+	}
+	return longs;
+}
+
 int options__parse(const struct command_line *cmd, int argc, char **argv, void *state, int *status)
 {
 	char letters[3 * cmd->nr_options + sizeof("+:h")];
@@ -104,7 +118,10 @@ int options__parse(const struct command_line *cmd, int argc, char **argv, void *
 	fill_getopt_tables(cmd, letters, longs);
 	while (!ret) {
 		const char *word = argv[optind];
-		int long_index = -1, id = getopt_long(argc, argv, letters, longs, &long_index);
+		struct option only[2] = {};
+		int long_index = -1,
+		    id = getopt_long(argc, argv, letters, options_for(argv[0], word, longs, only),
+				     &long_index);
 
 		if (id == -1)
 			return optind;

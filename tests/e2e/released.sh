@@ -54,3 +54,11 @@ test_annexes_of_each_release() {
 		[[ ! -s err ]]
 	done
 }
+
+# --symbols and --off-cpu have come since.
+test_abbreviations_of_each_release() {
+	expect_status 0 perf-bpf report --sym=/ --stdio -i "$TOP/tests/released/0.1.0/whole.data" --force
+	expect_match 'perf_bpf_probe:hit' out
+	expect_error '--output: .*' perf-bpf record --o '' true
+	expect_error '--s is ambiguous' perf-bpf report --s
+}
