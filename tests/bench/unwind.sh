@@ -1,8 +1,13 @@
 # shellcheck shell=bash
-# The group "unwind": --call-graph unwind beside perf's dwarf, and beside samply if that is on PATH.
+# The group "unwind": --call-graph unwind beside perf's dwarf and samply.
 
 readonly UNWINDING=("${OURS[@]}" --call-graph unwind)
 readonly SAMPLY=(samply record --save-only -o samply.json)
+
+# samply refuses to run, even for root, while the sysctl is above 1.
+has_samply() {
+	command -v samply >/dev/null && (($(</proc/sys/kernel/perf_event_paranoid) <= 1))
+}
 
 megabytes() {
 	calculate "$(stat -c %s "$1") / 1e6"
@@ -22,8 +27,8 @@ own_cost() {
 # percent_whole FILE: the share of user stacks that stock perf shows down to a program's start.
 percent_whole() {
 	perf script -i "$1" --no-inline --max-stack 2000 -F comm,ip,sym 2>/dev/null | awk '
-		/^\t/ { user = user || $1 !~ /^ffff............$/; last = $2 }
-		!NF { all += user; whole += user && last ~ /^_(dl_)?start/; user = 0 }
+		/^\t/ { user = user || $1 !~ /^ffff............$/; started = started || $2 ~ /^(__libc_start_main|_start|_dl_start_user)/ }
+		!NF { all += user; whole += started; user = started = 0 }
 		END { print 100 * whole / all }'
 }
 
@@ -78,7 +83,7 @@ unwind_a_compiler() {
 	row "gcc's stacks that are whole, against dwarf" % "$(percent_whole perf.data)" "$(percent_whole ours.data)"
 	row "the size of that recording" MB "$(megabytes perf.data)" "$(megabytes ours.data)"
 	compare "the recorder's CPU time for it" s "$CPU"
-	command -v samply >/dev/null || return 0
+	has_samply || return 0
 	own_cost samply "${SAMPLY[@]}" -r 4000 -- "${work[@]}"
 	row "the stacks that are whole, against samply" % "$(samply_percent_whole)" "$(percent_whole ours.data)"
 	row "the recorder's CPU time, against samply" s "$(median samply "$CPU")" "$(median ours "$CPU")"
@@ -93,12 +98,13 @@ unwind_many_processes() {
 	measure peer perf record -o perf.data --call-graph dwarf "${rate[@]}" "${work[@]}" 20000
 	row "peak memory over 2,000 processes" MiB - "$(median few "$MEMORY")"
 	compare "over 20,000, against dwarf" MiB "$MEMORY"
-	command -v samply >/dev/null || return 0
+	has_samply || return 0
 	measure samply "${SAMPLY[@]}" -r 1000 -- "${work[@]}" 20000
 	row "the same, against samply" MiB "$(median samply "$MEMORY")" "$(median ours "$MEMORY")"
 }
 
 bench_unwind() {
+	has_samply || echo "bench: no rows for samply, which has to be on PATH and needs kernel.perf_event_paranoid=1" >&2
 	unwind_at_full_rate
 	unwind_a_compiler
 	unwind_many_processes
