@@ -27,7 +27,7 @@ own_cost() {
 # percent_whole FILE: the share of user stacks that stock perf shows down to a program's start.
 percent_whole() {
 	perf script -i "$1" --no-inline --max-stack 2000 -F comm,ip,sym 2>/dev/null | awk '
-		/^\t/ { user = user || $1 !~ /^ffff............$/; started = started || $2 ~ /^(__libc_start_main|_start|_dl_start_user)/ }
+		/^\t/ { user = user || $1 !~ /^ffff............$/; started = started || $2 ~ /^(__libc_start_|_start|_dl_start_user)/ }
 		!NF { all += user; whole += started; user = started = 0 }
 		END { print 100 * whole / all }'
 }

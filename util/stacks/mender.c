@@ -31,7 +31,7 @@ static void patch(const struct patching *patching, const void *place,
 	u64 word;
 
 	memcpy(&word, place, sizeof(word));
-	if ((word & mender->unwinder.arch->code_mask) != mender->code.trampoline)
+	if ((word ^ mender->code.trampoline) & mender->unwinder.arch->code_mask)
 		return;
 	if (!mender->original_stack)
 		memcpy(mender->patched, record, record->header.size);

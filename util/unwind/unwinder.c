@@ -184,7 +184,10 @@ static int walk_from(struct unwinder *unwinder, const struct code_space *space,
 					 !step_by_frame_pointer(&walk, &ip))
 			*cut = why_stuck(&walk.state, sample);
 		walk.may_be_in_python = rule->in_python;
-		ip &= arch->code_mask;
+		/* The kernel's page is at the very top, which on arm64 may take 52 bits. */
+		if (ip > arch->code_mask &&
+		    unwinder__rule(unwinder, space, ip) != &cfi_uprobes_page)
+			ip &= arch->code_mask;
 		if (ip && !rule->signal_frame)
 			ip--;
 		if (!*cut && ip == ips[nr - 1] && sp == walk.state.regs[arch->sp])
