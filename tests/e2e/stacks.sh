@@ -129,6 +129,26 @@ test_direct_caller_at_an_entry() {
 	expect_no_match 'STACK_USER|REGS_USER' attrs.txt
 }
 
+# Stripped, it has no CFI. Its probes lie behind the check of the stack's size.
+test_direct_caller_in_a_stripped_go_program() {
+	needs uprobes go
+	local mode
+	cat >calls.go <<-'END'
+		package main
+		//go:noinline
+		func leaf() { println() }
+		//go:noinline
+		func middle() { leaf(); println() }
+		func main() { middle() }
+	END
+	GOCACHE=$BUILD/go-cache go build -ldflags='-s -w' -o calls calls.go
+	for mode in fp unwind; do
+		record -m 2M --call-graph $mode -e uprobe/./calls:main.leaf ./calls
+		expect_status 0 perf-bpf report --folded
+		expect_match '^calls;runtime.goexit;runtime.main;main.main;main.middle;main.leaf 1$' out
+	done
+}
+
 expect_repair() {
 	record_returns "$@"
 	expect_returns

@@ -25,7 +25,7 @@ struct probe_trace_point {
 	struct func_symbol function;	 /* that it is in, if known */
 	const struct user_image *binary; /* a uprobe's; it belongs to the set */
 	struct usdt_operand *operands;	 /* a marker's, if its fields are just those; or NULL */
-	bool starts_function;		 /* a uprobe is at the first instruction of one */
+	bool starts_function;		 /* a uprobe is where one has no frame yet */
 	u64 ref_ctr_offset;		 /* of a marker's semaphore, in the file; or 0 */
 
 	/*

@@ -57,7 +57,7 @@ static int locate(const struct site_maker *maker, const struct place *place,
 		if (fetch->base == FETCH_ADDRESS)
 			fetch->value -= place->skipped.len;
 	}
-	site->starts_function = place__is_entry(place) && !place->skipped.len;
+	site->starts_function = place__is_entry(place);
 	return uprobe__locate(site, binary_of(maker), place->addr + place->skipped.len, err);
 }
 
