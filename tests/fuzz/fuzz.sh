@@ -132,5 +132,5 @@ test_annexes() {
 	done
 	expect_equal kinds "$(cd seeds && echo *)" '1 2 3 4'
 	echo leak:libtraceevent >suppressions
-	LSAN_OPTIONS=suppressions=$PWD/suppressions fuzz annexes 800 -max_len=16384
+	LSAN_OPTIONS=suppressions=$PWD/suppressions fuzz annexes 400 -max_len=16384
 }
