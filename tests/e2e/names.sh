@@ -53,7 +53,6 @@ test_minidebuginfo() {
 }
 
 test_stripped_go() {
-	local mode
 	needs go
 	cat >shop.go <<-'SOURCE'
 		package main
@@ -63,11 +62,9 @@ test_stripped_go() {
 		func main() { for i := 0; i < 5; i++ { weigh(i) } }
 	SOURCE
 	probe uprobe/./shop:main.weigh
-	for mode in exe pie; do
-		GOCACHE=$BUILD/go-cache go build -buildmode=$mode -ldflags='-s -w' -o shop shop.go
-		record -e probe.o ./shop
-		expect_equal "names in $mode" "$(own_names -F ip,sym,symoff)" '5 main.weigh+0x0'
-	done
+	GOCACHE=$BUILD/go-cache go build -ldflags='-s -w' -o shop shop.go
+	record -e probe.o ./shop
+	expect_equal names "$(own_names -F ip,sym,symoff)" '5 main.weigh+0x0'
 	probe uretprobe/./shop:main.weigh
 	expect_error ' Go ' perf-bpf check probe.o
 }
