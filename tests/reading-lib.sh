@@ -21,12 +21,14 @@ record_compiler() {
 	stock_record -e cpu-clock "$@" -- g++ -O2 -o templates "$TOP/tests/workloads/templates.cc"
 }
 
-# expect_no_warning FILE: which of the system's programs are stripped or lack frame pointers, and how many samples fall
-# into them, differs from run to run. So the readers may say that.
+# expect_no_warning FILE: which of the system's programs are stripped or lack frame pointers, and how
+# many samples fall into them, differs from run to run. So the readers may say that. Without frame
+# pointers, the kernel's walk may also go round in a circle until its limit.
 expect_no_warning() {
 	local stripped=': /(usr|lib|bin)/.* is stripped, and its debug file is missing$|^hint: install the debug package'
 	local shallow='as they do without frame pointers$|^hint: --call-graph unwind needs no'
-	! grep -avE "$stripped|$shallow" "$1" >&2 || fail "there were warnings in $1"
+	local circle="cut at the kernel's limit of frames$|raise kernel.perf_event_max_stack$"
+	! grep -avE "$stripped|$shallow|$circle" "$1" >&2 || fail "there were warnings in $1"
 }
 
 # ours ARG...: perf-bpf, which must succeed and have nothing to warn of.
