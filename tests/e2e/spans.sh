@@ -78,6 +78,17 @@ test_goroutines() {
 		"$(printf '20 %d\n' {1..10} | xargs)"
 }
 
+# A probe within an instruction would corrupt the program. Go links its text at 0x400000.
+test_return_instructions_are_where_objdump_has_them() {
+	needs uprobes
+	build_goroutines
+	expect_status 0 perf-bpf check 'uprobe/./pool:runtime.g[a-z]*' --slower-than 0
+	awk '$1 == "event" { ends = /__return/ } ends && $1 == "site" { gsub(/.*\+0x|\)/, ""); print }' out | sort >ours.txt
+	objdump -d --adjust-vma=-0x400000 pool | awk -F '[: \t]+' '/\tret/ { print $2 }' | sort >objdump.txt
+	(($(wc -l <ours.txt) > 100))
+	expect_equal "sites that are no return" "$(comm -23 ours.txt objdump.txt)" ''
+}
+
 test_an_exception_passes_through_a_timed_function() {
 	needs uprobes
 	g++ -O2 -g -x c++ - -o thrower <<-'EOF'
