@@ -32,8 +32,8 @@ expect_working() {
 	COMP_WORDS=(perf-bpf rep) COMP_CWORD=1
 	_perf_bpf perf-bpf rep perf-bpf
 	expect_equal commands "${COMPREPLY[*]}" "report repair"
-	COMP_WORDS=(perf-bpf record --max) COMP_CWORD=2
-	_perf_bpf perf-bpf --max record
+	COMP_WORDS=(perf-bpf record --max-s) COMP_CWORD=2
+	_perf_bpf perf-bpf --max-s record
 	expect_equal options "${COMPREPLY[*]}" --max-size
 
 	cat >filter.c <<-SOURCE
