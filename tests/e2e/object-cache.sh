@@ -113,5 +113,6 @@ test_a_precompiled_header_gives_the_same_program() {
 		record -v -e a.c "$CALLS" 70
 		expect_samples perf_bpf_probe:hit $((70 / step))
 	done
-	expect_match 'running .* -include-pch ' <(grep running err | tail -n 1)
+	grep running err | tail -n 1 >last-command
+	expect_match ' -include-pch ' last-command
 }

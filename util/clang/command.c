@@ -47,8 +47,9 @@ char *command__find_program(const char *name)
 	for (char *rest = folders; rest && !found;) {
 		const char *folder = strsep(&rest, ":");
 		char *path = text__printf("%s/%s", *folder ? folder : ".", name);
+		struct stat st;
 
-		if (path && !access(path, X_OK))
+		if (path && !stat(path, &st) && S_ISREG(st.st_mode) && !access(path, X_OK))
 			found = realpath(path, NULL);
 		free(path);
 	}

@@ -195,9 +195,12 @@ static bool add_file(const struct object_cache *cache, const char *path, struct 
 	const size_t start = inputs->len;
 	int fd = file__open_regular(path);
 	struct stat st;
-	const bool ok = fd >= 0 && !file__read_fd(fd, ENTRY_SIZE_MAX, inputs) && !fstat(fd, &st) &&
-			!may_have_changed(cache, path, &st);
+	bool ok = fd >= 0 && !file__read_fd(fd, ENTRY_SIZE_MAX, inputs) && !fstat(fd, &st) &&
+		  !may_have_changed(cache, path, &st);
 
+	/* clang's own headers look only for others of their own names, which add_rivals() sees. */
+	ok = ok && (strstr(path, "/lib/clang/") ||
+		    !depends_on_more(inputs->data + start, inputs->len - start));
 	file__close(&fd);
 	buf__add_u64(inputs, inputs->len - start);
 	return ok;
@@ -309,7 +312,8 @@ void object_cache__store(const struct object_cache *cache, const char *rule,
 			words__add_once(&files, word);
 	}
 	if (!words.failed && !files.failed && read_inputs(cache, &files, &inputs) &&
-	    !depends_on_more(inputs.data, inputs.len) && source_is_unchanged(cache->request))
+	    !depends_on_more(cache->key.data, cache->key.len) &&
+	    source_is_unchanged(cache->request))
 		write_entry(cache, (const struct buf *[]){ &files, &inputs, image, messages });
 	buf__exit(&words);
 	buf__exit(&files);
