@@ -37,8 +37,11 @@ own_part() {
 		as_root tests/run tests/unit/*.c \
 			tests/e2e/{layout,record,record-events,record-targets,libbpf-dialect,output,report}.sh
 		;;
+	unsanitized)
+		as_root tests/run tests/e2e/{install,zz-many-programs,limits,record-input,record,output}.sh
+		;;
 	sanitized)
-		build SANITIZE=1 O="$BUILD/asan" LIBPERF_DIR="$BUILD/libperf-src" test-programs
+		build CFLAGS='-O1 -g' SANITIZE=1 O="$BUILD/asan" LIBPERF_DIR="$BUILD/libperf-src" test-programs
 		# One builds a binary of its own, and the other is all teardown.
 		mapfile -t files < <(printf '%s\n' tests/e2e/*.sh | grep -v 'install\|many-programs')
 		as_root BUILD="$BUILD/asan" tests/run tests/unit/*.c "${files[@]}"
@@ -51,6 +54,10 @@ own_part() {
 		for linter in format tidy shell; do
 			check "lint: $linter" build -k "lint-$linter"
 		done
+		;;
+	[1-9]*.*-basics)
+		as_root tests/run-vm "${1%-basics}" 'tests/vm/machine.sh:descendants|skipped_hits|asleep' \
+			tests/vm/{accounting,gate,kprobes,off-cpu,spans,stacks,uprobe-insns,usdt}.sh
 		;;
 	[1-9]*.* | newest) as_root tests/run-vm "$1" ;;
 	*) echo "there is no part $1" && return 2 ;;
@@ -94,7 +101,7 @@ run_parts() {
 	trap 'rm -rf "$logs"' EXIT
 	for name; do
 		case $name in
-		tests | basics | sanitized | viewers | *-tests) in_turn+=("$name") ;;
+		tests | basics | *sanitized | viewers | *-tests) in_turn+=("$name") ;;
 		*) beside+=("$name") ;;
 		esac
 	done
