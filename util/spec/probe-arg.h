@@ -39,15 +39,15 @@ struct probe_arg_type {
 #define PROBE_FORMAT_STRING '"'
 
 struct perf_probe_arg {
-	const char *text; /* as it was written */
-	const char *name; /* NULL without NAME= */
-	enum probe_arg_kind kind;
-	const char *var; /* the variable or the register, without its $ or % */
+	const char *text;		     /* as it was written */
+	const char *name;		     /* NULL without NAME= */
+	const char *var;		     /* the variable or the register, without its $ or % */
+	const struct perf_probe_arg *length; /* the LENGTH of :string(LENGTH), or NULL */
 	struct probe_arg_step steps[PROBE_ARG_STEPS_MAX];
 	u32 nr_steps;
 	u32 number; /* the N of $argN, from 1; or the constant */
+	enum probe_arg_kind kind;
 	struct probe_arg_type type;
-	const struct perf_probe_arg *length; /* the LENGTH of :string(LENGTH), or NULL */
 	bool user;
 };
 
