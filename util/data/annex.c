@@ -8,7 +8,10 @@
 #define BODY_MAX    GiB
 #define UNPACK_STEP (256 * KiB)
 
-/* A record carries at most this. perf 7.3 refuses one of that type with less than 80 bytes. */
+/*
+ * A record carries one piece of a series, of at most PIECE_MAX bytes. Short pieces are padded,
+ * because perf 7.3 refuses a PERF_RECORD_HEADER_EVENT_TYPE of less than 80 bytes.
+ */
 #define PIECE_MAX	 (63 * KiB)
 #define PIECE_ROOM_LEAST 48
 
@@ -21,7 +24,10 @@ struct annex_record {
 	struct perf_event_header header;
 	u64 magic;
 	u64 size;
-	/* The piece follows, with padding. A last u64 is the size of its series' records so far. */
+	/*
+	 * The padded piece follows, then a u64: the total size of the series' records up to and
+	 * including this one.
+	 */
 };
 
 static const char *const titles[NR_ANNEX_KINDS] = {
@@ -115,7 +121,7 @@ int annexes__read_file(struct annexes *annexes, struct data_input *input, struct
 	return 0;
 }
 
-/* Takes what follows the record's header. */
+/* Appends a record's piece to the series. @cur starts after the perf_event_header. */
 static int take_piece(struct annexes *annexes, struct data_input *input, struct cursor *cur,
 		      u64 offset)
 {
@@ -153,7 +159,7 @@ int annexes__read_closing(struct annexes *annexes, struct data_input *input, str
 	piece = malloc(UINT16_MAX);
 	if (!piece)
 		return error__nomem(err);
-	/* Whatever else is there is met in its turn, with the other records. */
+	/* Stop at any other record. The reader will reach it in file order. */
 	for (at = input->size - size;
 	     !ret && pread(input->fd, &first, sizeof(first), at) == sizeof(first) &&
 	     first.header.type == PERF_RECORD_HEADER_EVENT_TYPE && first.magic == ANNEX_MAGIC &&
@@ -165,7 +171,7 @@ int annexes__read_closing(struct annexes *annexes, struct data_input *input, str
 	return ret ? error__nomem(err) : 0;
 }
 
-/* Gives -EBADMSG unless @frame is whole, with the right checksum. */
+/* Decompresses @frame into @body. Returns -EBADMSG if it is truncated or its checksum is wrong. */
 static int unpack(struct cursor frame, struct buf *body)
 {
 	ZSTD_inBuffer in = { frame.at, frame.left, 0 };

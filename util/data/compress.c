@@ -6,12 +6,14 @@
 
 #include "util/data/format.h"
 
-/* Each piece becomes one record, which holds under 64 KiB even if nothing was saved. */
+/* Each piece becomes one record, which stays under 64 KiB even if the data does not compress. */
 #define PIECE_SIZE (63 * KiB)
 /* A record's header, zstd's frame header, and its block headers, with room to spare. */
 #define PIECE_OVERHEAD 512
 
-/* The buffer that perf unpacks one record into. perf 7.3 wants a multiple of 4 KiB. */
+/*
+ * The size of the buffer that perf decompresses a record into. perf 7.3 needs a multiple of 4 KiB.
+ */
 #define UNPACK_BUFFER_SIZE (128 * KiB)
 
 /* perf writes this version, and hotspot reads no other. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Packs records into COMPRESSED records, which together hold one zstd stream. */
+/* Compresses records into PERF_RECORD_COMPRESSED records, which together hold one zstd stream. */
 #ifndef UTIL_DATA_COMPRESS_H
 #define UTIL_DATA_COMPRESS_H
 
@@ -13,12 +13,15 @@ struct ZSTD_CCtx_s;
 struct ZSTD_CCtx_s *compressor__new(int level);
 void compressor__delete(struct ZSTD_CCtx_s *compressor);
 
-/* Adds records to @out from which a reader gets all @len bytes back. Failure sets out->failed. */
+/*
+ * Compresses @len bytes of @data and appends the records to @out. The stream is flushed, so a
+ * reader can decompress all of @data from them. Failure sets @out->failed.
+ */
 void compressor__pack(struct ZSTD_CCtx_s *compressor, const void *data, size_t len,
 		      struct buf *out);
-/* The most that @len bytes can take once packed. */
+/* Returns the most bytes that compressor__pack() can produce from @len bytes. */
 size_t compressor__bound(size_t len);
-/* The COMPRESSED feature. */
+/* Fills @section with the HEADER_COMPRESSED feature. */
 void compressor__describe(struct buf *section, int level, u32 ratio);
 
 #endif

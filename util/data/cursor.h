@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Reads untrusted bytes in order. A read past the end gives zeroes and sets @failed for good, so
- * that a series of reads needs one check, at its end.
+ * A bounds-checked reader of untrusted bytes. A read past the end returns zeroes and sets @failed,
+ * which stays set. A series of reads therefore needs only one check, at its end.
  */
 #ifndef UTIL_DATA_CURSOR_H
 #define UTIL_DATA_CURSOR_H
@@ -21,7 +21,7 @@ static inline struct cursor cursor__new(const void *data, size_t size)
 	return (struct cursor){ .at = data, .left = size };
 }
 
-/* Returns the next @size bytes, or NULL. */
+/* Consumes @size bytes and returns a pointer to them, or NULL if fewer are left. */
 static inline const void *cursor__take(struct cursor *cur, u64 size)
 {
 	const char *start = cur->at;
@@ -41,7 +41,7 @@ static inline const void *cursor__array(struct cursor *cur, u64 nr, size_t item_
 	return cursor__take(cur, nr > cur->left ? UINT64_MAX : nr * item_size);
 }
 
-/* A little-endian number of up to 8 bytes. */
+/* Reads a little-endian number of @size bytes, at most 8. */
 static inline u64 cursor__number(struct cursor *cur, size_t size)
 {
 	const void *bytes = cursor__take(cur, size);
@@ -62,13 +62,13 @@ static inline u64 cursor__u64(struct cursor *cur)
 	return cursor__number(cur, sizeof(u64));
 }
 
-/* A string that ends in a NUL. Gives "" on failure. */
+/* Reads a NUL-terminated string. Returns "" on failure. */
 static inline const char *cursor__cstring(struct cursor *cur)
 {
 	return cursor__take(cur, (cur->left ? strnlen(cur->at, cur->left) : 0) + 1) ?: "";
 }
 
-/* A feature section's string: a u32 size, then that many bytes with a NUL among them. */
+/* Reads a feature section's string: a u32 size, then that many bytes, which include a NUL. */
 static inline const char *cursor__string(struct cursor *cur)
 {
 	u32 size = cursor__u32(cur);

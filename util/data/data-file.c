@@ -23,7 +23,7 @@ static int refuse_planted(const char *path, const char *what, struct error *err)
 	return error__hint(err, "remove it, or name another file with -o");
 }
 
-/* The length of @path up to and with its last slash. */
+/* Returns the length of @path up to and including its last slash. */
 static int dir_length(const char *path)
 {
 	return basename(path) - path;
@@ -45,7 +45,7 @@ static int follow_link(struct data_file *out, int link_fd, struct error *err)
 	return 0;
 }
 
-/* A link in /proc to a pipe or socket, which is what /dev/stdout and >(COMMAND) lead to. */
+/* Detects a /proc link to a pipe or socket, such as /dev/stdout and >(COMMAND) resolve to. */
 static bool is_fd_link(const char *path, int link_fd, struct stat *st)
 {
 	struct statfs fs;
@@ -59,7 +59,7 @@ static bool is_fd_link(const char *path, int link_fd, struct stat *st)
 	return true;
 }
 
-/* Sets @st to what is at the end of the links. Its mode is 0 if nothing is. */
+/* Follows the symbolic links at @out->target. Fills @st, with a mode of 0 if no file is there. */
 static int resolve(struct data_file *out, struct stat *st, struct error *err)
 {
 	for (int links = 0; links < LINKS_MAX; links++) {
@@ -115,7 +115,7 @@ static int open_special(struct data_file *out, const struct stat *seen, struct e
 	return 0;
 }
 
-/* Finds out now, before the workload starts, what would make the commit fail. */
+/* Fails now, before the workload starts, if the commit could not rename a file to PATH.old. */
 static int check_old(const struct data_file *out, struct error *err)
 {
 	char *old = text__printf("%s.old", out->target);
@@ -172,7 +172,7 @@ int data_file__open(struct data_file *out, const char *path, struct error *err)
 		return error__hint(err, "name a place that can be written with -o");
 	}
 	out->temp = temp;
-	/* Tells repair that the file is in use. */
+	/* The lock tells 'perf bpf repair' that the file is still being written. */
 	flock(out->fd, LOCK_EX | LOCK_NB);
 	return 0;
 }
@@ -188,7 +188,7 @@ int data_file__commit(struct data_file *out, struct error *err)
 	old = text__printf("%s.old", out->target);
 	if (!old)
 		ret = error__nomem(err);
-	/* ENOENT: another run in this folder has just moved it. */
+	/* ENOENT means that another run in this directory has just renamed the file. */
 	else if (!lstat(out->target, &st) && st.st_size && rename(out->target, old) &&
 		 errno != ENOENT)
 		ret = error__sys(err, errno, "cannot keep the earlier recording as %s", old);
@@ -202,7 +202,7 @@ int data_file__commit(struct data_file *out, struct error *err)
 	return ret;
 }
 
-/* By where the file is now: another run in this folder moves it to PATH.old. */
+/* @now is the file's current path, since another run may have renamed it to PATH.old. */
 static int give_final_name(struct data_file *out, const char *now)
 {
 	if (rename(now, out->final))

@@ -4,8 +4,8 @@
 #include "util/data/cursor.h"
 
 struct deferring_thread {
-	held_samples waiting; /* all with one cookie */
-	/* The last user part is kept, since samples of the same kernel entry can follow it. */
+	held_samples waiting; /* samples that wait for the same cookie */
+	/* The last user callchain is kept, since more samples of that kernel entry can follow. */
 	u64 cookie;
 	VEC(u64) ips;
 };
@@ -48,7 +48,10 @@ int deferred__hold(struct deferred *deferred, const struct sample *sample,
 
 	if (!thread)
 		return -ENOMEM;
-	/* With a new cookie the thread has been in user space, so what they wait for was lost. */
+	/*
+	 * A new cookie means that the thread has been in user space since. The user callchain of
+	 * the waiting samples was therefore lost.
+	 */
 	if (thread->waiting.nr &&
 	    cookie_of(&thread->waiting.items[0]->sample) != cookie_of(sample) &&
 	    release(deferred, thread))
@@ -108,7 +111,7 @@ int deferred__next(struct deferred *deferred, struct sample *sample, u64 *offset
 	*sample = deferred->given->sample;
 	found = thread->cookie == cookie_of(sample);
 	sample->deferred = false;
-	sample->nr_callchain -= 2; /* the mark and the cookie */
+	sample->nr_callchain -= 2; /* CONTEXT_USER_DEFERRED and the cookie */
 	if (!found) {
 		deferred->nr_missing++;
 		return 0;

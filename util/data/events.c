@@ -8,7 +8,10 @@
 
 #include "util/spec/event-names.h"
 
-/* Of @field, which follows @before in a sample, and is ahead of @after in other records. */
+/*
+ * Returns the position of @field. @before has the fields that precede it in a sample, and @after
+ * those that follow it in the sample_id of other records.
+ */
 static struct record_word place_word(const struct perf_event_attr *attr, u64 field, u64 before,
 				     u64 after)
 {

@@ -51,7 +51,7 @@ int read_features__load(struct read_features *features, struct data_input *input
 	int ret = 0;
 
 	features->bits = bits;
-	/* Newer features have higher bits, so their entries come after all of these. */
+	/* Unknown features have higher bits, so their index entries follow the known ones. */
 	for (int i = 0; !ret && i < HEADER_LAST_FEATURE; i++) {
 		if (!read_features__has(features, i))
 			continue;
@@ -59,7 +59,7 @@ int read_features__load(struct read_features *features, struct data_input *input
 		if (!ret) {
 			memcpy(&section, bytes.data, sizeof(section));
 			features->places[i] = section;
-			/* Of a section that we skip, only see that its end is there. */
+			/* For an unused section, only check that it ends inside the file. */
 			if (!kinds[i].used)
 				section = (struct perf_file_section){ section.offset + section.size,
 								      0 };

@@ -7,17 +7,17 @@
 #include "util/data/events.h"
 #include "util/data/input.h"
 
-/* All zeroes is an empty set. */
+/* A zeroed struct is an empty set. */
 struct read_features {
-	struct buf of[HEADER_LAST_FEATURE]; /* the sections that something here uses */
+	struct buf of[HEADER_LAST_FEATURE]; /* contents; a file's unused sections are not loaded */
 	struct perf_file_section places[HEADER_LAST_FEATURE];
-	u64 bits; /* all that the file has, up to bit 63 */
+	u64 bits; /* a bit for each feature in the file, up to bit 63 */
 };
 
-/* Loads the sections named in @bits, whose index is at @index_offset. Moves the file's offset. */
+/* Loads the sections named in @bits, whose index is at @index_offset. Moves the file position. */
 int read_features__load(struct read_features *features, struct data_input *input, u64 bits,
 			u64 index_offset, struct error *err);
-/* Gives the events their names, groups and formats, from whatever sections have been loaded. */
+/* Sets the names, groups and tracepoint formats of @events from the loaded sections. */
 int read_features__apply(const struct read_features *features, struct data_input *input,
 			 struct data_events *events, struct error *err);
 void read_features__exit(struct read_features *features);

@@ -54,7 +54,10 @@ static void add_sized(struct buf *section, const char *text)
 	buf__add(section, text, strlen(text));
 }
 
-/* Whether @event is the first of its system, or with @and_id the first with its format. */
+/*
+ * Returns whether @event is the first in @events of its tracepoint system. With @and_id, returns
+ * whether it is the first with its tracepoint ID.
+ */
 static bool is_first(const written_events_t *events, const struct written_event *event, bool and_id)
 {
 	for (const struct written_event *other = events->items; event->system && other < event;

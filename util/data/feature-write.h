@@ -12,7 +12,7 @@ struct written_event {
 	struct perf_event_attr attr;
 	VEC(u64) ids;
 	const char *name;
-	const char *system; /* of a tracepoint, with its format; else NULL */
+	const char *system; /* a tracepoint's system, set together with @format; else NULL */
 	const char *format;
 };
 
@@ -25,18 +25,18 @@ struct tracing_files {
 	const char *printk_formats; /* the strings that tracepoints record by address */
 };
 
-/* All zeroes is an empty set. An empty section is left out. */
+/* A zeroed struct is an empty set. Empty sections are not written. */
 struct feature_sections {
 	struct buf of[HEADER_LAST_FEATURE];
-	struct buf annexes; /* by annex__add() */
+	struct buf annexes; /* filled by annex__add() */
 };
 
 void feature__add_string(struct buf *section, const char *text);
 void feature__add_event_desc(struct buf *section, const written_events_t *events);
-/* @cpumode is PERF_RECORD_MISC_USER or _KERNEL. */
+/* Adds the build ID @id of the file @name. @cpumode is PERF_RECORD_MISC_USER or _KERNEL. */
 void feature__add_build_id(struct buf *section, const char *name, u16 cpumode, const u8 *id,
 			   u8 size);
-/* The formats of the tracepoints among @events. */
+/* Fills @section with HEADER_TRACING_DATA: the formats of the tracepoints among @events. */
 void feature__add_tracing_data(struct buf *section, const written_events_t *events,
 			       const struct tracing_files *files);
 

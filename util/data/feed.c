@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/data/feed.h"
 
-/* A pipe has no size, and is never read ahead: that could block, and keep us from ending. */
+/*
+ * The smallest input that is read ahead. A pipe has a size of 0 and is never read ahead, because
+ * the thread could block in read() and keep the process from exiting.
+ */
 #define READ_AHEAD_FROM (2 * MiB)
 
 static int fill_coming(void *arg, struct error *err)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A recording's records in time order. From a large file, a second thread reads a batch ahead. */
+/*
+ * Delivers a recording's records in time order. For a large file, a second thread reads the next
+ * batch while the caller works on the current one.
+ */
 #ifndef UTIL_DATA_FEED_H
 #define UTIL_DATA_FEED_H
 
@@ -11,22 +14,22 @@
 #define CACHE_LINE	       64
 
 /*
- * Set order.reader, and leave the rest zero. Until the end, the reader's
- * counts are not ours to read.
+ * To initialize, set order.reader and leave the rest zero. The reading thread may update the
+ * reader's counters, so do not read them before the feed has ended.
  */
 struct feed {
 	struct batch batch;
-	size_t next; /* in @batch */
+	size_t next; /* index of the next record in @batch */
 	bool ended;
 	bool reads_ahead;
 
-	/* The other thread's, in cache lines of their own. */
+	/* The reading thread uses the members below, which are in separate cache lines. */
 	struct job_thread thread;
 	struct batch coming;
 	struct order order;
 };
 
-/* Gives 1 if there is a new batch, or 0 at the end. */
+/* Replaces the current batch. Returns 1, or 0 at the end of the recording, or a negative errno. */
 int feed__refill(struct feed *feed, struct error *err);
 void feed__exit(struct feed *feed);
 
@@ -35,7 +38,10 @@ static inline bool feed__is_drained(const struct feed *feed)
 	return feed->next == feed->batch.records.nr;
 }
 
-/* Gives 1 and the next record, which lasts until the next call; or 0 at the end. */
+/*
+ * Sets @record to the next record, which is valid until the next call. Returns 1, or 0 at the end
+ * of the recording, or a negative errno.
+ */
 static inline int feed__next(struct feed *feed, const struct timed_record **record,
 			     struct error *err)
 {
@@ -44,7 +50,7 @@ static inline int feed__next(struct feed *feed, const struct timed_record **reco
 	if (ret <= 0)
 		return ret;
 	*record = &feed->batch.records.items[feed->next++];
-	/* The records are in the other core's cache, or in none. */
+	/* Prefetch, because the records are in the reading thread's CPU cache or in none. */
 	if (feed->next + FEED_PREFETCH_DISTANCE < feed->batch.records.nr) {
 		const char *later = (const char *)(*record)[FEED_PREFETCH_DISTANCE].record.data;
 

@@ -23,7 +23,7 @@
 #define VDSO_NAME	"[vdso]"
 #define UPROBES_NAME	"[uprobes]"
 
-/* The fields of one word each that a sample starts with. */
+/* The fields at the start of a sample, each of which is one u64. */
 #define SAMPLE_LEADING_FIELDS                                                           \
 	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | \
 	 PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |  \
@@ -42,25 +42,25 @@ struct perf_pipe_header {
 struct perf_file_header {
 	u64 magic;
 	u64 size;
-	u64 attr_size; /* of one attr and the section of IDs that follows it */
+	u64 attr_size; /* the size of one attr plus the perf_file_section of its IDs */
 	struct perf_file_section attrs;
 	struct perf_file_section data;
 	struct perf_file_section event_types; /* unused */
 	u64 features[4];		      /* a bit for each enum perf_feature in the index */
 };
 
-/* The kernel's and perf's, but newer than the oldest headers that we build with. */
+/* Values from the kernel and perf that the oldest supported headers lack. */
 #define RECORD_CALLCHAIN_DEFERRED 22
 #define RECORD_COMPRESSED2	  83
 #define CONTEXT_USER_DEFERRED	  ((u64)-640)
 
 /*
- * A PERF_RECORD_LOST with this in its id field counts lost records of forks, names and maps, and no
- * samples. The kernel's IDs start at 1. A file may have any number of them, which add up.
+ * A PERF_RECORD_LOST with this ID counts lost tracking records (FORK, COMM, MMAP), not samples. The
+ * kernel's IDs start at 1. If a file has several such records, their counts add up.
  */
 #define LOST_TRACKING_ID 0
 
-/* perf keeps adding to these, so no number here or after is free for data of our own. */
+/* perf keeps adding features, so we cannot use any feature number for our own data. */
 enum perf_feature {
 	HEADER_TRACING_DATA = 1,
 	HEADER_BUILD_ID,

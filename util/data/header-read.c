@@ -14,7 +14,7 @@ static int add_attrs(const struct perf_file_header *header, struct data_input *i
 {
 	const size_t entry_size = header->attr_size;
 	const size_t attr_size = entry_size - sizeof(struct perf_file_section);
-	/* No two events share IDs, so all of them together fit in the file. */
+	/* No two events share IDs, so all ID sections together cannot exceed the file's size. */
 	u64 room = input->size;
 	struct buf ids = {};
 	int ret = 0;
@@ -59,7 +59,7 @@ static int read_attrs(const struct perf_file_header *header, struct data_input *
 	return ret;
 }
 
-/* A recorder of ours that was killed has left an index of the features that it knew first. */
+/* Loads the features in struct early_index, for a file whose recorder was killed. */
 static int load_early_features(struct data_input *input, struct read_features *features,
 			       struct error *err)
 {
@@ -98,13 +98,13 @@ int header__read_file(struct perf_file_header *header, struct data_input *input,
 		return data_input__give_up(input, offsetof(struct perf_file_header, data),
 					   "the records lie outside the file", err);
 
-	/* A file that ends among its records is reported when they have been read. */
+	/* A file that is truncated within its records is reported after they have been read. */
 	if (data->size && data->size <= input->size - data->offset)
 		ret = read_features__load(features, input, header->features[0],
 					  data->offset + data->size, err);
 	else
 		ret = load_early_features(input, features, err);
-	/* Likewise, the annexes of such a file are not the damage to tell of. */
+	/* Skip the annexes of such a file, so that the truncation is the damage reported. */
 	if (!ret && data->size <= input->size - data->offset)
 		ret = annexes__read_file(annexes, input, err);
 	if (ret)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The header of a recording that is being read, and the parts of a file that it points at. */
+/* Reads the header of a recording, and the sections of a file that the header points at. */
 #ifndef UTIL_DATA_HEADER_READ_H
 #define UTIL_DATA_HEADER_READ_H
 
@@ -9,7 +9,10 @@
 /* Reads the magic and the size, which files and pipes both start with. */
 int header__read_start(struct perf_file_header *header, struct data_input *input,
 		       struct error *err);
-/* Reads the rest of a file's header, its events and its features. Stops at the first record. */
+/*
+ * Reads the rest of a file's @header, then its @events, @features and @annexes. Leaves the file
+ * position at the first record.
+ */
 int header__read_file(struct perf_file_header *header, struct data_input *input,
 		      struct data_events *events, struct read_features *features,
 		      struct annexes *annexes, struct error *err);

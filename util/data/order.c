@@ -4,13 +4,15 @@
 #include <string.h>
 
 #define CHUNK_SIZE WINDOW_SIZE
-/* For a file without rounds. Past this, the older half of what is held is let go. */
+/*
+ * The memory limit, for a file without rounds. Above it, the older half of the queue is released.
+ */
 #define MAX_CHUNKS (GiB / CHUNK_SIZE)
 
-/* A batch from a file is worth a change of threads. One from a pipe ends with each round. */
+/* A batch from a file is large enough to be worth a thread switch. From a pipe, it is one round. */
 #define BATCH_CHUNKS 6
 
-/* Holds records, until the latest of them has been returned. */
+/* Memory for records. A chunk is reused once its newest record has been consumed. */
 struct order_chunk {
 	struct order_chunk *next;
 	u64 latest;
@@ -48,7 +50,10 @@ static char *lend_chunk(void *arg)
 	return (char *)order->lent->data;
 }
 
-/* Returns a copy of @data in a chunk, or NULL. Only packed records were not read into one. */
+/*
+ * Copies @data into a chunk, and returns the copy or NULL. This is for decompressed records, since
+ * the stream reads the others straight into a chunk.
+ */
 static const union perf_event *copy_record(struct order *order, const union perf_event *data)
 {
 	size_t size = data->header.size;
@@ -88,7 +93,7 @@ static void move_chunk(struct order_chunk **from, struct order_chunk **to)
 	*to = chunk;
 }
 
-/* Gives @batch the chunks that the queue has no records in. */
+/* Moves to @batch the chunks that hold no queued record. */
 static void pass_chunks(struct order *order, struct batch *batch)
 {
 	for (struct order_chunk **link = &order->chunks; *link;) {
@@ -111,7 +116,7 @@ static size_t end_of_run(const struct timed_record *items, size_t at, size_t nr)
 	return at;
 }
 
-/* Merges each two neighbouring runs of @from into @to, and returns how many runs that makes. */
+/* Merges each pair of adjacent sorted runs in @from into @to. Returns the number of runs in @to. */
 static size_t merge_runs(const struct timed_record *from, struct timed_record *to, size_t nr)
 {
 	size_t runs = 0;
@@ -119,7 +124,7 @@ static size_t merge_runs(const struct timed_record *from, struct timed_record *t
 	for (size_t a = 0; a < nr; runs++) {
 		size_t mid = end_of_run(from, a, nr), b = mid, end = end_of_run(from, mid, nr);
 
-		/* Without a branch, since which CPU comes next cannot be predicted. */
+		/* Branchless, because which CPU's record comes next is unpredictable. */
 		while (a < mid && b < end) {
 			bool second = from[b].time < from[a].time;
 
@@ -134,7 +139,7 @@ static size_t merge_runs(const struct timed_record *from, struct timed_record *t
 	return runs;
 }
 
-/* Each ring's records are in order already, so a few passes of a stable merge do it. */
+/* Each ring buffer's records are already sorted, so a few passes of a stable merge suffice. */
 static int sort_queue(struct order *order)
 {
 	size_t nr = order->queue.nr, runs = end_of_run(order->queue.items, 0, nr) == nr ? 1 : 2;
@@ -153,7 +158,7 @@ static int sort_queue(struct order *order)
 	return 0;
 }
 
-/* Moves the records up to @time to @batch, and at least @at_least of them. */
+/* Moves the queued records up to @time to @batch, but no fewer than @at_least records. */
 static int release(struct order *order, struct batch *batch, u64 time, size_t at_least)
 {
 	timed_records *queue = &order->queue;
@@ -191,7 +196,9 @@ static int take_record(struct order *order, struct batch *batch, const struct re
 	}
 	if (type < PERF_RECORD_USER_TYPE_START)
 		event = data_events__of_record(events, record->data);
-	/* Where only samples have times, they would be sorted away from their mappings. */
+	/*
+	 * Without sample_id_all, only samples have times. Sorting would part them from their MMAPs.
+	 */
 	if (event && events->list.items[0]->attr.sample_id_all)
 		time = record_word__read(event->time_word, record->data);
 	if (!time || time == UINT64_MAX)

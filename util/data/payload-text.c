@@ -6,11 +6,11 @@
 #include "util/base/put.h"
 #include "util/base/text.h"
 
-/* Farther than a 16-bit offset and a 16-bit count of words can reach. */
+/* Larger than anything that a 16-bit offset plus a 16-bit count of words can reach. */
 #define PADDED_SIZE MiB
 #define MAX_WIDTH   64
 
-/* Text, and then one field unless @field is NULL. */
+/* Prints literal text, and then one field unless @field is NULL. */
 struct print_step {
 	const char *text;
 	size_t text_len;
@@ -18,18 +18,18 @@ struct print_step {
 	char conversion;
 	char fill;
 	u8 width;
-	u8 size; /* that the conversion takes */
+	u8 size; /* the argument's size in bytes, from the length modifier */
 };
 
 struct print_plan {
 	const struct tep_event *format;
-	VEC(struct print_step) steps; /* none if the format is left to libtraceevent */
+	VEC(struct print_step) steps; /* empty if libtraceevent must print this format */
 };
 
 static const struct tep_format_field *plain_field(struct tep_event *format,
 						  const struct tep_print_arg *arg)
 {
-	/* System calls cast each argument so, which changes nothing. */
+	/* System call formats cast each argument to unsigned long, which changes nothing. */
 	if (arg->type == TEP_PRINT_TYPE && strcmp(arg->typecast.type, "unsigned long") == 0)
 		arg = arg->typecast.item;
 	if (arg->type == TEP_PRINT_FIELD)
@@ -37,7 +37,7 @@ static const struct tep_format_field *plain_field(struct tep_event *format,
 	return arg->type == TEP_PRINT_STRING ? tep_find_field(format, arg->string.string) : NULL;
 }
 
-/* Reads what follows a %, and returns its end, or NULL if it is not one that we do. */
+/* Parses the conversion at @p, after a %. Returns its end, or NULL if it is unsupported. */
 static const char *plan_conversion(struct print_step *step, const char *p)
 {
 	static const struct {
@@ -149,7 +149,7 @@ static bool follow_plan(const struct print_plan *plan, const struct sample *samp
 	return true;
 }
 
-/* libtraceevent trusts the data, so it gets a copy with zeroes behind it. */
+/* libtraceevent does not check bounds, so it gets a copy of the data that is padded with zeroes. */
 static bool ask_library(struct payload_text *text, const struct sample *sample, struct buf *out)
 {
 	struct tep_event *format = sample->event->format;
@@ -167,7 +167,7 @@ static bool ask_library(struct payload_text *text, const struct sample *sample, 
 		trace_seq_init(&text->seq);
 	}
 	record.data = memcpy(text->padded, sample->raw, sample->raw_size);
-	/* It picks the format by common_type. */
+	/* libtraceevent picks the format by the common_type field. */
 	memcpy(record.data, &id, sizeof(id));
 	trace_seq_reset(&text->seq);
 	tep_print_event(format->tep, &text->seq, &record, "%s", TEP_PRINT_INFO);

@@ -7,7 +7,7 @@ u64 payload__number(const u8 *data, size_t size, bool is_signed)
 {
 	u64 value = 0;
 
-	/* The common sizes apart, so that each is one load. */
+	/* Constant sizes let the compiler turn the common cases into a single load. */
 	if (size == sizeof(u64))
 		memcpy(&value, data, sizeof(u64));
 	else if (size == sizeof(u32))
@@ -35,7 +35,7 @@ bool payload__field(const struct sample *sample, const struct tep_format_field *
 		if (start + len > sample->raw_size)
 			return false;
 	} else if (!len) {
-		/* A flexible array takes the rest. */
+		/* A flexible array extends to the end of the raw data. */
 		len = sample->raw_size - start;
 	}
 	*bytes = (struct field_bytes){ sample->raw + start, len };
@@ -54,7 +54,10 @@ bool payload__is_whole(const struct sample *sample)
 	return true;
 }
 
-/* A constant or a field, as libtraceevent reads it. All else gives 1, which is safe anywhere. */
+/*
+ * Evaluates a constant or a field as libtraceevent would. Any other expression yields 1, which is
+ * safe both as a divisor and as a length.
+ */
 static u64 simple_value(const struct sample *sample, const struct tep_print_arg *arg)
 {
 	const struct tep_format_field *field;
@@ -87,7 +90,7 @@ static bool is_safe(const struct sample *sample, const struct tep_print_arg *arg
 	case TEP_PRINT_SYMBOL:
 		return is_safe(sample, arg->symbol.field);
 	case TEP_PRINT_OP:
-		/* Only one side of a condition is evaluated, often to guard against just this. */
+		/* Check only the condition of ?:, which often guards a division in a branch. */
 		if (arg->op.op[0] == '?')
 			return is_safe(sample, arg->op.left);
 		if ((arg->op.op[0] == '/' || arg->op.op[0] == '%') &&

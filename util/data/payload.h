@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The fields in a tracepoint's raw data. */
+/* Bounds-checked access to the fields in a tracepoint sample's raw data (PERF_SAMPLE_RAW). */
 #ifndef UTIL_DATA_PAYLOAD_H
 #define UTIL_DATA_PAYLOAD_H
 
@@ -15,23 +15,29 @@ struct field_bytes {
 	size_t len;
 };
 
-/* False if the field, or what a dynamic one points at, lies outside the sample's raw data. */
+/*
+ * Points @bytes at the value of @field in @sample. Returns false if the field, or the data of a
+ * dynamic field, lies outside the raw data.
+ */
 bool payload__field(const struct sample *sample, const struct tep_format_field *field,
 		    struct field_bytes *bytes);
-/* Whether every field lies inside. @sample's event must have a format. */
+/* Returns whether every field lies inside the raw data. The event of @sample must have a format. */
 bool payload__is_whole(const struct sample *sample);
 
-/* And whether libtraceevent can print it, without dividing by 0 or following a wild length. */
+/*
+ * Like payload__is_whole(), but also checks that libtraceevent can print @sample without dividing
+ * by zero or using an absurd length.
+ */
 bool payload__is_printable(const struct sample *sample);
 
-/* A little-endian number of 1 to 8 bytes. */
+/* Reads a little-endian number of @size bytes, from 1 to 8. */
 u64 payload__number(const u8 *data, size_t size, bool is_signed);
 
-/* An array of char. libtraceevent would take one of u8 for a string too. */
+/* Returns whether @field is an array of char. Unlike libtraceevent, this excludes arrays of u8. */
 bool field__is_string(const struct tep_format_field *field);
 bool field__is_number(const struct tep_format_field *field);
 
-/* That of a symbol or an error. A recording has no other forms. */
+/* Returns how to show @field: as a symbol, as an error, or plain. Recordings have no other form. */
 static inline enum value_form field__form(const struct tep_format_field *field)
 {
 	return field__is_number(field) ? value_form__of_type(field->type) : FORM_PLAIN;

@@ -80,7 +80,7 @@ void preamble__for_file(struct buf *out, const written_events_t *events,
 	buf__exit(&index);
 }
 
-/* A record of two parts, padded. False if it is too big. */
+/* Appends a record made of @head, @body and padding. Returns false if it would be too big. */
 static bool add_record(struct buf *out, u32 type, const void *head, size_t head_len,
 		       const void *body, size_t body_len)
 {
@@ -119,8 +119,9 @@ int preamble__for_pipe(struct buf *out, const written_events_t *events,
 			add_feature_record(out, id, &sections->of[id]);
 	}
 	/*
-	 * perf would end the features with an empty one, numbered one past the last that it knows.
-	 * No number suits every reader: an older perf refuses it, and a newer one parses it.
+	 * perf ends the features with an empty one, numbered one past the last that it knows. We
+	 * omit that marker because no number suits every reader: an older perf refuses it, and a
+	 * newer perf parses it as a real feature.
 	 */
 	if (tracing->len) {
 		/* The data follows its record, and is not counted in that record's size. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* All that comes before a recording's first record, for a file and for a pipe. */
+/* Builds everything that precedes a recording's first record, in file format or pipe format. */
 #ifndef UTIL_DATA_PREAMBLE_H
 #define UTIL_DATA_PREAMBLE_H
 
@@ -8,9 +8,9 @@
 #define EARLY_INDEX_MAGIC 0x3158444946504250ULL /* "PBPFIDX1" */
 
 /*
- * The format puts the index of features after the records, where a recorder that is killed never
- * writes it. So the features known at the start lie ahead of the records, and this index of them
- * lies right after the file's header. Other readers pass over it.
+ * perf's format puts the feature index after the records, so a recorder that is killed never writes
+ * it. We therefore store the features known at the start before the records, and this index of them
+ * right after the file header. Other readers ignore it.
  */
 struct early_index {
 	u64 magic;
@@ -19,17 +19,17 @@ struct early_index {
 };
 
 /*
- * Fills @out, and @places with where each section lies. Its header is that of an unfinished file,
- * with no data and no features.
+ * Builds a file's preamble in @out, and fills @places with the location of each feature section.
+ * The header is that of an unfinished file: its data size is 0 and no feature bit is set.
  */
 void preamble__for_file(struct buf *out, const written_events_t *events,
 			const struct feature_sections *sections,
 			struct perf_file_section places[HEADER_LAST_FEATURE]);
-/* Gives -E2BIG if an event has more IDs than one record can hold. */
+/* Builds a pipe's preamble in @out. Returns -E2BIG if an event's IDs do not fit in one record. */
 int preamble__for_pipe(struct buf *out, const written_events_t *events,
 		       const struct feature_sections *sections);
 
-/* Adds an index of the sections in @places that have a size, and returns their bits. */
+/* Appends to @out an index of the non-empty sections in @places. Returns their feature bits. */
 u64 feature_index__add(struct buf *out, const struct perf_file_section places[HEADER_LAST_FEATURE]);
 
 #endif

@@ -24,7 +24,10 @@ static int take_attr_record(struct reader *reader, struct cursor *cur, struct er
 	return 0;
 }
 
-/* Takes what a file has in its header and a pipe in records, and skips what trails a record. */
+/*
+ * Handles the records in which a pipe carries attrs, features and annexes. Also consumes the data
+ * that follows a TRACING_DATA or AUXTRACE record.
+ */
 static int take_user_record(struct reader *reader, const union perf_event *record, bool in_header,
 			    struct error *err)
 {
@@ -54,7 +57,10 @@ static int take_user_record(struct reader *reader, const union perf_event *recor
 				    in_header ? &reader->features.of[HEADER_TRACING_DATA] : NULL,
 				    err);
 	case PERF_RECORD_HEADER_EVENT_TYPE:
-		/* Where the input can seek, those after the header have been read ahead. */
+		/*
+		 * If the input can seek, annexes__read_closing() has read the annexes after the
+		 * header.
+		 */
 		if ((in_header || !reader->input.size) &&
 		    annexes__take_record(&reader->annexes, &reader->input, &record->header, offset))
 			return error__nomem(err);
@@ -66,7 +72,7 @@ static int take_user_record(struct reader *reader, const union perf_event *recor
 	}
 }
 
-/* Decides what it means that the stream has stopped with @ret. */
+/* Ends reading, and classifies the stream's result @ret as a normal end, damage or an error. */
 static int end_reading(struct reader *reader, int ret, struct error *err)
 {
 	const struct stream *stream = &reader->stream;
@@ -211,7 +217,7 @@ int reader__open(struct reader **reader, const char *path, bool force, struct er
 				    "run 'perf bpf record' first, or name a recording with -i");
 		return error__code(err);
 	}
-	/* A recording names files for us to parse, so another user's takes a decision. */
+	/* A recording names files that we will parse, so another user's recording needs -f. */
 	if (!force && !is_stdin && !fstat(fd, &st) && !file__has_trusted_owner(&st)) {
 		close(fd);
 		error__set(err, EPERM, "%s belongs to neither you nor root", path);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Reads a perf.data file or pipe. Nothing in it is trusted. Damage that leaves something to read
- * is no error here: the first in the file is kept in @input.damage, and reading goes on for as long
- * as it can.
+ * Reads a perf.data file or pipe, treating its contents as untrusted. Damage is not an error as
+ * long as something is left to read. The reader keeps the earliest damage in @input.damage, and
+ * continues as far as it can.
  */
 #ifndef UTIL_DATA_READER_H
 #define UTIL_DATA_READER_H
@@ -15,33 +15,39 @@ struct reader {
 	const char *name; /* for messages */
 	struct data_input input;
 	bool is_pipe;
-	bool unfinished; /* its recorder never completed the header */
+	bool unfinished; /* the recorder never completed the file header */
 	time_t modified;
 	struct perf_file_header header;
 
-	struct data_events events; /* at least one, and all of them once the reader is open */
+	struct data_events events; /* complete once the reader is open, and never empty */
 	struct read_features features;
-	struct annexes annexes; /* from a pipe that cannot seek, the last come only at its end */
+	struct annexes annexes; /* from a pipe that cannot seek, the closing annexes arrive last */
 
-	/* What reader__next() changes, which may be on a thread of its own. */
+	/* reader__next() changes the members below, possibly on another thread. */
 	struct stream stream;
 	const union perf_event *held; /* the first record after a pipe's header */
 	bool ended;
-	u64 nr_records[PERF_RECORD_HEADER_MAX]; /* by type; at 0, of all types */
+	u64 nr_records[PERF_RECORD_HEADER_MAX]; /* counts by record type; index 0 has the total */
 };
 
 struct record {
-	const union perf_event *data; /* aligned, and header.size long */
+	const union perf_event *data; /* 8-byte aligned, and header.size bytes long */
 	u64 offset;
 };
 
-/* "-" is standard input. Unless @force, refuses a file that neither the user nor root owns. */
+/*
+ * Opens the recording at @path, where "-" is standard input. Unless @force is set, refuses a file
+ * that neither the user nor root owns. Free @reader with reader__close().
+ */
 int reader__open(struct reader **reader, const char *path, bool force, struct error *err);
-/* Takes over @fd, also on failure. @name must last as long as the reader. */
+/* Opens the recording on @fd, and owns @fd even on failure. @name must outlive the reader. */
 int reader__open_fd(struct reader **reader, int fd, const char *name, struct error *err);
 void reader__close(struct reader *reader);
 
-/* Gives 1 and the next record in file order, which lasts until the next call; or 0 at the end. */
+/*
+ * Fills @record with the next record in file order, which is valid until the next call. Returns 1,
+ * or 0 at the end of the recording, or a negative errno.
+ */
 int reader__next(struct reader *reader, struct record *record, struct error *err);
 
 static inline bool reader__has_feature(const struct reader *reader, enum perf_feature feature)
@@ -60,7 +66,7 @@ static inline int reader__for_each_annex(struct reader *reader, enum annex_kind 
 	return annexes__for_each(&reader->annexes, &reader->input, kind, fn, arg);
 }
 
-/* For a section that is one string. Gives "" if there is none. */
+/* Returns the value of a @feature that is a single string, or "" if the recording lacks it. */
 static inline const char *reader__feature_string(const struct reader *reader,
 						 enum perf_feature feature)
 {

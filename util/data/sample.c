@@ -63,7 +63,7 @@ bool sample__parse(struct sample *sample, const struct data_event *event,
 
 	if (!word)
 		return false;
-	/* Field by field, since clearing the whole struct would take longer than all the rest. */
+	/* Set each field singly: clearing the whole struct would take longer than the parsing. */
 	sample->event = event;
 	sample->cpumode = record->header.misc & PERF_RECORD_MISC_CPUMODE_MASK;
 	word += !!(type & PERF_SAMPLE_IDENTIFIER);

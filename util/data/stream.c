@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The file is read, not mapped. That serves pipes as well, and brings no SIGBUS when the file is
- * cut short under us.
+ * The input is read, not mapped. read() also works on pipes, and raises no SIGBUS if the file is
+ * truncated meanwhile.
  */
 #include "util/data/stream.h"
 
@@ -37,7 +37,7 @@ static size_t window__len(const struct window *window)
 	return window->end - window->at;
 }
 
-/* Moves what is unused to the start of @data. */
+/* Moves the unconsumed bytes to the start of @data, which becomes the window's memory. */
 static void window__slide(struct window *window, char *data)
 {
 	window->data = memmove(data, window->data + window->at, window__len(window));
@@ -45,7 +45,7 @@ static void window__slide(struct window *window, char *data)
 	window->at = 0;
 }
 
-/* Gives 1 if it has added bytes to the window, and 0 at the end of the input. */
+/* Returns 1 if it added bytes to the window, 0 at the end of the input, or a negative errno. */
 static int read_more(struct stream *stream, struct error *err)
 {
 	struct window *window = &stream->file;
@@ -103,7 +103,7 @@ static int start_unpacking(struct stream *stream, const struct perf_event_header
 	return 0;
 }
 
-/* Gives 1 and the first record of @window, or 0 if it does not hold a whole one. */
+/* Takes the first record of @window. Returns 1, 0 if the record is incomplete, or -EBADMSG. */
 static inline int cut_record(struct stream *stream, struct window *window,
 			     const union perf_event **record, struct error *err)
 {
@@ -115,7 +115,9 @@ static inline int cut_record(struct stream *stream, struct window *window,
 	memcpy(&header, start, HEADER_SIZE);
 	if (header.size < HEADER_SIZE)
 		return error__set(err, EBADMSG, "a record of %u bytes", header.size);
-	/* Types that are new to us are skipped, but none is 0 or anywhere near this high. */
+	/*
+	 * Unknown record types are skipped later, but no real type is 0 or anywhere near this high.
+	 */
 	if (!header.type || header.type > UINT16_MAX)
 		return error__set(err, EBADMSG, "a record of type %#x", header.type);
 	if (window__len(window) < header.size)

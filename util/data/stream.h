@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Cuts the data part of a file or pipe into records, and unpacks those that zstd has packed. */
+/* Splits the data section of a file or pipe into records, and decompresses zstd records. */
 #ifndef UTIL_DATA_STREAM_H
 #define UTIL_DATA_STREAM_H
 
@@ -9,7 +9,7 @@
 
 #define WINDOW_SIZE (256 * KiB)
 
-/* Bytes that have been read and not yet used. */
+/* A buffer in which the bytes from @at to @end have been read but not yet consumed. */
 struct window {
 	char *data;
 	size_t at;
@@ -18,14 +18,14 @@ struct window {
 
 struct stream {
 	int fd;
-	u64 offset; /* in the file, of the first byte not yet used */
-	u64 unread; /* how much more may be read from @fd */
+	u64 offset; /* file offset of the first byte not yet consumed */
+	u64 unread; /* how many more bytes may be read from @fd */
 	struct window file;
-	char *own; /* what @file is in, unless that is borrowed */
+	char *own; /* the memory of @file, unless that comes from @borrow */
 	/*
-	 * If set, gives the next WINDOW_SIZE aligned bytes to read into, or NULL when out of
-	 * memory. What was read into the last is left as it is, so its records need no copying to
-	 * be kept.
+	 * Optional. Called with @lender, it returns the next aligned buffer of WINDOW_SIZE bytes to
+	 * read into, or NULL when out of memory. The stream leaves the previous buffer intact, so
+	 * the lender can keep its records without copying them.
 	 */
 	char *(*borrow)(void *arg);
 	void *lender;
@@ -36,21 +36,26 @@ struct stream {
 	bool unpacking;
 	struct window unpacked;
 
-	u64 record_offset; /* of the record last returned or refused, or the one that packs it */
+	/*
+	 * File offset of the record last returned or refused, or of the compressed record around
+	 * it.
+	 */
+	u64 record_offset;
 	u64 *aligned;
 };
 
-/* Reads at most @size bytes from where @fd stands, which is @offset in the file. */
+/* Prepares to read at most @size bytes from @fd, whose current position is @offset. */
 int stream__init(struct stream *stream, int fd, u64 offset, u64 size, struct error *err);
 void stream__exit(struct stream *stream);
 
 /*
- * Gives 1 and the next record, which is aligned and lasts until the next call, or 0 at the end.
- * -ENODATA means that the input ends within a record, and -EBADMSG that no record starts here.
+ * Sets @record to the next record, which is aligned and valid until the next call. Returns 1, or 0
+ * at the end, or a negative errno: -ENODATA if the input ends within a record, and -EBADMSG if no
+ * valid record starts here.
  */
 int stream__next(struct stream *stream, const union perf_event **record, struct error *err);
 
-/* Adds the @size bytes that trail the last record to @buf, or skips them if @buf is NULL. */
+/* Appends the @size bytes that follow the last record to @buf, or skips them if @buf is NULL. */
 int stream__take(struct stream *stream, u64 size, struct buf *buf, struct error *err);
 
 #endif

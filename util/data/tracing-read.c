@@ -25,8 +25,8 @@ static void read_formats(struct tep_handle *tep, struct cursor *cur, const char 
 }
 
 /*
- * The strings that a tracepoint holds only a pointer to, as lines of 0xADDRESS : "TEXT".
- * tep_parse_printk_formats() would read past the end of any other line.
+ * Reads the strings that tracepoints record by address, from lines of 0xADDRESS : "TEXT".
+ * tep_parse_printk_formats() is not used, because it reads past the end of a malformed line.
  */
 static void read_printk_formats(struct tep_handle *tep, struct cursor *cur)
 {
@@ -55,7 +55,7 @@ static void read_all(struct tep_handle *tep, struct cursor *cur)
 	cursor__take(cur, 1); /* the byte order, which is the file's */
 	tep_set_long_size(tep, cursor__number(cur, 1) == 4 ? 4 : 8);
 	tep_set_page_size(tep, cursor__u32(cur));
-	/* header_page and header_event describe ftrace's ring, which samples never were in. */
+	/* Skip header_page and header_event. They describe ftrace's ring buffer, not perf's. */
 	for (int i = 0; i < 2; i++) {
 		cursor__cstring(cur);
 		cursor__take(cur, cursor__u64(cur));
@@ -72,7 +72,7 @@ static void end_trial(int signo __maybe_unused)
 	_exit(EXIT_FAILURE);
 }
 
-/* libtraceevent's parser crashes on some damaged formats, so a child process goes first. */
+/* libtraceevent's parser crashes on some damaged formats, so try it in a child process first. */
 static bool survives_parsing(struct tep_handle *tep, struct cursor cur)
 {
 	static const int fatal[] = { SIGSEGV, SIGBUS, SIGFPE, SIGABRT, SIGALRM };

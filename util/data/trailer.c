@@ -50,10 +50,10 @@ s64 trailer__write(int fd, const struct unfinished_file *file, u64 end,
 	ret = ret ?: write_at(fd, annexes.offset, late->annexes.data, annexes.size);
 	if (!ret && annexes.size)
 		ret = point_at_annexes(fd, annexes);
-	/* Cuts what a failed write left, and gives back the reserved space. */
+	/* Remove anything that a failed write left, and release the reserved space. */
 	if (!ret && ftruncate(fd, size))
 		ret = -errno;
-	/* The header last, since it is what makes the rest count. */
+	/* Write the header last, because it is what marks the file as finished. */
 	ret = ret ?: write_at(fd, 0, &header, sizeof(header));
 	if (ret && annexes.size)
 		point_at_annexes(fd, (struct perf_file_section){});

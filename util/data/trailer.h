@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What follows a file's records and makes it whole: the index, and the features known last. */
+/*
+ * Writes what follows a file's records: the feature index, and the sections known only at the end.
+ */
 #ifndef UTIL_DATA_TRAILER_H
 #define UTIL_DATA_TRAILER_H
 
 #include "util/data/feature-write.h"
 
-/* A file whose header still has no data and no features. */
+/* A file whose header still has a data size of 0 and no feature bits. */
 struct unfinished_file {
 	struct perf_file_header header;
-	struct perf_file_section early[HEADER_LAST_FEATURE]; /* the features ahead of the records */
+	struct perf_file_section early[HEADER_LAST_FEATURE]; /* the sections before the records */
 };
 
 /*

@@ -16,7 +16,7 @@
 
 #define GATHER_SIZE  (64 * KiB)
 #define RESERVE_STEP (4 * MiB)
-/* For the counts of lost samples, the index, and the build IDs of some hundreds of files. */
+/* Space reserved for the lost-sample counts, the feature index and a few hundred build IDs. */
 #define TRAILER_ROOM (64 * KiB)
 
 int writer__open(struct writer *writer, const struct writer_opts *opts, struct error *err)
@@ -65,8 +65,8 @@ static int enqueue(struct writer *writer, const char *data, size_t len)
 }
 
 /*
- * Records are written straight from their ring. A file system that pins the pages that it is given,
- * such as 9p, fails with EFAULT on those of a ring in newer kernels, and gets a copy.
+ * Records are written straight from the ring buffer. In newer kernels, a file system that pins the
+ * source pages, such as 9p, fails with EFAULT on a ring buffer's pages. It then gets a copy.
  */
 static int write_or_copy(struct writer *writer, const char *data, size_t len)
 {
@@ -115,7 +115,7 @@ void writer__flush(struct writer *writer)
 	buf__truncate(&writer->pending, 0);
 }
 
-/* Has the disk promise @size bytes if it can, and as near to that as it can if not. */
+/* Reserves disk space for a file of @size bytes, or for as much of that as is available. */
 static void reserve(struct writer *writer, u64 size)
 {
 	u64 step = RESERVE_STEP;
@@ -128,7 +128,7 @@ static void reserve(struct writer *writer, u64 size)
 
 		if (!code && fallocate(writer->out.fd, FALLOC_FL_KEEP_SIZE, writer->reserved, step))
 			code = errno;
-		/* A file system that cannot promise space is simply written to. */
+		/* Ignore other errors, so that a file system without fallocate() still works. */
 		if (code == ENOSPC || code == EDQUOT || code == EFBIG) {
 			writer->full = code;
 			step /= 2;
@@ -171,7 +171,7 @@ size_t writer__room(struct writer *writer, size_t len)
 
 	if (room == len || !writer->compressor || !writer->pending.len)
 		return room;
-	/* What is pending was counted at its full size. */
+	/* The pending records were counted at their uncompressed size. Compress them and retry. */
 	writer__flush(writer);
 	return room_now(writer, len);
 }
@@ -227,7 +227,7 @@ void writer__end_round(struct writer *writer)
 
 	if (!writer->in_round && !writer->round_is_held)
 		return;
-	/* A file's reader has its end to go by. A pipe's would wait for more samples. */
+	/* A file's reader releases the last round at EOF. A pipe's reader needs one more round. */
 	writer->round_is_held = writer->in_round && writer->out.stream;
 	writer->in_round = false;
 	if (writer->compressor) {
@@ -266,7 +266,7 @@ static int write_trailer(struct writer *writer, const struct feature_sections *l
 	return 0;
 }
 
-/* Outside any COMPRESSED record, so that a reader of a saved pipe finds them from its end. */
+/* Written outside any COMPRESSED record, so that a saved pipe's reader finds them from its end. */
 static void write_closing_annexes(struct writer *writer, const struct buf *annexes)
 {
 	struct buf records = {};
@@ -296,7 +296,9 @@ int writer__finish(struct writer *writer, struct feature_sections *sections, str
 			ret = write_trailer(writer, sections);
 		}
 		if (ret) {
-			/* The records matter more, and they hold the same build IDs. */
+			/*
+			 * Drop HEADER_BUILD_ID to save the records, which hold the same build IDs.
+			 */
 			buf__exit(&sections->of[HEADER_BUILD_ID]);
 			ret = write_trailer(writer, sections);
 		}
@@ -324,7 +326,7 @@ int writer__finish_whole(struct writer *writer, struct feature_sections *section
 	writer__end_round(writer);
 	describe_compression(writer, sections);
 	ret = writer->failed ?: -write_trailer(writer, sections);
-	/* NFS tells of a failed write only when an fd is closed. */
+	/* NFS reports a failed write only when an fd is closed. */
 	if (!ret && close(dup(writer->out.fd)))
 		ret = errno;
 	if (ret)

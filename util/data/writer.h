@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Writes a recording: open, begin, any number of additions and rounds, finish, exit.
+ * Writes a recording. Call writer__open() and writer__begin(), then writer__add() and
+ * writer__end_round() any number of times, then writer__finish() and writer__exit().
  *
- * A full disk is met before it harms the file. Space is reserved ahead of the records, and of the
- * trailer that makes them readable, and writer__room() says how much may still be added.
+ * The writer detects a full disk before the file is harmed. It reserves space in advance, for the
+ * records and for the trailer that makes them readable. writer__room() says how much still fits.
  */
 #ifndef UTIL_DATA_WRITER_H
 #define UTIL_DATA_WRITER_H
@@ -13,8 +14,8 @@
 
 struct writer_opts {
 	const char *path;
-	int compression; /* zstd's level, or 0 */
-	u64 max_size;	 /* of all but the trailer, or 0 */
+	int compression; /* the zstd level, or 0 for no compression */
+	u64 max_size;	 /* size limit in bytes, not counting the trailer; 0 for none */
 };
 
 struct writer {
@@ -23,51 +24,57 @@ struct writer {
 	struct ZSTD_CCtx_s *compressor;
 	struct buf pending; /* small additions, gathered into one write */
 	struct buf packed;
-	struct buf copy; /* of what could not be written from where it lay */
+	struct buf copy; /* a copy of data that write() could not take in place */
 	struct unfinished_file file;
-	u64 size;     /* written so far */
-	u64 raw_size; /* of the records before compression */
-	u64 reserved; /* the size that the disk has promised */
+	u64 size;     /* bytes written so far */
+	u64 raw_size; /* bytes of records before compression */
+	u64 reserved; /* bytes of the file that have been reserved with fallocate() */
 	bool in_round;
-	bool round_is_held; /* readers let its records go only at the end of the next round */
-	bool queues;	    /* what a pipe does not take at once waits in @queue */
+	bool round_is_held; /* a pipe's reader holds the last round until another round ends */
+	bool queues;	    /* what the pipe does not accept at once waits in @queue */
 	struct buf queue;
-	size_t sent; /* of @queue */
-	int full; /* the errno that stopped the disk from promising more; EFBIG for max_size too */
+	size_t sent; /* bytes of @queue already written */
+	int full;    /* the errno of the failed reservation, or EFBIG at opts.max_size */
 	bool at_max_size;
 	int failed; /* the errno of a write that failed; nothing is added after it */
 };
 
-/* Call writer__exit() whatever the result. */
+/* Opens the output at @opts->path. Call writer__exit() even if this fails. */
 int writer__open(struct writer *writer, const struct writer_opts *opts, struct error *err);
-/* Takes over the pipe @fd, and never waits for it. The caller bounds writer__backlog(). */
+/*
+ * Opens a writer that owns the pipe @fd and never blocks on it. What the pipe does not accept is
+ * queued without limit, so the caller must watch writer__backlog().
+ */
 void writer__open_queued(struct writer *writer, int fd);
 int writer__begin(struct writer *writer, const written_events_t *events,
 		  struct feature_sections *sections, struct error *err);
 
-/* How many of @len bytes of records there is room for. */
+/* Returns how many of @len bytes of records fit, given the disk space and opts.max_size. */
 size_t writer__room(struct writer *writer, size_t len);
-/* Adds whole records. */
+/* Adds @len bytes of @records, which must be whole records. */
 void writer__add(struct writer *writer, const void *records, size_t len);
-/* Hands all so far to the kernel. */
+/* Writes out the buffered records. */
 void writer__flush(struct writer *writer);
-/* Tells readers that every ring has been read once, and hands all so far to the kernel. */
+/* Adds a PERF_RECORD_FINISHED_ROUND, which says that every ring buffer was read, and flushes. */
 void writer__end_round(struct writer *writer);
-/* Gives the pipe of a writer that queues as much as it takes. */
+/* After writer__open_queued(): writes as much of the queue as the pipe accepts. */
 void writer__send(struct writer *writer);
 
 static inline size_t writer__backlog(const struct writer *writer)
 {
 	return writer->queue.len - writer->sent;
 }
-/* Makes readers let go of all the records that they hold to sort. */
+/* Ends two rounds, which makes readers release all the records that they hold for sorting. */
 void writer__drain_readers(struct writer *writer);
 
-/* Adds the features known only now, and closes the file. An earlier failed write is the error. */
+/*
+ * Writes @sections, the features known only at the end, and closes the file. If an earlier write
+ * failed, returns that error.
+ */
 int writer__finish(struct writer *writer, struct feature_sections *sections, struct error *err);
 /*
- * For a file that is no use unless it is whole: finishes it with nothing left out, gives it the
- * @date unless that is 0, and only then commits it.
+ * Finishes a file that is useless unless complete. Unlike writer__finish(), this fails if any of
+ * @sections cannot be written. Sets the mtime to @date unless that is 0, and then commits the file.
  */
 int writer__finish_whole(struct writer *writer, struct feature_sections *sections, time_t date,
 			 struct error *err);
