@@ -7,7 +7,7 @@
 /* The kernel's MAX_URETPROBE_DEPTH. */
 #define RETURN_DEPTH_MAX 64
 
-/* The first call leaves the negative of each count, and the second adds the count again. */
+/* Subtracts the current counts if @first, and otherwise adds them, which leaves the gain. */
 static void take_counts(struct plan *plan, bool first)
 {
 	bool read = false;
@@ -42,19 +42,19 @@ static u64 excess(u64 a, u64 b)
 	return (s64)(a - b) > 0 ? a - b : 0;
 }
 
-/* Hits on which the program did not run, and that the kernel does not own up to. */
+/* Returns the number of hits on which the program did not run and the kernel reports no miss. */
 static u64 hits_without_a_run(const struct evsel *evsel)
 {
 	const struct ledger *ledger = &evsel->ledger;
 
-	/* A child that is left out still meets each of its parent's breakpoints once. */
+	/* A child that does not inherit the event still hits each inherited breakpoint once. */
 	if (evsel__is_uprobe(evsel) && evsel->sampling.no_inherit)
 		return 0;
 	return excess(ledger->hits_within,
 		      ledger->dropped + ledger->passed + ledger->foreign + ledger->missed);
 }
 
-/* Hits that the program kept for the target, and that reached none of its perf events. */
+/* Returns how many hits the program kept for the target that none of its perf events counted. */
 static u64 verdicts_without_an_event(const struct plan *plan, const struct evsel *evsel)
 {
 	const struct event_modifiers *mods = &evsel->modifiers;
@@ -70,7 +70,7 @@ static u64 verdicts_without_an_event(const struct plan *plan, const struct evsel
 	return excess(evsel->ledger.passed_within, evsel->ledger.count);
 }
 
-/* Hits that the events counted, and that are neither in the sink nor known to be lost. */
+/* Returns how many hits the events counted that neither reached the sink nor were reported lost. */
 static u64 counts_without_a_sample(const struct evsel *evsel)
 {
 	const struct ledger *ledger = &evsel->ledger;
@@ -87,7 +87,7 @@ static void report_remainder(const struct plan *plan, const struct evsel *evsel)
 	const u64 unrecorded = (evsel->gate ? verdicts_without_an_event(plan, evsel) : 0) +
 			       counts_without_a_sample(evsel);
 
-	/* The kernel counts a user return probe's hits as the function is entered. */
+	/* The kernel counts a uretprobe's hit at the function's entry, not at its return. */
 	if (unrun && evsel__is_uprobe(evsel) && evsel->tev->retprobe) {
 		pr_warning("%s: no return was seen of %" PRIu64 " call%s", evsel->name, unrun,
 			   text__plural(unrun));

@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What the command and its worker tell each other, over a SOCK_SEQPACKET pair.
+ * The messages between the supervisor and the worker, which go over a SOCK_SEQPACKET socket pair.
  *
- *	worker:  READY, or FAILED
- *	command: STARTED once the workload runs
- *	command: shuts its end down, or dies, to end the recording
- *	worker:  SPARE, if the workload is to run on after the end
- *	worker:  DONE, CANCELLED or FAILED once the file is closed, which may come unasked
+ * 	worker:     READY, or FAILED
+ * 	supervisor: STARTED, once the workload runs
+ * 	supervisor: shuts its end of the socket down, or dies, to end the recording
+ * 	worker:     SPARE, if the workload should keep running after the recording
+ * 	worker:     DONE, CANCELLED or FAILED, once the file is closed
+ *
+ * The worker may also send its last message without having been asked to stop.
  */
 #ifndef UTIL_RUN_CHANNEL_H
 #define UTIL_RUN_CHANNEL_H
@@ -21,21 +23,25 @@ enum message {
 	MESSAGE_STARTED,
 	MESSAGE_SPARE,
 	MESSAGE_DONE,
-	MESSAGE_CANCELLED, /* it ended without STARTED, and so there is no file */
-	MESSAGE_FAILED,	   /* the worker has said why, since it may be the only one left to */
+	MESSAGE_CANCELLED, /* the worker ended before STARTED, so there is no file */
+	MESSAGE_FAILED,	   /* the worker has printed the error, as the supervisor may be dead */
 };
 
-/* Returns false if nobody is listening. */
+/* Sends @message on @fd. Returns false if the other end is closed. */
 static inline bool channel__send(int fd, enum message message)
 {
 	return send(fd, &message, sizeof(message), MSG_NOSIGNAL) > 0;
 }
 
+/* Waits for the next message on @fd. Returns MESSAGE_CLOSED if no more can come. */
 static inline enum message channel__receive(int fd)
 {
 	enum message message = MESSAGE_CLOSED;
 
-	/* ECONNRESET only says that the other end left a message unread. Its own still follow. */
+	/*
+	 * ECONNRESET only means that the peer closed with a message unread. The messages that the
+	 * peer sent can still be received.
+	 */
 	while (recv(fd, &message, sizeof(message), 0) < 0 &&
 	       (errno == EINTR || errno == ECONNRESET))
 		;

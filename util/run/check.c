@@ -19,7 +19,7 @@ int check__run(const struct record_opts *opts, struct error *err)
 			*err = unwritten;
 			ret = error__code(err);
 		}
-		/* The plan has failed with the first. */
+		/* plan__build() has already put the first failure in @err. */
 		for (size_t i = 1; i < object->failures.nr; i++) {
 			error__print(err);
 			*err = object->failures.items[i];

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What check prints of an object: its programs, their sites and arguments, its maps and globals. */
+/* The output of check: an object's programs, probe sites, arguments, maps and globals. */
 #ifndef UTIL_RUN_LISTING_H
 #define UTIL_RUN_LISTING_H
 
 #include "util/attach/bpf-loader.h"
 
+/* Prints the listing of @object on stdout. */
 int listing__print(const struct probed_object *object, struct error *err);
 
-/* Prints a tracepoint that has no program, with its fields. */
+/* Prints the name and fields of @tev, a tracepoint that has no program. */
 int listing__print_tracepoint(const struct probe_trace_event *tev, struct error *err);
 
 #endif

@@ -9,11 +9,11 @@
 
 #define LOOKS	 20
 #define PAUSE_US 500
-/* A thread is in /proc before its record is written, which on a busy machine can take long. */
+/* A thread appears in /proc before its PERF_RECORD_FORK, on a busy machine long before. */
 #define RECORD_WAITS   25
 #define RECORD_WAIT_US 20000
 
-/* The last field of /proc/loadavg. */
+/* Returns the tid that the kernel allocated last, which is the last field of /proc/loadavg. */
 static pid_t newest_tid(void)
 {
 	struct buf text = {};
@@ -33,7 +33,10 @@ static void list_threads(const struct target *target, pids_t *threads)
 		procfs__threads(*pid, threads);
 }
 
-/* Returns a thread of @seen that is younger than @newest and is not @known, or 0. Tids wrap. */
+/*
+ * Returns a thread in @seen that was created after the tid @newest and is not in @known, or 0. The
+ * comparison allows for tids that wrap around.
+ */
 static pid_t without_record(const pids_t *seen, pid_t newest, const pids_t *known)
 {
 	const u32 span = (u32)newest_tid() - newest;
@@ -82,8 +85,8 @@ void missed_threads__warn(struct drain *drain)
 	const struct event_fds *fds = drain->sink->fds;
 
 	/*
-	 * The program is attached a moment after the event is opened, and a
-	 * copy made then has none.
+	 * The program is attached just after the event is opened. A thread that inherits the event
+	 * in between gets a copy without the program.
 	 */
 	evlist__for_each(evsel, evlist) {
 		if (fds->may_overlap && evsel__has_overflow_program(evsel) && evsel->attr.inherit)

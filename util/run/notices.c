@@ -33,7 +33,10 @@ static void tell_of_program(const struct source *source)
 			path, name, section);
 }
 
-/* What it costs that a program has loaded only with less than gating.h would add; or NULL. */
+/*
+ * If the program of @source could only be loaded without @addition (see gating.h), returns a
+ * description of the consequence. Otherwise returns NULL.
+ */
 static const char *cost_of_fallback(const struct source *source, enum program_addition addition)
 {
 	if (source->program->left_out || !source->why_less || source__has(source, addition))
@@ -42,7 +45,9 @@ static const char *cost_of_fallback(const struct source *source, enum program_ad
 		return source->wanted & ADD_WRAPPERS ?
 			       "its perf event arrays get the records of every task, and what its ring buffers refuse is not counted" :
 			       NULL;
-	/* The kernel samples a marker by itself, and its source says which fields that spoils. */
+	/*
+	 * The kernel samples a USDT marker without a gate, and usdt.c reports the fields affected.
+	 */
 	if (!source->ops->describe_sample || source->ops == &usdt_source)
 		return NULL;
 	return source->ops->has_trace_events ?
@@ -50,7 +55,7 @@ static const char *cost_of_fallback(const struct source *source, enum program_ad
 		       "its result keeps no sample";
 }
 
-/* Once for each cost, with the first program that has it. */
+/* Warns once for each consequence, and names the first program that it applies to. */
 static void warn_of_fallbacks(const struct probed_object *object, enum program_addition addition)
 {
 	vec__for_each(source, &object->sources) {
@@ -75,7 +80,7 @@ static void warn_of_fallbacks(const struct probed_object *object, enum program_a
 	}
 }
 
-/* Returns the kinds of map of @file that the user gets to see whole, or NULL. */
+/* Names the kinds of map in @file whose contents are shown unfiltered. Returns NULL if none. */
 static const char *unfiltered_maps(const struct plan *plan, const struct bpf_file *file)
 {
 	bool ringbufs = false, maps = false;
@@ -100,7 +105,7 @@ static void tell_of_other_tasks(const struct plan *plan, const struct probed_obj
 		if (!program__is_attached(source->program))
 			continue;
 		widest = min(widest, source->ops->tasks);
-		/* Users know that a kprobe or a tracepoint is the whole machine's. */
+		/* Users already expect kprobes and tracepoints to fire for every task. */
 		unexpected |= source->ops->tasks == TASKS_ALL &&
 			      source->program->spec.kind > SECTION_TRACEPOINT;
 	}
@@ -124,7 +129,7 @@ static void tell_of_other_tasks(const struct plan *plan, const struct probed_obj
 	pr_hint("--target-only after its -e leaves out the rest; so can a program, with perf_bpf_is_target()");
 }
 
-/* -F and -c reach every event, as in perf, though they are seldom meant for a program's. */
+/* As in perf, -F and -c apply to every event, but users seldom mean them for a program's event. */
 static void warn_of_rates(const struct plan *plan)
 {
 	const struct sampling *asked = &plan->opts->sampling;
@@ -160,7 +165,10 @@ void notices__at_start(const struct plan *plan, struct session *session)
 	warn_of_rates(plan);
 }
 
-/* A program without an event has no line of its own, and its maps and outputs lack those runs. */
+/*
+ * A program without an evsel has no summary line to show the runs that the kernel skipped. Those
+ * runs are still missing from its maps and outputs.
+ */
 static void warn_of_skipped_runs(const struct plan *plan, const struct source *source)
 {
 	const u64 skipped = bpf_info__of_program(source__prog_fd(source)).recursion_misses;

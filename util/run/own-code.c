@@ -9,7 +9,10 @@
 #include "util/base/log.h"
 #include "util/sys/procfs.h"
 
-/* The file may have been replaced, or a debugger may have put a breakpoint into the code. */
+/*
+ * Remaps @map only if its bytes match the file. They may differ because the file was replaced, or
+ * because a debugger has set a breakpoint.
+ */
 static int share_map(const struct proc_map *map, void *arg __maybe_unused)
 {
 	// NOLINTNEXTLINE(performance-no-int-to-ptr)

@@ -8,7 +8,7 @@
 #include "util/event/output-evsels.h"
 #include "util/stacks/calls-event.h"
 
-/* One event of the command line, while its evsels are added. */
+/* The context for adding the evsels of one command-line event. */
 struct adding {
 	struct plan *plan;
 	const struct event_spec *spec;
@@ -34,7 +34,10 @@ static int add_evsel(const struct probe_trace_event *tev, const struct adding *a
 			   err);
 }
 
-/* The probes at the ends of a span are not recorded. */
+/*
+ * The probes at the two ends of a span are not recorded, so they get no evsel. A uprobe still needs
+ * a perf event, its anchor, to be installed in the target's processes.
+ */
 static int add_anchor(struct plan *plan, const struct source *source,
 		      const struct probe_trace_event *tev, struct error *err)
 {
@@ -95,7 +98,7 @@ static int add_object_evsels(struct plan *plan, struct probed_object *object, st
 		       outputs__add_object(&outputs, file, err);
 }
 
-/* The objects share one map of tasks, which has the room that the most demanding one asks for. */
+/* All objects share one map of target tasks. Returns the largest capacity that any asks for. */
 static u32 scope_capacity(const struct plan *plan)
 {
 	u32 capacity = 0;
@@ -118,7 +121,7 @@ static int add_object(struct plan *plan, struct probed_object *object, struct er
 			return error__prefix(err, "%s", file->path);
 	}
 	object->skip_missing = plan->opts->skip_missing;
-	/* Counts are told apart by their events, where samples have addresses. */
+	/* Samples identify a function by address, but counting needs an event for each function. */
 	if (bpf_file__is_built_in(file) && object->sources.items->ops->has_trace_events)
 		file->programs.items->spec.point.event_per_function =
 			gating.counts_suffice && !file->spec->until;
@@ -154,10 +157,10 @@ static int add_tracepoints(struct adding *adding, struct error *err)
 	return ret;
 }
 
-/* Stops at the first that cannot be opened, with the reason in @failure. */
+/* Opens the objects in order. Stops at the first failure, and stores its error in @failure. */
 static void open_objects(struct plan *plan, struct error *failure)
 {
-	/* Sources point into their objects, which so must not move. */
+	/* Sources point into their objects, so the array must never be reallocated. */
 	if (vec__reserve(&plan->objects, plan->opts->events.nr)) {
 		error__nomem(failure);
 		return;
@@ -210,14 +213,17 @@ static bool names_events(const struct record_opts *opts)
 }
 
 /*
- * With no -e, perf samples cycles, or cpu-clock where there is no such counter. Programs without an
- * evsel still need a run that follows the target.
+ * Without -e, samples cycles as perf does, or cpu-clock if there is no cycles counter. If events
+ * were given but none has an evsel, adds a dummy event so that the run still follows the target.
  */
 static int add_default_event(struct plan *plan, struct error *err)
 {
 	const char *name = "dummy:u";
 
-	/* perf record does so beside --off-cpu too. */
+	/*
+	 * --off-cpu without -e gets the default event only when recording a file, as in perf
+	 * record.
+	 */
 	if (plan->opts->off_cpu.wanted &&
 	    (names_events(plan->opts) || plan->opts->sink.ops->counts_suffice ||
 	     plan->opts->sink.printer))
@@ -227,7 +233,7 @@ static int add_default_event(struct plan *plan, struct error *err)
 	return evlist__add(&plan->evlist, evsel__from_text(name, &plan->opts->sampling, err), err);
 }
 
-/* stat shows its totals and its histogram, which are maps. */
+/* Loads the --off-cpu programs. For stat, also adds their totals and histogram maps as tables. */
 static int add_off_cpu(struct plan *plan, struct error *err)
 {
 	const struct record_opts *opts = plan->opts;
@@ -249,7 +255,7 @@ static int add_off_cpu(struct plan *plan, struct error *err)
 				  err);
 }
 
-/* The workload was forked before this, and keeps the user's limit. */
+/* The workload has already been forked, so it keeps the user's RLIMIT_NOFILE. */
 static void raise_fd_limit(void)
 {
 	struct rlimit limit;

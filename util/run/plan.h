@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * All that is decided about a run before it starts: the target, the loaded objects with their
- * sources, and the evsels with their final attrs. A plan has no perf event, and nothing of it runs.
+ * A plan holds everything that is decided before a run starts: the target, the loaded objects with
+ * their sources, and the evsels with their final attrs. Building a plan opens none of its perf
+ * events and runs none of its programs.
  */
 #ifndef UTIL_RUN_PLAN_H
 #define UTIL_RUN_PLAN_H
@@ -18,18 +19,21 @@ struct plan {
 	struct target target;
 	struct task_scope scope;
 	struct probe_set probes;
-	VEC(struct probed_object) objects; /* up to the first that fails */
+	VEC(struct probed_object) objects; /* ends with the first object that failed, if any */
 	struct off_cpu off_cpu;
 	struct evlist evlist;
 	event_arrays_t arrays;
-	struct run_objects kept; /* those that a recording holds */
-	struct tables tables;	 /* empty unless they are to be shown */
+	struct run_objects kept; /* the objects to store in the recording */
+	struct tables tables;	 /* empty unless maps are to be printed */
 };
 
-/* @workload is its pid, or 0. Call plan__exit() whatever the result. */
+/*
+ * Builds @plan from @opts. @workload is the pid of the forked workload, or 0. Call plan__exit()
+ * even if this fails.
+ */
 int plan__build(struct plan *plan, const struct record_opts *opts, pid_t workload,
 		struct error *err);
-/* Removes the probes. Every perf event on them must have been closed. */
+/* Frees @plan and removes its probes. Close every perf event on those probes first. */
 void plan__exit(struct plan *plan);
 
 #endif

@@ -12,7 +12,7 @@
 #include "util/sys/privilege.h"
 #include "util/sys/tracing.h"
 
-/* The kernel gives a page at most for each. Then it is the rings' turn again. */
+/* A read of trace_pipe returns at most a page. Reads are limited so as not to starve the rings. */
 #define READ_SIZE	(4 * KiB)
 #define READS_PER_SHARE 64
 
@@ -41,7 +41,7 @@ static void print_whole_lines(struct buf *pending)
 
 	for (; (end = strchr(line, '\n')); line = end + 1) {
 		*end = '\0';
-		/* A format that ends in a newline gets a second one. */
+		/* Skip empty lines: the kernel adds a newline even if the format ends in one. */
 		if (*line)
 			log__line(LOG_ERROR, "", "%s", line);
 	}

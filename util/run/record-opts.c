@@ -7,7 +7,7 @@ bool record_opts__overwrites(const struct record_opts *opts)
 
 	vec__for_each(spec, &opts->events) {
 		struct sampling own = {};
-		struct error ignored; /* until the evsel is made */
+		struct error ignored; /* bad terms are reported when the evsel is created */
 
 		vec__for_each(term, &spec->terms)
 			sampling__apply_term(&own, term, &ignored);

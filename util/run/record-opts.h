@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the user asked of a run. */
+/* The options of a run, as given on the command line. */
 #ifndef UTIL_RUN_RECORD_OPTS_H
 #define UTIL_RUN_RECORD_OPTS_H
 
@@ -9,7 +9,7 @@
 
 struct record_opts {
 	event_specs_t events;
-	size_t nr_switch_events; /* those of them that are from --switch-output-event */
+	size_t nr_switch_events; /* how many of @events come from --switch-output-event */
 	struct compile_opts compile;
 	const char *vmlinux;
 	struct sampling sampling;
@@ -18,13 +18,13 @@ struct record_opts {
 	struct output_opts outputs;
 	struct table_opts tables;
 	struct sink_opts sink;
-	u64 ring_size; /* bytes for each CPU, a power of two; 0 for the default */
+	u64 ring_size; /* ring buffer bytes per CPU, a power of two; 0 for the default */
 	bool skip_missing;
 	bool printk;
-	char **workload; /* its argv, or NULL */
+	char **workload; /* the argv of the command to run, or NULL */
 };
 
-/* Whether --overwrite or a term has any event overwrite. */
+/* Returns true if --overwrite or an event's overwrite term is in effect for any event. */
 bool record_opts__overwrites(const struct record_opts *opts);
 void record_opts__exit(struct record_opts *opts);
 

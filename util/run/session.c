@@ -73,7 +73,7 @@ static int attach_programs(struct session *session, const struct plan *plan, str
 
 	vec__for_each(object, &plan->objects) {
 		for (size_t i = 0, last = object->sources.nr - 1; i < object->sources.nr; i++) {
-			/* The end of a span comes first, so that no start goes without one. */
+			/* Attach the end of a span first, so that every start has its end seen. */
 			const struct source *source =
 				&object->sources.items[object->file.spec->timing ? last - i : i];
 

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What a run has in the kernel beyond its plan: perf events, rings, and programs in their places.
+/*
+ * A session holds the kernel resources that a run needs beyond its plan: the perf events, the ring
+ * buffers and the programs' attachments.
  */
 #ifndef UTIL_RUN_SESSION_H
 #define UTIL_RUN_SESSION_H
@@ -11,7 +13,7 @@
 #include "util/run/plan.h"
 #include "util/run/printk.h"
 
-/* All zeroes is one that was never opened. */
+/* A zeroed struct session is a valid session that has not been opened. */
 struct session {
 	struct event_fds fds;
 	struct cpu_rings rings;
@@ -23,15 +25,15 @@ struct session {
 };
 
 /*
- * Leaves every program attached and every event open but disabled. Call session__exit() whatever
- * the result.
+ * Opens the events of @plan, disabled, and attaches its programs. Call session__exit() even if this
+ * fails.
  */
 int session__open(struct session *session, struct plan *plan, struct error *err);
-/* Disables the events. One more round of the drain then gets all that is left. */
+/* Disables the events. One more drain__round() then collects all remaining records. */
 void session__stop(struct session *session);
-/* After that round: completes the ledgers with what the kernel has counted. */
+/* Adds the kernel's counts to the evsels' ledgers. Call it after the last drain__round(). */
 int session__settle(struct session *session, struct plan *plan, struct error *err);
-/* Takes away the programs that other tools would notice. */
+/* Detaches the programs that affect other tools, ahead of the slow session__exit(). */
 void session__release(struct session *session);
 void session__exit(struct session *session);
 

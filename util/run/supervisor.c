@@ -24,10 +24,10 @@ struct run {
 	pid_t worker;
 	int channel;
 	int signals;
-	int signal; /* the first that asked for the end */
+	int signal; /* the first signal that asked to stop, or 0 */
 };
 
-/* With one of the three closed, the first file opened would get the messages. */
+/* If fd 0, 1 or 2 stayed closed, the next file opened would take it and receive our output. */
 static int fill_standard_fds(struct error *err)
 {
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
@@ -49,7 +49,10 @@ static int catch_signals(struct run *run, const struct sink_ops *sink,
 	sigaddset(&set, SIGCHLD);
 	if (sink->signal)
 		sigaddset(&set, SIGUSR2);
-	/* Scripts stop background jobs with a SIGINT that those ignore. But nohup means it. */
+	/*
+	 * An ignored SIGINT is still caught, since scripts use it to stop background jobs, which
+	 * start with it ignored. An ignored SIGHUP means nohup, and stays ignored.
+	 */
 	sigaction(SIGHUP, NULL, &hangup);
 	if (hangup.sa_handler != SIG_IGN)
 		sigaddset(&set, SIGHUP);
@@ -60,7 +63,7 @@ static int catch_signals(struct run *run, const struct sink_ops *sink,
 	return 0;
 }
 
-/* "perf bpf" runs this as its child. */
+/* Returns true if the parent process is perf, which runs "perf bpf" as its child. */
 static bool runs_under_perf(void)
 {
 	struct proc_task parent;
@@ -69,7 +72,7 @@ static bool runs_under_perf(void)
 	       (strcmp(parent.comm, "perf") == 0 || text__after(parent.comm, "perf_"));
 }
 
-/* Waits for a signal, and returns whether it asks for the end. */
+/* Waits for a signal. Returns true if the signal asks to stop the run. */
 static bool take_signal(struct run *run)
 {
 	struct signalfd_siginfo info;
@@ -85,7 +88,10 @@ static bool take_signal(struct run *run)
 	return true;
 }
 
-/* Returns false if a signal or the workload's end comes before the worker's next message. */
+/*
+ * Waits for the worker's next message. Returns false if a stop signal arrives or the workload exits
+ * first.
+ */
 static bool wait_for_worker(struct run *run)
 {
 	struct pollfd fds[] = { { run->signals, POLLIN, 0 }, { run->channel, POLLIN, 0 } };
@@ -101,9 +107,11 @@ static bool wait_for_worker(struct run *run)
 }
 
 /*
- * Tells the worker to end, unless it has, and returns its last word. It may be stuck on a pipe
- * that nobody reads, so a later signal ends the waiting, which gives MESSAGE_READY. Signals that
- * come together, as timeout's two do, count as one.
+ * Tells the worker to stop, and returns its final message. @message is the last one received.
+ *
+ * The worker may be blocked on a pipe that nobody reads. A later signal therefore ends the wait,
+ * and MESSAGE_READY is returned. Signals that arrive close together, such as the two that
+ * timeout(1) sends, count as one.
  */
 static enum message stop_worker(struct run *run, enum message message)
 {
@@ -124,7 +132,10 @@ static enum message stop_worker(struct run *run, enum message message)
 	return message;
 }
 
-/* As perf does, ends a workload that outlives its recording. Another signal stops the waiting. */
+/*
+ * Sends SIGTERM to a workload that outlives its recording, as perf does, and waits for it. Another
+ * signal ends the wait. Returns true if SIGTERM was sent.
+ */
 static bool end_workload(struct run *run)
 {
 	while (run->spare_workload && !run->signal && !workload__reap(&run->workload))
@@ -176,7 +187,10 @@ static int supervise(struct run *run, const struct record_opts *opts, struct run
 			"not waiting for process %d, which ends once its output has been taken",
 			run->worker);
 	}
-	/* A failed start leaves nothing behind. And the end of PID 1 would kill the worker. */
+	/*
+	 * Wait for the teardown after a failed start, so that nothing is left behind. Also wait as
+	 * PID 1, whose exit would kill the worker.
+	 */
 	if (!started || message == MESSAGE_CLOSED || getpid() == 1)
 		waitpid(run->worker, &status, 0);
 
@@ -244,7 +258,7 @@ int record__run(const struct record_opts *opts, struct run_result *result, struc
 	if (may_probe_everybody(opts))
 		own_code__hide_from_uprobes();
 	ret = fill_standard_fds(err) ?: catch_signals(&run, opts->sink.ops, &before, err);
-	/* perf dies of the signals that were meant for the run. */
+	/* Signals meant for the run kill the parent perf instead, so stop when perf dies. */
 	if (under_perf)
 		prctl(PR_SET_PDEATHSIG, SIGTERM);
 	if (!ret && opts->workload)
@@ -255,7 +269,7 @@ int record__run(const struct record_opts *opts, struct run_result *result, struc
 		workload__cancel(&run.workload);
 	file__close(&run.channel);
 	file__close(&run.signals);
-	/* perf would say that "bpf" is no command, and then give this status itself. */
+	/* On status 127, perf would report that "bpf" is not a command, and then exit with 1. */
 	if (under_perf && result->status == EXIT_NOT_FOUND)
 		result->status = EXIT_FAILURE;
 	return ret;

@@ -20,10 +20,10 @@
 #include "util/sys/privilege.h"
 #include "util/sys/tracing.h"
 
-/* The kernel has it for its own tests of fentry. */
+/* The kernel provides this function for its own fentry tests. */
 #define TEST_FUNCTION "bpf_fentry_test1"
 
-/* Takes over @fd, which may be a negative errno. */
+/* Closes @fd and returns 0. If @fd is a negative errno, sets @err and explains @wanted. */
 static int judge(int fd, enum privilege wanted, struct error *err)
 {
 	if (fd >= 0) {
@@ -104,7 +104,7 @@ static int try_btf(struct error *err)
 		err, "vmlinux.h, CO-RE and named kernel arguments need CONFIG_DEBUG_INFO_BTF");
 }
 
-/* The program is loaded, and not attached. */
+/* Only loads an fentry program, without attaching it. */
 static int try_fentry(struct error *err)
 {
 	LIBBPF_OPTS(bpf_prog_load_opts, opts, .expected_attach_type = BPF_TRACE_FENTRY);

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What this kernel and this user can do, found by trying where that harms nothing. */
+/* Reports which features this kernel and this user have. Each is tried, where that is harmless. */
 #ifndef UTIL_RUN_SUPPORT_H
 #define UTIL_RUN_SUPPORT_H
 
 #include "util/object/compile.h"
 
-/* Prints it on stdout. Fails if something is missing that every object needs. */
+/* Prints the report on stdout. Fails if a feature that every object needs is missing. */
 int support__print(const struct compile_opts *compile, struct error *err);
 
 #endif

@@ -18,11 +18,11 @@
 #include "util/run/missed-threads.h"
 #include "util/run/notices.h"
 
-/* Rings wake the worker as they fill. This is how long a quiet one's records wait at most. */
+/* Ring buffers wake the worker as they fill. Records in a quiet one wait at most this long. */
 #define DRAIN_INTERVAL_MS 100
-/* Each task record wakes it, but a storm of them does so only this often. */
+/* Every task record wakes the worker. During a burst, wakeups are at least this far apart. */
 #define TRACKER_REST_MS 4
-/* How often to look for programs that other tools have put on our tracepoints. */
+/* How often to check whether other tools have attached programs to our tracepoints. */
 #define LOOK_INTERVAL_MS 500
 
 enum {
@@ -39,12 +39,15 @@ struct worker {
 	struct session session;
 	struct sink *sink;
 	struct drain drain;
-	size_t watched; /* in the session's fds: the first tracker whose tasks may still be alive */
+	size_t watched; /* index in session.fds of the first tracker whose tasks may be alive */
 	u64 next_look;
-	VEC(int) inherited; /* fds that came from whoever started the command */
+	VEC(int) inherited; /* fds inherited from the process that started perf-bpf */
 };
 
-/* A tracker's fd hangs up when its thread and all that inherited from it have exited. */
+/*
+ * Returns the fd of a tracker event whose tasks are still alive, or -1 once all have exited. The fd
+ * reports POLLHUP when its thread and every task that inherited the event have exited.
+ */
 static int watched_fd(struct worker *worker)
 {
 	const struct event_fds *fds = &worker->session.fds;
@@ -60,7 +63,7 @@ static int watched_fd(struct worker *worker)
 	return -1;
 }
 
-/* Returns false if the sink wants no more. */
+/* Drains the ring buffers once. Returns false if the sink wants the run to stop. */
 static bool drain_once(struct worker *worker, int *wait_ms)
 {
 	const u64 now = clock__now(CLOCK_MONOTONIC);
@@ -73,7 +76,10 @@ static bool drain_once(struct worker *worker, int *wait_ms)
 	return worker->sink->ops->round(worker->sink, wait_ms);
 }
 
-/* Takes the trackers' rings out of the next poll if one has ended the last. Says whether it has. */
+/*
+ * If a tracker's ring buffer woke the last poll(), leaves all trackers out of the next one and
+ * returns true.
+ */
 static bool rest_trackers(const struct cpu_rings *rings, struct pollfd *fds)
 {
 	bool woken = false;
@@ -87,7 +93,7 @@ static bool rest_trackers(const struct cpu_rings *rings, struct pollfd *fds)
 	return woken;
 }
 
-/* Returns whether the signal that has come asks for the end. */
+/* Reads the pending signal. Returns true if it asks to stop the run. */
 static bool take_signal(struct worker *worker)
 {
 	struct signalfd_siginfo info;
@@ -132,7 +138,10 @@ static int record_until_told(struct worker *worker, struct error *err)
 	return 0;
 }
 
-/* The tracker runs before /proc is read, so that whatever changes meanwhile is not missed. */
+/*
+ * Synthesizes records for the tasks that already run. The tracker is enabled before /proc is read,
+ * so that no change in between is missed.
+ */
 static int describe_running_tasks(struct worker *worker, struct error *err)
 {
 	struct plan *plan = &worker->plan;
@@ -144,8 +153,7 @@ static int describe_running_tasks(struct worker *worker, struct error *err)
 		return error__code(err);
 	if (worker->sink->ops->counts_suffice && !plan->tables.has_stacks)
 		return 0;
-	/* A child that was forked after the last rescan has inherited a tracker that was disabled.
-	 */
+	/* Rescan: a child forked since the last scan has inherited a disabled tracker. */
 	if (target__add_new_tasks(&plan->target, 0, err) ||
 	    synthesize__tasks(&to, &plan->target, tracker->mmap_data, err))
 		return error__code(err);
@@ -154,7 +162,9 @@ static int describe_running_tasks(struct worker *worker, struct error *err)
 	return 0;
 }
 
-/* Tells the drain where the programs are whose frames are to come off the samples that they send.
+/*
+ * Gives the drain the address ranges of our BPF programs, so that it can strip their frames from
+ * the callchains of the samples that they send.
  */
 static int find_bpf_frames(struct worker *worker, struct error *err)
 {
@@ -179,7 +189,7 @@ static int find_bpf_frames(struct worker *worker, struct error *err)
 	return ret || bpf_frames__finish(&builder->frames) ? error__nomem(err) : 0;
 }
 
-/* Leaves the events enabled, or waiting for the workload's exec. */
+/* Starts the run. On return the events are enabled, or will be by the workload's exec. */
 static int start(struct worker *worker, struct error *err)
 {
 	struct session *session = &worker->session;
@@ -200,7 +210,10 @@ static int start(struct worker *worker, struct error *err)
 	return off_cpu__start(&worker->plan.off_cpu, err);
 }
 
-/* The sink is finished whatever has failed. The first failure is the one in @err. */
+/*
+ * Stops the run, and finishes the sink even after a failure. @ret is the result so far. @err keeps
+ * the first error.
+ */
 static int finish(struct worker *worker, int ret, struct error *err)
 {
 	struct error later;
@@ -215,7 +228,7 @@ static int finish(struct worker *worker, int ret, struct error *err)
 		ret = error__code(err);
 	if (worker->sink->ops->finish(worker->sink, ret ? &later : err))
 		ret = error__code(err);
-	/* Lost records could make any exec look like one. */
+	/* If task records were lost, any exec could look like a set-ID exec. */
 	if (!ledger__lost(&worker->plan.evlist.tracker.ledger))
 		set_id_execs__warn(&worker->drain.set_id_execs);
 	stack_stage__report(worker->drain.stacks);
@@ -231,7 +244,7 @@ static int record(struct worker *worker, const struct record_opts *opts, pid_t w
 
 	interrupt__arm(worker->channel);
 	ret = plan__build(&worker->plan, opts, workload, err) ?: start(worker, err);
-	/* Whatever has failed then is of the interruption's making. */
+	/* If the start was interrupted, any error is a result of that and is not reported. */
 	if (interrupt__disarm(worker->channel))
 		return 0;
 	if (ret)
@@ -245,7 +258,7 @@ static int record(struct worker *worker, const struct record_opts *opts, pid_t w
 	return finish(worker, ret, err);
 }
 
-/* All of our own fds have close-on-exec, and none that came through an exec can have. */
+/* Inherited fds are those without FD_CLOEXEC: they survived an exec, and all of ours have it. */
 static void note_inherited_fds(struct worker *worker)
 {
 	numbers_t fds = {};
@@ -258,7 +271,10 @@ static void note_inherited_fds(struct worker *worker)
 	vec__exit(&fds);
 }
 
-/* Whoever reads the command's output, or wants to unmount its folder, must not wait for us. */
+/*
+ * Closes stdio and the inherited fds, and leaves the working directory. Otherwise a reader of our
+ * output, or an unmount, would have to wait for the teardown.
+ */
 static void let_go(struct worker *worker)
 {
 	int null = open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -275,7 +291,9 @@ static void let_go(struct worker *worker)
 		pr_verbose("cannot leave the working directory");
 }
 
-/* While SIGCHLD is blocked, the exit of clang would stay in the signalfd and end the run. */
+/*
+ * Unblocks SIGCHLD. If it stayed blocked, clang's exit would reach the signalfd and stop the run.
+ */
 static void drop_child_signals(void)
 {
 	sigset_t set;
@@ -305,7 +323,7 @@ void worker__run(const struct record_opts *opts, pid_t workload, int channel, in
 		.objects = &worker.plan.kept,
 		.command_fd = channel,
 	};
-	/* This spares it a kill of the process group, and the terminal's signals. */
+	/* A new session shields the worker from terminal signals and kills of the process group. */
 	setsid();
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);

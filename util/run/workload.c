@@ -50,7 +50,7 @@ int workload__start(struct workload *workload, struct error *err)
 {
 	int code = 0;
 
-	/* The exec closes the other end, so that nothing comes back means success. */
+	/* A successful exec closes the other end, so recv() returns 0 and leaves @code at 0. */
 	if (send(workload->channel, "", 1, MSG_NOSIGNAL) < 0 ||
 	    TEMP_FAILURE_RETRY(recv(workload->channel, &code, sizeof(code), 0)) < 0)
 		code = errno;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The command to record. It is forked first of all, so that it inherits nothing of ours. */
+/* The workload is the command to record. It is forked first, so it inherits none of our state. */
 #ifndef UTIL_RUN_WORKLOAD_H
 #define UTIL_RUN_WORKLOAD_H
 
@@ -7,14 +7,16 @@
 
 #include "util/base/error.h"
 
-/* The shell's statuses for a command that cannot be run, and that is not found. */
+/*
+ * The shell's exit statuses for a command that cannot be executed, and for one that is not found.
+ */
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND	127
 
 struct workload {
-	pid_t pid;   /* 0 if there is none, or none any more */
-	int channel; /* tells it to exec, and brings back why it could not */
-	int status;  /* as a shell would give it, once it has ended */
+	pid_t pid;   /* 0 if there is no workload, or it has been reaped */
+	int channel; /* socket that triggers the exec, and returns its errno */
+	int status;  /* the exit status as a shell reports it, once reaped */
 	const char *name;
 };
 
@@ -24,14 +26,17 @@ struct inherited_signals {
 	struct sigaction child;
 };
 
-/* Forks it, and has it wait. @spare_stdout sends its output to stderr. */
+/*
+ * Forks a child that waits for workload__start() and then executes @argv, with @signals restored.
+ * If @spare_stdout is set, the child's stdout is redirected to stderr.
+ */
 int workload__prepare(struct workload *workload, char **argv, bool spare_stdout,
 		      const struct inherited_signals *signals, struct error *err);
-/* Lets it exec. On failure its status is set. */
+/* Tells the child to exec. If the exec fails, sets @workload->status to 126 or 127. */
 int workload__start(struct workload *workload, struct error *err);
-/* Ends one that was never started. */
+/* Kills and reaps a workload that was never started. */
 void workload__cancel(struct workload *workload);
-/* Whether it has ended. */
+/* Reaps the workload if it has exited, without blocking. Returns true if it is gone. */
 bool workload__reap(struct workload *workload);
 
 #endif
