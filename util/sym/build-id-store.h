@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Puts files into perf's build-ID cache, as TOP/NAME/ID/LEAF with a link from
- * TOP/.build-id/ID[0:2]/ID[2:]. They are copied, since a link would change with the original.
+ * Adds files to perf's build-ID cache. A file is stored as CACHE/NAME/ID/LEAF, with a symlink to
+ * its directory at CACHE/.build-id/ID[0:2]/ID[2:]. Files are copied, because a hard link would
+ * change when the original is overwritten.
  */
 #ifndef UTIL_SYM_BUILD_ID_STORE_H
 #define UTIL_SYM_BUILD_ID_STORE_H
@@ -12,14 +13,20 @@
 #include "util/sym/build-id.h"
 
 struct cache_entry {
-	const char *name; /* the path of the original, or a name such as [vdso] */
+	const char *name; /* the original file's path, or a name such as [vdso] */
 	const struct build_id *id;
-	const char *leaf; /* elf, vdso or kallsyms */
+	const char *leaf; /* the file name in the cache: elf, vdso or kallsyms */
 };
 
-/* Returns the fd of the cache's top, which is made if need be, or a negative errno. */
+/*
+ * Opens the cache's directory, and creates it if needed. Returns its fd, which the functions below
+ * take as @store, or a negative errno.
+ */
 int build_id_store__open(struct error *err);
-/* Whether @entry is there, under whichever name, and was written after @since. */
+/*
+ * Whether the cache has a file with @entry's build ID and leaf that was written at or after @since.
+ * @entry->name is ignored.
+ */
 bool build_id_store__has(int store, const struct cache_entry *entry, time_t since);
 int build_id_store__add_file(int store, const struct cache_entry *entry, int fd, struct error *err);
 int build_id_store__add_bytes(int store, const struct cache_entry *entry, const void *data,

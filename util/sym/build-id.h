@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Build IDs, and where perf's cache keeps the files that they name. */
+/* GNU build IDs: reading and comparing them, and the location of perf's build-ID cache. */
 #ifndef UTIL_SYM_BUILD_ID_H
 #define UTIL_SYM_BUILD_ID_H
 
@@ -8,24 +8,33 @@
 #define BUILD_ID_MAX	  20
 #define BUILD_ID_HEX_SIZE (2 * BUILD_ID_MAX + 1)
 
-/* A @size of 0 means that there is none. */
+/* A @size of 0 means that there is no build ID. */
 struct build_id {
 	u8 data[BUILD_ID_MAX];
 	u8 size;
 };
 
-/* Keeps the first BUILD_ID_MAX bytes, as perf does. */
+/* Sets @id from @data. A longer ID is truncated to BUILD_ID_MAX bytes, as perf does. */
 void build_id__init(struct build_id *id, const void *data, size_t size);
 bool build_id__equal(const struct build_id *a, const struct build_id *b);
-/* Also true if @recorded is @actual padded with zeroes, as perf before 5.10 wrote short IDs. */
+/*
+ * Whether @recorded equals @actual, or is @actual padded with zeroes, which is how perf before 5.10
+ * wrote short build IDs. An empty @actual matches nothing.
+ */
 bool build_id__matches(const struct build_id *recorded, const struct build_id *actual);
 const char *build_id__hex(const struct build_id *id, char hex[BUILD_ID_HEX_SIZE]);
 
-/* Finds the ID among raw ELF notes: /sys/kernel/notes, or a module's .note.gnu.build-id. */
+/*
+ * Reads @id from @path, a file of raw ELF notes such as /sys/kernel/notes or a module's
+ * .note.gnu.build-id. Returns whether the file has a build ID.
+ */
 bool build_id__from_notes_file(struct build_id *id, const char *path);
 bool build_id__of_running_kernel(struct build_id *id);
 
-/* The top of perf's cache, $PERF_BUILDID_DIR or ~/.debug, for the caller to free; or NULL. */
+/*
+ * Returns the directory of perf's build-ID cache: $PERF_BUILDID_DIR, or else ~/.debug. The caller
+ * frees it. Returns NULL if neither that variable nor $HOME is set.
+ */
 char *build_id__cache_dir(void);
 
 #endif

@@ -74,7 +74,7 @@ bool debug_file__open_by_build_id(struct elf_file *debug, const struct build_id 
 	return open_in_debug_dir(debug, id, root) || debug_file__open_cached(debug, id, "debug");
 }
 
-/* After elf_rawfile(), libelf would never free the sections that it has read before. */
+/* Uses pread(), because after elf_rawfile() libelf leaks the sections that it has already read. */
 static bool has_crc(const struct elf_file *file, u32 crc)
 {
 	u8 bytes[16 * KiB];
@@ -90,7 +90,7 @@ static bool open_by_link(struct elf_file *debug, const struct elf_file *file, co
 			 const char *root)
 {
 	static const struct {
-		const char *before, *after; /* the binary's folder */
+		const char *before, *after; /* the text around the binary's directory */
 	} places[] = { { "", "" }, { "", ".debug/" }, { DEBUG_DIR, "" } };
 	const char *slash = strrchr(path, '/');
 	int dir_len = slash ? slash + 1 - path : 0;
@@ -102,7 +102,9 @@ static bool open_by_link(struct elf_file *debug, const struct elf_file *file, co
 					       places[i].before, dir_len, path, places[i].after,
 					       link))
 			continue;
-		/* A link may bear the binary's own name, and so lead to the stripped file. */
+		/*
+		 * A debug link may have the binary's own name, and so lead to the stripped binary.
+		 */
 		if (!elf_file__is_stripped(debug) && (file->build_id.size || has_crc(debug, crc)))
 			return true;
 		elf_file__close(debug);

@@ -14,7 +14,7 @@
 
 struct client;
 
-/* The functions of debuginfod_find_debuginfo(3). */
+/* The functions that we use from libdebuginfod. See debuginfod_find_debuginfo(3). */
 struct library {
 	struct client *(*begin)(void);
 	void (*end)(struct client *client);
@@ -73,7 +73,10 @@ static void announce(struct download *download, struct client *client)
 	download->announced = true;
 }
 
-/* It is also called while the library cleans its cache. A result other than 0 ends the download. */
+/*
+ * libdebuginfod also calls this while it cleans its cache. A non-zero return value cancels the
+ * download.
+ */
 static int on_progress(struct client *client, long done, long total)
 {
 	void *(*get_user_data)(struct client *) = find_function("debuginfod_get_user_data");
@@ -112,7 +115,7 @@ char *debuginfod__fetch(enum debuginfod_kind kind, const struct build_id *id, co
 	download.progress.verb = "Downloading";
 	fd = library->find(client, id->data, id->size, &path);
 	progress__end(&download.progress);
-	/* A small file may have come without a word of progress. */
+	/* A small file may arrive before any progress is reported. */
 	if (fd >= 0)
 		announce(&download, client);
 	library->end(client);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Files by their build IDs, from the servers in $DEBUGINFOD_URLS. libdebuginfod brings curl and
- * some thirty more libraries with it, so it is loaded only for the first download.
+ * Downloads files by build ID from the debuginfod servers in $DEBUGINFOD_URLS. libdebuginfod
+ * depends on curl and about thirty other libraries, so it is not loaded until the first download.
  */
 #ifndef UTIL_SYM_DEBUGINFOD_H
 #define UTIL_SYM_DEBUGINFOD_H
@@ -14,7 +14,10 @@ enum debuginfod_kind {
 };
 
 bool debuginfod__has_servers(void);
-/* Returns the path of the file in libdebuginfod's cache, to be freed; or NULL. @title is shown. */
+/*
+ * Fetches the file with the build ID @id. Returns its path in libdebuginfod's cache, which the
+ * caller frees, or NULL. @title names the file in messages.
+ */
 char *debuginfod__fetch(enum debuginfod_kind kind, const struct build_id *id, const char *title);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Or libiberty.h declares a basename() of its own. */
+/* Without this, libiberty.h declares its own basename(). */
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 

@@ -6,7 +6,7 @@
 
 #include "util/base/buf.h"
 
-/* Bounds the walk through references in damaged DWARF. */
+/* The most references to follow, since damaged DWARF may have a cycle. */
 #define HOPS_MAX 16
 
 u64 die__number(Dwarf_Die *die, unsigned int attribute, u64 otherwise)
@@ -56,7 +56,7 @@ const char *die__linkage_name(Dwarf_Die *die)
 					dwarf_attr_integrate(die, DW_AT_MIPS_linkage_name, &attr));
 }
 
-/* dwarf_decl_file() takes file 0 for none, though in DWARF 5 it is the unit's own. */
+/* dwarf_decl_file() treats file 0 as no file, but in DWARF 5 it is the unit's main source file. */
 const char *die__source_file(Dwarf_Die *die)
 {
 	Dwarf_Attribute attr;
@@ -76,7 +76,7 @@ char *die__qualified_name(Dwarf_Die *die)
 	Dwarf_Die declaration = follow_all(die__origin(die), DW_AT_specification), *scopes = NULL;
 	struct buf name = {};
 
-	/* The last scope is the unit. */
+	/* Skip the last scope, which is the compilation unit. */
 	for (int i = dwarf_getscopes_die(&declaration, &scopes) - 2; i >= 0; i--) {
 		if (dwarf_diename(&scopes[i]))
 			buf__printf(&name, "%s%s", name.len ? "::" : "", dwarf_diename(&scopes[i]));
@@ -92,7 +92,7 @@ static int language(Dwarf_Die *die)
 	return dwarf_diecu(&origin, &unit, NULL, NULL) ? dwarf_srclang(&unit) : -1;
 }
 
-/* The numbers are those of C17, C++17 and C++20, which not every dwarf.h has. */
+/* 0x2c is C17. Below, 0x2a is C++17 and 0x2b is C++20. Not every dwarf.h has names for them. */
 bool die__is_c(Dwarf_Die *die)
 {
 	int lang = language(die);

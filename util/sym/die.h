@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Small questions to DWARF's entries. Attributes are also looked for in what an entry completes. */
+/*
+ * Helpers for DWARF debugging information entries (DIEs). An attribute that a DIE lacks is also
+ * looked up through its DW_AT_abstract_origin and DW_AT_specification.
+ */
 #ifndef UTIL_SYM_DIE_H
 #define UTIL_SYM_DIE_H
 
@@ -18,12 +21,15 @@
 u64 die__number(Dwarf_Die *die, unsigned int attribute, u64 otherwise);
 bool die__follow(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *target);
 bool die__is_named(Dwarf_Die *die, const char *name);
-/* The entry that all copies of a function or variable share. */
+/*
+ * Returns the abstract origin of @die, which all copies of a function or variable share, or @die
+ * itself if it has none.
+ */
 Dwarf_Die die__origin(Dwarf_Die *die);
-/* These return NULL if there is none. */
+/* These two return NULL if @die lacks the attribute. */
 const char *die__linkage_name(Dwarf_Die *die);
 const char *die__source_file(Dwarf_Die *die);
-/* Returns the name with its namespaces and classes, for the caller to free; or NULL. */
+/* Returns the name of @die with its namespaces and classes, or NULL. The caller frees it. */
 char *die__qualified_name(Dwarf_Die *die);
 
 bool die__is_c(Dwarf_Die *die);

@@ -6,7 +6,7 @@
 #include "util/base/log.h"
 #include "util/sym/elf-file.h"
 
-/* ELFCOMPRESS_ZSTD, which libelf reads since 0.189, if it was built to. */
+/* ELFCOMPRESS_ZSTD. libelf supports it since 0.189, if it was built with zstd. */
 #define COMPRESSED_BY_ZSTD 2
 
 Dwarf *dwarf_file__open(Elf *elf, const char *title)
@@ -17,7 +17,7 @@ Dwarf *dwarf_file__open(Elf *elf, const char *title)
 		elf_file__section_by_name(&(struct elf_file){ .elf = elf }, ".debug_info", &shdr);
 	GElf_Chdr chdr;
 
-	/* libdw has decompressed what it can, and passes over the rest without a word. */
+	/* libdw has decompressed the sections that it can, and silently skipped the others. */
 	if (!info || !(shdr.sh_flags & SHF_COMPRESSED) || !gelf_getchdr(info, &chdr))
 		return dwarf;
 	if (chdr.ch_type == COMPRESSED_BY_ZSTD)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Opens a file's DWARF and walks its units, and says why where some of it cannot be read. */
+/* Opens a file's DWARF and iterates over its units. Warns when part of it cannot be read. */
 #ifndef UTIL_SYM_DWARF_FILE_H
 #define UTIL_SYM_DWARF_FILE_H
 
@@ -7,22 +7,28 @@
 
 #include "util/base/types.h"
 
-/* Returns NULL unless @elf has DWARF that can be read. @title names it in a warning. */
+/* Returns the DWARF of @elf, or NULL if none can be read. @title names the file in warnings. */
 Dwarf *dwarf_file__open(Elf *elf, const char *title);
 
 struct unit_cursor {
 	Dwarf_CU *cu;
-	Dwarf_Die die; /* of split DWARF, the one in the .dwo file if that is found */
+	Dwarf_Die die; /* for split DWARF, the unit in the .dwo file, if that file is found */
 	bool lacks_split;
 };
 
-/* Moves @cursor, which starts as zeroes, to the next unit. */
+/* Moves @cursor to the next unit, or returns false at the end. Start with a zeroed @cursor. */
 bool dwarf_file__next_unit(Dwarf *dwarf, struct unit_cursor *cursor);
-/* The same, but it opens no .dwo file: @cursor->die is the unit's skeleton. */
+/*
+ * Like dwarf_file__next_unit(), but opens no .dwo file: for split DWARF, @cursor->die is the
+ * skeleton unit.
+ */
 bool dwarf_file__next_skeleton(Dwarf *dwarf, struct unit_cursor *cursor);
-/* Moves such a cursor to the split part of its unit, if it has one. */
+/*
+ * Moves @cursor from a skeleton unit to its split unit. Sets @cursor->lacks_split if the .dwo file
+ * is not found. Does nothing for other kinds of unit.
+ */
 void unit_cursor__enter_split(struct unit_cursor *cursor);
-/* For a cursor that @lacks_split. */
+/* Warns of the missing .dwo file. Call it when @cursor->lacks_split is set. */
 void unit_cursor__warn(struct unit_cursor *cursor, const char *title);
 
 #endif

@@ -30,7 +30,7 @@ int elf_file__open(struct elf_file *file, const char *path, struct error *err)
 		return error__sys(err, -fd, "cannot open %s", path);
 	file->fd = fd;
 
-	/* Read, not mapped: a file that is rewritten meanwhile must not bring a SIGBUS. */
+	/* Do not mmap the file: we would get SIGBUS if it were rewritten while we have it open. */
 	elf_version(EV_CURRENT);
 	file->elf = elf_begin(fd, ELF_C_READ, NULL);
 	if (!gelf_getehdr(file->elf, &file->ehdr)) {
@@ -88,7 +88,7 @@ bool elf_file__is_python(const struct elf_file *file)
 	       sym.st_shndx != SHN_UNDEF;
 }
 
-/* Linkers leave a place for the debugger's pointer in programs alone. */
+/* Linkers add a DT_DEBUG entry only to executables, including position-independent ones. */
 bool elf_file__is_program(const struct elf_file *file)
 {
 	GElf_Shdr shdr;

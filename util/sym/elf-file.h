@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* An open ELF file: its build ID, its symbols, and where its addresses lie in it. */
+/* An open ELF file: its build ID, sections and symbols, and the file offsets of its addresses. */
 #ifndef UTIL_SYM_ELF_FILE_H
 #define UTIL_SYM_ELF_FILE_H
 
@@ -15,39 +15,45 @@ struct elf_file {
 	struct build_id build_id;
 };
 
-/* @name lasts as long as the file is open. */
+/* @name is valid as long as the file is open. */
 struct elf_symbol {
-	const struct elf_file *file; /* whose sections it refers to */
+	const struct elf_file *file; /* the file whose sections @sym refers to */
 	const char *name;
 	GElf_Sym sym;
-	bool old_version; /* NAME@VERSION, which only programs linked long ago call */
-	u16 version;	  /* its number among the file's, or 0 */
+	bool old_version; /* not the default version (NAME@VERSION): only old programs link to it */
+	u16 version;	  /* the symbol's version index in the file, or 0 */
 };
 
 typedef int (*elf_symbol_fn)(const struct elf_symbol *symbol, void *arg);
 
-/* Errors name @path. A file that failed to open needs no closing, but takes no harm from it. */
+/*
+ * Opens @path. Returns 0, or a negative errno with a message in @err that names @path. After a
+ * failure, elf_file__close() is harmless but not needed.
+ */
 int elf_file__open(struct elf_file *file, const char *path, struct error *err);
 void elf_file__close(struct elf_file *file);
 
-/* Its size is 0 if @elf has none, or is NULL. */
+/* Returns the build ID of @elf. Its size is 0 if @elf is NULL or has no build ID. */
 struct build_id elf__build_id(Elf *elf);
 
-/* Returns the first section of @type, with its header, or NULL. */
+/* Returns the first section of @type and stores its header in @shdr, or returns NULL. */
 Elf_Scn *elf_file__section_by_type(const struct elf_file *file, u32 type, GElf_Shdr *shdr);
 Elf_Scn *elf_file__section_by_name(const struct elf_file *file, const char *name, GElf_Shdr *shdr);
-/* It has no .symtab. */
+/* Whether @file has no .symtab. */
 bool elf_file__is_stripped(const struct elf_file *file);
-/* It has the interpreter of CPython. */
+/* Whether @file contains the CPython interpreter. */
 bool elf_file__is_python(const struct elf_file *file);
-/* As opposed to a library. */
+/* Whether @file is an executable rather than a shared library. */
 bool elf_file__is_program(const struct elf_file *file);
-/* An executable segment may hold headers and constants too. */
+/*
+ * Whether @addr is in an executable section. This is stricter than checking the segment, since an
+ * executable segment may also hold headers and constants.
+ */
 bool elf_file__is_in_code_section(const struct elf_file *file, u64 addr);
 
 /*
- * Calls @fn for each named symbol defined in @table, SHT_SYMTAB or SHT_DYNSYM, until it returns
- * non-zero. Returns that, or 0.
+ * Calls @fn for each named symbol that is defined in @table, which is SHT_SYMTAB or SHT_DYNSYM.
+ * Stops when @fn returns non-zero, and returns that value. Otherwise returns 0.
  */
 int elf_file__for_each_symbol(const struct elf_file *file, u32 table, elf_symbol_fn fn, void *arg);
 
@@ -56,11 +62,11 @@ bool elf_file__find_symbol(const struct elf_file *file, u32 table, const char *n
 /* Finds the value of the first symbol in SHT_SYMTAB that is called @name. */
 bool elf_file__symbol_value(const struct elf_file *file, const char *name, u64 *value);
 
-/* The PF_* bits of the segment that holds @addr in the file, or 0. */
+/* Returns the PF_* flags of the PT_LOAD segment whose file contents include @addr, or 0. */
 u32 elf_file__segment_flags(const struct elf_file *file, u64 addr);
-/* Finds where the code at @addr lies in the file. False if no executable segment holds it. */
+/* Converts @addr to a file @offset. Returns false if no executable segment contains @addr. */
 bool elf_file__code_offset(const struct elf_file *file, u64 addr, u64 *offset);
-/* The reverse. */
+/* Converts a file @offset to @addr. Returns false if no executable segment contains @offset. */
 bool elf_file__code_address(const struct elf_file *file, u64 offset, u64 *addr);
 
 #endif

@@ -9,19 +9,19 @@
 #define MAGIC_1_18 0xfffffff0
 #define MAGIC_1_20 0xfffffff1
 
-/* The word of the runtime's moduledata that says where the code starts. */
+/* The index of the word in the runtime's moduledata that holds the start address of the code. */
 #define MODULE_TEXT_WORD 22
 
 struct go_table {
 	const Elf_Data *data;
 	u64 nr;
-	u64 text;	/* what the functions' entries count from */
-	u64 entry_size; /* of an entry, and of the offset beside it */
+	u64 text;	/* the address that the functions' entry points are relative to */
+	u64 entry_size; /* the size of an entry point in the index, and of the offset after it */
 	/* Offsets in the section: */
 	u64 index, functions, names;
 };
 
-/* Gives 0 past the end. */
+/* Reads a number of @size bytes at @offset. Returns 0 if that is out of bounds. */
 static u64 number_at(const Elf_Data *data, u64 offset, size_t size)
 {
 	u64 value = 0;
@@ -31,7 +31,7 @@ static u64 number_at(const Elf_Data *data, u64 offset, size_t size)
 	return value;
 }
 
-/* Some linkers leave a pointer 0 in the file, and have its value only in a relocation. */
+/* Some linkers leave a pointer as 0 in the file, and put its value only in a relocation. */
 static u64 pointer_at(const struct elf_file *file, Elf_Scn *section, u64 offset, size_t size)
 {
 	u64 value = number_at(elf_getdata(section, NULL), offset, size);
@@ -74,7 +74,10 @@ static bool read_header(struct go_table *table, const struct elf_file *file, Elf
 		table->names = words[3];
 		table->index = table->functions = words[7];
 		table->entry_size = sizeof(u32);
-		/* Since Go 1.26 the header leaves it out. With cgo it is not the start of .text. */
+		/*
+		 * Since Go 1.26 the header omits the start address of Go's code, so read it from
+		 * moduledata. With cgo, that address is not the start of .text.
+		 */
 		table->text =
 			pointer_at(file, section, 8 + 2 * word, word) ?:
 									pointer_at(file,

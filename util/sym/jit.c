@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The formats are those of jit-interface.txt and jitdump-specification.txt in perf's manual. */
+/* The formats are in jit-interface.txt and jitdump-specification.txt of perf's documentation. */
 #include "util/sym/jit.h"
 
 #include <fcntl.h>
@@ -18,9 +18,9 @@
 #define JIT_CODE_LOAD	       0
 #define JIT_CODE_MOVE	       1
 
-/* Longer names are cut. */
+/* Longer names are truncated. */
 #define NAME_SIZE (4 * KiB)
-/* File times are coarse, and so is a process's start. */
+/* Seconds of tolerance, since file times and process start times are both coarse. */
 #define DATE_SLACK 2
 
 struct dump_header {
@@ -65,7 +65,7 @@ static int read_map(struct jit_file *file, FILE *stream, jit_symbol_fn fn, void 
 	int ret = 0;
 
 	while (!ret && (len = getline(&line, &size, stream)) > 0) {
-		/* A line without its end may be half written, and is read again next time. */
+		/* A line without a newline may be half written, so it is read again next time. */
 		if (line[len - 1] == '\n')
 			file->offset += len;
 		ret = take_line(line, fn, arg);
@@ -131,7 +131,7 @@ int jit_file__read(struct jit_file *file, int fd, jit_symbol_fn fn, void *arg)
 	if (fstat(fd, &st) || (u64)st.st_size == file->size)
 		return 0;
 	file->size = st.st_size;
-	/* The JVM writes its map afresh each time. */
+	/* The file has shrunk, so start over. The JVM rewrites its whole perf map each time. */
 	if ((u64)st.st_size < file->offset)
 		file->offset = 0;
 	fd = fcntl(fd, F_DUPFD_CLOEXEC, 0);
@@ -195,7 +195,10 @@ void jit_process__read(struct jit_process *process, pid_t pid)
 	const char *at;
 
 	if (!file__read(&text, "/proc/%d/status", pid)) {
-		/* The real UID and then the effective one; the PIDs from the outermost in. */
+		/*
+		 * Uid: has the real UID, then the effective UID. NSpid: has the PIDs from the
+		 * outermost namespace to the innermost.
+		 */
 		at = strstr(buf__text(&text), "\nUid:");
 		if (at)
 			sscanf(at, " Uid: %*u %u", &process->uid);
@@ -203,7 +206,7 @@ void jit_process__read(struct jit_process *process, pid_t pid)
 		at = at ? memrchr(at, '\t', strcspn(at + 1, "\n") + 1) : NULL;
 		process->own_pid = at ? strtol(at, NULL, 10) : pid;
 	}
-	/* The start is the 22nd field, and the second ends with the last bracket. */
+	/* The start time is field 22. Field 2, the comm, ends at the last ')'. */
 	at = file__read(&text, "/proc/%d/stat", pid) ? NULL : strrchr(buf__text(&text), ')');
 	for (int field = 2; at && field < 22; field++)
 		at = strchr(at + 1, ' ');
@@ -219,7 +222,9 @@ int jit_process__open_map(const struct jit_process *process, int tmp)
 	struct stat st;
 	int place, fd = -ENOENT;
 
-	/* Anybody may put a link, a FIFO or a device there, so it is looked at before it is opened.
+	/*
+	 * Any user can put a symlink, a FIFO or a device in /tmp, so check the file through O_PATH
+	 * before opening it.
 	 */
 	snprintf(name, sizeof(name), "perf-%d.map", process->own_pid);
 	place = openat(tmp, name, O_PATH | O_NOFOLLOW | O_CLOEXEC);

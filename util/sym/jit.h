@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The files in which a JIT compiler names its code: perf-PID.map, and a jitdump. */
+/* Reads the files in which JIT compilers name their code: perf maps (perf-PID.map) and jitdumps. */
 #ifndef UTIL_SYM_JIT_H
 #define UTIL_SYM_JIT_H
 
@@ -10,46 +10,60 @@
 #define JIT_MAP_PATH "/tmp/perf-%d.map"
 
 struct jit_symbol {
-	u64 time; /* by CLOCK_MONOTONIC, or 0 if it is not known */
+	u64 time; /* in CLOCK_MONOTONIC, or 0 if unknown */
 	u64 start, size;
-	const char *name; /* lasts until the callback returns */
+	const char *name; /* valid until the callback returns */
 };
 
 typedef int (*jit_symbol_fn)(const struct jit_symbol *symbol, void *arg);
 
-/* Set @is_dump, and leave the rest zero. */
+/* The state of reading one perf map or jitdump. Set @is_dump, and leave the rest zero. */
 struct jit_file {
 	bool is_dump;
-	u64 size;	       /* when it was last read */
-	u64 offset;	       /* how far it has been read */
-	struct hash_map names; /* of a dump's functions, by their numbers */
+	u64 size;	       /* the file's size at the last read */
+	u64 offset;	       /* where the next read starts */
+	struct hash_map names; /* jitdump only: function names by code index */
 };
 
 /*
- * Calls @fn for each entry that has been added to the file @fd since the last call, until it
- * returns non-zero. Returns that, 0 or -ENOMEM. What cannot be read or makes no sense is passed
- * over.
+ * Calls @fn for each entry that was added to the file @fd since the last call. Stops when @fn
+ * returns non-zero, and returns that value. Otherwise returns 0 or -ENOMEM. Unreadable and
+ * malformed entries are skipped.
  */
 int jit_file__read(struct jit_file *file, int fd, jit_symbol_fn fn, void *arg);
-/* Makes the next read of a map start at a line in its last @size bytes. False if that is all. */
+/*
+ * Limits the next read of a perf map to the whole lines in its last @size bytes. Returns false, and
+ * changes nothing, if the file is no larger than @size.
+ */
 bool jit_file__keep_last(struct jit_file *file, int fd, u64 size);
 void jit_file__exit(struct jit_file *file);
 
-/* Whether a mapping of this name is of memory, and not of a file. So is a memfd's. */
+/*
+ * Whether a mapping named @path is anonymous memory rather than a file. A memfd counts as memory.
+ */
 bool jit__is_memory(const char *path);
-/* A JIT maps its dump as code, so that the recording has its path. */
+/*
+ * Whether @path names a jitdump. A JIT compiler maps its jitdump as executable, so that the
+ * recording gets an mmap record with the path.
+ */
 bool jit__is_dump(const char *path);
 
-/* What it takes to find a process's map, and to tell it from a leftover or a plant. */
+/*
+ * What is needed to find a process's perf map, and to reject one that an earlier process left
+ * behind or that another user planted.
+ */
 struct jit_process {
-	pid_t own_pid; /* in its own PID namespace */
+	pid_t own_pid; /* the process's PID in its own PID namespace */
 	uid_t uid;
 	time_t started;
 };
 
-/* Leaves @process as it is if @pid has gone. */
+/* Fills @process from /proc. Leaves @process unchanged if @pid has exited. */
 void jit_process__read(struct jit_process *process, pid_t pid);
-/* Opens its map in the folder @tmp, which is its /tmp. Returns the fd, or a negative errno. */
+/*
+ * Opens the perf map of @process. @tmp is an fd of the process's /tmp. Returns the map's fd, or a
+ * negative errno.
+ */
 int jit_process__open_map(const struct jit_process *process, int tmp);
 /* Returns an O_PATH fd of the /tmp that @pid sees, or a negative errno. */
 int jit_process__open_tmp(pid_t pid);

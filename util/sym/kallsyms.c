@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* ADDRESS TYPE NAME, then a tab and [MODULE] where there is one. */
+/* A line is "ADDRESS TYPE NAME". For a module's symbol, a tab and "[MODULE]" follow. */
 static bool parse_line(char *line, struct kallsym *sym)
 {
 	char *p;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The text of /proc/kallsyms, or of a copy of it. */
+/* Parses /proc/kallsyms, or a copy of it. */
 #ifndef UTIL_SYM_KALLSYMS_H
 #define UTIL_SYM_KALLSYMS_H
 
@@ -7,19 +7,20 @@
 
 #define PROC_KALLSYMS "/proc/kallsyms"
 
-/* The strings last until the callback returns. */
+/* The strings are valid until the callback returns. */
 struct kallsym {
 	u64 addr; /* 0 where kptr_restrict hides it */
 	char type;
 	const char *name;
-	const char *module; /* without its brackets; NULL in the kernel proper */
+	const char *module; /* without brackets; NULL if the symbol is not in a module */
 };
 
 typedef int (*kallsyms_fn)(const struct kallsym *sym, void *arg);
 
 /*
- * Calls @fn for each symbol until it returns non-zero, and returns that, 0 or a negative errno.
- * The kernel formats the file as it is read, so stopping early saves most of the time.
+ * Calls @fn for each symbol in @path. Stops when @fn returns non-zero, and returns that value.
+ * Otherwise returns 0 or a negative errno. The kernel formats /proc/kallsyms as it is read, so
+ * stopping early saves most of the time.
  */
 int kallsyms__for_each(const char *path, kallsyms_fn fn, void *arg);
 

@@ -78,7 +78,7 @@ int modules__read(modules_t *modules)
 		return ret == -ENOENT ? 0 : ret;
 
 	find_files(modules);
-	/* Since Linux 6.4 the size includes data that lies elsewhere. */
+	/* Since Linux 6.4, a module's size includes data that is not contiguous with its code. */
 	vec__sort(modules, by_address);
 	for (size_t i = 0; i + 1 < modules->nr; i++) {
 		struct kernel_module *module = &modules->items[i];

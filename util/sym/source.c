@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * dwarf_addrdie() needs .debug_aranges, which clang leaves out, and dwarf_getscopes() walks a
- * whole unit for each address. Hence the two indexes.
+ * This file keeps its own address indexes of units and of functions. dwarf_addrdie() needs
+ * .debug_aranges, which clang omits, and dwarf_getscopes() walks a whole unit for each address.
  */
 #include "util/sym/source.h"
 
@@ -18,7 +18,7 @@ static int add_ranges(code_ranges *ranges, Dwarf_Die *die)
 	ptrdiff_t at = 0;
 
 	while ((at = dwarf_ranges(die, at, &base, &start, &end)) > 0) {
-		/* The linker gives code that it has dropped the address 0. */
+		/* The linker gives discarded code the address 0. */
 		if (start && start < end &&
 		    vec__append(ranges, ((struct code_range){ start, end, *die })))
 			return -ENOMEM;
@@ -97,7 +97,7 @@ static const code_ranges *functions_of(struct source *source, Dwarf_Die *unit)
 	return functions;
 }
 
-/* Moves @scope to the block or inlined call inside it that holds @addr. */
+/* Moves @scope to its child block or inlined call that contains @addr, or returns false. */
 static bool enter_scope(Dwarf_Die *scope, u64 addr)
 {
 	for (int end = dwarf_child(scope, scope); !end; end = dwarf_siblingof(scope, scope)) {
@@ -117,7 +117,7 @@ static const char *function_name(Dwarf_Die *die)
 	return name ?: "??";
 }
 
-/* A split unit numbers its files as its skeleton, @unit, does. */
+/* @unit may be a skeleton unit: a split unit uses the same file numbers as its skeleton. */
 static void find_call_site(Dwarf_Die *unit, Dwarf_Die *call, struct source_frame *caller)
 {
 	Dwarf_Word file, line;
@@ -134,7 +134,7 @@ static void find_call_site(Dwarf_Die *unit, Dwarf_Die *call, struct source_frame
 
 int source__frames(struct source *source, u64 addr, struct source_frame frames[SOURCE_MAX_FRAMES])
 {
-	struct source_frame found[SOURCE_MAX_FRAMES]; /* from the outermost in */
+	struct source_frame found[SOURCE_MAX_FRAMES]; /* outermost first */
 	const code_ranges *functions;
 	Dwarf_Die *unit, *function;
 	Dwarf_Line *line;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* From an address to its source line, and to the functions that were inlined there. */
+/* Uses DWARF to map an address to its source line and to the functions that are inlined there. */
 #ifndef UTIL_SYM_SOURCE_H
 #define UTIL_SYM_SOURCE_H
 
@@ -19,24 +19,24 @@ typedef VEC(struct code_range) code_ranges;
 /* Set @dwarf and @title, and leave the rest zero. Each unit is indexed when it is first needed. */
 struct source {
 	Dwarf *dwarf;
-	const char *title; /* for warnings */
+	const char *title; /* names the file in warnings */
 	bool indexed, warned;
 	code_ranges units;
 	struct hash_map functions; /* from a unit's offset to its code_ranges */
 };
 
-/* The strings last as long as the Dwarf. */
+/* The strings are valid as long as the Dwarf handle is. */
 struct source_frame {
-	const char *function; /* perhaps mangled; NULL in the outermost frame */
-	const char *file;     /* or NULL */
+	const char *function; /* may be mangled; NULL in the outermost frame */
+	const char *file;     /* NULL if unknown */
 	int line;
 };
 
 #define SOURCE_MAX_FRAMES 64
 
-/* Fills @frames from the innermost out, and returns how many there are, or -ENOMEM. */
+/* Fills @frames for @addr, innermost first. Returns the number of frames, or -ENOMEM. */
 int source__frames(struct source *source, u64 addr, struct source_frame frames[SOURCE_MAX_FRAMES]);
-/* Leaves @dwarf to its owner. */
+/* Frees the indexes. The caller still owns @source->dwarf. */
 void source__exit(struct source *source);
 
 #endif

@@ -26,7 +26,7 @@ static bool unpack_xz(const Elf_Data *packed, struct buf *out)
 	return ret == LZMA_STREAM_END;
 }
 
-/* .gnu_debugdata is an ELF file, packed by xz, with the functions that .dynsym lacks. */
+/* MiniDebugInfo: .gnu_debugdata is an xz-compressed ELF file with the functions not in .dynsym. */
 static int for_each_mini_symbol(const struct elf_file *file, elf_symbol_fn fn, void *arg)
 {
 	GElf_Shdr shdr;

@@ -13,7 +13,10 @@ static bool names_something(const struct elf_symbol *symbol, const GElf_Shdr *se
 	case STT_OBJECT:
 		return section->sh_flags & SHF_ALLOC;
 	case STT_NOTYPE:
-		/* A label in assembly. Arm's $x and $d only tell code from data. */
+		/*
+		 * A label in assembly code. Arm's mapping symbols, $x and $d, only mark code and
+		 * data.
+		 */
 		return (section->sh_flags & SHF_EXECINSTR) && symbol->name[0] != '$' &&
 		       visibility != STV_HIDDEN && visibility != STV_INTERNAL;
 	default:

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Names the stubs of a PLT. Each jumps through a slot of the GOT, and the relocation of that slot
- * names the function. Decoding the jump holds for every linker's layout; counting stubs does not.
+ * Adds symbols for PLT stubs. Each stub jumps through a GOT slot, and the relocation of that slot
+ * names the function. We decode the jump, which works with every linker's layout. Counting stubs
+ * would not.
  */
 #include <string.h>
 
@@ -9,7 +10,7 @@
 #include "util/base/text.h"
 #include "util/sym/symtab.h"
 
-/* Returns the slot that the stub at @addr jumps through, or 0 if no stub starts there. */
+/* Returns the GOT slot that the stub at @addr jumps through, or 0 if no stub starts at @addr. */
 typedef u64 (*find_slot_fn)(const u8 *code, size_t len, u64 addr);
 
 /* jmp *slot(%rip), perhaps after an endbr64 and a bnd prefix */
@@ -50,7 +51,7 @@ static const struct plt_arch {
 };
 
 struct slot {
-	const char *name; /* NULL for an IFUNC of the file's own */
+	const char *name; /* NULL for an IFUNC that the file itself defines */
 	u64 resolver;
 };
 
@@ -94,7 +95,7 @@ static int add_stubs(struct symtab *symtab, const struct plt_arch *arch,
 
 		if (!slot)
 			continue;
-		/* The second form is objdump's. */
+		/* A stub without a name is named as objdump does. */
 		name = slot->name ? text__printf("%s@plt", slot->name) :
 				    text__printf("*ABS*+%#" PRIx64 "@plt", slot->resolver);
 		stub.name = name;

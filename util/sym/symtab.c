@@ -5,7 +5,7 @@
 
 #include "util/sym/demangle.h"
 
-/* How many addresses to look back for a function that has smaller symbols inside it. */
+/* How many start addresses to search backwards, to find a function that encloses other symbols. */
 #define MAX_NESTED 4
 
 int symtab__add(struct symtab *symtab, struct symbol symbol)
@@ -28,7 +28,7 @@ void symtab__sort(struct symtab *symtab)
 {
 	u64 end = 0;
 
-	/* kallsyms is long, and usually in order. */
+	/* Sort only if needed: kallsyms is long, and usually in order. */
 	for (size_t i = 1; i < symtab->symbols.nr; i++) {
 		if (symtab->symbols.items[i - 1].start > symtab->symbols.items[i].start) {
 			vec__sort(&symtab->symbols, compare_symbols);
@@ -74,7 +74,7 @@ static bool is_better(const struct symbol *a, const struct symbol *b)
 	return name_merit(a->name) >= name_merit(b->name);
 }
 
-/* Of those that are not current yet, the next to come is the likeliest. */
+/* The newest current symbol wins. If neither is current yet, the earlier one is more likely. */
 static bool is_newer(const struct symtab *symtab, const struct symbol *a, const struct symbol *b)
 {
 	const u32 nr = symtab->nr_current ?: UINT32_MAX;
@@ -82,7 +82,7 @@ static bool is_newer(const struct symtab *symtab, const struct symbol *a, const 
 	return a->order < nr && b->order < nr ? a->order > b->order : a->order < b->order;
 }
 
-/* Among the first @nr symbols, which start at or below @addr. */
+/* Searches the first @nr symbols, which are those that start at or below @addr. */
 static const struct symbol *find_newest(const struct symtab *symtab, size_t nr, u64 addr)
 {
 	const struct symbol *best = NULL;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Symbols by address. All zeroes is an empty table: add to it, sort it, then look up. */
+/*
+ * A table for looking up symbols by address. A zeroed struct symtab is empty. Add symbols, call
+ * symtab__sort(), then look them up.
+ */
 #ifndef UTIL_SYM_SYMTAB_H
 #define UTIL_SYM_SYMTAB_H
 
@@ -9,10 +12,11 @@
 
 struct symbol {
 	u64 start;
-	u64 size; /* 0 if it is not known: the symbol then reaches to the next, or to @reach */
+	/* 0 if unknown: the symbol then extends to the next one, by at most @reach bytes. */
+	u64 size;
 	const char *name;
 	u32 reach;
-	u32 order : 28; /* in which it was added */
+	u32 order : 28; /* how many symbols were added before this one */
 	u32 binding : 4;
 };
 
@@ -20,25 +24,33 @@ struct symtab {
 	VEC(struct symbol) symbols;
 	struct arena names;
 	/*
-	 * Among symbols that overlap, since a JIT reuses memory. Each then has a size, and sorting
-	 * sets its @reach to how far it or any symbol before it goes.
+	 * Where symbols overlap, the one added last wins. This is for JIT compilers, which reuse
+	 * memory. Every symbol must then have a size. symtab__sort() sets each symbol's @reach to
+	 * the distance from its start to the furthest end of it or of any symbol before it.
 	 */
 	bool newest_wins;
-	u32 nr_current; /* if not 0: those added after so many count only where no other does */
+	/*
+	 * If not 0, only the first @nr_current symbols added are current. A later symbol is found
+	 * only at addresses that no current symbol covers.
+	 */
+	u32 nr_current;
 };
 
-/* These give 0 or -ENOMEM. The name is copied. */
+/* Adds @symbol, with a copy of its name. Each symtab__add*() function returns 0 or -ENOMEM. */
 int symtab__add(struct symtab *symtab, struct symbol symbol);
 /* Adds the functions, objects and labels of @table, SHT_SYMTAB or SHT_DYNSYM. */
 int symtab__add_elf(struct symtab *symtab, const struct elf_file *file, u32 table);
-/* Adds NAME@plt for each stub through which @file calls other files. */
+/* Adds a symbol NAME@plt for each PLT stub of @file. */
 int symtab__add_plt(struct symtab *symtab, const struct elf_file *file);
-/* Adds all of those, and what was stripped. @debug is its debug file, or closed. */
+/*
+ * Adds all symbols of @file: .symtab, .dynsym and the PLT stubs. If @file is stripped, stripped.h
+ * supplies the symbols in place of .symtab. @debug is the debug file, and may be closed.
+ */
 int symtab__add_binary(struct symtab *symtab, const struct elf_file *file,
 		       const struct elf_file *debug);
 
 void symtab__sort(struct symtab *symtab);
-/* Of several names for one address, returns the one that perf shows. */
+/* Returns the symbol that contains @addr, or NULL. Among aliases, picks the one that perf shows. */
 const struct symbol *symtab__find(const struct symtab *symtab, u64 addr);
 void symtab__exit(struct symtab *symtab);
 

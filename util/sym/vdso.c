@@ -14,7 +14,7 @@ bool vdso__read(struct vdso *vdso)
 	*vdso = (struct vdso){};
 	if (!ehdr)
 		return false;
-	/* Its section headers come last. */
+	/* The section headers are at the end of the image, so they give its size. */
 	buf__add(&vdso->image, ehdr, ehdr->e_shoff + ehdr->e_shnum * sizeof(Elf64_Shdr));
 	elf_version(EV_CURRENT);
 	elf = elf_memory(vdso->image.data, vdso->image.len);
