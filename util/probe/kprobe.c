@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Probes on functions of the kernel and its modules. */
+/* kprobes and kretprobes: probes on functions of the kernel and its modules. */
 #include <fnmatch.h>
 #include <string.h>
 
@@ -13,11 +13,12 @@
 #include "util/sys/tracing.h"
 
 /*
- * How many calls a return probe can follow at once; the kernel allows no more. Its default, ten
- * or twice the CPUs, misses returns as soon as a few threads sleep in the function.
+ * A kretprobe's maxactive is the number of calls that it can track at once. This is the kernel's
+ * upper limit. The default, ten or twice the number of CPUs, misses returns as soon as a few
+ * threads sleep in the function.
  */
 #define KRETPROBE_MAXACTIVE 4096
-/* Each takes memory, so the sites of a wide glob share this many. */
+/* Each kretprobe instance takes kernel memory, so the sites of one probe point share this total. */
 #define KRETPROBE_INSTANCES (64 * KRETPROBE_MAXACTIVE)
 
 static const struct {
@@ -88,8 +89,10 @@ static int read_scope(const struct site_maker *maker, const struct place *place,
 }
 
 /*
- * A name would reach only one of several functions that share it, and the kernel takes all bare
- * addresses of an event for the same site. So those are counted from a name that is unique.
+ * Returns the symbol to use as SYMBOL in the SYMBOL+OFFSET that defines a kprobe at @place, or
+ * NULL. The symbol's name must be unique, because a shared name reaches only one of its functions.
+ * A bare address is no substitute: the kernel treats all bare addresses of one event as the same
+ * site.
  */
 static const struct func_symbol *find_base(const struct image *whole, const struct place *place)
 {
@@ -136,7 +139,10 @@ static int locate(const struct site_maker *maker, const struct place *place,
 	return site->where ? 0 : error__nomem(err);
 }
 
-/* sys_NAME is now a wrapper, which gets the user's registers as its one argument. */
+/*
+ * Finds the syscall wrapper of sys_NAME, such as __x64_sys_NAME. The wrapper's only argument is a
+ * pointer to the user's pt_regs.
+ */
 static int find_wrapper(places_t *places, struct image *image, const struct perf_probe_point *asked,
 			struct error *err)
 {
@@ -181,7 +187,7 @@ static int find_places(struct site_maker *maker, places_t *places, struct error 
 		return point_search__find(places, maker->image, point, err);
 	if (means_wrapper(maker->image, point->function))
 		return find_wrapper(places, maker->image, point, err);
-	/* Its lines and inlined copies are in the module's DWARF, not the kernel's. */
+	/* The lines and inlined copies of a module's function are in the module's DWARF. */
 	if (!maker->spec->module && count_named(maker->image, point->function, &function) == 1 &&
 	    function->module)
 		maker->image =

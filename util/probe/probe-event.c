@@ -74,7 +74,7 @@ void probe_trace_point__exit(struct probe_trace_point *site)
 	free(site->operands);
 }
 
-/* Puts @new in place of the last @old that ends a word. */
+/* Replaces the last occurrence of @old in @text that ends a word with @new. */
 static void replace_last(struct buf *text, const char *old, const char *new)
 {
 	const char *found = NULL;
@@ -93,8 +93,9 @@ static void replace_last(struct buf *text, const char *old, const char *new)
 }
 
 /*
- * Readers do not extend the sign of a field that is narrower than an int, nor does the kernel that
- * of a bit field. So the format has to, or -7 would be printed as 65529.
+ * Edits the print fmt in @format so that @arg is printed with its sign. Readers do not sign-extend
+ * a field that is narrower than an int, and the kernel does not sign-extend a bit field. Without
+ * this, an s16 of -7 would be printed as 65529.
  */
 static void print_with_sign(struct buf *format, const struct probe_trace_arg *arg)
 {
@@ -120,7 +121,7 @@ int probe_trace_event__describe(struct probe_trace_event *tev, struct error *err
 	const struct readable_args args = probe_trace_event__readable_args(tev);
 	struct buf text = {};
 	int ret = tracing__read_event_file(&text, tev->tracefs_group, tev->tracefs_event, "format");
-	/* The first line has the name, and the second the ID. */
+	/* The first line of a format file has the event's name, and the second has its ID. */
 	const char *rest = strchrnul(buf__text(&text), '\n');
 
 	if (!ret && sscanf(rest, " ID: %" SCNu64, &tev->id) != 1)
@@ -128,7 +129,7 @@ int probe_trace_event__describe(struct probe_trace_event *tev, struct error *err
 	buf__printf(&tev->format, "name: %s%s", tev->event, rest);
 	buf__exit(&text);
 	vec__for_each(arg, &tev->args) {
-		/* The kernel's errors are negative, and what else it returns is often a count. */
+		/* A kernel function returns a negative errno, or else a result such as a count. */
 		if (arg->form == FORM_ERRNO && (tev->retprobe || arg->at_end) &&
 		    !tev->ops->user_memory)
 			arg->form = FORM_RESULT;

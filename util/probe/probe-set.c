@@ -10,13 +10,13 @@
 #include "util/spec/words.h"
 #include "util/sys/tracing.h"
 
-/* With a number and the token, this stays below the kernel's 64 bytes for a name. */
+/* Names are cut to this length so that, with a number and the token, they fit in 64 bytes. */
 #define TRACEFS_NAME_PART 40
 
 #define REMOVE_TRIES	100
 #define REMOVE_PAUSE_US 20000
 
-/* Takes over @event. */
+/* Takes ownership of @event, even on failure. */
 static struct probe_trace_event *add_tev(struct probe_set *set, const struct probe_ops *ops,
 					 const char *group, char *event, tevs_t *tevs)
 {
@@ -86,8 +86,9 @@ int probe_set__find(struct probe_set *set, const struct section_spec *spec, tevs
 }
 
 /*
- * The token is in the event's name as well, since the profiles leave the group out. A name that is
- * cut, or that another event may have too, as a marker's may, gets a number.
+ * Chooses the group and the name of @tev in tracefs. Both contain the token, because kprobe_profile
+ * and uprobe_profile do not show the group. The name also gets a number if it might not be unique:
+ * when it is truncated, or belongs to a USDT marker or to an unrecorded event.
  */
 static int name_in_tracefs(struct probe_set *set, struct probe_trace_event *tev, struct error *err)
 {
@@ -107,7 +108,9 @@ static int name_in_tracefs(struct probe_set *set, struct probe_trace_event *tev,
 	return tev->tracefs_group && tev->tracefs_event ? 0 : error__nomem(err);
 }
 
-/* Among several sites there may be code that the kernel lets nobody probe. */
+/*
+ * Creates every site of @tev. Sites that the kernel refuses are dropped, unless none would remain.
+ */
 static int create_sites(struct probe_trace_event *tev, const char *name, struct error *err)
 {
 	size_t refused = 0;
@@ -162,7 +165,9 @@ void probe_set__remove(struct probe_trace_event *tev)
 	if (!tev->created)
 		return;
 	snprintf(line, sizeof(line), "-:%s/%s", tev->tracefs_group, tev->tracefs_event);
-	/* An exiting task may hold its inherited copy of an event a little longer. */
+	/*
+	 * An exiting task may keep its inherited perf event open a little longer: retry on EBUSY.
+	 */
 	for (int tries = 1;; tries++) {
 		ret = tracing__append(tev->ops->events_file, line);
 		if (ret != -EBUSY || tries == REMOVE_TRIES)

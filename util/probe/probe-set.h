@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* All of one run's probe_trace_events: their names, and their life in tracefs. */
+/*
+ * A probe_set owns all the probe_trace_events of one run. It gives them unique names, creates them
+ * in tracefs and removes them again.
+ */
 #ifndef UTIL_PROBE_PROBE_SET_H
 #define UTIL_PROBE_PROBE_SET_H
 
@@ -8,40 +11,46 @@
 #include "util/probe/probe-event.h"
 #include "util/probe/token.h"
 
-/* All zeroes is an empty set. */
+/* A zeroed struct is an empty set. */
 struct probe_set {
-	tevs_t tevs;		      /* which it owns */
-	struct probe_token token;     /* claimed with the first probe */
-	struct running_kernel kernel; /* read for the first kprobe */
+	tevs_t tevs;		      /* owned by the set */
+	struct probe_token token;     /* claimed when the first probe is created */
+	struct running_kernel kernel; /* read when the first kprobe is resolved */
 	struct user_images binaries;
 
-	/* The caller may set these before the first search. */
+	/* The caller may set these options before the first probe_set__find(). */
 	const char *vmlinux; /* --vmlinux */
-	pid_t task;	     /* a running target, under whose root exec= is looked for */
+	pid_t task;	     /* a running target, in whose root exec= paths are looked up */
 };
 
-/* Adds to @tevs the events that @spec means. They belong to the set. */
+/* Resolves @spec to events and appends them to @tevs. @set owns the events. */
 int probe_set__find(struct probe_set *set, const struct section_spec *spec, tevs_t *tevs,
 		    struct error *err);
-/* Makes @tev exist in tracefs, if it is a probe, and reads its ID and format. */
+/* Creates @tev in tracefs, unless it is a tracepoint, and reads its ID and format. */
 int probe_set__create(struct probe_set *set, struct probe_trace_event *tev, struct error *err);
-/* Takes @tev out of tracefs again. Every perf event on it must have been closed. */
+/* Removes @tev from tracefs, if this run created it. Close all its perf events first. */
 void probe_set__remove(struct probe_trace_event *tev);
-/* Removes what is left, and frees the events. */
+/* Removes the probes that are still in tracefs, and frees all events. */
 void probe_set__exit(struct probe_set *set);
 
-/* For the end of a run: warns of each probed file that has changed. Says if any has. */
+/* Warns about each probed file that has changed during the run. Returns true if any has. */
 static inline bool probe_set__report_changes(const struct probe_set *set)
 {
 	return user_images__report_changes(&set->binaries);
 }
 
-/* Fills in the counts of each event whose hits the kernel counts. */
+/* Reads kprobe_profile and uprobe_profile into the counts of each probe that this run created. */
 void probe_set__read_counts(struct probe_set *set);
 
-/* For the kinds' find(). Each adds a new event to the set and to @tevs, or returns NULL. */
-/* A name that is taken gets a number, and a notice that tells its @place. That is NULL for an event
- * that is not recorded, which may share its name. */
+/*
+ * Helpers for probe_ops.find(). Each adds a new event to @set, which owns it, and to @tevs. They
+ * return the event, or NULL if memory runs out.
+ */
+/*
+ * Names the event @group:@wanted. If that name is taken, a number is appended, and a notice tells
+ * the user which name the probe on @place got. Pass a NULL @place for an event that is not
+ * recorded; its name need not be unique.
+ */
 struct probe_trace_event *probe_set__new_event(struct probe_set *set, const struct probe_ops *ops,
 					       const char *group, const char *wanted,
 					       const char *place, tevs_t *tevs);

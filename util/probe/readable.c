@@ -48,7 +48,7 @@ static void declare_field(const struct probe_trace_arg *arg, u32 offset, struct 
 		    arg->name, offset, shown_size(arg), is_signed);
 }
 
-/* A plain one gets what the kernel would write. */
+/* Adds @arg to a print fmt. An ARG without a form is printed as the kernel would print it. */
 static void print_field(const struct probe_trace_arg *arg, struct buf *text, struct buf *values)
 {
 	buf__printf(text, " %s=", arg->name);
@@ -100,7 +100,10 @@ static u64 read_number(const struct probe_trace_arg *arg, const u8 *field)
 	return extend_bits(value, arg->bit_size ?: 8 * arg->size, arg->is_signed);
 }
 
-/* The lengths are in the order of their strings. A negative one, as of a failed read, is 0. */
+/*
+ * Returns the length of counted string @number. The hidden length fields are in the same order as
+ * their strings. A negative length, such as the result of a failed read(), counts as 0.
+ */
 static u64 read_length(const struct readable_args *args, const u8 *record, size_t number)
 {
 	const u8 *field = record + args->start;
@@ -116,7 +119,7 @@ static u64 read_length(const struct readable_args *args, const u8 *record, size_
 	return 0;
 }
 
-/* Every reader would end the string at a NUL. */
+/* Appends @text with each NUL written as \x00, because readers would end the string at a NUL. */
 static void add_counted(const u8 *text, size_t len, struct buf *out)
 {
 	for (const u8 *nul; (nul = memchr(text, '\0', len));

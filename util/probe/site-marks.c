@@ -5,9 +5,9 @@
 
 #include "util/image/user-image.h"
 
-/* Compilers put functions on multiples of this, so breakpoints are most often there. */
+/* Compilers align functions to this, so breakpoints are most often at multiples of it. */
 #define FUNCTION_ALIGN 16
-/* The kernel may turn a nop of this size into a call. */
+/* The kernel may patch a probed nop of this size into a call. */
 #define PATCH_SIZE 5
 
 struct site_ref {
@@ -31,7 +31,10 @@ static bool same_args(const struct site_ref *a, const struct site_ref *b)
 	return true;
 }
 
-/* Whether the word at @at in their pages tells @nr @rivals apart, and stays as it is. */
+/*
+ * Marks the @nr @rivals with the word at page offset @at. Returns false if that word does not tell
+ * them apart, or if one of our uprobes would overwrite it.
+ */
 static bool try_mark(const site_refs_t *all, const struct site_ref *rivals, size_t nr, u32 at)
 {
 	for (const struct site_ref *rival = rivals; rival < rivals + nr; rival++) {
@@ -67,7 +70,7 @@ static int mark_rivals(const site_refs_t *all, const struct site_ref *rivals, si
 		odd++;
 	if (odd == nr)
 		return 0;
-	/* A word near the sites is in their own code, which others are less likely to probe. */
+	/* Start just after the sites: other tools are less likely to probe inside the function. */
 	for (u32 at = sizeof(u32); at < UPROBE_PAGE_SIZE; at += sizeof(u32)) {
 		u32 word = (ip - ip % sizeof(u32) + at) % UPROBE_PAGE_SIZE;
 

@@ -14,17 +14,17 @@
 struct making {
 	const struct site_maker *maker;
 	tevs_t *tevs;
-	size_t first; /* of the events in @tevs that are this point's */
+	size_t first; /* index in @tevs of this probe point's first event */
 	size_t nr_places;
-	VEC(char *) names; /* that each of those was to have */
+	VEC(char *) names; /* the name that was requested for each of those events */
 	struct site_args args;
-	/* The sites at which some argument has no value, and the first case of it. */
+	/* The number of sites at which an argument has no value, and a message about the first. */
 	size_t nr_lacking;
 	char lack[512];
 	bool has_value[PROBE_ARGS_MAX];
 };
 
-/* Returns the name of the event that @place belongs to, for the caller to free; or NULL. */
+/* Returns the name of the event that @place belongs to, or NULL. The caller frees the name. */
 static char *name_event(const struct making *making, const struct place *place)
 {
 	const struct section_spec *spec = making->maker->spec;
@@ -45,7 +45,9 @@ static char *name_event(const struct making *making, const struct place *place)
 	return name;
 }
 
-/* Takes over @name. */
+/*
+ * Sets @tev to the event with @name and the current fields, adding one if needed. Consumes @name.
+ */
 static int findnew_event(struct making *making, char *name, struct probe_trace_event **tev,
 			 struct error *err)
 {
@@ -67,7 +69,7 @@ static int findnew_event(struct making *making, char *name, struct probe_trace_e
 		has_sibling = true;
 	}
 	vec__append(&making->names, name);
-	/* On its return, nothing tells the program which function it is in. */
+	/* At a return probe, the BPF program cannot tell which function is returning. */
 	if (has_sibling && spec->point.retprobe && !spec->point.one_line) {
 		error__set(err, EINVAL, "the functions that it matches return different types");
 		return error__hint(err, "give one for them all, as in $retval:s32");
@@ -154,8 +156,8 @@ static int add_site(struct making *making, const struct place *place, struct err
 }
 
 /*
- * A site with no value stays, so that the count is right. An ARG that has
- * none anywhere is a mistake.
+ * Reports arguments that have no value. A site that lacks a value is kept, with a warning, so that
+ * the hit count stays right. An ARG that has no value at any site is an error.
  */
 static int report_lacks(const struct making *making, const places_t *places, struct error *err)
 {

@@ -1,29 +1,33 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* From a probe point's places to its events, with their sites and arguments. */
+/* Turns the places that a probe point resolved to into events, with their sites and arguments. */
 #ifndef UTIL_PROBE_SITES_H
 #define UTIL_PROBE_SITES_H
 
 #include "util/fetch/variables.h"
 #include "util/probe/probe-set.h"
 
-/* What kprobes and uprobes do differently. */
+/* The input of sites__make(), with callbacks for what differs between kprobes and uprobes. */
 struct site_maker {
 	struct probe_set *set;
 	const struct section_spec *spec;
 	struct image *image;
-	bool ends_at_returns; /* for its events */
-	bool other_abi;	      /* its functions are not called as those of 64-bit C are */
-	/* Fails, if it finds nothing, only when @required. */
+	bool ends_at_returns; /* copied to each event */
+	bool other_abi;	      /* functions do not use the 64-bit C calling convention */
+	/*
+	 * Reads the variables that are visible at @place into @scope. Finding no debug information
+	 * is an error only if @required is set.
+	 */
 	int (*read_scope)(const struct site_maker *maker, const struct place *place, bool required,
 			  struct scope *scope, struct error *err);
-	/* Fills in where @site is. Its @nr_args fetches are there already. */
+	/* Sets the location of @site from @place. The site's @nr_args fetches are already set. */
 	int (*locate)(const struct site_maker *maker, const struct place *place,
 		      struct probe_trace_point *site, size_t nr_args, struct error *err);
 };
 
 /*
- * Adds one event for all of @places, to the set and to @tevs. The kernel wants the same fields at
- * all sites of an event, so places whose arguments differ in name or type get an event each.
+ * Adds one event with a site for each of @places to maker->set and to @tevs. The kernel requires
+ * the same fields at all sites of an event, so places whose arguments differ in name or type get
+ * separate events. So do the functions of a glob, if the point has event_per_function set.
  */
 int sites__make(const struct site_maker *maker, const places_t *places, tevs_t *tevs,
 		struct error *err);

@@ -9,14 +9,14 @@
 
 #define FORCE_HINT "in perf's dialect, force=yes; uses a return probe all the same"
 
-/* The functions of which something is to be said, and the first of them. */
+/* The number of functions that one warning applies to, and the label of the first. */
 struct tally {
 	size_t nr;
 	const char *label;
 };
 
 struct search {
-	struct probe_trace_event *end; /* its sites, until it is known that there are any */
+	struct probe_trace_event *end; /* the end event that sites are being added to */
 	struct tally unknown, leaving;
 };
 
@@ -54,13 +54,13 @@ static int add_return(struct probe_trace_event *end, const struct probe_trace_po
 		return error__nomem(err);
 	if (uprobe__locate(site, entry->binary, addr, err))
 		return error__code(err);
-	/* Of two probes on one instruction either may run first, and there is nothing to time. */
+	/* Drop a return that is also the entry: the two probes could run in either order. */
 	if (site->offset == entry->offset)
 		probe_trace_point__exit(&end->sites.items[--end->sites.nr]);
 	return 0;
 }
 
-/* Compilers move the unlikely paths of a function to another, whose name ends in .cold. */
+/* Returns the FUNCTION.cold symbol at @addr, or NULL. Compilers move unlikely paths there. */
 static const struct func_symbol *cold_part(const struct probe_trace_point *entry, u64 addr)
 {
 	const struct func_symbol *part = image__function_at(&entry->binary->image, addr);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Where the calls end that --slower-than times. Mostly that is a return probe. Those crash Go, and
- * abort a program whose exception passes through one, so there it is each return instruction.
+ * Finds the probes that end the calls that --slower-than times. The end is usually a return probe.
+ * But a uretprobe crashes Go programs, and aborts a program when an exception passes through it. In
+ * such programs each return instruction gets an ordinary uprobe instead.
  */
 #ifndef UTIL_PROBE_SPAN_ENDS_H
 #define UTIL_PROBE_SPAN_ENDS_H
@@ -9,8 +10,9 @@
 #include "util/probe/probe-set.h"
 
 /*
- * Adds to @ends, and to the set, an event for the returns of each of @starts that has any. Each has
- * its @start set.
+ * For each event in @starts, adds an event for its returns to @set and to @ends. The new event's
+ * start member points to the entry event. An event with no return that can be probed is left out of
+ * @ends, and it is an error if @ends stays empty.
  */
 int span_ends__find(struct probe_set *set, const tevs_t *starts, tevs_t *ends, struct error *err);
 

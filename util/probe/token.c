@@ -26,7 +26,7 @@ static bool is_unlocked(int fd, const char *token)
 	return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type == F_UNLCK;
 }
 
-/* Returns the token that follows our prefix in @name, or NULL. */
+/* Returns the token that follows TOKEN_GROUP_PREFIX in @name, or NULL. */
 static const char *find_token(const char *name)
 {
 	const char *token = text__after(name, TOKEN_GROUP_PREFIX);
@@ -34,7 +34,7 @@ static const char *find_token(const char *name)
 	return token && strspn(token, "0123456789abcdef") == TOKEN_DIGITS ? token : NULL;
 }
 
-/* @name is GROUP/EVENT. Ours have the token at the end of both. */
+/* @name is GROUP/EVENT. In a probe of ours, both parts end with the token. */
 static bool belongs_to_dead_run(int fd, const char *name)
 {
 	const char *token = find_token(name);
@@ -67,7 +67,7 @@ static void sweep(const char *events_file, const struct probe_token *own)
 	for (char *rest = list.data; rest;) {
 		char line[160] = "-:", *name = line + 2;
 
-		/* Each line starts with p: or r[MAXACTIVE]: and the name. */
+		/* Each line starts with "p:" or "r[MAXACTIVE]:", followed by GROUP/EVENT. */
 		if (sscanf(strsep(&rest, "\n"), "%*[^:]:%150s", name) == 1 &&
 		    belongs_to_dead_run(own->fd, name) && !tracing__append(events_file, line))
 			pr_verbose("removed %s, which a killed run left behind", name);

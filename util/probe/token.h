@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A random token marks each run's probes in tracefs. A pid would not do: it repeats across PID
- * namespaces, and the kernel silently appends to an event whose name exists.
+ * Each run puts a random token in the names of its probes in tracefs. The names must be unique,
+ * because the kernel silently appends a probe to an existing event of the same name. A PID is not
+ * unique across PID namespaces.
  *
- * A live run holds a lock on the byte of tracefs's README at its token's offset. There is one
- * tracefs however often it is mounted, and the kernel drops the lock however the run ends.
+ * A live run locks one byte of tracefs's README file, at the offset that equals its token. Probes
+ * whose token is not locked therefore belong to a dead run. All mounts of tracefs share the file,
+ * and the kernel releases the lock however the run ends.
  */
 #ifndef UTIL_PROBE_TOKEN_H
 #define UTIL_PROBE_TOKEN_H
@@ -13,7 +15,7 @@
 
 #define TOKEN_DIGITS	   12
 #define TOKEN_GROUP_PREFIX PERF_BPF_PROBE_GROUP "_"
-/* A run's trace buffer is in this folder of tracefs, and is named like its group. */
+/* A run's trace instance is in this directory of tracefs, and has the name of the run's group. */
 #define TOKEN_INSTANCES "instances"
 
 struct probe_token {
@@ -22,7 +24,7 @@ struct probe_token {
 	char text[TOKEN_DIGITS + 1];
 };
 
-/* Takes a new token, and removes the probes and trace buffers of runs that have died. */
+/* Picks and locks a new token, then removes the probes and trace instances of dead runs. */
 int probe_token__claim(struct probe_token *token, struct error *err);
 void probe_token__release(struct probe_token *token);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Events that are in tracefs already. */
+/* Tracepoints, and any other events that already exist in tracefs. */
 #include "util/probe/probe-set.h"
 #include "util/sys/tracing.h"
 

@@ -12,10 +12,10 @@
 
 #define FORCE_HINT "a section in perf's dialect that starts with force=yes; goes ahead"
 
-/* The places that something is to be said of, for one reason. */
+/* The places that are reported together, because they have the same objection. */
 struct finding {
 	struct objection objection;
-	struct buf labels; /* of the first few */
+	struct buf labels; /* of the first NAMED_MAX places */
 	size_t nr;
 };
 
@@ -68,7 +68,7 @@ static void findings__exit(findings_t *findings)
 	vec__exit(findings);
 }
 
-/* A breakpoint in the middle of an instruction changes what it does. */
+/* Checks that @place starts an instruction. A breakpoint inside an instruction corrupts it. */
 static int check_boundary(const struct checking *checking, const struct place *place,
 			  struct error *err)
 {
@@ -86,7 +86,7 @@ static int check_boundary(const struct checking *checking, const struct place *p
 	if (info && source_lines__bracket(info, place->addr, &before, &after)) {
 		if (before == place->addr)
 			return 0;
-		/* libbpf's section names have no room for force=, so those get the warning. */
+		/* A libbpf section name cannot say force=yes, so it gets only the warning below. */
 		if (!point->entry_only) {
 			error__set(
 				err, EILSEQ,
@@ -105,7 +105,7 @@ static int check_boundary(const struct checking *checking, const struct place *p
 	return 0;
 }
 
-/* A function that needs no frame may start right at the top of a loop. */
+/* Warns if a function starts at the top of a loop, as one that needs no stack frame can. */
 static void warn_of_loop(const struct checking *checking, const places_t *places)
 {
 	vec__for_each(place, places) {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The ways in which a uprobe can break its target or miscount, none of
- * which the kernel checks for.
+ * Checks for the ways in which a uprobe can break the traced program or miscount its hits. The
+ * kernel checks for none of them.
  */
 #ifndef UTIL_PROBE_UPROBE_CHECKS_H
 #define UTIL_PROBE_UPROBE_CHECKS_H
@@ -11,8 +11,9 @@
 #include "util/spec/probe-point.h"
 
 /*
- * Takes out of @places, with a warning, those that the kernel would refuse and those that would do
- * harm, unless that is forced. Fails if none is left. Also warns of what may do harm.
+ * Removes from @places, with a warning, each place that the kernel would refuse, and each place
+ * where a probe would harm the program unless @point has force=yes. Fails if no place remains. Also
+ * warns about probes that might do harm.
  */
 int uprobe__check_places(struct user_image *binary, const struct perf_probe_point *point,
 			 places_t *places, struct error *err);

@@ -23,7 +23,7 @@ static bool works(struct uprobe_insns *insns, u64 addr, const struct machine_ins
 	       (insn->verdict == UPROBE_UNSURE && ask_kernel(insns, addr, insn) != TRIAL_REFUSED);
 }
 
-/* Whether @next is reached only from the instruction at @addr, and has no probe of its own. */
+/* Returns whether @next is reached only from the instruction at @addr, and has no probe itself. */
 static bool only_follows(struct uprobe_insns *insns, const struct place *place, u64 addr, u64 next)
 {
 	const struct func_symbol *function = image__function_at(&insns->binary->image, next);
@@ -34,7 +34,10 @@ static bool only_follows(struct uprobe_insns *insns, const struct place *place, 
 	       !machine_code__is_branch_target(insns->code, addr, next);
 }
 
-/* A function has no use for a register that it starts by overwriting. */
+/*
+ * Returns whether a probe can do without the old value of the register that @insn writes. If a
+ * function starts by overwriting a register, that register holds no argument.
+ */
 static bool may_lose_register(const struct uprobe_insns *insns, const struct place *place,
 			      const struct machine_insn *insn)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Finds an instruction for each uprobe that the kernel takes, and runs rightly. */
+/* Chooses an instruction for each uprobe that the kernel both accepts and executes correctly. */
 #ifndef UTIL_PROBE_UPROBE_INSNS_H
 #define UTIL_PROBE_UPROBE_INSNS_H
 
@@ -7,10 +7,10 @@
 #include "util/image/places.h"
 #include "util/image/user-image.h"
 
-/* Why a place cannot have its probe. */
+/* The reason why a place cannot be probed. */
 struct objection {
-	const char *why; /* a constant, or NULL if there is none */
-	bool harms;	 /* so force=yes overrides it */
+	const char *why; /* a static string, or NULL if there is no objection */
+	bool harms;	 /* the probe would harm the program; force=yes overrides this */
 };
 
 struct uprobe_insns {
@@ -18,10 +18,14 @@ struct uprobe_insns {
 	struct machine_code *code;
 	const places_t *places;
 	bool is_go, retprobe;
-	struct hash_map trials; /* the kernel's answers, by opcode */
+	struct hash_map trials; /* cached results of uprobe_trial__run(), by opcode */
 };
 
-/* Sets place->skipped where a later instruction makes the same probe, and a better one. */
+/*
+ * Checks the instruction at @place. If a later instruction is equivalent and better to probe, moves
+ * the probe there by setting place->skipped. Returns an objection, whose why is NULL if the place
+ * can be probed.
+ */
 struct objection uprobe_insns__settle(struct uprobe_insns *insns, struct place *place);
 void uprobe_insns__exit(struct uprobe_insns *insns);
 

@@ -7,7 +7,7 @@
 #include "util/sys/perf-event.h"
 #include "util/sys/pmu.h"
 
-/* The kernel's own ENOTSUPP, which leaks out. */
+/* The kernel-internal ENOTSUPP, which perf_event_open() leaks to user space. */
 #define KERNEL_ENOTSUPP 524
 
 enum trial_result uprobe_trial__run(const struct user_image *binary, u64 addr)
@@ -20,7 +20,7 @@ enum trial_result uprobe_trial__run(const struct user_image *binary, u64 addr)
 	void *map;
 	int fd;
 
-	/* The kernel would decode a 32-bit program's code as this process's. */
+	/* The kernel would decode a 32-bit program's code as if it were this process's own. */
 	if (binary->file.ehdr.e_machine != host_arch.elf_machine ||
 	    pmu__type("uprobe", &attr.type, &unused) ||
 	    !elf_file__code_offset(&binary->file, addr, &offset))

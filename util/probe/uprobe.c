@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Probes on functions of programs and libraries. */
+/* uprobes and uretprobes: probes on functions of programs and libraries. */
 #include "util/probe/uprobe.h"
 
 #include <stdio.h>
@@ -68,7 +68,10 @@ static bool starts_function(const struct user_image *binary, u64 addr)
 	return function && function->addr == addr;
 }
 
-/* perf and libbpf mean an offset in the file, while nm and debuggers show addresses. */
+/*
+ * Converts @number, a probe point given as a bare number, to a virtual address. perf and libbpf
+ * take such a number as a file offset, while nm and debuggers show addresses, so both are accepted.
+ */
 static int read_address(const struct user_image *binary, u64 *number, struct error *err)
 {
 	u64 addr, unused;
@@ -93,7 +96,10 @@ static int read_address(const struct user_image *binary, u64 *number, struct err
 	return 0;
 }
 
-/* A program that reads registers by itself would silently get other values than it expects. */
+/*
+ * Warns if @binary does not use the 64-bit C calling convention. A BPF program that reads the
+ * argument registers itself would silently get wrong values.
+ */
 static void warn_of_convention(const struct user_image *binary,
 			       const struct perf_probe_point *point)
 {
@@ -163,7 +169,7 @@ static int uprobe__find(struct probe_set *set, const struct section_spec *spec, 
 		       site_marks__assign(tevs, err);
 }
 
-/* tracefs splits a line at white space, and cuts it at a #. */
+/* tracefs splits a probe definition at white space, and treats # as the start of a comment. */
 static bool tracefs_can_read(const char *path)
 {
 	for (const unsigned char *p = (const unsigned char *)path; *p; p++) {
@@ -180,7 +186,7 @@ int uprobe__create_site(const struct probe_trace_event *tev, const struct probe_
 	char alias[32];
 	int ret;
 
-	/* The offsets are those of the file that was read, even if it has been replaced since. */
+	/* The offsets are valid for the file that we read. Use its fd if the path was replaced. */
 	snprintf(alias, sizeof(alias), "/proc/self/fd/%d", site->binary->file.fd);
 	buf__printf(&line, "%c:%s %s:%#" PRIx64, tev->retprobe ? 'r' : 'p', name,
 		    tracefs_can_read(site->where) && file__is_same(site->where, alias) ?

@@ -8,11 +8,11 @@
 
 #define NOT_CALLED "it is not entered by a call, so a return probe would overwrite other data"
 
-/* Names stand here without their leading underscores. One that ends in * is a prefix. */
+/* @names are listed without their leading underscores. A name that ends in * is a prefix. */
 struct hazard {
 	const char *why;
 	const char *names[10];
-	bool mild; /* most calls survive, so one that is asked for by name gets only a warning */
+	bool mild; /* most calls survive, so probing it by name gives only a warning */
 };
 
 static const struct hazard known[] = {
@@ -33,7 +33,7 @@ static const struct hazard known[] = {
 	  .names = { "dlopen", "dlmopen", "dlsym", "dlvsym" }, .mild = true },
 };
 
-/* What coroutines and fibers are switched with. */
+/* Functions that switch stacks, for coroutines and fibers. */
 static const char *const stack_switches[] = {
 	"swapcontext",		 "setcontext",	       "makecontext", "jump_fcontext",
 	"bthread_jump_fcontext", "coroutine_transfer", "co_switch",   "coctx_swap",
@@ -93,7 +93,7 @@ const char *return_hazards__why(const struct return_hazards *hazards, struct mac
 
 	if (hazard)
 		return hazard->mild && !hazards->glob ? NULL : hazard->why;
-	/* Some linkers give every library an entry, which is just its first function. */
+	/* Some linkers set e_entry in every library, where it is just the first function. */
 	if (place->addr == file->ehdr.e_entry &&
 	    (elf_file__is_program(file) ||
 	     text__ends_with(place->function.name ?: "_start", "_start")))
@@ -101,7 +101,11 @@ const char *return_hazards__why(const struct return_hazards *hazards, struct mac
 	return machine_code__is_not_called(code, place->addr) ? NOT_CALLED : NULL;
 }
 
-/* The C library exports these, which says nothing of whether a program calls them. */
+/*
+ * Returns the name of a stack-switching function that @binary uses, or NULL. The C library's own
+ * definitions of swapcontext() and the like do not count: they do not show that a program calls
+ * them.
+ */
 static const char *find_stack_switch(const struct user_image *binary)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(stack_switches); i++) {

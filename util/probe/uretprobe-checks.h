@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A return probe replaces the return address with the kernel's own, and expects calls to return
- * once each, in order. This knows the code that does otherwise, or that uses the address.
+ * Finds the code that a uretprobe would break. A uretprobe replaces the return address with that of
+ * the kernel's trampoline. It expects each call to return exactly once, in stack order. Code that
+ * returns in another way, or that uses its return address, is a hazard.
  */
 #ifndef UTIL_PROBE_URETPROBE_CHECKS_H
 #define UTIL_PROBE_URETPROBE_CHECKS_H
@@ -12,19 +13,25 @@
 #include "util/spec/probe-point.h"
 
 struct return_hazards {
-	struct hash_map by_address; /* since a function may be probed under any of its names */
-	bool glob;		    /* so the user has not asked for any one function */
+	struct hash_map by_address; /* keyed by address, since a function can have aliases */
+	bool glob;		    /* the probe point is a glob, not one named function */
 };
 
-/* Gives 0 or -ENOMEM. Call return_hazards__exit() whatever the result. */
+/*
+ * Finds the known hazardous functions in @binary. Returns 0 or -ENOMEM. Call return_hazards__exit()
+ * in either case.
+ */
 int return_hazards__init(struct return_hazards *hazards, const struct user_image *binary,
 			 bool glob);
-/* Why a return probe at @place would break the program, as a constant; or NULL. */
+/* Returns a static string that says why a uretprobe at @place would break the program, or NULL. */
 const char *return_hazards__why(const struct return_hazards *hazards, struct machine_code *code,
 				const struct place *place);
-/* Whether any return probe at @places may break it: by Go, exceptions or switches of stacks. */
+/*
+ * Returns whether a uretprobe at @places may break @binary, because the file is Go code, uses
+ * exceptions or switches stacks.
+ */
 bool return_hazards__in_file(const struct user_image *binary, const places_t *places);
-/* Warns of what may break it. */
+/* Warns about uretprobes at @places that might break the program but are not refused. */
 void return_hazards__warn(const struct return_hazards *hazards, const struct user_image *binary,
 			  const struct perf_probe_point *point, const places_t *places);
 void return_hazards__exit(struct return_hazards *hazards);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* USDT markers, as uprobes whose fields are the markers' arguments. */
+/* USDT markers. A marker becomes a uprobe event whose fields are the marker's arguments. */
 #include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,7 +21,7 @@ struct marker_site {
 	size_t nr;
 };
 
-/* One marker at a time. */
+/* The state for making events, one marker at a time. */
 struct making {
 	struct probe_set *set;
 	const struct perf_probe_point *point;
@@ -29,9 +29,9 @@ struct making {
 	struct data_symbols symbols;
 	struct machine_code code;
 	tevs_t *tevs;
-	size_t first; /* of the events in @tevs that are this marker's */
+	size_t first; /* index in @tevs of this marker's first event */
 	VEC(struct marker_site) sites;
-	u32 told; /* a bit for each argument that has had its warning */
+	u32 told; /* bit N is set once argument N has been warned about */
 };
 
 static const char *find_symbol(void *arg, const char *name, enum usdt_symbol_kind kind, s64 *value)
@@ -43,7 +43,7 @@ static const char *find_symbol(void *arg, const char *name, enum usdt_symbol_kin
 		return "names a symbol that the file does not have";
 	if (symbol->ambiguous)
 		return "names a symbol that the file has several of";
-	/* In a program, the linker makes a TPOFF of each DTPOFF. */
+	/* In an executable, the linker relaxes each DTPOFF relocation to a TPOFF. */
 	*value = symbol->value +
 		 (kind == USDT_SYMBOL_ADDRESS ? 0 : data_symbols__tls_start(symbols));
 	return NULL;
@@ -67,15 +67,15 @@ static int read_site(struct making *making, const struct sdt_note *note)
 {
 	const struct usdt_site where = { making->binary->file.ehdr.e_machine, note->addr,
 					 find_symbol, &making->symbols };
-	/* Some tools write a colon for no arguments. */
+	/* Some tools write ":" for a marker that has no arguments. */
 	const char *text = strcmp(note->args, ":") == 0 ? "" : note->args;
 	struct machine_insn insn;
 	struct marker_site *site;
 
-	/* A linker that folds equal functions into one keeps the notes of them all. */
+	/* When the linker folds identical functions into one, it keeps the notes of all of them. */
 	if (making->sites.nr && making->sites.items[making->sites.nr - 1].note->addr == note->addr)
 		return 0;
-	/* A tool that rewrites code may have left the notes behind. */
+	/* A tool that rewrites machine code may have left the notes with their old addresses. */
 	if (machine_code__decode(&making->code, note->addr, &insn) && !insn.is_nop) {
 		pr_warning("%s:%s leaves out its site at %#" PRIx64 ", where there is no nop",
 			   note->provider, note->name, note->addr);
@@ -101,7 +101,11 @@ static bool fits_type_of(s64 value, const struct usdt_operand *other)
 	return bits >= 63 || value >> bits == 0 || (other->is_signed && value >> bits == -1);
 }
 
-/* A constant has the type of its literal, which should not give its site an event of its own. */
+/*
+ * Returns the operand that decides the type of argument @index at @site. A constant operand has the
+ * type of its literal, which alone should not put the site in a separate event. So a constant or
+ * unreadable operand takes its type from another site, where possible.
+ */
 static const struct usdt_operand *typical_operand(const struct making *making,
 						  const struct marker_site *site, size_t index)
 {
@@ -135,14 +139,19 @@ static struct probe_trace_arg make_field(const struct usdt_operand *operand, siz
 	return field;
 }
 
-/* Whether the fields are just the marker's arguments, which a gate can fetch where tracefs cannot.
+/*
+ * Returns whether the event's fields are exactly the marker's arguments. In that case the gate can
+ * fetch the operands that tracefs cannot.
  */
 static bool has_own_fields(const struct perf_probe_point *point)
 {
 	return !point->args.nr && !point->timing;
 }
 
-/* Its arguments are the variables arg1, arg2 and so on, and without ARGs they are the fields. */
+/*
+ * Resolves the fields of @site into @args. ARGs refer to the marker's arguments as the variables
+ * arg1, arg2 and so on. If the probe point has no ARGs, those variables are the fields.
+ */
 static int find_fields(const struct making *making, const struct marker_site *site,
 		       struct site_args *args, struct error *err)
 {
