@@ -4,10 +4,10 @@
 #include "util/base/log.h"
 #include "util/base/text.h"
 
-/* Where the kernel records the function of a return probe. */
+/* The field in which the kernel records the address of a return probe's function. */
 #define PROBED_FIELD "__probe_func"
 
-/* NULL if it has no name. */
+/* Returns the frame at @address, or NULL if there is no symbol there. */
 static const struct frame *find_symbol(struct analysis *analysis, u64 address, bool may_be_user)
 {
 	const bool in_user = may_be_user && (s64)address >= 0;
@@ -29,7 +29,10 @@ static bool has_symbol_fields(const struct tep_event *format)
 	return field;
 }
 
-/* For %pS in a format. As in perf, that of one of the kernel's events names only its addresses. */
+/*
+ * libtraceevent's resolver for %pS. As in perf, the kernel's own events resolve only kernel
+ * addresses. An event with a symbol field also resolves user addresses.
+ */
 static char *name_address(void *arg, unsigned long long *addr, char **module)
 {
 	struct analysis *analysis = arg;
@@ -172,8 +175,8 @@ static bool take_sample(struct analysis *analysis, const struct timed_record *ne
 }
 
 /*
- * A sample that reads counters stands for one sample of each, whose
- * period is what it has gained.
+ * A sample with PERF_SAMPLE_READ expands to one sample for each counter that has changed. The
+ * period is the counter's increase.
  */
 static bool take_next_count(struct analysis *analysis)
 {
@@ -336,7 +339,10 @@ static void warn_of_losses(const struct analysis *analysis)
 	u64 samples = analysis->lost_samples, tracking = analysis->lost_tracking;
 	u64 stacks = analysis->deferred.nr_missing;
 
-	/* perf's tracking event is a dummy. It takes no samples, whatever the record is called. */
+	/*
+	 * perf's tracking event is a dummy event, which takes no samples. So its
+	 * PERF_RECORD_LOST_SAMPLES records count lost tracking records.
+	 */
 	vec__for_each(event, &analysis->reader->events.list) {
 		if (data_event__is_software(*event, PERF_COUNT_SW_DUMMY)) {
 			samples -= analysis->lost_by_event[(*event)->index];

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* One pass over a recording: its samples in time order, each with the machine as it then stood. */
+/*
+ * One pass over a recording. It yields the samples in time order, and keeps a struct machine up to
+ * date, so that each sample sees the threads and maps of its own time.
+ */
 #ifndef UTIL_ANALYZE_ANALYSIS_H
 #define UTIL_ANALYZE_ANALYSIS_H
 
@@ -16,11 +19,11 @@ struct analysis_conf {
 	struct symbol_conf symbols;
 	struct stack_conf stacks;
 	struct filter filter;
-	const char *weight; /* the field that stands in for the period, or NULL */
+	const char *weight; /* the name of the field that replaces the period, or NULL */
 	bool progress;
 };
 
-/* The depth is the default of kernel.perf_event_max_stack. */
+/* By default, callchains and inlined functions are shown, and stacks have no depth limit. */
 #define ANALYSIS_CONF_DEFAULT        \
 	((struct analysis_conf){     \
 		.symbols.symfs = "", \
@@ -31,54 +34,63 @@ struct analysis {
 	const struct filter *filter;
 	struct machine machine;
 	struct stacks stacks;
-	struct missing_names missing; /* whoever resolves a sample's stack adds it here */
+	struct missing_names missing; /* code that resolves a sample's stack also adds it here */
 	struct payload_text payload_text;
 	struct weights weights;
 	struct progress progress;
-	const struct tep_format_field **probed_fields; /* by event */
+	/* Each event's __probe_func field, or NULL. */
+	const struct tep_format_field **probed_fields;
 	bool lacks_formats;
 
 	/*
-	 * If set, is called before earlier samples' records are let go, or any maps change. Until
-	 * then, their stacks can still be resolved. Gives 0 or -ENOMEM.
+	 * Optional callback for a caller that resolves stacks late. It is called before the records
+	 * of earlier samples are freed, and before any maps change. That is the last chance to
+	 * resolve those samples' stacks. Returns 0 or -ENOMEM.
 	 */
 	int (*settle)(void *arg);
 	void *settle_arg;
-	/* If set, is given each record in its turn, before anything here takes it. */
+	/* Optional callback that gets every record, in time order, before it is processed. */
 	int (*tap)(const struct timed_record *record, void *arg, struct error *err);
 	void *tap_arg;
-	/* If set, is called before more is read, which may take any time from a pipe. */
+	/* Optional callback before more input is read. On a pipe, that read may block for long. */
 	int (*before_reading)(void *arg, struct error *err);
 	void *reading_arg;
 
-	/* What analysis__next() has found. */
+	/* The current sample, which analysis__next() sets. */
 	struct sample sample;
 	struct thread *thread;
 	u64 offset;
 	const union perf_event *record;
 	u32 next_count;
 
-	u64 lost_records; /* by the rings' own account, of any type */
-	u64 lost_samples; /* by the events' */
+	u64 lost_records; /* from PERF_RECORD_LOST: records of any type */
+	u64 lost_samples; /* from PERF_RECORD_LOST_SAMPLES */
 	u64 *lost_by_event;
-	u64 lost_tracking; /* forks, names and maps, by a LOST_TRACKING_ID record */
+	/* Fork, comm and mmap records, from PERF_RECORD_LOST with LOST_TRACKING_ID. */
+	u64 lost_tracking;
 
 	struct deferred deferred;
 	struct feed feed;
 };
 
-/* @reader and @conf must outlast the analysis. */
+/* Starts a pass over @reader. @reader and @conf must outlive the analysis. */
 int analysis__new(struct analysis **analysis, struct reader *reader, struct analysis_conf *conf,
 		  struct error *err);
 void analysis__free(struct analysis *analysis);
 
-/* Gives 1 and the next sample that filter__keeps_sample(), or 0 at the end. */
+/*
+ * Moves to the next sample that passes filter__keeps_sample(), and stores it in @analysis->sample.
+ * Returns 1, 0 at the end of the recording, or a negative errno.
+ */
 int analysis__next(struct analysis *analysis, struct error *err);
 
-/* The slow part of analysis__keeps(). */
+/* The slow path of analysis__keeps(): applies the dso and symbol filters. */
 bool analysis__keeps_place(struct analysis *analysis);
 
-/* By its sample's thread, dso and symbol. Samples that fail this still count in report's totals. */
+/*
+ * Whether the current sample passes the thread, dso and symbol filters. Samples that fail still
+ * count in report's totals.
+ */
 static inline bool analysis__keeps(struct analysis *analysis)
 {
 	const struct filter *filter = analysis->filter;
@@ -88,12 +100,14 @@ static inline bool analysis__keeps(struct analysis *analysis)
 }
 
 /*
- * A return probe fires in the caller. Sets *@probed to the frame of the function that has returned,
- * or to NULL for any other sample. Gives 0 or -ENOMEM.
+ * A return probe's sample has its ip in the caller. For such a sample, sets *@probed to the frame
+ * of the function that returned. For other samples, sets it to NULL. Returns 0 or -ENOMEM.
  */
 int analysis__find_probed(struct analysis *analysis, struct frame **probed);
 
-/* Of its sample's event, its raw stack, and what decides how that is read. After stacks__unwind().
+/*
+ * Returns a hash of the current sample's event, its unresolved stack, and the versions of the maps
+ * that would resolve that stack. Call stacks__unwind() first.
  */
 static inline struct fingerprint analysis__fingerprint(const struct analysis *analysis,
 						       const struct frame *probed)
@@ -116,17 +130,23 @@ static inline struct fingerprint analysis__fingerprint(const struct analysis *an
 	return print;
 }
 
-/* Whether its sample has fields that can be shown. What stands in the way is reported later. */
+/*
+ * Whether the current sample has tracepoint fields that can be shown. A missing format or a damaged
+ * payload is noted, and reported later.
+ */
 bool analysis__has_fields(struct analysis *analysis);
-/* Adds them to @out, as their tracepoint prints them and unescaped. */
+/* Appends the current sample's fields to @out, in the tracepoint's print format and unescaped. */
 void analysis__add_trace(struct analysis *analysis, struct buf *out);
 
-/* Adds an address of the kernel or of its sample's process, as SYMBOL+0xOFFSET if it has one. */
+/*
+ * Appends @address to @out, as SYMBOL+0xOFFSET if it has a symbol and otherwise in hex. @address is
+ * in the kernel or in the current sample's process.
+ */
 void analysis__add_symbol(struct analysis *analysis, u64 address, struct buf *out);
 
-/* Warns of what the recording lacks, or holds that cannot be shown. For when it has been read. */
+/* Warns of what the recording lacks, and of data that cannot be shown. Call it after the pass. */
 void analysis__warn(const struct analysis *analysis);
-/* The part of that about samples that came too late to be sorted. */
+/* Prints only one of those warnings: the one about samples that arrived too late to be sorted. */
 void analysis__warn_of_order(const struct analysis *analysis);
 
 #endif

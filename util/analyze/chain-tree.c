@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/analyze/chain-tree.h"
 
-/* Chains that have ended come first, and the rest by dso and falling address. */
+/* Chains that have ended sort first. The rest sort by dso, then by descending address. */
 static int compare_chains(const void *left, const void *right)
 {
 	const struct chain *first = left, *second = right;
@@ -24,7 +24,7 @@ static int compare_chains(const void *left, const void *right)
 	return !a->name != !b->name ? !a->name - !b->name : a->level - b->level;
 }
 
-/* Returns how many chains from the first on go to the same function next, and their weight. */
+/* Returns how many of the leading @chains have the same next function. @total gets their weight. */
 static size_t measure_branch(const struct chain *chains, size_t nr, struct weight *total)
 {
 	size_t len = 0;
@@ -36,7 +36,7 @@ static size_t measure_branch(const struct chain *chains, size_t nr, struct weigh
 	return len;
 }
 
-/* Moves @chains past the frames that they all share, and makes those the node's. */
+/* Advances @chains past the frames that they all share, and gives those frames to @node. */
 static void take_common_frames(struct chain_node *node, struct chain *chains, size_t nr)
 {
 	struct weight unused;

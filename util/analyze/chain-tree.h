@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Merges callchains into a tree, in which a run of frames without a fork is one node. It is built
- * from the top down, so that no work goes into branches that are too light to be shown.
+ * Merges callchains into a tree. A run of frames that does not branch becomes one node. The tree is
+ * built from the root down, so no time is spent on branches that are too light to be shown.
  */
 #ifndef UTIL_ANALYZE_CHAIN_TREE_H
 #define UTIL_ANALYZE_CHAIN_TREE_H
 
 #include "util/analyze/profile.h"
 
-/* What is left of a tally's stack, going one way. */
+/* A cursor over a tally's stack: @left frames remain, from @at on, in the direction of @step. */
 struct chain {
 	struct frame *const *at;
 	u32 left;
@@ -23,13 +23,14 @@ struct chain_node {
 	struct weight self; /* of the chains that end here */
 	struct weight total;
 	const struct chain_node *parent;
-	struct chain_node *children; /* in perf's order for equal weights */
+	struct chain_node *children; /* sorted as perf sorts branches of equal weight */
 	size_t nr_children;
 };
 
 /*
- * Returns a root with no frames, or NULL when out of memory. Nodes with a period below @min_period
- * are left out. This uses up @chains.
+ * Builds the tree of @chains in @arena. Returns its root, which has no frames, or NULL when out of
+ * memory. Nodes with a period below @min_period are left out. @chains is reordered and advanced, so
+ * it cannot be used again.
  */
 struct chain_node *chain_tree__build(struct arena *arena, chain_list *chains, u64 min_period);
 

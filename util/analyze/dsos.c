@@ -6,7 +6,7 @@
 #include "util/base/buf.h"
 #include "util/sym/modules.h"
 
-/* "/lib/modules/.../snd-hda.ko.xz" is "[snd_hda]", which is how kallsyms spells it. */
+/* Turns "/lib/modules/.../snd-hda.ko.xz" into "[snd_hda]", which is how kallsyms spells it. */
 static const char *intern_module_name(struct dsos *dsos, const char *path)
 {
 	char name[MODULE_NAME_SIZE], bracketed[MODULE_NAME_SIZE + 2];
@@ -16,7 +16,7 @@ static const char *intern_module_name(struct dsos *dsos, const char *path)
 	return hash_map__intern(&dsos->names, bracketed);
 }
 
-/* @tag, a build ID or an address, and @inode tell apart two things of one name. */
+/* @tag is a build ID or a load address. With @inode, it distinguishes dsos of the same path. */
 static struct dso *findnew_dso(struct dsos *dsos, enum dso_kind kind, const char *path,
 			       const struct build_id *tag, u64 inode)
 {
@@ -44,7 +44,7 @@ static struct dso *findnew_dso(struct dsos *dsos, enum dso_kind kind, const char
 	return dso->short_name ? dso : NULL;
 }
 
-/* A module or a BPF program. Loaded again elsewhere, it is another dso. */
+/* For a module or a BPF program. If it is loaded again at another address, it is a new dso. */
 static struct dso *findnew_kernel_part(struct dsos *dsos, enum dso_kind kind, const char *name,
 				       u64 base)
 {
@@ -113,7 +113,10 @@ struct dso *dsos__findnew_mapped(struct dsos *dsos, struct mmap_record *record)
 		kind = DSO_ANON;
 	} else if (strcmp(path, VDSO_NAME) == 0) {
 		record->map.pgoff = 0;
-		/* A 32-bit process has another vDSO than the one whose build ID is recorded. */
+		/*
+		 * The recorded build ID is that of the 64-bit vDSO. A 32-bit process has a
+		 * different vDSO.
+		 */
 		kind = record->map.start > UINT32_MAX ? DSO_VDSO : DSO_ANON;
 	} else if (path[0] != '/') {
 		kind = DSO_ANON;

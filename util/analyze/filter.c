@@ -6,10 +6,10 @@
 #include "util/base/text.h"
 
 #define WHOLE_SHARE 1000000ULL
-/* The kernel keeps this much of a program's name. */
+/* The kernel truncates a comm to this length. */
 #define COMM_LEN 15
 
-/* Like strsep() at commas, except for those inside a pair of brackets, as in map<int, long>. */
+/* Like strsep() on commas, but skips commas inside <> or (), as in map<int, long>. */
 static char *next_name(char **rest)
 {
 	char *name = *rest, *comma = NULL;
@@ -23,7 +23,7 @@ static char *next_name(char **rest)
 		else if (*p == ',' && !depth)
 			comma = p;
 	}
-	/* The < of operator< is no bracket. */
+	/* Unbalanced, as with operator<, whose '<' is not a bracket: split at the first comma. */
 	if (depth)
 		return strsep(rest, ",");
 	*rest = comma ? comma + 1 : NULL;
@@ -128,7 +128,7 @@ int filter__add_numbers(range_list *list, const char *text, struct error *err)
 	return 0;
 }
 
-/* START,STOP in seconds, of which either may be left out. */
+/* Parses START,STOP in seconds. Either may be omitted. */
 static bool read_times(const char **p, struct range *range)
 {
 	*range = (struct range){ 0, UINT64_MAX };
@@ -140,7 +140,7 @@ static bool read_times(const char **p, struct range *range)
 	return !**p || read_decimal(p, 9, &range->last);
 }
 
-/* 10%-20%, or 10%/2 for the second tenth. */
+/* Parses a range such as 10%-20%, or a slice such as 10%/2, which is the second tenth. */
 static bool read_shares(const char **p, struct range *range)
 {
 	u64 size, nth = 1;
@@ -195,7 +195,7 @@ static int place_shares(struct filter *filter, const struct reader *reader, stru
 	filter->times.nr -= filter->nr_placed;
 	filter->nr_placed = filter->time_shares.nr;
 	vec__for_each(share, &filter->time_shares) {
-		/* Neighbouring parts have no sample in common. */
+		/* End one nanosecond early, so that adjacent ranges share no sample. */
 		struct range range = { first + length * share->first / WHOLE_SHARE,
 				       first + length * share->last / WHOLE_SHARE -
 					       (share->last < WHOLE_SHARE) };

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A 128-bit hash that stands for a sample's raw stack. Keeping the stacks themselves as
- * keys costs three more cache misses a sample, which was most of a report's time.
- * Random values of this size collide, among a billion stacks, less than once in 10^20 recordings.
+ * A 128-bit hash that identifies a sample's unresolved stack. Using the stacks themselves as keys
+ * costs three more cache misses per sample, which would be most of a report's time. With a billion
+ * distinct stacks, random 128-bit values collide in fewer than one in 10^20 recordings.
  */
 #ifndef UTIL_ANALYZE_FINGERPRINT_H
 #define UTIL_ANALYZE_FINGERPRINT_H
@@ -14,7 +14,7 @@ struct fingerprint {
 	u64 high;
 };
 
-/* Each half is a hash of its own. The constants are digits of pi. */
+/* Mixes @a and @b into @print. Its two halves are separate hashes. The constants are from pi. */
 static inline void fingerprint__add(struct fingerprint *print, u64 a, u64 b)
 {
 	print->low = hash__fold(a ^ 0x243f6a8885a308d3, b ^ print->low ^ 0x13198a2e03707344);

@@ -7,7 +7,7 @@
 #include "util/sym/demangle.h"
 #include "util/unwind/cuts.h"
 
-/* Frees @text. */
+/* Interns @text, and frees the original. */
 static const char *intern_owned(struct frames *frames, char *text)
 {
 	const char *kept = hash_map__intern(&frames->strings, text);
@@ -23,10 +23,7 @@ static const char *plain_name(struct frames *frames, const char *symbol)
 	return plain ? intern_owned(frames, plain) : symbol;
 }
 
-/*
- * The name of an inlined function must have been interned. Any other is a
- * symbol's, still mangled.
- */
+/* For an inlined function, @wanted.name must be interned. For any other, it is the mangled name. */
 static const struct function *findnew_function(struct frames *frames, struct function wanted)
 {
 	u64 key[] = { (uintptr_t)wanted.dso, wanted.start, (uintptr_t)wanted.name, wanted.level };
@@ -54,7 +51,7 @@ static const struct function *findnew_function(struct frames *frames, struct fun
 	return function;
 }
 
-/* Leaves the frame without a function if there is no symbol. */
+/* Leaves @frame->function NULL if there is no symbol. */
 static int resolve(struct frames *frames, struct frame *frame, struct dso *dso, char level)
 {
 	struct dso_symbol symbol;
@@ -119,7 +116,7 @@ struct frame *frames__resolve(struct frames *frames, const struct maps *maps, u8
 
 	key[0] = (uintptr_t)map->dso;
 	key[1] = map__offset(map, ip);
-	/* Memory that a JIT has reused has a frame for each of its names. */
+	/* If a JIT has reused an address, each name that it has had gets its own frame. */
 	if (map->dso->jit.reuses.nr) {
 		struct dso_symbol symbol;
 

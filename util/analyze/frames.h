@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Addresses with their names. Each is resolved once, and equal ones are the same pointer. */
+/*
+ * Resolves addresses to frames: function, dso and source line. Each address is resolved once.
+ * Frames and functions are interned, so they can be compared by pointer.
+ */
 #ifndef UTIL_ANALYZE_FRAMES_H
 #define UTIL_ANALYZE_FRAMES_H
 
@@ -8,14 +11,14 @@
 struct function {
 	const char *name; /* demangled; NULL where there is no symbol */
 	struct dso *dso;  /* NULL where nothing is mapped */
-	u64 start;	  /* of its symbol; without one, the address that stands for its name */
+	u64 start;	  /* the symbol's start; without a symbol, the address shown as the name */
 	char level; /* perf's letter: '.' for user space, 'k' for the kernel, 'H' for the rest */
 	bool inlined;
-	/* Itself, or for an inlined function, the first copy of that name that was met. */
+	/* For an inlined function, the first copy seen with this name. Otherwise this one. */
 	const struct function *original;
 };
 
-/* Text that a printer has made for something, and keeps with it. */
+/* Text that a printer has formatted once, and caches for reuse. */
 struct memo {
 	const char *text;
 	u32 len;
@@ -24,14 +27,14 @@ struct memo {
 
 struct frame {
 	const struct function *function;
-	u64 mapped; /* an offset in a file, or else an address */
-	u64 offset; /* in the symbol */
+	u64 mapped; /* the offset in the mapped file, or the address if there is no file */
+	u64 offset; /* from the start of the symbol */
 	const char *srcline;
 	struct memo as_caller;
 	struct memo as_own;
 
 	bool expanded;
-	u32 nr_inlined; /* from the innermost out; 0 if nothing is inlined here */
+	u32 nr_inlined; /* entries in @inlined, innermost first; 0 if nothing is inlined here */
 	struct frame *inlined;
 };
 
@@ -47,19 +50,20 @@ struct frames {
 	struct machine *machine;
 	struct hash_map frames;
 	struct hash_map functions;
-	struct hash_map originals; /* by name */
-	struct hash_map strings;   /* a set */
+	struct hash_map originals; /* the first copy of each inlined function, by name */
+	struct hash_map strings;   /* interned names and source lines */
 	struct arena arena;
 	struct recent_frame recent[1 << RECENT_FRAMES_BITS];
 };
 
-/* The slow part of frames__find(). */
+/* The slow path of frames__find(). */
 struct frame *frames__resolve(struct frames *frames, const struct maps *maps, u8 cpumode, u64 ip,
 			      bool own);
 
 /*
- * As in perf, an address without a symbol goes by its offset in the file where it is a sample's own
- * (@own), and by its address where it is in a callchain. Returns NULL when out of memory.
+ * Returns the frame at @ip, or NULL when out of memory. Set @own for a sample's own ip, and clear
+ * it for a callchain entry. That matters only where there is no symbol: as in perf, a sample's own
+ * ip is then shown as a file offset, and a callchain entry as an address.
  */
 static inline struct frame *frames__find(struct frames *frames, const struct maps *maps, u8 cpumode,
 					 u64 ip, bool own)
@@ -77,13 +81,13 @@ static inline struct frame *frames__find(struct frames *frames, const struct map
 	return recent->frame;
 }
 
-/* The frame that ends a stack which is cut. Returns NULL when out of memory. */
+/* Returns the frame that marks the end of a truncated stack, or NULL when out of memory. */
 struct frame *frames__cut(struct frames *frames);
-/* As source__frames(). Gives 0 where there is no DWARF. */
+/* Like source__frames(), for the address of @frame. Returns 0 if there is no DWARF. */
 int frame__source(const struct frame *frame, struct source_frame found[SOURCE_MAX_FRAMES]);
-/* Fills in the functions that were inlined at @frame. Gives 0 or -ENOMEM. */
+/* Fills @frame->inlined with the functions that are inlined at @frame. Returns 0 or -ENOMEM. */
 int frames__expand(struct frames *frames, struct frame *frame);
-/* Returns FILE:LINE, or what perf shows instead; NULL when out of memory. */
+/* Returns "FILE:LINE" for @frame, or perf's fallback if that is unknown. NULL is out of memory. */
 const char *frames__srcline(struct frames *frames, struct frame *frame);
 void frames__exit(struct frames *frames);
 

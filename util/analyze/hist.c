@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/analyze/hist.h"
 
-/* Two words for each key. */
+/* Fills @words with a row's hash key, two words for each sort key. Returns its size in bytes. */
 static size_t fill_key(const struct hist *hist, const struct tally_key *tally,
 		       const struct frame *frame, u64 *words)
 {
@@ -62,7 +62,10 @@ static struct hist_entry *findnew_entry(struct hist *hist, const struct tally *t
 	return vec__append(&hist->entries, entry) ? NULL : entry;
 }
 
-/* Counts @tally for @entry, once however often it recurs, with what of @chain is left. */
+/*
+ * Adds @tally to @entry's weight with children, and keeps the rest of @chain for its call tree. A
+ * tally counts only once for each entry, even in a recursion.
+ */
 static int credit(const struct hist *hist, struct hist_entry *entry, const struct tally *tally,
 		  const struct chain *chain)
 {
@@ -83,7 +86,7 @@ static int credit(const struct hist *hist, struct hist_entry *entry, const struc
 static int add_tally(struct hist *hist, const struct tally *tally)
 {
 	const struct stack *stack = tally->key->stack;
-	/* The values of a return probe, such as a duration, are the probed function's. */
+	/* A return probe's values, such as a duration, belong to the probed function. */
 	struct hist_entry *own = findnew_entry(
 		hist, tally,
 		tally->values.nr && tally->key->probed ? tally->key->probed : stack->own);
@@ -101,7 +104,7 @@ static int add_tally(struct hist *hist, const struct tally *tally)
 	return ret;
 }
 
-/* What has no name comes last. */
+/* NULL names sort last. */
 static int compare_names(const char *a, const char *b)
 {
 	return a && b ? strcmp(a, b) : COMPARE(!a, !b);
@@ -139,7 +142,7 @@ static int compare_by_key(const struct hist_entry *a, const struct hist_entry *b
 	return 0;
 }
 
-/* perf's order: by weight, then a caller ahead of what it calls, then by the keys. */
+/* Sorts as perf does: by weight, then callers before their callees, then by the sort keys. */
 static int compare_entries(const void *left, const void *right)
 {
 	const struct hist_entry *a = *(struct hist_entry *const *)left,

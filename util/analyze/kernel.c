@@ -9,12 +9,12 @@
 #include "util/sym/debug-file.h"
 #include "util/sym/kallsyms.h"
 
-/* The smallest there is. Modules start on a page. */
+/* The smallest page size. Modules start on a page boundary. */
 #define PAGE (4 * KiB)
 
 struct load {
 	struct kernel *kernel;
-	u64 anchor; /* its address in what is being loaded */
+	u64 anchor; /* the anchor symbol's address in the kallsyms being loaded */
 };
 
 int kernel__check_conf(const struct symbol_conf *conf, struct error *err)
@@ -36,8 +36,10 @@ static int add_kallsym(const struct kallsym *sym, void *arg)
 	if (!sym->addr || sym->name[0] == '$' ||
 	    !(kallsym__is_function(sym) || strchr("dDbB", sym->type)))
 		return 0;
-	/* A live machine has no maps of modules and BPF programs, and needs none: nothing has
-	 * moved. */
+	/*
+	 * A live machine has no maps for modules and BPF programs. Their addresses are still
+	 * current, so their symbols go into the kernel's own table.
+	 */
 	if (sym->module && !live)
 		symtab = hash_map__findnew(&kernel->modules, sym->module, strlen(sym->module),
 					   sizeof(*symtab), NULL);
@@ -55,7 +57,7 @@ static void forget_modules(struct kernel *kernel)
 	hash_map__exit(&kernel->modules);
 }
 
-/* Like load_vmlinux(), gives 1 if it has found symbols, 0 if not, or -ENOMEM. */
+/* This and load_vmlinux() return 1 if they found symbols, 0 if not, or -ENOMEM. */
 static int load_kallsyms(struct kernel *kernel, const char *path)
 {
 	struct dso *dso = kernel->text.dso;
@@ -93,8 +95,8 @@ static int load_vmlinux(struct kernel *kernel)
 }
 
 /*
- * Gives 1 if the running kernel has the anchor elsewhere, and 2 if it may
- * have it in the same place.
+ * At the anchor symbol, returns 1 if its address differs from the recorded one, and 2 if it is the
+ * same or hidden.
  */
 static int compare_anchor(const struct kallsym *sym, void *arg)
 {
@@ -105,7 +107,7 @@ static int compare_anchor(const struct kallsym *sym, void *arg)
 	return sym->addr && sym->addr != kernel->anchor ? 1 : 2;
 }
 
-/* By the best evidence that the recording has. */
+/* Whether the running kernel is the recorded one: by build ID, else by release, else by anchor. */
 static bool is_running(struct kernel *kernel)
 {
 	const struct dso *dso = kernel->text.dso;
@@ -151,7 +153,7 @@ static int load_kernel(struct kernel *kernel)
 	return 0;
 }
 
-/* kallsyms speaks for a module only if it has the module where the recording does. */
+/* Returns a module's symbols from kallsyms, but only if it is at the recorded address there. */
 static struct symtab *module_symbols(const struct kernel *kernel, const struct map *map)
 {
 	const char *name = map->dso->short_name;
@@ -162,7 +164,7 @@ static struct symtab *module_symbols(const struct kernel *kernel, const struct m
 		return NULL;
 	vec__for_each(symbol, &symtab->symbols) {
 		at_start |= symbol->start - map->start < PAGE;
-		/* A symbol just below means that the module started earlier. */
+		/* A symbol just below the map means that the module starts at a lower address. */
 		if (symbol->start < map->start && map->start - symbol->start <= PAGE)
 			return NULL;
 	}
@@ -197,7 +199,7 @@ static int load_module(struct kernel *kernel, const struct map *map)
 	if (ret)
 		return min(ret, 0);
 	symtab = module_symbols(kernel, map);
-	/* The cache's copy may be older than the module. */
+	/* The kallsyms in the build-ID cache may be from before the module was loaded. */
 	if (!symtab && !kernel->live_modules && !dso->conf->kallsyms && is_running(kernel)) {
 		kernel->live_modules = !dso->conf->live;
 		forget_modules(kernel);

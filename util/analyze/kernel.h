@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The recorded kernel's code, and the search for its symbols. */
+/* The recorded kernel's maps, and the loading of its symbols and those of its modules. */
 #ifndef UTIL_ANALYZE_KERNEL_H
 #define UTIL_ANALYZE_KERNEL_H
 
@@ -7,20 +7,26 @@
 #include "util/base/error.h"
 
 struct kernel {
-	struct map text;  /* the kernel proper; it has a dso from the start */
+	struct map text;  /* the kernel image; its dso always exists */
 	struct maps maps; /* modules and BPF programs */
-	/* The address that one symbol had, by which those of another boot are moved. */
+	/*
+	 * The name and recorded address of one symbol (perf's ref_reloc_sym). They give the KASLR
+	 * offset to apply to symbols that come from another boot.
+	 */
 	const char *anchor_name;
 	u64 anchor;
 
-	struct hash_map modules; /* from a name without brackets to its symtab, out of kallsyms */
-	bool live_modules;	 /* those are from the running kernel, and can have no more */
+	struct hash_map modules; /* symtabs from kallsyms, by module name without brackets */
+	bool live_modules; /* @modules was read from the running kernel: do not read it again */
 };
 
-/* Symbols are loaded late, but a mistake in --kallsyms should be an error at once. */
+/* Checks that the --kallsyms file is readable, to fail early. Symbols are loaded only on use. */
 int kernel__check_conf(const struct symbol_conf *conf, struct error *err);
 
-/* Sets *@map to what holds @ip, with its symbols loaded, or to NULL. Gives 0 or -ENOMEM. */
+/*
+ * Sets *@map to the kernel map that contains @ip, or to NULL, and loads that map's symbols. Returns
+ * 0 or -ENOMEM.
+ */
 int kernel__find_map(struct kernel *kernel, u64 ip, const struct map **map);
 void kernel__exit(struct kernel *kernel);
 

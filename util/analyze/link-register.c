@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-/* Its parts count as the function: a call in f.cold leaves an address that f may still hold. */
+/* f.cold counts as f: a call in f.cold leaves a link register value that f may still hold. */
 static bool is_same_function(const struct function *a, const struct function *b)
 {
 	const char *a_part = strstr(a->name, ".cold"), *b_part = strstr(b->name, ".cold");
@@ -33,16 +33,18 @@ int user_leaf__lacks_caller(const struct user_leaf *leaf, struct frames *frames,
 	if (rule->kind == CFI_OUTERMOST || rule->signal_frame)
 		return 0;
 	/*
-	 * The same address twice is right in a recursion. Elsewhere it means that the frame record
-	 * is made, and that the compiler describes it only at the prologue's end.
+	 * The CFI says that the return address is still in the link register. If the callchain has
+	 * that address too, repeating it is right only in a recursion. Otherwise the frame record
+	 * already exists, and the compiler describes it only at the end of the prologue.
 	 */
 	if (rule->kind == CFI_FOUND && !cfi_rule__saved(rule, rule->return_reg))
 		return leaf->link != leaf->next_ip || at_entry || within;
 	if (rule->kind != CFI_FOUND && at_entry)
 		return 1;
 	/*
-	 * The register may be saved before the frame pointer is set. Once the function has made a
-	 * call, it points into the function itself, or holds data.
+	 * The link register may be saved before the frame pointer is set, so the caller can still
+	 * be missing. But after the function has made a call, the register points into the function
+	 * itself, or holds data.
 	 */
 	return leaf->link != leaf->next_ip && named && !within && caller->offset;
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * On arm64 a call leaves its return address in the link register. Until a function has made a frame
- * record, and in a leaf function that makes none, the frame pointers lead past its direct caller.
+ * Finds the caller that an arm64 frame-pointer callchain can miss. A call leaves its return address
+ * in the link register. Until the callee has set up its frame record, the frame pointers skip its
+ * direct caller. A leaf function may never set one up.
  */
 #ifndef UTIL_ANALYZE_LINK_REGISTER_H
 #define UTIL_ANALYZE_LINK_REGISTER_H
@@ -9,15 +10,18 @@
 #include "util/analyze/frames.h"
 #include "util/analyze/mapped-cfi.h"
 
-/* The innermost end of a sample's user callchain. */
+/* The two innermost entries of a sample's user callchain, and its link register. */
 struct user_leaf {
 	const struct maps *maps;
 	u64 ip;
-	u64 next_ip; /* or 0 */
-	u64 link;    /* without its authentication bits */
+	u64 next_ip; /* 0 if the callchain ends at @ip */
+	u64 link;    /* without pointer authentication bits */
 };
 
-/* Gives 1 if the link register belongs between the two addresses, 0 if not, or -ENOMEM. */
+/*
+ * Returns 1 if @leaf->link is a missing caller that belongs between @leaf->ip and @leaf->next_ip, 0
+ * if not, or -ENOMEM.
+ */
 int user_leaf__lacks_caller(const struct user_leaf *leaf, struct frames *frames,
 			    struct mapped_cfi *cfi);
 

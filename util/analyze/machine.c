@@ -13,7 +13,7 @@ static int set_comm(struct machine *machine, struct thread *thread, const char *
 	return thread->comm ? 0 : -ENOMEM;
 }
 
-/* Starts @thread anew, and takes over @maps. */
+/* Reinitializes @thread. Takes over the caller's reference to @maps. */
 static int reset_thread(struct machine *machine, struct thread *thread, s32 pid, s32 tid,
 			struct maps *maps)
 {
@@ -45,10 +45,7 @@ struct thread *machine__findnew_thread(struct machine *machine, s32 pid, s32 tid
 		thread = thread_slot(machine, tid);
 	if (!thread)
 		return NULL;
-	/*
-	 * A thread that is nearly gone has the pid -1. Any other pid means
-	 * that we missed a fork.
-	 */
+	/* An exiting thread may have the PID -1. Any other change of PID means a missed fork. */
 	if (!thread->maps || (thread->pid != pid && pid != -1)) {
 		if (pid == tid || pid == -1)
 			maps = maps__new(NULL);
@@ -69,11 +66,11 @@ static int process_comm(struct machine *machine, struct cursor *cur)
 
 	if (cur->failed)
 		return 0;
-	/* The maps outlive an exec, since samples from within execve() still show its caller. */
+	/* Keep the maps across an exec: samples taken inside execve() still show its caller. */
 	thread = machine__findnew_thread(machine, pid, tid);
 	if (!thread)
 		return -ENOMEM;
-	/* A thread that calls exec takes the tid of the first one, which has been reported gone. */
+	/* A thread that calls exec takes over the group leader's TID, whose exit was reported. */
 	thread->exited = false;
 	return set_comm(machine, thread, comm, true);
 }
@@ -96,14 +93,14 @@ static int process_fork(struct machine *machine, struct cursor *cur, u16 misc)
 		maps = share_maps(&parent);
 	else if (pid != tid)
 		maps = share_maps(machine__findnew_thread(machine, pid, pid));
-	else /* The flag marks a process that was running already, whose own maps follow. */
+	else /* FORK_EXEC marks a synthesized fork of an existing process. Its own maps follow. */
 		maps = maps__new(misc & PERF_RECORD_MISC_FORK_EXEC ? NULL : parent.maps);
 	if (reset_thread(machine, child, pid, tid, maps))
 		return -ENOMEM;
 	return parent.named ? set_comm(machine, child, parent.comm, true) : 0;
 }
 
-/* Samples go on for a moment after the EXIT record, so a thread keeps its maps for a while. */
+/* Samples can follow PERF_RECORD_EXIT, so an exited thread keeps its maps for a while. */
 static int process_exit(struct machine *machine, struct cursor *cur)
 {
 	struct thread **slot = &machine->exited[machine->nr_exited++ % MACHINE_LATE_THREADS];
@@ -130,14 +127,14 @@ static int process_build_id(struct machine *machine, u16 misc, struct cursor *cu
 	const char *path;
 	struct build_id *id;
 
-	cursor__u32(cur); /* the pid, which tells a guest's files from the host's */
+	cursor__u32(cur); /* the PID, which distinguishes a guest's files from the host's */
 	bytes = cursor__take(cur, round_up(BUILD_ID_MAX, sizeof(u64)));
 	path = cursor__cstring(cur);
 	if (cur->failed)
 		return 0;
 	if (cpumode == PERF_RECORD_MISC_GUEST_KERNEL || cpumode == PERF_RECORD_MISC_GUEST_USER)
 		return 0;
-	/* perf names the kernel after the vmlinux that it has found, if any. */
+	/* If perf found a vmlinux, it names the kernel after that file. */
 	if (cpumode == PERF_RECORD_MISC_KERNEL &&
 	    (strcmp(path, KERNEL_DSO_NAME) == 0 || strstr(basename(path), "vmlinux")))
 		id = &machine->kernel.text.dso->build_id;
@@ -164,7 +161,7 @@ static int map_in_kernel(struct machine *machine, struct mmap_record *record)
 
 	if (anchor_name) {
 		kernel->text.start = kernel->text.pgoff = map->start;
-		/* Under kptr_restrict the recorder knew neither end. */
+		/* Under kptr_restrict, the recorder knew neither the start nor the end. */
 		kernel->text.end = map->end > map->start ? map->end : UINT64_MAX;
 		kernel->maps.version = ++machine->last_version;
 		kernel->anchor = map->pgoff;
@@ -190,7 +187,7 @@ void machine__advance(struct machine *machine, u64 time)
 			const struct thread *thread = machine__find_thread(machine, dso->pid);
 
 			jit_code__advance(&dso->jit, &dso->symtab, time);
-			/* What was found under the old version is not to be used again. */
+			/* A new version invalidates the frames that were cached for these maps. */
 			if (thread && thread->maps)
 				thread->maps->version = ++machine->last_version;
 		}
@@ -205,7 +202,9 @@ static int note_jit_dump(struct machine *machine, s32 pid, const char *path)
 	if (!dso)
 		return -ENOMEM;
 	dso->jit.dump_path = path;
-	/* Its times have to be known before the samples that they bear on. */
+	/*
+	 * Read the jitdump now: its timestamps must be known before the samples that they affect.
+	 */
 	if (!machine->conf.monotonic || !machine->conf.recorded || dso->jit.settled)
 		return 0;
 	if (dso__update_jit(dso) || (dso->jit.reuses.nr && vec__append(&machine->timed_jits, dso)))
@@ -241,7 +240,7 @@ static int process_ksymbol(struct machine *machine, struct cursor *cur)
 	struct map map = { .start = start, .end = start + symbol.size };
 	u16 flags;
 
-	cursor__number(cur, sizeof(u16)); /* its type */
+	cursor__number(cur, sizeof(u16)); /* ksym_type */
 	flags = cursor__number(cur, sizeof(flags));
 	symbol.name = cursor__cstring(cur);
 	if (cur->failed)
@@ -287,7 +286,7 @@ int machine__process(struct machine *machine, struct reader *reader, const struc
 	return ret;
 }
 
-/* The section is a series of BUILD_ID records. */
+/* The HEADER_BUILD_ID section is a series of build ID records. */
 static int read_build_ids(struct machine *machine, struct reader *reader)
 {
 	struct cursor cur = reader__feature(reader, HEADER_BUILD_ID);

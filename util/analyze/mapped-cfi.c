@@ -22,7 +22,7 @@ static int read_table(struct dso_table *own, const struct unwind_arch *arch, str
 	if (!dso__open(dso, &own->file))
 		return 0;
 	ret = cfi_table__init(&own->table, arch, &own->file, find_dwarf, dso);
-	/* A system-wide recording has more files than we may hold open. */
+	/* Close the fd: a system-wide recording can have more files than RLIMIT_NOFILE allows. */
 	elf_cntl(own->file.elf, ELF_C_FDDONE);
 	file__close(&own->file.fd);
 	return ret;

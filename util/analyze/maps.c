@@ -26,7 +26,7 @@ const struct map *maps__find(const struct maps *maps, u64 ip)
 									NULL;
 }
 
-/* Puts @nr new maps in the place of those from @first up to @last. */
+/* Replaces the maps from index @first up to, but not including, @last by the @nr maps at @with. */
 static int splice(struct maps *maps, size_t first, size_t last, const struct map *with, size_t nr)
 {
 	size_t tail = maps->list.nr - last, total = first + nr + tail;

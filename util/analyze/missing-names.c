@@ -8,8 +8,8 @@
 
 #define FILES_SHOWN 8
 /*
- * Nearly every stack has a frame in some stripped library. Such a file is worth a warning only if
- * this share of the samples was taken in its nameless code.
+ * Nearly every stack has a frame in some stripped library. Such a file gets a warning only if at
+ * least this percentage of the samples was taken in its nameless code.
  */
 #define NOTABLE_PERCENT 10
 
@@ -75,7 +75,7 @@ static bool is_notable(const struct missing_names *missing, u64 samples)
 
 static bool is_worth_telling(const struct missing_names *missing, const struct dso *dso)
 {
-	/* Where frame pointers lead astray, any address turns up. */
+	/* Skip files mapped only as data: a bad frame pointer can yield any address. */
 	if (dso->kind == DSO_FILE && !dso->is_code)
 		return false;
 	if (dso->lack == DSO_LACKS_FILE)
@@ -101,7 +101,7 @@ static enum hint hint_for_jit(const struct machine *machine, s32 pid)
 	return HINT_JIT;
 }
 
-/* Returns the hints that it calls for, as bits. */
+/* Warns of @dso. Returns the hints that apply, as a mask of enum hint bits. */
 static u32 warn_of(const struct missing_names *missing, const struct machine *machine,
 		   const struct dso *dso)
 {
@@ -116,7 +116,7 @@ static u32 warn_of(const struct missing_names *missing, const struct machine *ma
 				    "has JIT code that its perf map or jitdump leaves out");
 		return 1 << hint_for_jit(machine, dso->pid);
 	}
-	/* A module has its address there. */
+	/* A module's build_id field holds its load address instead. */
 	if (dso->build_id.size && dso->kind != DSO_MODULE)
 		snprintf(id, sizeof(id), " (build ID %s)", build_id__hex(&dso->build_id, hex));
 	pr_warning("%s: %s%s %s", start, dso->path, id,
@@ -124,7 +124,7 @@ static u32 warn_of(const struct missing_names *missing, const struct machine *ma
 	return dso__in_kernel(dso) ? 0 : 1 << (absent ? HINT_BINARY : HINT_DEBUG_FILE);
 }
 
-/* Its trampolines are the only JIT code that a Python process usually has. */
+/* Python's perf trampolines are usually the only JIT code in a Python process. */
 static bool has_python_trampolines(const struct machine *machine)
 {
 	hash_map__for_each(struct thread, thread, &machine->threads) {

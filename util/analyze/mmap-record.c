@@ -21,7 +21,7 @@ void mmap_record__parse(struct mmap_record *record, const struct perf_event_head
 
 		if (id && (header->misc & PERF_RECORD_MISC_MMAP_BUILD_ID))
 			build_id__init(&record->build_id, id + sizeof(u32), id[0]);
-		else if (id) /* after the device's two numbers */
+		else if (id) /* the inode follows the device's major and minor numbers */
 			memcpy(&record->inode, id + 2 * sizeof(u32), sizeof(record->inode));
 		record->executable = cursor__u32(cur) & PROT_EXEC;
 		record->anonymous = cursor__u32(cur) & MAP_HUGETLB;

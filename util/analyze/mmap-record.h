@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The fields of a PERF_RECORD_MMAP or MMAP2. */
+/* Parses PERF_RECORD_MMAP and PERF_RECORD_MMAP2. */
 #ifndef UTIL_ANALYZE_MMAP_RECORD_H
 #define UTIL_ANALYZE_MMAP_RECORD_H
 
@@ -10,7 +10,7 @@
 struct mmap_record {
 	s32 pid;
 	s32 tid;
-	struct map map; /* without a dso */
+	struct map map; /* its dso is not set */
 	struct build_id build_id;
 	u64 inode;
 	bool executable;
@@ -18,7 +18,7 @@ struct mmap_record {
 	const char *path;
 };
 
-/* @cur stands after @header. A record that is too short fails it. */
+/* Fills @record from @cur, which points just past @header. Sets @cur->failed on a short record. */
 void mmap_record__parse(struct mmap_record *record, const struct perf_event_header *header,
 			struct cursor *cur);
 

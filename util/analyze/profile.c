@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/analyze/profile.h"
 
-/* Fills in all but the stack. */
+/* Fills in all of @key except the stack. */
 static int fill_key(struct profile *profile, struct tally_key *key)
 {
 	struct analysis *analysis = profile->analysis;
@@ -24,7 +24,7 @@ static int fill_key(struct profile *profile, struct tally_key *key)
 	return 0;
 }
 
-/* For a sample whose fingerprint is new. */
+/* Resolves the stack of a sample whose fingerprint is not cached, and returns its tally. */
 static struct tally *resolve_tally(struct profile *profile, struct waiting_sample *waiting)
 {
 	struct stacks *stacks = &profile->analysis->stacks;
@@ -74,7 +74,7 @@ static int count_all_waiting(void *arg)
 	return ret;
 }
 
-/* Of the sample's stack, and of the rest of @key. */
+/* Hashes the current sample's unresolved stack and the rest of @key. */
 static struct fingerprint take_fingerprint(const struct profile *profile,
 					   const struct tally_key *key)
 {
@@ -86,7 +86,7 @@ static struct fingerprint take_fingerprint(const struct profile *profile,
 	return print;
 }
 
-/* Each value has to reach its tally, so the cache of sums is of no use. */
+/* Bypasses the weight cache, which holds only sums: the tally needs every single value. */
 static int measure_sample(struct profile *profile)
 {
 	struct analysis *analysis = profile->analysis;

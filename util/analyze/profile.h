@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A recording's samples, added up. Those that agree in their stack and in all that is sorted by
- * share one tally, so that whatever follows takes time and memory by the tally.
+ * Aggregates a recording's samples. Samples with the same stack and the same sort key values share
+ * one tally. Later steps then need time and memory for each tally, not for each sample.
  */
 #ifndef UTIL_ANALYZE_PROFILE_H
 #define UTIL_ANALYZE_PROFILE_H
@@ -10,31 +10,35 @@
 #include "util/analyze/weight-cache.h"
 #include "util/weigh/distribution.h"
 
-/* What is not sorted by is 0. */
+/* @tid, @cpu and @values are 0 unless a sort key uses them. */
 struct tally_key {
 	const struct data_event *event;
 	const char *comm;
 	const struct stack *stack;
-	struct frame *probed; /* the function that a return probe is on, or NULL */
+	struct frame *probed; /* a return probe's function, or NULL */
 	s32 tid;
 	s32 cpu;
-	const struct sort_value *values[MAX_SORT_KEYS]; /* by key; only there if a key needs one */
+	/* One for each sort key. A stored key has them only with a trace or field sort key. */
+	const struct sort_value *values[MAX_SORT_KEYS];
 };
 
 struct tally {
 	struct weight weight;
 	const struct tally_key *key;
 	s32 first_tid;
-	values_t values; /* of what the profile measures */
+	values_t values; /* each sample's value of the profile's @measured */
 };
 
-/* A stack as flame graphs and exports show it, with the function of a return probe on top. */
+/*
+ * Returns the depth of @key's stack as flame graphs and exports show it, which is with a return
+ * probe's function as the innermost frame.
+ */
 static inline u32 tally_key__depth(const struct tally_key *key)
 {
 	return (key->stack->depth ?: 1) + !!key->probed;
 }
 
-/* From the innermost out. */
+/* Returns frame @index of that stack. Frame 0 is the innermost. */
 static inline struct frame *tally_key__frame(const struct tally_key *key, u32 index)
 {
 	if (key->probed && !index--)
@@ -42,7 +46,7 @@ static inline struct frame *tally_key__frame(const struct tally_key *key, u32 in
 	return key->stack->depth ? key->stack->frames[index] : key->stack->own;
 }
 
-/* A sample that waits for its slot in the cache to come from memory. */
+/* A sample that is queued while its weight_cache slot is prefetched. */
 struct waiting_sample {
 	struct fingerprint print;
 	struct sample sample;
@@ -57,17 +61,17 @@ struct profile {
 	struct analysis *analysis;
 	struct sort_keys *keys;
 	struct hash_map tallies;
-	struct weight_cache by_print; /* of the raw stack and the rest of the key */
-	struct weight *totals;	      /* by event, with the threads that were filtered out */
-	int nr_values;		      /* in use in a tally's key */
+	struct weight_cache by_print; /* by fingerprint of the raw stack and the rest of the key */
+	struct weight *totals;	      /* by event, including filtered-out threads */
+	int nr_values;		      /* entries in use in tally_key.values */
 	struct waiting_sample waiting[PROFILE_WAITING];
 	size_t nr_read;
 	size_t nr_counted;
 };
 
 /*
- * Reads the rest of @analysis. @profile must be zeroes but for @measured, and needs
- * profile__exit() even on failure.
+ * Reads the remaining samples of @analysis into @profile, which must be zeroed except for
+ * @measured. Call profile__exit() even after a failure.
  */
 int profile__read(struct profile *profile, struct analysis *analysis, struct sort_keys *keys,
 		  struct error *err);

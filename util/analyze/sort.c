@@ -90,7 +90,10 @@ void sort_keys__exit(struct sort_keys *keys)
 	arena__exit(&keys->arena);
 }
 
-/* Narrows @trace to what follows "NAME=" or "NAME: ", which may be a symbolic name. */
+/*
+ * Reduces @trace to the word after "NAME=" or "NAME: ", which may be a symbolic form of the value.
+ * Returns false if there is no such word.
+ */
 static bool keep_own_word(struct buf *trace, const char *name)
 {
 	for (char *word = trace->data; word && *word;
@@ -139,7 +142,7 @@ static void describe_field(const struct tep_format_field *field, const struct so
 			    payload__number(value->bytes, value->len, false));
 }
 
-/* A symbol goes by its name, since each process has addresses of its own. */
+/* A symbol field is compared by name, since its address differs between processes. */
 static void add_value(struct analysis *analysis, const struct tep_format_field *field,
 		      const struct field_bytes *bytes, struct buf *out)
 {

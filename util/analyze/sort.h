@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The keys that report sorts by, and the values that tracepoint fields take under them. */
+/* report's sort keys (--sort), and a sample's value for a key that uses tracepoint fields. */
 #ifndef UTIL_ANALYZE_SORT_H
 #define UTIL_ANALYZE_SORT_H
 
@@ -21,11 +21,11 @@ enum sort_kind {
 struct sort_key {
 	enum sort_kind kind;
 	const char *title;
-	/* For SORT_FIELD: by event, with NULL for an event that the key does not apply to. */
+	/* For SORT_FIELD: the field in each event, by event index. NULL if the event lacks it. */
 	const struct tep_format_field **fields;
 };
 
-/* Equal ones are the same pointer. */
+/* Values are interned, so they can be compared by pointer. */
 struct sort_value {
 	const char *text;
 	const u8 *bytes;
@@ -33,21 +33,27 @@ struct sort_value {
 };
 
 struct sort_keys {
-	const char *option; /* for messages; NULL stands for --sort */
+	const char *option; /* the option's name in messages; NULL means --sort */
 	struct sort_key keys[MAX_SORT_KEYS];
 	int nr;
-	u32 kinds; /* a bit for each that is among @keys */
+	u32 kinds; /* a mask of the enum sort_kind values in @keys */
 	struct hash_map values;
 	struct buf scratch;
 	struct arena arena;
 };
 
-/* @keys must be zeroes but for @option. A name is a key of perf's, or else [EVENT.]FIELD. */
+/*
+ * Parses the list @text into @keys, which must be zeroed except for @option. Each name is one of
+ * perf's sort keys, or else [EVENT.]FIELD.
+ */
 int sort_keys__parse(struct sort_keys *keys, const char *text, const struct reader *reader,
 		     struct error *err);
 void sort_keys__exit(struct sort_keys *keys);
 
-/* The analysis's sample under a SORT_TRACE or SORT_FIELD key. Returns NULL when out of memory. */
+/*
+ * Returns the value of @analysis's current sample for @key, which is a SORT_TRACE or SORT_FIELD
+ * key. Returns NULL when out of memory.
+ */
 const struct sort_value *sort_keys__value(struct sort_keys *keys, const struct sort_key *key,
 					  struct analysis *analysis);
 

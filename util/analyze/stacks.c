@@ -5,10 +5,10 @@
 #include "util/base/log.h"
 
 #define MAX_UNWOUND 4096
-/* Of Intel's CPUs since Skylake, for a recording that does not say. */
+/* The LBR depth of Intel CPUs since Skylake. It is used if the recording does not give one. */
 #define DEFAULT_LBR_DEPTH 32
 
-/* The section is a count, and that many pairs of strings. */
+/* HEADER_CPU_PMU_CAPS is a count, followed by that many pairs of name and value. */
 static u64 read_lbr_depth(const struct reader *reader)
 {
 	struct cursor cur = reader__feature(reader, HEADER_CPU_PMU_CAPS);
@@ -82,7 +82,10 @@ static int add_recorded(struct stacks *stacks, const struct maps *maps, const u6
 	for (size_t i = 0; i < nr && depth < stacks->conf.max_depth; i++) {
 		if (ips[i] >= (u64)PERF_CONTEXT_MAX) {
 			cpumode = cpumode_of(ips[i]);
-			/* The kernel has followed what was no frame pointer. perf drops it all. */
+			/*
+			 * An unknown context means that the kernel followed a bad frame pointer.
+			 * Drop the whole callchain, as perf does.
+			 */
 			if (cpumode == PERF_RECORD_MISC_CPUMODE_UNKNOWN)
 				return 0;
 			continue;
@@ -133,7 +136,7 @@ static int add_callchain(struct stacks *stacks, const struct maps *maps,
 		       add_recorded(stacks, maps, ips, nr);
 }
 
-/* Leaves the mark of a cut out of the recorded entries. */
+/* Returns why the callchain was truncated, if it was. Keeps the marker out of @nr_recorded. */
 static enum stack_cut find_recorded_cut(struct stacks *stacks, const struct sample *sample)
 {
 	const size_t nr = sample->nr_callchain;
@@ -149,7 +152,7 @@ static enum stack_cut find_recorded_cut(struct stacks *stacks, const struct samp
 	return cut;
 }
 
-/* As in perf, the innermost frame is where the last call went, and the others are the calls. */
+/* As in perf, the innermost frame is the last call's target. The others are the call sites. */
 static void read_lbr_stack(struct stacks *stacks, const struct sample *sample, size_t max)
 {
 	struct perf_branch_entry branch;
@@ -167,7 +170,7 @@ static void read_lbr_stack(struct stacks *stacks, const struct sample *sample, s
 	stacks->cut = sample->nr_branches == stacks->lbr_depth ? CUT_LBR_DEPTH : CUT_NONE;
 }
 
-/* pack has put the frames of the copy after the callchain's last mark of user space. */
+/* 'pack' has put the frames that it unwound after the callchain's last PERF_CONTEXT_USER. */
 static void read_packed_stack(struct stacks *stacks, const struct sample *sample, size_t max)
 {
 	const u64 *ips = sample->callchain;
@@ -222,7 +225,7 @@ static int find_addresses(struct stacks *stacks, const struct maps *maps,
 		read_lbr_stack(stacks, sample, max);
 	else if (sample->regs && sample->stack_size)
 		ret = walk_copy(stacks, maps, sample, max);
-	/* A stack that --max-stack ends sooner is not cut. */
+	/* If --max-stack ends the stack first, do not mark it as truncated. */
 	if (stacks->cut &&
 	    (stacks->nr_unwound ?: callchain__depth(sample->callchain, stacks->nr_recorded)) >=
 		    stacks->conf.max_depth)

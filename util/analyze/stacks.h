@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* From a sample to the frames of its stack. */
+/* Turns a sample into the frames of its stack: unwinds the stack, then resolves the addresses. */
 #ifndef UTIL_ANALYZE_STACKS_H
 #define UTIL_ANALYZE_STACKS_H
 
@@ -7,57 +7,62 @@
 #include "util/analyze/mapped-cfi.h"
 
 struct stack {
-	struct frame *own;	     /* at the sample's ip */
-	struct frame *const *frames; /* its callchain, from the innermost out */
+	struct frame *own;	     /* the frame at the sample's ip */
+	struct frame *const *frames; /* the callchain, innermost first */
 	u32 depth;
 };
 
 struct stack_conf {
 	bool callchains;
-	bool inlines; /* in DWARF stacks */
+	bool inlines; /* expand inlined functions in DWARF stacks */
 	u32 max_depth;
 };
 
 struct stacks {
 	struct stack_conf conf;
 	struct frames frames;
-	struct mapped_cfi cfi; /* whose arch is NULL if the recording's has no table here */
+	/* Its arch is NULL if we cannot unwind the recording's architecture. */
+	struct mapped_cfi cfi;
 	bool warned_of_arch;
 	u64 lbr_depth;
 	struct cut_counts cuts;
 
-	/* What stacks__unwind() has found. */
-	u64 *unwound; /* the user frames of a copy of the stack, or of an LBR call stack */
+	/* The results of stacks__unwind(). */
+	u64 *unwound; /* user addresses from a stack dump or from an LBR call stack */
 	size_t nr_unwound;
-	size_t nr_recorded; /* the entries of the callchain that come before those */
-	u64 link;	    /* the user's link register, or 0 */
+	size_t nr_recorded; /* how many callchain entries come before @unwound */
+	u64 link;	    /* the user-space link register, or 0 */
 	enum stack_cut cut;
 
-	VEC(u64) mended; /* a callchain with the link register put in */
+	VEC(u64) mended; /* a copy of the callchain with the link register inserted */
 	VEC(struct frame *) found;
 	struct hash_map kept;
 };
 
-/* @stacks must be zeroes. These four give 0 or -ENOMEM. */
+/* @stacks must be zeroed. This and the next three functions return 0 or -ENOMEM. */
 int stacks__init(struct stacks *stacks, const struct stack_conf *conf, struct machine *machine,
 		 const struct reader *reader);
-/* Finds the addresses of the sample's stack, and counts it in @cuts. */
+/* Finds the addresses of @sample's stack, and counts the stack in @stacks->cuts. */
 int stacks__unwind(struct stacks *stacks, const struct maps *maps, const struct sample *sample);
-/* Does that, and names them. @stack lasts until the next call. */
+/* Calls stacks__unwind(), then resolves the addresses. @stack is valid until the next call. */
 int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
 		    struct stack *stack);
-/* The same for a sample that has been counted. */
+/* Like stacks__resolve(), for a sample that is already counted in @stacks->cuts. */
 int stacks__resolve_again(struct stacks *stacks, const struct maps *maps,
 			  const struct sample *sample, struct stack *stack);
 
 /*
- * After any of those: gives the entries of the sample's callchain that come before @unwound, with
- * the link register put in if need be. They last until the next call. Gives 0 or -ENOMEM.
+ * Sets *@entries to the entries of @sample's callchain that come before @stacks->unwound, with the
+ * link register inserted if the caller is missing. Call one of the three functions above first. The
+ * entries are valid until the next call. Returns 0 or -ENOMEM.
  */
 int stacks__recorded(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
 		     const u64 **entries, size_t *nr_entries);
 
-/* Returns a lasting copy of the stack last resolved, or NULL. Equal ones are the same pointer. */
+/*
+ * Returns an interned copy of the stack that was resolved last, or NULL when out of memory. The
+ * copy is valid until stacks__exit(), and equal stacks have the same pointer.
+ */
 const struct stack *stacks__keep(struct stacks *stacks);
 void stacks__exit(struct stacks *stacks);
 

@@ -7,7 +7,7 @@
 
 #define MIN_SLOTS 1024
 #define MAX_SLOTS (1 << 20)
-/* A second probe is a mispredicted branch behind a cache miss, so most slots stay free. */
+/* Keep most slots free: a collision costs a mispredicted branch on top of a cache miss. */
 #define SLOTS_PER_ENTRY 4
 
 static void insert(struct weight_cache *cache, struct weight_slot entry, struct weight *target)

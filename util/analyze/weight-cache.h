@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Adds up the weights of samples by their fingerprint, and passes the sums on later. A sample then
- * touches one cache line, which can be fetched ahead.
+ * Sums the weights of samples by fingerprint, and adds each sum to its target later. A sample then
+ * touches only one cache line, which can be prefetched.
  */
 #ifndef UTIL_ANALYZE_WEIGHT_CACHE_H
 #define UTIL_ANALYZE_WEIGHT_CACHE_H
@@ -15,13 +15,13 @@ struct weight {
 
 struct weight_slot {
 	struct fingerprint print;
-	struct weight sum; /* its count is 0 in a free slot */
+	struct weight sum; /* a count of 0 marks a free slot */
 };
 
-/* All zeroes is an empty one. It starts anew when it has grown large. */
+/* A zeroed cache is empty. The cache flushes itself when it reaches its maximum size. */
 struct weight_cache {
 	struct weight_slot *slots;
-	struct weight **targets; /* by slot */
+	struct weight **targets; /* where each slot's sum is added on a flush */
 	size_t mask;
 	size_t nr;
 };
@@ -32,7 +32,7 @@ static inline void weight__add(struct weight *sum, struct weight more)
 	sum->count += more.count;
 }
 
-/* Returns the slot that has @print, or the free one where it belongs. @cache must have slots. */
+/* Returns the slot that holds @print, or the free slot for it. @cache must have slots. */
 static inline struct weight_slot *weight_cache__slot(const struct weight_cache *cache,
 						     struct fingerprint print)
 {
@@ -52,7 +52,7 @@ static inline void weight_cache__prefetch(const struct weight_cache *cache,
 		__builtin_prefetch(&cache->slots[print.low & cache->mask]);
 }
 
-/* False if @print is new. */
+/* Adds @weight to the sum for @print. Returns false, and adds nothing, if @print is not cached. */
 static inline bool weight_cache__add(struct weight_cache *cache, struct fingerprint print,
 				     struct weight weight)
 {
@@ -64,10 +64,10 @@ static inline bool weight_cache__add(struct weight_cache *cache, struct fingerpr
 	return true;
 }
 
-/* For a new @print, whose sum will go to @target. Gives 0 or -ENOMEM. */
+/* Starts a sum for a new @print at @weight. A flush adds it to @target. Returns 0 or -ENOMEM. */
 int weight_cache__start(struct weight_cache *cache, struct fingerprint print, struct weight weight,
 			struct weight *target);
-/* Passes every sum on, and leaves @cache empty. */
+/* Adds every sum to its target, and empties @cache. */
 void weight_cache__flush(struct weight_cache *cache);
 
 #endif
