@@ -106,7 +106,7 @@ int bpf_file__check_use(const struct bpf_file *file, struct error *err)
 	return error__code(err);
 }
 
-/* The first program of our own object runs at the probe, and the second where its span ends. */
+/* In a built-in object, the first program runs at the probe and the second at the span's end. */
 static int read_event(const struct bpf_file *file, struct program *program, struct error *err)
 {
 	const struct event_spec *spec = file->spec;
@@ -197,7 +197,10 @@ static int finish_image(struct buf *image, struct error *err)
 							   static_funcs__add(image, err);
 }
 
-/* libbpf's linker is stricter than its loader, and would not take the rewritten maps. */
+/*
+ * Links before rewriting legacy maps: libbpf's linker is stricter than its loader, and rejects the
+ * rewritten maps.
+ */
 static int prepare_images(struct bpf_file *file, struct error *err)
 {
 	if (global_sections__correct(&file->image, err) ||
@@ -206,7 +209,7 @@ static int prepare_images(struct bpf_file *file, struct error *err)
 	return file->linked.len ? finish_image(&file->linked, err) : 0;
 }
 
-/* libbpf keeps it to itself. */
+/* Reads the "license" section, since libbpf has no accessor for it. */
 static int read_license(struct bpf_file *file, struct error *err)
 {
 	struct elf_image elf;

@@ -38,12 +38,12 @@ static void add_compiler(struct buf *command, const struct compile_opts *opts,
 }
 
 struct compilation {
-	const char *path; /* or NULL */
-	int input;	  /* the source if it has no path, or -1 */
+	const char *path; /* the source file, or NULL for stdin */
+	int input;	  /* fd of a copy of stdin, or -1 */
 	const struct compile_opts *opts;
 	struct llvm_config config;
 	struct headers headers;
-	struct buf options; /* the user's, as words */
+	struct buf options; /* the user's compiler options, as words (see command.h) */
 };
 
 static bool stderr_shows_colours(void)
@@ -54,13 +54,13 @@ static bool stderr_shows_colours(void)
 	       !(no_colour && *no_colour);
 }
 
-/* @current is for what today's libbpf and kernels expect, beyond libbpf's own headers. */
+/* @current adds the headers in include/current, and the flags that recent kernels' types need. */
 static void start_command(struct buf *command, const struct compilation *job, bool current)
 {
 	add_compiler(command, job->opts, &job->config);
 	words__split(command, "-target bpf -g -O2");
 	words__add(command, "-D__TARGET_ARCH_%s", host_arch.kernel_name);
-	/* libc's and the kernel's headers look for the machine's own macro. */
+	/* The libc and kernel headers test the host architecture's macro. */
 	words__add(command, "-D__%s__", host_arch.name);
 	words__add(command, "-D__NR_CPUS__=%d", libbpf_num_possible_cpus());
 	words__add(command, "-DLINUX_VERSION_CODE=%u", kernel_version_code());
@@ -68,13 +68,15 @@ static void start_command(struct buf *command, const struct compilation *job, bo
 		words__add(command, "-w");
 	if (stderr_shows_colours())
 		words__add(command, "-fcolor-diagnostics");
-	/* Newer kernels embed one struct in another by its tag alone, with no member name. */
+	/* Newer kernels embed a struct in another by its tag alone, with no member name. */
 	if (current)
 		words__split(command, "-fms-extensions -Wno-microsoft-anon-tag");
-	else /* A macro that is now missing must not pass for a function. */
+	else /* A macro from include/current must not be taken for an undeclared function. */
 		words__add(command, "-Werror=implicit-function-declaration");
 	buf__add(command, job->options.data, job->options.len);
-	/* After the user's -I, and before an installed perf-bpf.h of another version. */
+	/*
+	 * These come after the user's -I, and before any installed perf-bpf.h of another version.
+	 */
 	if (current)
 		words__add(command, "-isystem%s/" HEADERS_CURRENT, job->headers.folder);
 	words__add(command, "-isystem%s", job->headers.folder);
@@ -92,10 +94,10 @@ static void end_command(struct buf *command, const struct compilation *job)
 		words__add(command, "%s%s", *path == '-' || *path == '@' ? "./" : "", path);
 }
 
-/* What one run of the compiler has given, beside the object. */
+/* The outputs of one compiler run, other than the object. */
 struct attempt {
 	struct buf messages;
-	struct buf rule; /* for make, of the files that it has read */
+	struct buf rule; /* the make rule from -MD, which lists the files that were read */
 };
 
 static void attempt__exit(struct attempt *attempt)
@@ -104,7 +106,7 @@ static void attempt__exit(struct attempt *attempt)
 	buf__exit(&attempt->rule);
 }
 
-/* Takes over @fd, and reads it from its start. */
+/* Reads @fd from its start into @text, and closes it. */
 static void take_back(int fd, struct buf *text)
 {
 	if (fd >= 0 && (lseek(fd, 0, SEEK_SET) || file__read_fd(fd, OBJECT_SIZE_MAX, text)))
@@ -112,7 +114,7 @@ static void take_back(int fd, struct buf *text)
 	file__close(&fd);
 }
 
-/* @extra are more words, or NULL. With @for_cache it lists the files that it reads. */
+/* Runs clang once. @extra holds more arguments, or is NULL. @for_cache asks for the -MD rule. */
 static int attempt(const struct compilation *job, bool current, const struct buf *extra,
 		   bool for_cache, struct buf *image, struct attempt *result, struct error *err)
 {
@@ -139,7 +141,7 @@ static int attempt(const struct compilation *job, bool current, const struct buf
 	return ret;
 }
 
-/* Whether the first thing in @text, after any comments, is the include of perf-bpf.h. */
+/* Returns true if @text begins with #include <perf-bpf.h>, ignoring comments. */
 static bool starts_with_our_header(const char *text)
 {
 	for (const char *end = text; end;) {
@@ -154,9 +156,10 @@ static bool starts_with_our_header(const char *text)
 }
 
 /*
- * Most of clang's time goes to reading vmlinux.h, which a precompiled header spares it. Making one
- * takes as long again, so that waits until a user compiles for the second time. Adds the words that
- * use it to @words, or none.
+ * Adds the arguments for a precompiled perf-bpf.h to @words, if one can be used.
+ *
+ * clang spends most of its time parsing vmlinux.h, which a precompiled header avoids. Building that
+ * header takes as long as a compilation, so it is put off until the user's second compilation.
  */
 static void use_precompiled_header(const struct compilation *job, const struct object_cache *cache,
 				   struct buf *words)
@@ -189,8 +192,9 @@ static void use_precompiled_header(const struct compilation *job, const struct o
 }
 
 /*
- * A source for an older libbpf may clash with what a current one declares, as by a prototype of its
- * own for a kfunc. So what fails gets a second try without that. If both fail, the first is shown.
+ * Source written for an older libbpf may clash with the declarations in include/current, for
+ * example if it has its own prototype for a kfunc. So a failed compilation is retried without those
+ * headers. If both attempts fail, the messages of the first are shown.
  */
 static int compile_afresh(const struct compilation *job, const struct object_cache *cache,
 			  struct buf *image, struct error *err)
@@ -250,7 +254,7 @@ static int compile(struct compilation *job, const struct buf *source, struct buf
 	return ret ?: image->failed ? error__nomem(err) : 0;
 }
 
-/* llvm.dump-obj keeps FILE.c as FILE.o. */
+/* Implements llvm.dump-obj: saves the object of FILE.c as FILE.o. */
 static void dump_object(const char *source, const struct buf *image)
 {
 	char *path = text__printf("%.*so", (int)strlen(source) - 1, source);
@@ -275,7 +279,7 @@ static void dump_object(const char *source, const struct buf *image)
 	free(path);
 }
 
-/* The compiler may run twice, and stdin can be read only once. Returns the fd of a copy. */
+/* Copies stdin to a memfd and returns the fd, since the compiler may have to read it twice. */
 static int copy_stdin(struct error *err)
 {
 	int fd = memfd_create("source", MFD_CLOEXEC), ret = fd < 0 ? -errno : 0;

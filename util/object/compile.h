@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* From C source to a BPF object in memory, through clang. */
+/* Compiles C source with clang into a BPF object in memory. */
 #ifndef UTIL_OBJECT_COMPILE_H
 #define UTIL_OBJECT_COMPILE_H
 
@@ -7,17 +7,19 @@
 #include "util/base/error.h"
 #include "util/base/vec.h"
 
-/* What is left out here is taken from perfconfig. */
+/* Settings that are not given here are taken from perfconfig. */
 struct compile_opts {
 	const char *clang_path;
-	VEC(const char *) options; /* each holds words, which may be quoted */
+	VEC(const char *) options; /* each string is split into words as by a shell */
 };
 
-/* A NULL @path is stdin. @source gets a copy of the text. clang's own messages go to stderr. Errors
- * leave naming the file to the caller. */
+/*
+ * Compiles the file @path, or stdin if @path is NULL, into @image. @source receives a copy of the
+ * source text. clang's diagnostics go to stderr. @err does not name the file: the caller adds that.
+ */
 int compile__source(const char *path, const struct compile_opts *opts, struct buf *source,
 		    struct buf *image, struct error *err);
-/* Reads the first line that the compiler prints for --version. */
+/* Stores the first line of the compiler's --version output in @version. */
 int compile__version(const struct compile_opts *opts, struct buf *version, struct error *err);
 void compile_opts__exit(struct compile_opts *opts);
 

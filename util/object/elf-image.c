@@ -43,7 +43,7 @@ int elf_image__open(struct elf_image *elf, struct buf *bytes, struct error *err)
 	return 0;
 }
 
-/* Returns the offset of @size new zeroes at the end, or 0. */
+/* Appends @size zero bytes to the image. Returns their offset, or 0 if out of memory. */
 static u64 extend(struct elf_image *elf, size_t size)
 {
 	u64 offset = round_up(elf->bytes->len, sizeof(u64));
@@ -76,7 +76,7 @@ char *elf_image__data(const struct elf_image *elf, size_t section)
 	return elf->bytes->data + elf->sections.items[section].sh_offset;
 }
 
-/* The bytes end in a NUL, so a string that lacks its own stops there. */
+/* A struct buf always ends in a NUL, so even an unterminated string stays in bounds. */
 const char *elf_image__string(const struct elf_image *elf, size_t section, u64 offset)
 {
 	if (section >= elf->sections.nr || elf->sections.items[section].sh_type != SHT_STRTAB ||

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Edits a BPF object in memory, which libelf cannot write to. New contents go at the end of the
- * image, so nothing else moves within it, though the image itself may.
+ * Edits a BPF ELF object in memory, where libelf cannot write. New contents are appended to the
+ * image, so existing file offsets stay valid. The buffer itself may be reallocated.
  */
 #ifndef UTIL_OBJECT_ELF_IMAGE_H
 #define UTIL_OBJECT_ELF_IMAGE_H
@@ -16,30 +16,33 @@ struct btf;
 
 struct elf_image {
 	struct buf *bytes;
-	VEC(Elf64_Shdr) sections; /* each lies within the bytes, unless it is SHT_NOBITS */
-	size_t names;		  /* the section that holds their names */
+	VEC(Elf64_Shdr) sections; /* each is checked to lie within @bytes, except SHT_NOBITS */
+	size_t names;		  /* index of the section name string table */
 };
 
-/* Takes any bytes. Call elf_image__close() whatever the result. */
+/* Parses @bytes, which may be untrusted. Call elf_image__close() even if this fails. */
 int elf_image__open(struct elf_image *elf, struct buf *bytes, struct error *err);
-/* Writes the changed section headers. */
+/* Writes the updated section header table into the image. */
 int elf_image__commit(struct elf_image *elf, struct error *err);
 void elf_image__close(struct elf_image *elf);
 
-/* The index of the first section so named that has contents in the file, or 0. */
+/* Returns the index of the first section called @name that is not SHT_NOBITS, or 0. */
 size_t elf_image__find(const struct elf_image *elf, const char *name);
-/* It need not be aligned, and lasts until a section is put. */
+/* Returns the data of @section. It may be unaligned, and is valid until the image next grows. */
 char *elf_image__data(const struct elf_image *elf, size_t section);
-/* Returns "" if there is no string there. */
+/* Returns the string at @offset in the string table @section, or "" if there is none. */
 const char *elf_image__string(const struct elf_image *elf, size_t section, u64 offset);
 /*
- * Replaces or adds a section, with zeroes for a NULL @data. Returns its
- * index or a negative errno.
+ * Replaces or adds the section @name, with @size bytes from @data, or zeroes if @data is NULL.
+ * Returns the section's index or a negative errno.
  */
 int elf_image__put(struct elf_image *elf, const char *name, const void *data, size_t size,
 		   struct error *err);
 
-/* A copy of the object's BTF, which is empty if it has none, or NULL if it is damaged. */
+/*
+ * Returns a copy of the object's BTF, which the caller frees with btf__free(). The copy is empty if
+ * the object has no BTF. Returns NULL and sets @err if the BTF is damaged.
+ */
 struct btf *elf_image__btf(const struct elf_image *elf, struct error *err);
 int elf_image__set_btf(struct elf_image *elf, const struct btf *btf, struct error *err);
 

@@ -9,7 +9,7 @@
 
 struct home {
 	u32 section, offset;
-	bool ambiguous; /* static variables of objects that were linked can share a name */
+	bool ambiguous; /* in a linked object, several static variables can share a name */
 };
 
 static bool holds_globals(const char *section)
@@ -46,7 +46,7 @@ static int read_homes(const struct elf_image *elf, const Elf64_Shdr *symtab, str
 	return 0;
 }
 
-/* Adds to @btf any section that a variable must move to and that it lacks. */
+/* Lists the misplaced variables of @section in @moves. Adds any missing DATASEC to @btf. */
 static int find_moves(const struct elf_image *elf, const struct hash_map *homes, struct btf *btf,
 		      u32 section, datasec_moves_t *moves)
 {

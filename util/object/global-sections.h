@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Clang 14 puts a zeroed global that has padding into .bss, and says in BTF that it is in .data.
- * libbpf joins the one's offset to the other's section, which is the place of another global. The
- * programs go by the ELF symbol, so BTF is made to agree with that.
+ * Corrects BTF that puts a global variable in the wrong section.
+ *
+ * Clang 14 places a zero-initialized global that has padding in .bss, but lists it under .data in
+ * BTF. libbpf then combines the .bss offset with the .data section, which gives the location of a
+ * different global. Programs use the ELF symbol, so the BTF is changed to agree with the symbol.
  */
 #ifndef UTIL_OBJECT_GLOBAL_SECTIONS_H
 #define UTIL_OBJECT_GLOBAL_SECTIONS_H
@@ -10,7 +12,7 @@
 #include "util/base/buf.h"
 #include "util/base/error.h"
 
-/* Changes the object in @image, if BTF has any global in another section than its symbol. */
+/* Edits @image if its BTF lists any global in a different section from its ELF symbol. */
 int global_sections__correct(struct buf *image, struct error *err);
 
 #endif

@@ -11,7 +11,7 @@
 #include "util/btf/typed-value.h"
 #include "util/spec/words.h"
 
-/* A part of a global. */
+/* A global, or a member or element of one. */
 struct place {
 	u32 type;
 	u64 offset;
@@ -53,7 +53,7 @@ static int list_section(struct bpf_object *object, const struct btf_type *sectio
 		global.type = var->type;
 		global.data = data + info->offset;
 		global.folded = constant && !is_volatile(btf, var->type);
-		/* A function's static variable is FUNCTION.NAME. */
+		/* Skip static variables of functions, named FUNCTION.NAME, and our marks. */
 		if (strchr(global.name, '.') || text__after(global.name, MARK_PREFIX))
 			continue;
 		if (vec__append(globals, global))

@@ -73,7 +73,9 @@ static int put_vmlinux(int dir, int (*print)(const struct btf *btf, FILE *out))
 	return ret;
 }
 
-/* Takes over @top, which may be a negative errno. */
+/*
+ * Writes the missing headers to the directory fd @top, and closes it. @top may be a negative errno.
+ */
 static int fill(int top, bool with_vmlinux)
 {
 	int ret = min(top, 0);
@@ -102,7 +104,10 @@ static int fill(int top, bool with_vmlinux)
 	return ret;
 }
 
-/* Its notes hold its build ID, and its version the time of the build. Its BTF is slow to read. */
+/*
+ * Returns a checksum that identifies the kernel without reading its BTF, which is slow.
+ * /sys/kernel/notes holds the build ID, and the uname version holds the build time.
+ */
 static unsigned long identify_kernel(const struct headers *headers)
 {
 	struct utsname names = {};
@@ -118,7 +123,7 @@ static unsigned long identify_kernel(const struct headers *headers)
 	return sum;
 }
 
-/* The folder is named after all that goes into it, so none is ever out of date. */
+/* The directory is named after checksums of the kernel and the headers, so it is never stale. */
 static int fill_cache(struct headers *headers)
 {
 	const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");

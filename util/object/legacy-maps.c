@@ -7,7 +7,7 @@
 
 #include "util/object/elf-image.h"
 
-/* What every loader's struct starts with. The oldest end before the flags. */
+/* The fields that every loader's map struct starts with. The oldest structs lack map_flags. */
 static const char *const fields[] = { "type", "key_size", "value_size", "max_entries",
 				      "map_flags" };
 
@@ -16,17 +16,17 @@ static const char *const fields[] = { "type", "key_size", "value_size", "max_ent
 #define NEW_SIZE     (NR_FIELDS * sizeof(u64))
 
 struct legacy_map {
-	u32 symbol; /* its index */
-	u64 offset; /* in the old section */
+	u32 symbol; /* index in the symbol table */
+	u64 offset; /* offset in the "maps" section */
 	u32 values[NR_FIELDS];
-	int var; /* in the BTF */
+	int var; /* ID of the new BTF variable */
 };
 
 struct rewrite {
 	struct elf_image elf;
-	size_t old, symtab; /* sections */
+	size_t old, symtab; /* section indices of "maps" and of the symbol table */
 	VEC(struct legacy_map) maps;
-	u64 start; /* of their new definitions in .maps */
+	u64 start; /* offset of the new definitions in .maps */
 };
 
 static int damaged(struct error *err, const char *what)
@@ -107,7 +107,10 @@ static int find_maps(struct rewrite *rw, struct error *err)
 	return 0;
 }
 
-/* A static map is reached as the section and an offset, and libbpf wants the map's own symbol. */
+/*
+ * Points @rel at the map's own symbol, as libbpf requires. The compiler refers to a static map by
+ * the section's symbol and an offset.
+ */
 static int redirect(const struct rewrite *rw, Elf64_Rel *rel, size_t code, struct error *err)
 {
 	const u64 size = rw->elf.sections.items[code].sh_size;
@@ -156,7 +159,7 @@ static int redirect_all(const struct rewrite *rw, struct error *err)
 	return 0;
 }
 
-/* .maps holds only zeroes: what defines a map is in its type. */
+/* Moves the maps' symbols to .maps. That section is all zeroes, as the definitions are in BTF. */
 static int move_symbols(struct rewrite *rw, struct error *err)
 {
 	size_t existing = elf_image__find(&rw->elf, ".maps");
@@ -182,7 +185,10 @@ static int move_symbols(struct rewrite *rw, struct error *err)
 	return 0;
 }
 
-/* Adds what __uint(FIELD, VALUE) makes: a pointer to an array of VALUE ints. Returns the var. */
+/*
+ * Adds the BTF for @map, and returns the ID of its variable. Each field is encoded as __uint(FIELD,
+ * VALUE) does it: as a pointer to an array of VALUE integers.
+ */
 static int add_definition(struct btf *btf, const struct legacy_map *map, const char *name,
 			  int integer)
 {
@@ -201,8 +207,9 @@ static int add_definition(struct btf *btf, const struct legacy_map *map, const c
 }
 
 /*
- * BTF cannot lose a type. So a section's is given a size and offsets, without which libbpf would
- * look for it in the object, and stays as one that nothing uses. Returns its ID, or 0.
+ * Turns the DATASEC called @name into one that nothing uses, since a type cannot be removed from
+ * BTF. It gets a size and offsets, because libbpf would otherwise look for its section in the ELF
+ * file. Returns its ID, or 0 if there is none.
  */
 static int retire_section(struct btf *btf, const char *name)
 {
@@ -222,7 +229,7 @@ static int retire_section(struct btf *btf, const char *name)
 
 static int add_definitions(struct rewrite *rw, struct btf *btf)
 {
-	/* One-byte items, since the kernel refuses an array of over 4 GiB. */
+	/* Use one-byte elements, since the kernel rejects an array type larger than 4 GiB. */
 	int integer = btf__add_int(btf, "unsigned char", 1, 0), before, ret;
 
 	if (integer < 0)
@@ -234,7 +241,7 @@ static int add_definitions(struct rewrite *rw, struct btf *btf)
 	}
 	retire_section(btf, "maps");
 	before = retire_section(btf, ".maps");
-	/* As for a compiler's, libbpf takes the size and the offsets from the ELF. */
+	/* Leave the size and offsets 0, as a compiler does. libbpf fills them in from the ELF. */
 	ret = btf__add_datasec(btf, ".maps", 0);
 	for (u32 i = 0; ret >= 0 && before && i < btf_vlen(btf__type_by_id(btf, before)); i++) {
 		const struct btf_var_secinfo info =
@@ -269,7 +276,7 @@ static int rewrite(struct rewrite *rw, struct error *err)
 		return error__code(err);
 	if (rw->maps.nr && (move_symbols(rw, err) || define_maps(rw, err)))
 		return error__code(err);
-	/* With no name and no contents, libbpf passes over it. */
+	/* libbpf ignores a section that has no name and no contents. */
 	rw->elf.sections.items[rw->old] = (Elf64_Shdr){ .sh_type = SHT_PROGBITS };
 	return elf_image__commit(&rw->elf, err);
 }

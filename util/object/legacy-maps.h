@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * libbpf 1.0 dropped maps that are defined as structs in SEC("maps"). This turns them into the
- * maps of SEC(".maps"), which are defined by BTF types, so that they are maps like any other.
+ * Converts legacy map definitions, the structs in SEC("maps") that libbpf 1.0 stopped supporting,
+ * into BTF-defined maps in SEC(".maps"). libbpf then treats them like any other map.
  */
 #ifndef UTIL_OBJECT_LEGACY_MAPS_H
 #define UTIL_OBJECT_LEGACY_MAPS_H
@@ -11,7 +11,10 @@
 
 #define LEGACY_MAPS_MAX 4096
 
-/* Takes any bytes, and asks nothing of the kernel. An object with no such maps stays as it is. */
+/*
+ * Rewrites the object in @image, which may be untrusted. Makes no BPF system calls. An object
+ * without legacy maps is left unchanged.
+ */
 int legacy_maps__rewrite(struct buf *image, struct error *err);
 
 #endif

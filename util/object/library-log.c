@@ -10,7 +10,7 @@
 #include "util/base/log.h"
 #include "util/base/text.h"
 
-/* libbpf's callback takes no argument of ours. */
+/* This is a global because libbpf's print callback has no context argument. */
 static struct buf warnings;
 
 static __printf(2, 0) int take_message(enum libbpf_print_level level, const char *fmt, va_list args)
@@ -39,7 +39,7 @@ int library_log__explain(struct error *err, int code)
 	char reason[128];
 
 	libbpf_strerror(code, reason, sizeof(reason));
-	/* It tries a map twice, and only its second message is of the failure. */
+	/* libbpf retries a map without BTF. Skip the message about the first attempt. */
 	if (text__after(text, "Error in bpf_create_map_xattr(") && strchr(text, '\n'))
 		text = strchr(text, '\n') + 1;
 	if (!*text)

@@ -7,7 +7,7 @@
 
 #include "util/object/elf-image.h"
 
-/* How .BTF.ext starts. Its offsets count from the end of the header. */
+/* The header of .BTF.ext. Its offsets are relative to the end of the header. */
 struct ext_header {
 	u16 magic;
 	u8 version, flags;
@@ -16,7 +16,7 @@ struct ext_header {
 	u32 line_info_offset, line_info_len;
 };
 
-/* The line information is the size of a record, and then one of these for each section. */
+/* Line info starts with the record size. Then each section has this header and its records. */
 struct ext_section {
 	u32 name, nr_records;
 };

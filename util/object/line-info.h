@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The verifier's log quotes lines of source, but older kernels do not say where they are, and its
- * instruction numbers are those after linking and the prologue. So each quoted line is made to
- * say it itself, as FILE:LINE, a mark, and the source.
+ * Adds the file name and line number to each source line in an object's line info.
+ *
+ * The verifier's log quotes source lines, but older kernels do not say where they come from. Its
+ * instruction numbers do not help, as they count our linked code and the prologue. So each line is
+ * rewritten as FILE:LINE, then LINE_INFO_MARK, then the source text.
  */
 #ifndef UTIL_OBJECT_LINE_INFO_H
 #define UTIL_OBJECT_LINE_INFO_H
@@ -12,7 +14,7 @@
 
 #define LINE_INFO_MARK ":| "
 
-/* Changes the object in @image. Fails on damaged BTF, and leaves damaged lines to libbpf. */
+/* Edits the object in @image. Fails on damaged BTF. Damaged line info is left for libbpf. */
 int line_info__add_places(struct buf *image, struct error *err);
 
 #endif

@@ -16,10 +16,10 @@
 #include "util/object/verifier-log.h"
 #include "util/sys/privilege.h"
 
-/* Before Linux 6.4, a log that does not fit loses its end, which has the reason. */
+/* Before Linux 6.4, a verifier log that overflows loses its end, where the reason is. */
 #define LOG_SIZE_FIRST (2 * MiB)
 #define LOG_SIZE_MAX   (512 * MiB)
-/* About what libbpf needs for itself, with the kernel's BTF. */
+/* Roughly the fds and memory that libbpf needs, including for the kernel's BTF. */
 #define SPARE_FDS    8
 #define SPARE_MEMORY (32 * MiB)
 
@@ -28,9 +28,9 @@ struct load {
 	const struct load_ops *ops;
 	void *arg;
 	VEC(int) handlers;
-	struct program *current; /* the last that libbpf has handed to the hook */
+	struct program *current; /* the program that libbpf last passed to the hook */
 	bool hook_failed;
-	/* The verifier writes here only of a program that fails, which ends the load. */
+	/* The verifier log. It is only written for a program that fails, which ends the load. */
 	char *log;
 	size_t log_size;
 	struct error *err;
@@ -57,7 +57,10 @@ static int register_handlers(struct load *load, struct error *err)
 	LIBBPF_OPTS(libbpf_prog_handler_opts, opts, .cookie = (long)load,
 		    .prog_prepare_load_fn = before_load);
 
-	/* Before 1.3, libbpf keeps a freed pointer when its last handler goes. This one stays. */
+	/*
+	 * Before 1.3, libbpf keeps a dangling pointer once its last handler is unregistered. This
+	 * dummy handler is never unregistered.
+	 */
 	libbpf_register_prog_handler("perf-bpf", BPF_PROG_TYPE_UNSPEC, 0, NULL);
 	vec__for_each(program, &load->file->programs) {
 		struct program_type type;
@@ -67,7 +70,9 @@ static int register_handlers(struct load *load, struct error *err)
 		if (program->left_out)
 			continue;
 		type = load->ops->type_of(load->arg, program);
-		/* The plus is libbpf's wildcard. Without it, a name's own last one would be. */
+		/*
+		 * A trailing '+' is libbpf's wildcard. Add one, so a name's own '+' stays literal.
+		 */
 		pattern = text__printf("%s+", bpf_program__section_name(program->prog));
 		id = pattern && !vec__reserve(&load->handlers, 1) ?
 			     libbpf_register_prog_handler(pattern, type.type, type.attach_type,
@@ -82,8 +87,9 @@ static int register_handlers(struct load *load, struct error *err)
 }
 
 /*
- * libbpf takes a lack of fds or memory in its own probes for a lack of the kernel's, and then fails
- * in other ways. Returns the errno of what is scarce, or 0.
+ * Checks whether fds or memory have run out. Returns the matching errno, or 0. When libbpf's
+ * feature probes fail for that reason, it assumes that the kernel lacks the feature, and later
+ * fails with a misleading error.
  */
 static int find_scarcity(int code)
 {

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Loads an object with libbpf, and lets the caller change each program on its way to the kernel.
+ * Loads an object with libbpf, and lets the caller rewrite each program just before it is loaded.
  *
- * Instructions can be moved only after libbpf has made its relocations, and so only from a hook in
- * its loading. libbpf calls a hook for the section names that it is registered for, and takes the
- * program's type from the registration too. That also spares bpf_program__set_type(), which drops
- * the hook in libbpf 1.2.0 and 1.2.1.
+ * Instructions can only be moved after libbpf has applied its relocations, so the rewrite runs in
+ * libbpf's prog_prepare_load_fn hook. The hook is registered for each section name, and that
+ * registration also sets the program type. This avoids bpf_program__set_type(), which drops the
+ * hook in libbpf 1.2.0 and 1.2.1.
  */
 #ifndef UTIL_OBJECT_LOAD_H
 #define UTIL_OBJECT_LOAD_H
@@ -21,14 +21,17 @@ struct program_type {
 
 struct load_ops {
 	struct program_type (*type_of)(void *arg, const struct program *program);
-	/* The object has just been opened. */
+	/* Called each time the object has been reopened, before it is loaded. */
 	int (*prepare)(void *arg, struct error *err);
-	/* @program is relocated, and about to be loaded with @opts. */
+	/* Called when @program has been relocated and is about to be loaded with @opts. */
 	int (*rewrite)(void *arg, struct program *program, struct bpf_prog_load_opts *opts,
 		       struct error *err);
 };
 
-/* On failure *@culprit is the program at fault, or NULL. The error names neither it nor @file. */
+/*
+ * Loads @file, and passes @arg to the callbacks in @ops. On failure, *@culprit is the program at
+ * fault, or NULL. @err names neither that program nor @file: the caller adds them.
+ */
 int bpf_file__load(struct bpf_file *file, const struct load_ops *ops, void *arg,
 		   struct program **culprit, struct error *err);
 

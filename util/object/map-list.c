@@ -9,8 +9,10 @@
 
 struct scan {
 	map_list_t *maps;
-	struct loaded_map *in[MAX_BPF_REG + 5]; /* by an instruction's four bits for a register */
-	bool sends_elsewhere;			/* to a map that could not be followed */
+	/* the map in each register; register fields have 4 bits */
+	struct loaded_map *in[MAX_BPF_REG + 5];
+	/* a program sends to a map that the scan could not identify */
+	bool sends_elsewhere;
 };
 
 static struct loaded_map *find_by_fd(const map_list_t *maps, int fd)
@@ -36,7 +38,7 @@ static void scan_call(struct scan *scan, const struct bpf_insn *insn)
 	memset(scan->in, 0, BPF_REG_6 * sizeof(*scan->in));
 }
 
-/* Follows maps through registers, in the order of the instructions and not of the jumps. */
+/* Tracks which map each register holds. The scan is linear, and ignores jumps. */
 static void scan_program(struct scan *scan, const struct bpf_insn *insn, size_t count)
 {
 	memset(scan->in, 0, sizeof(scan->in));
@@ -59,8 +61,9 @@ static void scan_program(struct scan *scan, const struct bpf_insn *insn, size_t 
 }
 
 /*
- * One call can serve several maps, by jumps or as a function's argument. So once anything is sent,
- * every array that is not seen to be read may be sent to: an event too many costs nothing.
+ * One helper call can serve several maps, through jumps or as a function's argument. So if the
+ * object sends anything, every perf event array that is not seen to be read counts as an output. An
+ * unneeded output event does no harm.
  */
 static void find_uses(map_list_t *maps, const struct bpf_object *object)
 {

@@ -9,9 +9,9 @@
 #include "util/base/log.h"
 #include "util/base/text.h"
 
-/* A stack that hashes to a place in use is lost, so the map is made much larger than its use. */
+/* A stack is lost if its hash bucket is taken, so the map is made much larger than needed. */
 #define STACK_MAP_ENTRIES 16384
-/* Its size is a power of two in a u32. */
+/* The size of a BPF ring buffer is a power of two that fits in a u32. */
 #define RINGBUF_BYTES_MAX (2 * GiB)
 
 static int explain_miss(const struct bpf_object *object, struct error *err)
@@ -56,7 +56,7 @@ static int resize(const struct bpf_object *object, const struct term *edit, stru
 	return 0;
 }
 
-/* Tools leave these sizes to their loaders, which take them from options. */
+/* Fills in missing sizes. Many tools leave them for their own loader to set from its options. */
 static void complete_stack_map(struct bpf_map *map)
 {
 	const u32 frame_size = bpf_map__map_flags(map) & BPF_F_STACK_BUILD_ID ?
@@ -74,7 +74,7 @@ static void complete_stack_map(struct bpf_map *map)
 		bpf_map__set_max_entries(map, STACK_MAP_ENTRIES);
 }
 
-/* The kernel takes only one size of key and value, and a CPU without a place loses its output. */
+/* The kernel accepts only 4-byte keys and values, and a CPU without an entry loses its output. */
 static void complete_event_array(struct bpf_map *map)
 {
 	int cpus = libbpf_num_possible_cpus();
@@ -87,7 +87,7 @@ static void complete_event_array(struct bpf_map *map)
 		bpf_map__set_max_entries(map, cpus);
 }
 
-/* The kernel would say no more than EINVAL. */
+/* Reports a map without max_entries, for which the kernel would only return EINVAL. */
 static int check_size(const struct bpf_map *map, struct error *err)
 {
 	const enum bpf_map_type type = bpf_map__type(map);
@@ -113,9 +113,10 @@ static int check_size(const struct bpf_map *map, struct error *err)
 }
 
 /*
- * Programs are rewritten in the middle of the load, with the fds of the maps that they send to. But
- * libbpf 1.5 gives out no fd until the load is over, unless the map was made elsewhere. If the
- * kernel refuses the map, libbpf tries again and says why.
+ * Creates an output map before the load. Programs are rewritten during the load, and need the fds
+ * of the maps that they send to. libbpf 1.5 returns no map fd until the load is over, unless the
+ * map was created outside it. If the kernel refuses the map here, libbpf tries again and reports
+ * why.
  */
 static int create_ahead(struct bpf_map *map, struct error *err)
 {
@@ -144,7 +145,7 @@ int map_setup__apply(const struct bpf_file *file, bool tell, struct error *err)
 			complete_event_array(map);
 		if (bpf_map__type(map) == BPF_MAP_TYPE_STRUCT_OPS)
 			bpf_map__set_autocreate(map, false);
-		/* A run leaves nothing behind, and changes nothing that another tool has pinned. */
+		/* Never pin: a run must leave nothing behind, nor alter another tool's map. */
 		if (tell && bpf_map__pin_path(map))
 			pr_notice("%s: the map %s is this run's own, and is not pinned at %s",
 				  file->path, bpf_map__name(map), bpf_map__pin_path(map));

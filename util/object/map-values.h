@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The map:NAME.value terms of an object. */
+/* Implements the map:NAME.value terms, which set the entries of an object's array maps. */
 #ifndef UTIL_OBJECT_MAP_VALUES_H
 #define UTIL_OBJECT_MAP_VALUES_H
 
 #include "util/object/bpf-file.h"
 
-/* Finds the mistakes in them, before the object is loaded. */
+/* Validates the terms of @file. Call it before the object is loaded. */
 int map_values__check(const struct bpf_file *file, struct error *err);
-/* Writes them, in their order, once it is. */
+/* Writes the values into the maps, in command-line order. Call it after the object is loaded. */
 int map_values__apply(const struct bpf_file *file, struct error *err);
 
 #endif

@@ -36,7 +36,7 @@ static int check_sections(const struct elf_image *elf, struct error *err)
 	bool has_program = false;
 
 	vec__for_each(shdr, &elf->sections) {
-		/* .text has only the functions that programs call. */
+		/* .text holds only subprograms, which programs call. */
 		has_program |=
 			(shdr->sh_flags & SHF_EXECINSTR) && shdr->sh_size &&
 			strcmp(elf_image__string(elf, elf->names, shdr->sh_name), ".text") != 0;

@@ -28,7 +28,7 @@ static int add_twins(struct btf *btf)
 		if (!btf_is_func(type) || btf_vlen(type) != BTF_FUNC_GLOBAL ||
 		    !*btf_type__name(btf, type))
 			continue;
-		/* Adding a type may move the strings. */
+		/* Copy the name, since adding a type may reallocate the string table. */
 		name = strdup(btf_type__name(btf, type));
 		ret = name ? btf__add_func(btf, name, BTF_FUNC_STATIC, proto) : -ENOMEM;
 		free(name);

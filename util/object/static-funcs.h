@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A program that is called by its gate has to be a static function: the kernel would verify a
- * global one on its own, without knowing its context. The functions of the gate need a type too.
+ * Adds the BTF functions that are needed to link a gate around a program.
+ *
+ * The gate calls the program as a subprogram, which must be static: the verifier would check a
+ * global function on its own, without knowing its context. The gate's own functions need a BTF type
+ * too.
  */
 #ifndef UTIL_OBJECT_STATIC_FUNCS_H
 #define UTIL_OBJECT_STATIC_FUNCS_H
@@ -13,12 +16,11 @@
 
 struct btf;
 
-/* If the object in @image has BTF, adds GATE_FUNC_NAME and a static twin of each global function.
- */
+/* Adds GATE_FUNC_NAME and a static copy of each global function to the BTF in @image, if any. */
 int static_funcs__add(struct buf *image, struct error *err);
-/* Adds "static int @name(void)". Returns its ID or a negative errno. */
+/* Adds "static int @name(void)" to @btf. Returns its type ID or a negative errno. */
 int static_funcs__add_one(struct btf *btf, const char *name);
-/* Returns the ID of the last static function so named, or 0. */
+/* Returns the type ID of the last static function called @name, or 0. */
 u32 static_funcs__find(const struct btf *btf, const char *name);
 
 #endif

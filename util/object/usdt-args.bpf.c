@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* These take the place of the weak functions in libbpf's usdt.bpf.h. usdt-args.h says why. */
+/* These functions replace the weak ones in libbpf's usdt.bpf.h. See usdt-args.h for why. */
 #include "util/object/usdt-read.bpf.h"
 
 struct {
@@ -21,7 +21,7 @@ __hidden int bpf_usdt_arg_cnt(struct pt_regs *ctx)
 	return site ? (int)site->nr_args : -ESRCH;
 }
 
-/* Only a loader of one's own can give a cookie. */
+/* Always 0: a USDT cookie can only be set by a tool's own loader. */
 __hidden long bpf_usdt_cookie(struct pt_regs *ctx)
 {
 	return 0;

@@ -13,7 +13,7 @@
 
 EMBED_BPF(functions, "object/usdt-args");
 
-/* libbpf's linker takes only paths. */
+/* A memfd with a path, since libbpf's linker only accepts paths. */
 struct memory_file {
 	int fd;
 	char path[32];

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Gives an object our bpf_usdt_arg(). The one in libbpf's usdt.bpf.h knows its site by a cookie,
- * which all sites of a tracefs event share and Linux 5.10 lacks, or by an address, which differs
- * between processes. It also has no thread-local operands and, before libbpf 1.7, no indexed ones.
+ * Links our own bpf_usdt_arg() into an object.
  *
- * That function is weak in every libbpf, and perf-bpf.h only declares it, so linking replaces it.
+ * The version in libbpf's usdt.bpf.h identifies a USDT site by its BPF cookie or by its address.
+ * All sites of a tracefs event share one cookie, Linux 5.10 has no cookies, and addresses differ
+ * between processes. That version also cannot read thread-local operands or, before libbpf 1.7,
+ * indexed ones.
+ *
+ * The function is weak in every libbpf, and perf-bpf.h only declares it, so linking replaces it.
  */
 #ifndef UTIL_OBJECT_USDT_ARGS_H
 #define UTIL_OBJECT_USDT_ARGS_H
@@ -12,11 +15,14 @@
 #include "util/base/buf.h"
 #include "util/base/error.h"
 
-/* Of our map and of libbpf's, which are no business of the user's. */
+/* The name prefix of our USDT map and of libbpf's. These maps are hidden from the user. */
 #define USDT_MAP_PREFIX "__bpf_usdt_"
 #define USDT_SITES_MAP	USDT_MAP_PREFIX "sites"
 
-/* Leaves @linked empty if @image has no use for the functions. Linking drops DWARF. */
+/*
+ * Links @image with our bpf_usdt_*() functions into @linked. Leaves @linked empty if @image does
+ * not use them. The linked object has no DWARF.
+ */
 int usdt_args__link(struct buf *linked, const struct buf *image, struct error *err);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* BPF code that reads a marker's arguments, for bpf_usdt_arg() and for gates. */
+/* BPF code that reads the arguments of a USDT marker. bpf_usdt_arg() and the gate both use it. */
 #ifndef UTIL_OBJECT_USDT_READ_BPF_H
 #define UTIL_OBJECT_USDT_READ_BPF_H
 
@@ -12,7 +12,7 @@
 
 #include "util/object/usdt-sites.h"
 
-/* The verifier lets a program read its context only at constant offsets. */
+/* Uses a helper, since the verifier allows direct reads of the context only at constant offsets. */
 static __always_inline long usdt__read_register(struct pt_regs *ctx, __u16 offset, __u64 *value)
 {
 	return bpf_probe_read_kernel(value, sizeof(*value), (void *)ctx + offset);
@@ -33,7 +33,7 @@ static __always_inline const struct usdt_site_value *usdt__find_site(struct pt_r
 	return bpf_map_lookup_elem(sites, &key);
 }
 
-/* As bpf_usdt_arg(). @site may be NULL. */
+/* Reads argument @number of @site into *@result, as bpf_usdt_arg() does. @site may be NULL. */
 static __always_inline int usdt__read_arg(struct pt_regs *ctx, const struct usdt_site_value *site,
 					  __u64 number, long *result)
 {
@@ -45,11 +45,11 @@ static __always_inline int usdt__read_arg(struct pt_regs *ctx, const struct usdt
 	*result = 0;
 	if (!site)
 		return -ESRCH;
-	/* Or in a caller's loop the compiler would add to it before that test. */
+	/* In a caller's loop, the compiler would otherwise offset @site before the NULL check. */
 	__asm__ volatile("" : "+r"(site));
 	if (number >= site->nr_args)
 		return -ENOENT;
-	/* Or the compiler would check one copy of it, and index with another. */
+	/* The compiler would otherwise bounds-check one copy of @number and index with another. */
 	__asm__ volatile("" : "+r"(number));
 	if (number >= USDT_SITE_ARGS)
 		return -ENOENT;
@@ -73,7 +73,7 @@ static __always_inline int usdt__read_arg(struct pt_regs *ctx, const struct usdt
 					    (void *)bpf_get_current_task() + site->thread_pointer);
 		value += word;
 	}
-	/* No more than its own bytes, since the next page may not be mapped. */
+	/* Read only the argument's own bytes, since the next page may not be mapped. */
 	if (!err && arg->flags & USDT_ARG_MEMORY) {
 		err = bpf_probe_read_user(&word, ((arg->size - 1) & 7) + 1, (void *)value);
 		value = word;

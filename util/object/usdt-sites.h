@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The map by which the BPF code of usdt-read.bpf.h finds a marker's arguments. */
+/* The layout of the map in which usdt-read.bpf.h looks up the arguments of a USDT site. */
 #ifndef UTIL_OBJECT_USDT_SITES_H
 #define UTIL_OBJECT_USDT_SITES_H
 
@@ -8,10 +8,10 @@
 #define USDT_SITE_ARGS 12
 #define USDT_PAGE_MASK 4095
 
-/* A file may be mapped anywhere, so a site goes by its place in its page. */
+/* A file can be mapped at any address, so a site is identified by its offset within its page. */
 struct usdt_site_key {
 	__u16 ip;
-	__u16 marked; /* several sites lie there, and this is the one with the word @mark */
+	__u16 marked; /* set if sites share @ip; then @mark, a word near the site, decides */
 	__u32 mark;
 };
 
@@ -26,19 +26,22 @@ enum usdt_arg_flags {
 	USDT_ARG_THREAD = 1 << 7,
 };
 
-/* As struct usdt_operand, with registers by their offsets in struct pt_regs. */
+/* The same as struct usdt_operand, but registers are given as offsets in struct pt_regs. */
 struct usdt_site_arg {
 	__s64 offset;
 	__u16 base, index;
 	__u8 scale, size, low_bit, flags;
 };
 
-/* If it is @shared, it says only how far from the ip the marks lie. */
+/*
+ * If @shared is set, several sites have this page offset, and only @mark_offset is valid. It is the
+ * distance from the ip to the word that goes into the key's @mark for a second lookup.
+ */
 struct usdt_site_value {
 	__u16 shared;
 	__s16 mark_offset;
 	__u32 nr_args;
-	__u64 thread_pointer; /* its offset in struct task_struct */
+	__u64 thread_pointer; /* offset of the thread pointer in struct task_struct */
 	struct usdt_site_arg args[USDT_SITE_ARGS];
 };
 

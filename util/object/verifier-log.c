@@ -11,8 +11,8 @@
 #define REASON_LINES 3
 
 /*
- * Linux 7.3 follows the reason with a report. That has this heading, then sections that each have
- * a title such as "Suggestion:" and indented text.
+ * Linux 7.3 prints a report after the reason. The report starts with this heading. Each of its
+ * sections has a title, such as "Suggestion:", and indented text.
  */
 #define REPORT_HEADING "Verification failed: "
 
@@ -23,9 +23,9 @@ struct line {
 
 struct findings {
 	struct line source;
-	struct line reasons[REASON_LINES]; /* the last lines since an instruction */
+	struct line reasons[REASON_LINES]; /* the last messages after the last instruction */
 	int nr_reasons;
-	struct line heading; /* of the report, if there is one */
+	struct line heading; /* the report's heading, if there is a report */
 };
 
 static bool starts_with_any(const char *text, const char *const *starts)

@@ -6,7 +6,7 @@
 
 #include "util/base/types.h"
 
-/* The macros that are tested are those that libbpf's headers and users' sources know. */
+/* The header tests the same macros as bpftool's, since libbpf and users' sources rely on them. */
 #define IF_RELOCATED(line) "#ifndef BPF_NO_PRESERVE_ACCESS_INDEX\n" line "\n#endif\n"
 #define TYPES_START                                                    \
 	"#ifndef __VMLINUX_H__\n#define __VMLINUX_H__\n" IF_RELOCATED( \
