@@ -13,7 +13,7 @@
 #include "util/base/log.h"
 #include "util/base/text.h"
 
-/* From libiberty, whose header clashes with libc's. They split words as a shell would. */
+/* libiberty's functions to split words as a shell would. Its header clashes with libc's. */
 char **buildargv(const char *text);
 void freeargv(char **argv);
 
@@ -64,10 +64,12 @@ static int spawn(const char *program, char **argv, int in, int out, int messages
 	sigset_t all, none;
 	int ret;
 
-	/* The recording process blocks and ignores signals, which an exec would hand on. */
+	/*
+	 * The worker blocks and ignores signals. Reset those, or the compiler would inherit them.
+	 */
 	sigfillset(&all);
 	sigemptyset(&none);
-	/* Were it ignored, as whoever started us may have left it, there would be no status. */
+	/* If we inherited an ignored SIGCHLD, waitpid() would get no exit status. */
 	signal(SIGCHLD, SIG_DFL);
 	posix_spawnattr_init(&attr);
 	posix_spawnattr_setsigdefault(&attr, &all);
@@ -139,7 +141,7 @@ int command__run(const struct buf *command, int in, struct buf *output, size_t l
 	return ret;
 }
 
-/* The length of the line end or the change of colour at @text, or 0. */
+/* Returns the length of the newline or the colour escape sequence at @text, or 0. */
 static size_t layout_length(const char *text)
 {
 	const char *codes = text__after(text, "\033[");
@@ -148,7 +150,7 @@ static size_t layout_length(const char *text)
 	return *end == (codes ? 'm' : '\n') ? end + 1 - text : 0;
 }
 
-/* clang prints a file's name as it is, so all but its layout is escaped. */
+/* clang prints file names raw, so control characters are escaped, except newlines and colours. */
 void command__show_messages(const char *text)
 {
 	while (*text) {

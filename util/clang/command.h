@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Runs the compiler. A command is a buf of words, each followed by a NUL, and no shell sees it. */
+/*
+ * Runs the compiler, without a shell. A command line is stored as "words": a struct buf that holds
+ * the arguments one after another, each followed by a NUL.
+ */
 #ifndef UTIL_CLANG_COMMAND_H
 #define UTIL_CLANG_COMMAND_H
 
@@ -11,19 +14,21 @@
 	for (const char *(word) = (words)->data; (word) && (word) < (words)->data + (words)->len; \
 	     (word) += strlen(word) + 1)
 
-/* Adds the words of @text, split as a shell would. */
+/* Splits @text as a shell would, and appends the pieces to @words. */
 void words__split(struct buf *words, const char *text);
+/* Appends @word to @words unless it is already there. */
 void words__add_once(struct buf *words, const char *word);
 
-/* Returns the real path of what running @name would run, for the caller to free; or NULL. */
+/* Looks @name up in $PATH. Returns its real path, which the caller frees, or NULL. */
 char *command__find_program(const char *name);
 /*
- * Its stdin is the file @in, or empty for -1. Its stdout is added to @output, up to @limit bytes,
- * and its stderr is the fd @messages. Gives -ENOEXEC if it runs and fails.
+ * Runs @command and waits for it. Its stdin is the fd @in, rewound, or /dev/null if @in is -1. Up
+ * to @limit bytes of its stdout are appended to @output. Its stderr is the fd @messages. Returns
+ * -ENOEXEC if the command exits with a non-zero status.
  */
 int command__run(const struct buf *command, int in, struct buf *output, size_t limit, int messages,
 		 struct error *err);
-/* Shows what it wrote to its stderr. */
+/* Prints the compiler's diagnostics @text on stderr. */
 void command__show_messages(const char *text);
 
 #endif

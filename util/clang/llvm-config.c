@@ -40,7 +40,7 @@ static int take_key(const char *key, const char *value, void *arg, struct error 
 	return 0;
 }
 
-/* The file names a program to run, so it must not be one that another user wrote. */
+/* The file can name a program to run, so it is ignored unless its owner is trusted. */
 static int read_file(struct llvm_config *config, const char *path, struct error *err)
 {
 	int fd = file__open_regular(path), ret = 0;

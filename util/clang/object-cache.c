@@ -17,28 +17,27 @@
 #include "util/base/text.h"
 #include "util/clang/command.h"
 
-/* Each source has one of these slots, by its path and its options. So the cache cannot grow for
- * ever. */
+/* A compilation's path and options select one of this many entries, which bounds the cache. */
 #define SLOTS	       256
 #define ENTRY_SIZE_MAX (64 * MiB)
-/* The steps in which the coarsest file systems keep times. */
+/* The timestamp granularity of the coarsest file systems. */
 #define COARSE_TIME_NS (2 * NSEC_PER_SEC)
 
 enum entry_part {
-	PART_FILES, /* the paths of the source and all that it includes, as words */
+	PART_FILES, /* the paths of the source and its includes, as words */
 	PART_INPUTS,
 	PART_IMAGE,
 	PART_MESSAGES,
 	NR_PARTS
 };
 
-/* The parts follow. */
+/* An entry is this header, followed by its parts in order. */
 struct entry_header {
-	u32 sum; /* of them */
+	u32 sum; /* CRC-32 of the parts */
 	u32 sizes[NR_PARTS];
 };
 
-/* Returns what follows the option if it names a folder of headers, or else NULL. */
+/* If @word is an include directory option, returns the text after the option's name; else NULL. */
 static const char *folder_option(const char *word)
 {
 	return text__after(word, "-I")		     ?:
@@ -74,7 +73,10 @@ static bool has_plain_settings(const struct buf *options)
 	return !getenv("CPATH") && !getenv("C_INCLUDE_PATH") && !getenv("CCC_OVERRIDE_OPTIONS");
 }
 
-/* False unless @name is clang itself. An upgrade writes it anew, and so changes its ctime. */
+/*
+ * Adds the identity of the compiler @name to @key. It includes the ctime, which an upgrade changes.
+ * Returns false unless @name is the clang binary itself.
+ */
 static bool add_compiler(struct buf *key, const char *name)
 {
 	char *path = command__find_program(name), magic[SELFMAG] = "";
@@ -129,7 +131,10 @@ static bool is_ours(const struct object_cache *cache, const char *path)
 	return rest && *rest == '/';
 }
 
-/* Those that the options name, the usual ones, and those of the files that may include others. */
+/*
+ * Lists the directories that clang may search: the standard ones, those in the options, and the
+ * directory of each file in @files.
+ */
 static void list_folders(const struct object_cache *cache, const struct buf *files,
 			 struct buf *folders)
 {
@@ -153,7 +158,10 @@ static void list_folders(const struct object_cache *cache, const struct buf *fil
 	}
 }
 
-/* A new file can take the place of @path, which may have been included by any end of its name. */
+/*
+ * Records which files exist that could shadow @path. The #include may have used any suffix of the
+ * path, so every suffix is tried in every directory.
+ */
 static void add_rivals(struct buf *inputs, const struct buf *folders, const char *path)
 {
 	for (const char *name = path; name; name = strchr(name, '/')) {
@@ -179,8 +187,10 @@ static bool depends_on_more(const char *text, size_t len)
 	return false;
 }
 
-/* The source is compared with the copy that was read before clang ran. Of other files there is
- * none. */
+/*
+ * Returns true if @path may have changed since the compilation began. The source file is exempt, as
+ * it is compared with a copy that was read before clang ran. Included files have no such copy.
+ */
 static bool may_have_changed(const struct object_cache *cache, const char *path,
 			     const struct stat *st)
 {
@@ -198,7 +208,7 @@ static bool add_file(const struct object_cache *cache, const char *path, struct 
 	bool ok = fd >= 0 && !file__read_fd(fd, ENTRY_SIZE_MAX, inputs) && !fstat(fd, &st) &&
 		  !may_have_changed(cache, path, &st);
 
-	/* clang's own headers look only for others of their own names, which add_rivals() sees. */
+	/* clang's own headers only test for headers of the same name, which add_rivals() covers. */
 	ok = ok && (strstr(path, "/lib/clang/") ||
 		    !depends_on_more(inputs->data + start, inputs->len - start));
 	file__close(&fd);
@@ -206,7 +216,7 @@ static bool add_file(const struct object_cache *cache, const char *path, struct 
 	return ok;
 }
 
-/* False if they cannot be told. */
+/* Collects the compilation's inputs in @inputs. Returns false if they cannot be determined. */
 static bool read_inputs(const struct object_cache *cache, const struct buf *files,
 			struct buf *inputs)
 {
@@ -224,7 +234,7 @@ static bool read_inputs(const struct object_cache *cache, const struct buf *file
 	return ok;
 }
 
-/* The parts point into @entry. */
+/* Reads and verifies the cache entry. On success, @parts point into @entry. */
 static bool read_entry(const struct object_cache *cache, struct buf *entry,
 		       struct buf parts[NR_PARTS])
 {
@@ -305,7 +315,10 @@ void object_cache__store(const struct object_cache *cache, const char *rule,
 
 	if (cache->dir < 0 || !paths)
 		return;
-	/* make escapes as a shell does, but for rare characters. A path with those is not found. */
+	/*
+	 * make escapes paths as a shell does, except for a few rare characters. A path with one of
+	 * those is not found, so nothing is cached.
+	 */
 	words__split(&words, paths + 1);
 	words__for_each(word, &words) {
 		if (*word != '\n')
