@@ -30,7 +30,7 @@ static bool open_own_vdso(const struct dso *dso, struct elf_file *file)
 	return found;
 }
 
-/* Closes @file if it has not. */
+/* Whether @file has the recorded inode, if one is known. Closes @file if not. */
 static bool has_inode(const struct dso *dso, struct elf_file *file)
 {
 	struct stat st;
@@ -47,14 +47,14 @@ static bool open_under(const struct dso *dso, const char *root, struct elf_file 
 	       has_inode(dso, file);
 }
 
-/* A live machine's files are looked for below the root of their task first. */
+/* Returns the root to search first: the task's own on a live machine, otherwise the symfs. */
 static const char *task_root(const struct dso *dso, char root[ROOT_SIZE])
 {
 	snprintf(root, ROOT_SIZE, "/proc/%d/root", dso->pid);
 	return dso->pid && !access(root, F_OK) ? root : dso->conf->symfs;
 }
 
-/* A file that has been deleted can be had for as long as it is mapped. */
+/* A deleted file can be opened through /proc/PID/map_files for as long as it is mapped. */
 static bool open_deleted(const struct dso *dso, struct elf_file *file)
 {
 	return dso->pid && dso->map_end &&
@@ -111,7 +111,7 @@ static void explain_missing_binary(const struct dso *dso)
 		dso->conf->symfs, dso->path, build_id__hex(&dso->build_id, hex));
 }
 
-/* Without a build ID, dates are all there is to go by. */
+/* Without a build ID, only the modification time can show that the file has changed. */
 static void warn_if_newer(const struct dso *dso, const struct elf_file *file)
 {
 	const struct symbol_conf *conf = dso->conf;
@@ -190,7 +190,7 @@ int dso__find_symbol(struct dso *dso, u64 mapped, struct dso_symbol *found)
 	u64 addr;
 
 	*found = (struct dso_symbol){};
-	/* A running JIT may have named new code, or put it in the place of old. */
+	/* A running JIT may have named new code, or replaced old code. */
 	if (dso->kind == DSO_JIT ? dso__update_jit(dso) : dso__load(dso))
 		return -ENOMEM;
 	if (dso->conf->notes_uses &&
@@ -236,7 +236,10 @@ bool dso__link_address(const struct dso *dso, u64 mapped, u64 *addr)
 	return false;
 }
 
-/* libdw has read what it needs. A system-wide recording has more files than we may hold open. */
+/*
+ * Closes the fd once libdw has read what it needs. A system-wide recording can have more files than
+ * RLIMIT_NOFILE allows.
+ */
 static void give_back_fd(struct elf_file *file)
 {
 	elf_cntl(file->elf, ELF_C_FDDONE);
@@ -245,7 +248,7 @@ static void give_back_fd(struct elf_file *file)
 
 bool dso__open(struct dso *dso, struct elf_file *file)
 {
-	/* A file that is missing is looked for, and told of, only once. */
+	/* Load first, so that a missing file is searched for and reported only once. */
 	return !dso__load(dso) && open_binary(dso, file);
 }
 

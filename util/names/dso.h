@@ -1,27 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Something that was mapped as code, and where its names come from. All is loaded on first use. */
+/*
+ * A dso is something that was mapped: a file, the vDSO, JIT code or a part of the kernel. This
+ * module finds its symbols and DWARF, and loads each on first use.
+ */
 #ifndef UTIL_NAMES_DSO_H
 #define UTIL_NAMES_DSO_H
 
 #include "util/annex/packed.h"
 #include "util/names/jit-code.h"
 
-/* Packed recordings hold these numbers, and those of enum dso_lack. */
+/* Packed recordings store these values and those of enum dso_lack, so do not renumber them. */
 enum dso_kind {
 	DSO_FILE,
 	DSO_VDSO,
-	DSO_JIT,  /* code in memory, which a JIT may name */
+	DSO_JIT,  /* anonymous executable memory, which a JIT may name */
 	DSO_ANON, /* anonymous data */
 	DSO_KERNEL,
 	DSO_MODULE,
-	DSO_KSYMBOL, /* a BPF program, or other code that the kernel has made */
+	DSO_KSYMBOL, /* a BPF program, or other code that the kernel generated */
 };
 
-/* Why a dso that is loaded may have no name for an address. */
+/* Why a loaded dso may have no name for an address. */
 enum dso_lack {
 	DSO_LACKS_NOTHING,
-	DSO_LACKS_FILE,	   /* it is nowhere to be found */
-	DSO_LACKS_SYMBOLS, /* it is stripped, and has no debug file */
+	DSO_LACKS_FILE,	   /* the file was not found */
+	DSO_LACKS_SYMBOLS, /* the file is stripped, and no debug file was found */
 };
 
 struct segment {
@@ -32,66 +35,75 @@ struct segment {
 
 struct dso {
 	enum dso_kind kind;
-	unsigned int index; /* in the order that they were first mapped */
+	unsigned int index; /* dsos are numbered in the order of their first mapping */
 	const char *path;
-	const char *short_name;	  /* equal ones are the same pointer */
+	const char *short_name;	  /* interned, so comparable by pointer */
 	struct build_id build_id; /* as recorded */
 	const struct symbol_conf *conf;
-	/* Of a live machine's files: */
-	u64 inode; /* tells the file where there is no build ID, or is 0 */
-	s32 pid; /* of the latest to map it, under whose root it is looked for first; or of a JIT */
-	u64 map_start, map_end; /* where that one mapped it */
+	/* @inode, @map_start and @map_end are set only for the files of a live machine. */
+	u64 inode; /* identifies a file that has no build ID; or 0 */
+	/*
+	 * For a live file, the last process to map it, whose root directory is searched first. For
+	 * JIT code, the process that owns it.
+	 */
+	s32 pid;
+	u64 map_start, map_end; /* where @pid mapped the file */
 
-	bool is_code; /* of a file: some mapping of it is executable */
+	bool is_code; /* at least one mapping of the file is executable */
 	bool loaded;
 	bool dwarf_loaded;
 	bool no_debug_file;
-	bool is_python; /* it has the interpreter */
+	bool is_python; /* contains the CPython interpreter */
 	enum dso_lack lack;
 	struct symtab symtab;
 	struct jit_code jit;
-	const struct packed_dso *packed; /* or NULL */
-	struct hash_map uses;		 /* a set of mapped addresses, if the conf asks for it */
+	const struct packed_dso *packed; /* its names in a packed recording, or NULL */
+	struct hash_map uses;		 /* the addresses looked up, if conf->notes_uses */
 	VEC(struct segment) segments;
-	u64 bias; /* in the kernel: what turns a recorded address into one of @symtab */
-	u64 base; /* of a module or a BPF program: where it was mapped */
+	u64 bias; /* kernel dsos: added to a recorded address to get its address in @symtab */
+	u64 base; /* the load address of a module or a BPF program */
 
 	struct elf_file dwarf_file;
 	struct source source;
 
-	/* Of the samples that missing-names.h has counted: */
-	u64 nameless_samples; /* that have a frame here without a name */
-	u64 nameless_leaves;  /* whose innermost frame in user space is one */
+	/* Counts kept by analyze/missing-names.c: */
+	u64 nameless_samples; /* samples with a nameless frame in this dso */
+	u64 nameless_leaves;  /* those in which it is the innermost user frame */
 	u64 last_counted;
 };
 
-/* For the kinds in user space, and any of a packed recording. Gives 0 or -ENOMEM; a file that
- * cannot be used gives no symbols. */
+/*
+ * Loads the symbols of @dso, which must be in user space unless the recording is packed. Returns 0
+ * or -ENOMEM. A missing or unusable file is not an error: the dso then has no symbols.
+ */
 int dso__load(struct dso *dso);
-/* Reads what a JIT has named since the last call. Gives 0 or -ENOMEM. */
+/* Reads the names that a JIT has added since the last call. Returns 0 or -ENOMEM. */
 int dso__update_jit(struct dso *dso);
 void dso__exit(struct dso *dso);
 
 /*
- * Turns what a map gives, an offset in a file or else an address, into the address that symbols and
- * DWARF use. @dso must be loaded.
+ * Converts @mapped, a result of map__offset(), to the address that symbols and DWARF use. Returns
+ * false if no segment contains it. @dso must be loaded.
  */
 bool dso__link_address(const struct dso *dso, u64 mapped, u64 *addr);
 
 struct dso_symbol {
-	const char *name; /* NULL if there is none; it lasts as long as the dso */
+	const char *name; /* NULL if there is no symbol; valid as long as the dso */
 	u64 start;
-	u64 offset; /* of the address in it */
+	u64 offset; /* of the address from the symbol's start */
 };
 
-/* These load @dso, if it is in user space. The first gives 0 or -ENOMEM. */
+/*
+ * Fills @found with the symbol at @mapped. Loads @dso first, if it is in user space. Returns 0 or
+ * -ENOMEM.
+ */
 int dso__find_symbol(struct dso *dso, u64 mapped, struct dso_symbol *found);
-/* As source__frames(). Gives 0 where there is no DWARF. */
+/* Like source__frames(), for @mapped. Loads the DWARF if needed, and returns 0 if there is none. */
 int dso__source_frames(struct dso *dso, u64 mapped, struct source_frame frames[SOURCE_MAX_FRAMES]);
 
-/* Whether it has opened @file, the binary that was mapped. */
+/* Opens the binary that was mapped as @file. Returns whether it was found. */
 bool dso__open(struct dso *dso, struct elf_file *file);
-/* Returns NULL if there is none. */
+/* Returns the DWARF of @dso, and loads it on first use. Returns NULL if there is none. */
 struct source *dso__source(struct dso *dso);
 
 static inline struct packed_id dso__packed_id(const struct dso *dso)

@@ -23,7 +23,7 @@ static int add_symbol(const struct jit_symbol *symbol, void *arg)
 								    .name = symbol->name });
 }
 
-/* Closes @fd. */
+/* Reads the new entries of @file from @fd, and closes @fd. Does nothing if @fd is negative. */
 static int read_more(struct jit_file *file, int fd, struct adding *adding)
 {
 	int ret = fd < 0 ? 0 : jit_file__read(file, fd, add_symbol, adding);
@@ -73,7 +73,7 @@ static int read_files(struct adding *adding, const struct symbol_conf *conf, con
 		      pid_t pid)
 {
 	struct jit_code *code = adding->code;
-	/* Of a live process that has gone, only what it left in our own folders can be had. */
+	/* If a live process has exited, only the files that it left in our own root remain. */
 	int fd = conf->live ? open_live_map(pid) : -ENOENT;
 
 	if (read_more(&code->map, fd < 0 && fd != -EPERM ? open_recorded(code, conf, path) : fd,
@@ -92,7 +92,7 @@ static int compare_orders(const void *a, const void *b)
 	return COMPARE(*(const u32 *)a, *(const u32 *)b);
 }
 
-/* @symtab is sorted. Its first symbol takes the place of nothing. */
+/* @symtab must be sorted. The symbol that was added first is skipped, since it replaces nothing. */
 static int list_reuses(struct jit_code *code, const struct symtab *symtab)
 {
 	const struct symbol *all = symtab->symbols.items;
@@ -120,7 +120,7 @@ int jit_code__update(struct jit_code *code, struct symtab *symtab, const struct 
 	if (code->settled)
 		return 0;
 	ret = stored_symbols__for_each(conf->stored, path, 0, add_symbol, &adding);
-	/* A recording in a file is over. One from a pipe may be going on. */
+	/* A recording in a file is complete, but one from a pipe may still be in progress. */
 	code->settled = ret || conf->recorded || conf->packed;
 	if (!ret && !conf->packed)
 		ret = read_files(&adding, conf, path, pid);

@@ -10,7 +10,10 @@ static int compare_addresses(const void *a, const void *b)
 	return COMPARE(*(const u64 *)a, *(const u64 *)b);
 }
 
-/* In order, and each once. With @calls, also the byte before each: a return address's call. */
+/*
+ * Lists @dso->uses in @all, sorted and without duplicates. With @calls, also lists the byte before
+ * each address, which for a return address is in the call instruction.
+ */
 static int list_uses(addresses_t *all, const struct dso *dso, bool calls)
 {
 	size_t nr = 0;
@@ -89,7 +92,7 @@ int dso__pack(struct dso *dso, struct packed_writer *writer, struct buf *annexes
 	addresses_t uses = {};
 	int ret = list_uses(&uses, dso, dso->kind == DSO_FILE);
 
-	/* The records themselves name what the kernel has made, and data has no names. */
+	/* PERF_RECORD_KSYMBOL already names a DSO_KSYMBOL, and anonymous data has no names. */
 	if (!ret && uses.nr && dso->kind != DSO_KSYMBOL && dso->kind != DSO_ANON)
 		ret = dso->kind == DSO_JIT ? pack_jit(dso, &uses, annexes) :
 					     pack_places(dso, &uses, writer);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the search for symbols goes by. */
+/* Settings for finding symbols: the user's options, and facts about the recording. */
 #ifndef UTIL_NAMES_SYMBOL_CONF_H
 #define UTIL_NAMES_SYMBOL_CONF_H
 
@@ -8,21 +8,22 @@
 #include "util/base/types.h"
 
 struct symbol_conf {
-	const char *symfs;    /* "" for none */
-	const char *kallsyms; /* or NULL */
-	bool force;	      /* take files in /tmp that belong to other users */
-	/* The records are of what is running now. Nothing is downloaded, as the run cannot wait. */
+	const char *symfs;    /* --symfs, or "" */
+	const char *kallsyms; /* --kallsyms, or NULL */
+	bool force;	      /* accept JIT files that belong to other users */
+	/* The records describe the running system. Nothing is downloaded: the run cannot wait. */
 	bool live;
-	bool monotonic;	 /* the recording's times are those of a jitdump */
+	bool monotonic;	 /* the recording uses CLOCK_MONOTONIC, as jitdumps do */
 	bool notes_uses; /* each dso keeps the addresses that were looked up in it */
-	time_t recorded; /* when the recording was last written, or 0 */
+	time_t recorded; /* the recording's modification time, or 0 if it is not a file */
 	enum {
 		RELEASE_UNKNOWN,
 		RELEASE_SAME,
 		RELEASE_OTHER
-	} release;			   /* of the recorded kernel */
-	struct stored_symbols *stored;	   /* what the recording holds */
-	const struct packed_names *packed; /* if it is packed, and so needs no file; or NULL */
+	} release;		       /* the recorded kernel release, compared with ours */
+	struct stored_symbols *stored; /* symbols that the recording stores */
+	/* A packed recording's names, which need no files. NULL if it is not packed. */
+	const struct packed_names *packed;
 };
 
 #endif
