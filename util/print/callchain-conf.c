@@ -12,7 +12,7 @@ bool percent__parse(const char *text, double *percent)
 	return end > text && (!*end || strcmp(end, "%") == 0) && *percent >= 0 && *percent <= 100;
 }
 
-/* A word may be cut short, as in perf. Returns its index, or -1. */
+/* Returns the index of @word in @words, or -1. As in perf, a word may be abbreviated. */
 static int find_word(const char *word, const char *const *words)
 {
 	for (int i = 0; words[i]; i++) {

@@ -5,7 +5,7 @@
 #include "util/print/escape.h"
 
 #define MARGIN "            "
-/* One level of a graph, with and without the line that leads on to later branches. */
+/* One level of indentation in a graph, with and without the line down to later branches. */
 #define LEVEL_OPEN "|          "
 #define LEVEL_DONE "           "
 
@@ -86,7 +86,7 @@ static size_t rank(const struct printer *p, ranking *nodes)
 	return min_t(u64, nodes->nr, (p->conf->limit ?: UINT64_MAX));
 }
 
-/* Each of @frames on a line of its own. The first line has been started. */
+/* Appends each of @frames on its own line. The caller has already started the first line. */
 static void add_lines(const struct printer *p, struct chain frames)
 {
 	for (bool first = true; frames.left; chain__advance(&frames), first = false) {
@@ -154,7 +154,7 @@ static void find_ends(const struct printer *p, const struct chain_node *node, ra
 		enter(p, ends, node, node->self.period);
 }
 
-/* Adds each frame from the root down to @node, between @before and @after. */
+/* Appends each frame from the root down to @node, with @before and @after around each name. */
 static void add_path(const struct printer *p, const struct chain_node *node, const char *before,
 		     const char *after)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The callchains below a row of a report, in the forms that -g chooses. */
+/* Prints the callchains below a row of a report, in the format that -g selects. */
 #ifndef UTIL_PRINT_CALLCHAIN_H
 #define UTIL_PRINT_CALLCHAIN_H
 
@@ -30,24 +30,25 @@ struct callchain_conf {
 	enum callchain_order order;
 	enum callchain_value value;
 	double threshold; /* in percent */
-	u64 limit;	  /* of branches shown at each fork, or 0 */
+	u64 limit;	  /* the most branches to show at each node, or 0 for all */
 };
 
-/* Takes perf's words and numbers, in any order. */
+/* Parses @text, the value of -g, into @conf. It takes perf's keywords and numbers, in any order. */
 int callchain_conf__parse(struct callchain_conf *conf, const char *text, struct error *err);
-/* Reads a number from 0 to 100, with or without a percent sign. */
+/* Parses a number from 0 to 100, with or without a percent sign. Returns false on other text. */
 bool percent__parse(const char *text, double *percent);
-/* Adds " 12.34%" in @width columns, in colour if it is high and @out has colour. */
+/* Appends @part of @total as " 12.34%" in @width columns. Colours high values if @out->colour. */
 void percent__add(struct text_stream *out, u64 part, u64 total, int width);
 
 struct callchain_row {
-	chain_list *chains; /* which are used up */
+	chain_list *chains; /* printing consumes them */
 	u64 period;
 	u64 total_period;
-	bool skip_first; /* the row starts with the name that a single trunk would repeat */
+	/* Omit the first name of a single trunk, because the row starts with that name. */
+	bool skip_first;
 };
 
-/* Running out of memory fails the buf. */
+/* Prints the callchains of @row. Sets @out->buf.failed when out of memory. */
 void callchain__print(const struct callchain_conf *conf, const struct callchain_row *row,
 		      struct text_stream *out);
 

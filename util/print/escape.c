@@ -12,8 +12,8 @@ static bool is_plain_ascii(const char *text, size_t len)
 	u64 odd = 0, word;
 
 	/*
-	 * A top bit is set by a byte below ' ' in the difference, or by one
-	 * above '~' in the sum.
+	 * Check eight bytes at a time. A byte below ' ' sets a top bit in the difference, and a
+	 * byte above '~' sets one in the sum or in the word itself.
 	 */
 	for (; len >= sizeof(word); text += sizeof(word), len -= sizeof(word)) {
 		memcpy(&word, text, sizeof(word));
@@ -45,7 +45,7 @@ void escape__terminal(struct buf *buf, const char *text)
 	escape__terminal_from(buf, start);
 }
 
-/* Characters among @special are written with the format @entity. */
+/* Characters that occur in @special are written with the printf format @entity. */
 static void escape_with(struct buf *buf, const char *text, const char *special, const char *entity)
 {
 	for (size_t left = strlen(text), len; left; text += len, left -= len) {

@@ -1,21 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Adds a name from a recording to a buf, so that it stays text in each format. */
+/*
+ * Escapes text from a recording for each output format, so that it cannot act as a control sequence
+ * or as markup. Each function appends to @buf.
+ */
 #ifndef UTIL_PRINT_ESCAPE_H
 #define UTIL_PRINT_ESCAPE_H
 
 #include "util/base/buf.h"
 
-/* Control characters become \xNN. */
+/* Writes control characters as \xNN. */
 void escape__terminal(struct buf *buf, const char *text);
-/* The same, for what has been added to @buf from @start on. */
+/* Like escape__terminal(), but escapes in place what @buf holds from offset @start on. */
 void escape__terminal_from(struct buf *buf, size_t start);
-/* So do bytes that are not UTF-8. */
+/* Writes control characters and invalid UTF-8 as \xNN. */
 void escape__plain(struct buf *buf, const char *text);
-/* And ";", which parts frames. */
+/* Like escape__plain(), and also escapes ";", which separates the frames of a folded stack. */
 void escape__folded(struct buf *buf, const char *text);
-/* For an element's content or an attribute's value. */
+/* Escapes @text for an XML element's content or an attribute's value. */
 void escape__xml(struct buf *buf, const char *text);
-/* A JSON string with its quotes. A byte that is not UTF-8 becomes U+FFFD. */
+/* Writes @text as a JSON string, with quotes. Invalid UTF-8 becomes U+FFFD. */
 void escape__json(struct buf *buf, const char *text, size_t len);
 
 #endif

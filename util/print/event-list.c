@@ -6,7 +6,7 @@
 #include "util/base/put.h"
 #include "util/print/escape.h"
 
-/* By bit. */
+/* The names of the flags, indexed by bit number. */
 static const char *const sample_bits[] = {
 	"IP",
 	"TID",

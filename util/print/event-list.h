@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A recording's events, and their attrs. */
+/* Prints a recording's events and their perf_event_attrs, as perf evlist does. */
 #ifndef UTIL_PRINT_EVENT_LIST_H
 #define UTIL_PRINT_EVENT_LIST_H
 
@@ -16,7 +16,7 @@ struct event_list_conf {
 void event_list__add(const struct data_events *events, const struct event_list_conf *conf,
 		     struct buf *out);
 
-/* Adds "NAME", @equals and "VALUE" for each member that is not 0, with commas between them. */
+/* Appends NAME, @equals and VALUE for each non-zero member of @attr, separated by commas. */
 void attr__add(const struct perf_event_attr *attr, const char *equals, struct buf *out);
 
 #endif

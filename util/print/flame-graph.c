@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Draws a flame graph as one SVG file. It is a whole picture without its script, as in an <img>;
- * flame-graph.js adds zoom and search. Widths are in percent, so that it fills any window.
+ * Draws a flame graph as one SVG file. The picture is complete even where scripts do not run, as in
+ * an <img>; flame-graph.js adds zoom and search. Widths are percentages, so that the graph fills
+ * any window.
  */
 #include <math.h>
 
@@ -11,14 +12,14 @@
 #include "util/print/flames.h"
 #include "util/print/out-file.h"
 
-/* In pixels. Labels are cut for NOMINAL_WIDTH, and again by the script for the real one. */
+/* In pixels. Labels are truncated for NOMINAL_WIDTH. The script redoes that for the real width. */
 #define NOMINAL_WIDTH 1200
 #define GLYPH_WIDTH   7.3
 #define ROW_HEIGHT    17
 #define TOP	      58
 #define BOTTOM	      30
 
-/* Narrower frames are left out. This one is a pixel wide when zoomed twenty times. */
+/* Frames with a smaller share are left out. This share is one pixel wide at a zoom of 20. */
 #define MIN_SHARE (1.0 / (20 * NOMINAL_WIDTH))
 
 extern const char flame_graph_js[];
@@ -32,7 +33,7 @@ struct drawing {
 	const struct flames *flames;
 	struct text_stream *out;
 	struct buf *buf;
-	bool by_count; /* where no sample has a period */
+	bool by_count; /* size frames by sample count, because no sample has a period */
 	int rows;
 	struct buf label;
 };
@@ -53,7 +54,7 @@ static int count_rows(const struct drawing *drawing, const struct flame *node, d
 	return most + 1;
 }
 
-/* A name has the same colour wherever it stands. */
+/* The colour is a hash of the name, so a function has the same colour everywhere. */
 static void add_colour(struct buf *buf, const struct flame *node)
 {
 	static const struct {
@@ -74,7 +75,7 @@ static void add_colour(struct buf *buf, const struct flame *node)
 		    (node->kind == FLAME_ROOT ? 78 : 64) + (hash >> 8) % 10);
 }
 
-/* From blue for what is gone, through grey, to red for what is new. */
+/* Blue for a frame that has shrunk, grey for no change, and red for one that has grown. */
 static void add_colour_of_change(struct buf *buf, const struct flame *node)
 {
 	const double before = node->before, after = node->total.period - node->before;
@@ -143,7 +144,7 @@ static void add_label(struct drawing *drawing, const char *name, double share)
 	put__text(drawing->buf, "..");
 }
 
-/* @left is a share of the whole width, and @total the size that fills it. */
+/* @left is @node's position as a share of the full width. @total is the size of the full width. */
 static int draw(struct drawing *drawing, const struct flame *node, double left, int row,
 		double total, struct error *err)
 {

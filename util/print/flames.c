@@ -64,7 +64,7 @@ struct flame *flames__start(struct flames *flames, const char *group, struct fla
 	return node;
 }
 
-/* As in FlameGraph's stackcollapse-perf.pl. */
+/* The labels are those of FlameGraph's stackcollapse-perf.pl. */
 const char *function__label(const struct function *function, char room[FUNCTION_LABEL_ROOM])
 {
 	const char *name = function->name	 ?:
@@ -190,7 +190,7 @@ void flames__exit(struct flames *flames)
 	hash_map__exit(&flames->names);
 }
 
-/* Without a @stream, all of the text stays in @out. */
+/* If @stream is NULL, nothing is flushed, and all of the text stays in @out. */
 static int add_children(const struct flame *parent, struct buf *path, struct buf *out,
 			struct text_stream *stream, struct error *err)
 {

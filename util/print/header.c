@@ -96,7 +96,7 @@ static void add_compression(const struct reader *reader, struct buf *out)
 	struct cursor cur = reader__feature(reader, HEADER_COMPRESSED);
 	u32 level, ratio;
 
-	cursor__u64(&cur); /* the version, and the kind, of which there is one */
+	cursor__u64(&cur); /* skip the version and the type, which is always Zstd */
 	level = cursor__u32(&cur);
 	ratio = cursor__u32(&cur);
 	if (!cur.failed)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* --header: what a recording says of itself and of its machine, as lines that start with "#". */
+/* --header: prints a recording's header and features, as lines that start with "#". */
 #ifndef UTIL_PRINT_HEADER_H
 #define UTIL_PRINT_HEADER_H
 

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* For printers of JSON that put a comma after every member and element. */
+/* Helpers for JSON printers that write a comma after every member and element. */
 #ifndef UTIL_PRINT_JSON_H
 #define UTIL_PRINT_JSON_H
 
 #include "util/base/put.h"
 #include "util/print/escape.h"
 
-/* Ends an object or an array, in the place of its last comma. */
+/* Closes an object or an array: removes the trailing comma, and appends @end. */
 static inline void json__close(struct buf *out, const char *end)
 {
 	if (out->len && out->data[out->len - 1] == ',')
@@ -14,14 +14,14 @@ static inline void json__close(struct buf *out, const char *end)
 	put__text(out, end);
 }
 
-/* Starts a member whose name may be any text. */
+/* Starts a member. @name is escaped, so it may be any text. */
 static inline void json__add_name(struct buf *out, const char *name)
 {
 	escape__json(out, name, strlen(name));
 	put__text(out, ":");
 }
 
-/* Adds a member with its comma. NULL is null. */
+/* Appends a string member and its comma. A NULL @text is written as null. */
 static inline void json__add_string(struct buf *out, const char *name, const char *text)
 {
 	json__add_name(out, name);
@@ -30,7 +30,7 @@ static inline void json__add_string(struct buf *out, const char *name, const cha
 	put__text(out, text ? "," : "null,");
 }
 
-/* @names end with NULL. */
+/* Whether @name is in @names, a NULL-terminated array. */
 static inline bool json__is_among(const char *name, const char *const *names)
 {
 	while (*names && strcmp(*names, name) != 0)

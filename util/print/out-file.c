@@ -18,7 +18,7 @@ static bool is_recording(const char *path)
 	return found;
 }
 
-/* Returns 0 or the errno that writing would give. */
+/* Returns 0 if @path is writable, or else the errno that writing would fail with. */
 static int why_unwritable(const char *path)
 {
 	struct stat st;

@@ -4,7 +4,7 @@
 #include "util/base/put.h"
 #include "util/print/escape.h"
 
-/* perf's least width for the dso, once a row has no symbol. */
+/* perf's minimum width of the dso column when some row has no symbol. */
 #define NAMELESS_DSO_WIDTH 16
 
 static void add_symbol(const struct function *function, struct buf *out)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* report --hist: how a number is spread in each row. */
+/* report --hist: prints the distribution of a value for each row. */
 #include "util/base/put.h"
 #include "util/print/bars.h"
 #include "util/print/escape.h"

@@ -11,7 +11,7 @@
 struct table {
 	const struct report_conf *conf;
 	struct hist hist;
-	const struct weight *totals; /* by member */
+	const struct weight *totals; /* one for each member of the group */
 	unsigned int nr_members;
 	struct report_column columns[MAX_SORT_KEYS];
 	int nr_columns;
@@ -64,7 +64,7 @@ static void add_summary(const struct table *table)
 	buf__printf(table->buf, "\n# Event count (approx.): %" PRIu64 "\n#\n", sum.period);
 }
 
-/* Adds a line of titles, or else the dots below them. */
+/* Appends the line of column titles or, with @dots, the line of dots below it. */
 static void add_heading(const struct table *table, bool dots)
 {
 	const bool children = table->hist.conf.children;
@@ -126,7 +126,7 @@ static void add_row(const struct table *table, struct hist_entry *entry)
 		.total_period = table->totals->period,
 		.skip_first = table->hist.profile->keys->keys->kind == SORT_SYM,
 	};
-	/* A float, as in perf, so that a row at the very limit goes the same way. */
+	/* Use a float as perf does, so that a row exactly at the limit is treated alike. */
 	float percent = row.total_period ? row.period * 100.0 / row.total_period : 0;
 
 	if (percent < (float)table->conf->percent_limit)
@@ -142,7 +142,10 @@ static void add_row(const struct table *table, struct hist_entry *entry)
 		callchain__print(&table->conf->callchain, &row, table->out);
 }
 
-/* With one command, dso or symbol chosen, its name stands above the tables and not in each row. */
+/*
+ * Returns the name if the filter selects exactly one comm, dso or symbol for @key, or else NULL.
+ * Such a name is printed above the tables instead of in each row.
+ */
 static const char *only_name(const struct profile *profile, const struct sort_key *key)
 {
 	const struct filter *filter = profile->analysis->filter;
@@ -154,7 +157,10 @@ static const char *only_name(const struct profile *profile, const struct sort_ke
 	return names && names->nr == 1 ? names->items[0] : NULL;
 }
 
-/* As in perf, none is if that would leave no column. A caller's row has names of its own. */
+/*
+ * Whether to leave out @key's column. As in perf, no column is left out if none would remain. With
+ * @children, the dso and symbol columns stay, because callers' rows have other names.
+ */
 static bool is_elided(const struct profile *profile, const struct sort_key *key, bool children)
 {
 	bool any_left = false;

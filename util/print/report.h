@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The tables of perf report --stdio, one for each event or group that has samples. */
+/* Prints the tables of perf report --stdio, one for each event or group that has samples. */
 #ifndef UTIL_PRINT_REPORT_H
 #define UTIL_PRINT_REPORT_H
 
@@ -15,7 +15,7 @@ struct report_conf {
 
 int report__print(const struct profile *profile, const struct report_conf *conf,
 		  struct text_stream *out, struct error *err);
-/* For a profile that has measured a number: its figures and its histogram, for each row. */
+/* report --hist: prints the statistics and a histogram of @profile->measured for each row. */
 int report__print_histograms(const struct profile *profile, const struct report_conf *conf,
 			     struct text_stream *out, struct error *err);
 

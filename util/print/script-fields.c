@@ -9,7 +9,7 @@
 static const struct field_name {
 	const char *name;
 	u32 field;
-	u64 needs; /* in the event's sample_type */
+	u64 needs; /* the bit that the event's sample_type must have */
 } names[] = {
 	{ "comm", FIELD_COMM, 0 },
 	{ "pid", FIELD_PID, PERF_SAMPLE_TID },

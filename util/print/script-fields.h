@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What script -F chooses. */
+/* script -F: selects the fields that are printed. */
 #ifndef UTIL_PRINT_SCRIPT_FIELDS_H
 #define UTIL_PRINT_SCRIPT_FIELDS_H
 
@@ -25,27 +25,33 @@ enum script_field {
 	FIELD_BPF_OUTPUT = 1 << 15,
 };
 
-/* Where a sample is. None of it is shown without FIELD_IP. */
+/* The fields that show a sample's location. None of them is shown without FIELD_IP. */
 #define FIELDS_OF_PLACE (FIELD_IP | FIELD_SYM | FIELD_SYMOFF | FIELD_DSO)
 
 struct field_choice {
-	bool replaces; /* the defaults */
+	bool replaces; /* start from no fields instead of the defaults */
 	u32 added;
 	u32 removed;
 };
 
-/* All zeroes chooses the defaults. */
+/* A zeroed struct selects the default fields. */
 struct script_fields {
 	struct field_choice by_type[PERF_TYPE_MAX + 1]; /* the last is for all other types */
 };
 
-/* Takes [TYPE:]FIELD,... or [TYPE:]+FIELD,-FIELD,... */
+/* Parses @text, which is [TYPE:]FIELD,... or [TYPE:]+FIELD,-FIELD,... */
 int script_fields__parse(struct script_fields *fields, const char *text, struct error *err);
 
-/* perf's choice. It shows where a tracepoint was hit only if the tracepoints have callchains. */
+/*
+ * Returns perf's default fields for @event. For a tracepoint, they include the location only if
+ * @tracepoint_callchains is set.
+ */
 u32 script_fields__defaults(const struct data_event *event, bool tracepoint_callchains);
 
-/* Changes *@chosen from the defaults. Fails if @event lacks a field that was asked for by name. */
+/*
+ * Applies @fields to *@chosen, which must hold the defaults. Drops the fields that @event lacks,
+ * and fails if the user asked for one of those by name.
+ */
 int script_fields__apply(const struct script_fields *fields, const struct data_event *event,
 			 u32 *chosen, struct error *err);
 
@@ -53,7 +59,7 @@ struct script_conf {
 	struct script_fields fields;
 	bool nanoseconds;
 	bool json;
-	bool tell_of_losses; /* each gets a warning, in its place among the lines */
+	bool tell_of_losses; /* warn of each loss at its position among the lines */
 };
 
 #endif

@@ -9,7 +9,7 @@ const char *script__srcline(const struct script *script, struct frame *frame)
 	return srcline ?: "";
 }
 
-/* Calls @format for @frame, or adds what that gave the last time. */
+/* Calls @format for @frame, or appends the text cached in @memo if its fields are the same. */
 static inline void add_frame(struct script *script, u32 fields, struct frame *frame,
 			     struct memo *memo, script_frame_fn format)
 {

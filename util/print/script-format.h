@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What script's two formats, perf's text and JSON, provide and share. */
+/* The interface of script's two formats, perf's text and JSON, and the code that they share. */
 #ifndef UTIL_PRINT_SCRIPT_FORMAT_H
 #define UTIL_PRINT_SCRIPT_FORMAT_H
 
@@ -8,11 +8,11 @@
 
 struct script_event {
 	u32 fields;
-	bool callchain;	 /* is shown, in the place of the sample's own address */
-	struct buf name; /* as the format prints it */
+	bool callchain;	 /* show the callchain instead of the sample's ip */
+	struct buf name; /* the event's name, already formatted */
 };
 
-/* It has no padding. */
+/* Compared with memcmp(), so it must have no padding. */
 struct head_key {
 	const struct script_event *event;
 	const char *comm;
@@ -21,7 +21,7 @@ struct head_key {
 	s64 cpu;
 };
 
-/* The start of a line, which the next sample of the same thread is likely to share. */
+/* The cached start of a line. The thread's next sample is likely to start the same way. */
 struct script_head {
 	struct head_key key;
 	struct buf text;
@@ -32,7 +32,7 @@ struct script {
 	const struct script_conf *conf;
 	const struct script_format *format;
 	struct text_stream *stream;
-	struct buf *out; /* of @stream */
+	struct buf *out; /* @stream's buffer */
 	u64 losses_told;
 	struct script_event *events;
 	struct arena frame_memos;
@@ -41,18 +41,18 @@ struct script {
 
 typedef void (*script_frame_fn)(const struct script *script, u32 fields, struct frame *frame);
 
-/* Each adds to @out. Running out of memory fails that buf. */
+/* Each callback appends to @out or @script->out, and marks it failed when out of memory. */
 struct script_format {
 	u32 more_defaults;
 	void (*name)(const struct data_event *event, size_t longest, struct buf *out);
 	void (*head)(const struct script *script, const struct script_event *event,
 		     struct buf *out);
-	/* All that follows the head. It calls script__add_place(). */
+	/* Prints all that follows the head. Must call script__add_place(). */
 	void (*rest)(struct script *script, const struct script_event *event);
-	/* Where the sample is. It calls script__add_own_frame() and script__add_callchain(). */
+	/* Prints the location, with script__add_own_frame() and script__add_callchain(). */
 	void (*place)(struct script *script, const struct script_event *event,
 		      const struct stack *stack);
-	/* What follows the sample's own address, and one frame of a callchain. */
+	/* @own_frame prints what follows the sample's ip. @frame prints one callchain entry. */
 	script_frame_fn own_frame;
 	script_frame_fn frame;
 };
@@ -60,18 +60,18 @@ struct script_format {
 extern const struct script_format script_text, script_json;
 
 void script__add_place(struct script *script, const struct script_event *event);
-/* These call the format, or add what it gave the last time. */
+/* These format each frame with the format's callback, or reuse the text cached in the frame. */
 void script__add_own_frame(struct script *script, u32 fields, const struct stack *stack);
 void script__add_callchain(struct script *script, u32 fields, const struct stack *stack);
 
-/* Gives "", and fails @script->out, when out of memory. */
+/* Returns @frame's source line. When out of memory, returns "" and marks @script->out failed. */
 const char *script__srcline(const struct script *script, struct frame *frame);
-/* The address that perf shows in a callchain. */
+/* Returns the address that perf shows for @frame in a callchain. */
 u64 script__frame_address(const struct frame *frame);
 
 /*
- * Adds each field of the current sample as a member of a JSON object, with its comma. A name that
- * is among @taken, which may be NULL, gets a "_" after it.
+ * Appends each field of the current sample as a JSON member, with its comma. A name that is in
+ * @taken gets a "_" suffix. @taken is a NULL-terminated array, or NULL.
  */
 void script_json__add_fields(struct buf *out, struct analysis *analysis, const char *const *taken);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One JSON object a line. */
+/* script --json: one JSON object per line. */
 #include "util/print/json.h"
 #include "util/print/script-format.h"
 
@@ -33,7 +33,7 @@ static void add_number(struct buf *out, const char *key, u64 value, bool is_sign
 	add_integer(out, value, is_signed);
 }
 
-/* As a string, since most JSON readers would round it. */
+/* An address is written as a string, since most JSON readers would round it as a number. */
 static void add_address(struct buf *out, u64 value)
 {
 	put__text(out, "\"0x");
@@ -111,7 +111,7 @@ static void add_scalar(struct buf *out, const struct tep_format_field *field, co
 		add_integer(out, value, is_signed);
 }
 
-/* Returns false for a number that has no name. */
+/* Appends a field as a symbol or an error name. Returns false if it is not shown that way. */
 static bool add_named(struct analysis *analysis, const struct tep_format_field *field,
 		      const struct field_bytes *bytes, struct buf *out)
 {

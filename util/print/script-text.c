@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The lines of perf script, to the space, as perf 6.1 prints them. */
+/* script's text format. It matches the output of perf script 6.1, including the spacing. */
 #include <ctype.h>
 
 #include "util/base/put.h"
@@ -116,7 +116,7 @@ static void add_addr(const struct script *script, u32 fields)
 		script->out->failed = true;
 }
 
-/* Whether the data is printable text and then only NULs, of which there is at least one. */
+/* Whether @data is printable text followed only by NULs, of which there is at least one. */
 static bool is_padded_string(const u8 *data, size_t size)
 {
 	size_t len = strnlen((const char *)data, size);

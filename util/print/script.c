@@ -60,7 +60,7 @@ static int prepare_events(struct script *script, struct error *err)
 	return 0;
 }
 
-/* Lines and messages may share a terminal, so the lines before the gap go out first. */
+/* Warns of new losses. Flushes the earlier lines first, since stderr may be the same terminal. */
 static int tell_of_losses(struct script *script, struct error *err)
 {
 	const u64 lost = script->analysis->lost_records - script->losses_told;
@@ -86,7 +86,7 @@ static int print_samples(struct script *script, struct error *err)
 	struct analysis *analysis = script->analysis;
 	int ret;
 
-	/* A live recorder may take its time over the next round. */
+	/* On a pipe, flush before each read: the next round may be long in coming. */
 	analysis->before_reading = analysis->reader->input.size ? NULL : catch_up;
 	analysis->reading_arg = script;
 	while ((ret = analysis__next(analysis, err)) > 0 && !(ret = tell_of_losses(script, err))) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Prints each sample of an analysis. */
+/* script: prints each sample of an analysis, as text or as JSON. */
 #ifndef UTIL_PRINT_SCRIPT_H
 #define UTIL_PRINT_SCRIPT_H
 

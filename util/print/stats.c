@@ -4,7 +4,7 @@
 #include "util/base/put.h"
 #include "util/print/escape.h"
 
-/* By type, from 1 and from PERF_RECORD_USER_TYPE_START. */
+/* Record names by type. These start at 1, and user_types at PERF_RECORD_USER_TYPE_START. */
 static const char *const kernel_types[] = {
 	"MMAP",
 	"LOST",

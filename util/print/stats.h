@@ -5,7 +5,7 @@
 
 #include "util/analyze/analysis.h"
 
-/* Reads the rest of @analysis. */
+/* Reads the remaining records of @analysis, and appends the counts to @out. */
 int stats__add(struct analysis *analysis, struct buf *out, struct error *err);
 
 #endif
