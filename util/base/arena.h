@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Many small allocations that are freed together and never move. All zeroes is an empty one. */
+/* An arena allocator: allocations never move, and are freed together. A zeroed arena is empty. */
 #ifndef UTIL_BASE_ARENA_H
 #define UTIL_BASE_ARENA_H
 
@@ -9,10 +9,10 @@ struct arena {
 	struct arena_block *blocks;
 	char *next;
 	size_t left;
-	size_t size; /* of all blocks */
+	size_t size; /* the total size of the blocks */
 };
 
-/* Each returns NULL when out of memory. The memory is zeroed, and aligned for a u64. */
+/* These three return NULL when out of memory. New memory is zeroed, and aligned for a u64. */
 void *arena__alloc(struct arena *arena, size_t size);
 /* The copy is followed by a NUL. */
 void *arena__copy(struct arena *arena, const void *data, size_t size);

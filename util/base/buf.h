@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A growing run of bytes, always followed by a NUL. All zeroes is an empty one. Running out of
- * memory sets @failed for good, so that a series of additions needs one check, at its end.
+ * A growable byte buffer whose contents are always followed by a NUL. A zeroed buf is empty.
+ * Running out of memory sets @failed, which stays set, so a series of additions needs only one
+ * check, at the end.
  */
 #ifndef UTIL_BASE_BUF_H
 #define UTIL_BASE_BUF_H
@@ -17,23 +18,26 @@ struct buf {
 	bool failed;
 };
 
-/* The slow part of buf__reserve(). */
+/* The slow path of buf__reserve(). */
 char *buf__grow(struct buf *buf, size_t len);
 void buf__add_zeroes(struct buf *buf, size_t len);
-/* Adds @text with its NUL. */
+/* Appends @text, including its NUL. */
 void buf__add_string(struct buf *buf, const char *text);
 void buf__printf(struct buf *buf, const char *fmt, ...) __printf(2, 3);
-/* Adds @text to a list that has ", " between its items. */
+/* Appends @text as a list item: after ", ", unless @buf is empty. */
 void buf__add_item(struct buf *buf, const char *text);
 void buf__exit(struct buf *buf);
 
-/* Makes room for @len more bytes, and returns where they go without counting them, or NULL. */
+/*
+ * Makes room for @len more bytes, and returns where to write them, or NULL when out of memory.
+ * @buf->len does not change until buf__commit().
+ */
 static inline char *buf__reserve(struct buf *buf, size_t len)
 {
 	return likely(len < buf->cap - buf->len) ? buf->data + buf->len : buf__grow(buf, len);
 }
 
-/* Counts @len bytes that have been put into the room. */
+/* Adds to @buf the @len bytes that the caller wrote after buf__reserve(). */
 static inline void buf__commit(struct buf *buf, size_t len)
 {
 	buf->len += len;

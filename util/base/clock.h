@@ -6,7 +6,7 @@
 
 #include "util/base/types.h"
 
-/* In nanoseconds. */
+/* Returns the time of @clock in nanoseconds. */
 static inline u64 clock__now(clockid_t clock)
 {
 	struct timespec time = {};

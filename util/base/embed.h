@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Puts a file into the program, as the bytes from SYMBOL up to SYMBOL_end, with a NUL after them.
+/*
+ * EMBED() links the file @path into the program. Its bytes run from SYMBOL up to SYMBOL_end, and a
+ * NUL follows them.
  */
 #ifndef UTIL_BASE_EMBED_H
 #define UTIL_BASE_EMBED_H
@@ -10,7 +12,7 @@
 	extern const char(symbol)[] __attribute__((visibility("hidden"))),                      \
 		symbol##_end[] __attribute__((visibility("hidden")))
 
-/* The same for the object that the build makes of util/@name.bpf.c. */
+/* Embeds the BPF object that the build compiles from util/@name.bpf.c. */
 #define EMBED_BPF(symbol, name) EMBED(symbol, BUILD_DIR "/util/" name ".bpf.o")
 
 #endif

@@ -8,7 +8,7 @@
 
 #include "util/base/log.h"
 
-/* What does not fit loses its middle: the subject is at the start, and the cause at the end. */
+/* Text that is too long loses its middle, since the subject comes first and the cause last. */
 static void store(char *dst, size_t size, const char *head, const char *sep, const char *tail)
 {
 	size_t len, half = (size - sizeof("...")) / 2;

@@ -2,10 +2,10 @@
 /*
  * An error is a value that gathers context on its way up to builtin/, which prints it once.
  *
- * A function that can fail takes a struct error as its last parameter and returns 0 or a
- * negative errno. Each function below returns that same negative errno, so that a failure is one
- * statement: return error__set(err, ...). The struct holds no pointers: it needs no freeing, and
- * it can be sent to another process.
+ * A function that can fail takes a struct error as its last parameter, and returns 0 or a negative
+ * errno. Each macro below evaluates to that negative errno, so that a failure is one statement:
+ * return error__set(err, ...). The struct holds no pointers: it needs no freeing, and it can be
+ * sent to another process.
  */
 #ifndef UTIL_BASE_ERROR_H
 #define UTIL_BASE_ERROR_H
@@ -25,7 +25,10 @@ void error__format_prefix(struct error *err, const char *fmt, ...) __printf(2, 3
 void error__format_hint(struct error *err, const char *fmt, ...) __printf(2, 3);
 void error__format_detail(struct error *err, const char *fmt, ...) __printf(2, 3);
 
-/* Visibly never 0, so that the compiler and the analyzer can follow failing paths. */
+/*
+ * Returns the negative errno of @err. The result is provably never 0, so that the compiler and the
+ * static analyzer can follow error paths.
+ */
 static inline int error__code(const struct error *err)
 {
 	int code = -err->code;
@@ -33,14 +36,14 @@ static inline int error__code(const struct error *err)
 	return code < 0 ? code : -EINVAL;
 }
 
-/* Starts a new error. */
+/* Starts a new error, with the positive errno @code and a formatted message. */
 #define error__set(err, code, ...) (error__format(err, code, false, __VA_ARGS__), error__code(err))
-/* The same, with ": " and the text of @code after the message. */
+/* Like error__set(), and appends ": " and strerror(@code) to the message. */
 #define error__sys(err, code, ...) (error__format(err, code, true, __VA_ARGS__), error__code(err))
 #define error__nomem(err)	   error__set(err, ENOMEM, "out of memory")
 /* Puts context and ": " in front of the message. */
 #define error__prefix(err, ...) (error__format_prefix(err, __VA_ARGS__), error__code(err))
-/* Says what the user can do about it. */
+/* Sets the hint, which tells the user what to do about the error. */
 #define error__hint(err, ...) (error__format_hint(err, __VA_ARGS__), error__code(err))
 /* Adds one line of detail. */
 #define error__detail(err, ...) (error__format_detail(err, __VA_ARGS__), error__code(err))

@@ -79,7 +79,7 @@ int file__open_regular(const char *path)
 	struct stat st;
 	int fd;
 
-	/* Looked at first, since merely opening a device can have effects. */
+	/* Check the type first, since merely opening a device can have side effects. */
 	if (stat(path, &st))
 		return -errno;
 	if (!S_ISREG(st.st_mode))

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The value follows, and then the key. */
+/* An entry's header. The value follows it, and then the key. */
 struct hash_entry {
 	void *next;
 	u32 key_len;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A map from runs of bytes to values of any type. All zeroes is an empty one. It holds copies of
- * the keys, and values never move. A struct that serves as a key must have no padding.
+ * A hash map from byte strings to values of any type. A zeroed map is empty. The map copies its
+ * keys, and its values never move. A struct that is used as a key must have no padding.
  */
 #ifndef UTIL_BASE_HASH_MAP_H
 #define UTIL_BASE_HASH_MAP_H
@@ -21,28 +21,31 @@ struct hash_map {
 void *hash_map__find(const struct hash_map *map, const void *key, size_t len);
 
 /*
- * Returns the value for @key, or NULL when out of memory. If there was none, it is @value_size
- * new zeroes. *@added tells which, unless @added is NULL.
+ * Returns the value for @key. If there is none, adds a zeroed value of @value_size bytes. Sets
+ * *@added, unless @added is NULL, to whether the value is new. Returns NULL when out of memory.
  */
 void *hash_map__findnew(struct hash_map *map, const void *key, size_t len, size_t value_size,
 			bool *added);
 
-/* For a map used as a set of strings: returns its copy of @text, or NULL. NULL gives NULL. */
+/*
+ * Interns @text in @map, which is used as a set of strings, and returns the map's copy. Returns
+ * NULL if @text is NULL, or when out of memory.
+ */
 const char *hash_map__intern(struct hash_map *map, const char *text);
 
-/* The map's copy of the key of @value. It is aligned for a u64, and followed by a NUL. */
+/* Returns the map's copy of the key of @value. It is aligned for a u64, and followed by a NUL. */
 const void *hash_map__key(const void *value);
 void *hash_map__next(const void *value);
 void hash_map__exit(struct hash_map *map);
 
-/* Both halves of the product, so that every bit of the input reaches the low bits. */
+/* XORs the halves of the 128-bit product, so that every input bit affects the low bits. */
 static inline u64 hash__fold(u64 a, u64 b)
 {
-	/* Multiplied twice, since GCC would pass a 128-bit variable through the stack. */
+	/* Multiply twice, since GCC would spill a 128-bit variable to the stack. */
 	return (a * b) ^ (u64)((unsigned __int128)a * b >> 64);
 }
 
-/* Declares @pos, which points at each value in the order that they were added. */
+/* Declares @pos, which points at each value in insertion order. */
 // NOLINTBEGIN(bugprone-macro-parentheses): this takes a type and a declarator
 #define hash_map__for_each(type, pos, map) \
 	for (type *pos = (map)->first; pos; pos = hash_map__next(pos))

@@ -15,7 +15,7 @@ static timer_t repeater;
 static bool has_repeater;
 static sigset_t mask_before;
 
-/* A signal interrupts only the call that is under way, so a timer repeats it for later ones. */
+/* A signal interrupts only the current system call, so a timer repeats it for later calls. */
 static void on_request(int number __maybe_unused)
 {
 	const struct itimerspec often = { { 0, REPEAT_NS }, { 0, REPEAT_NS } };
@@ -46,7 +46,7 @@ void interrupt__arm(int socket)
 	for (size_t i = 0; i < ARRAY_SIZE(signals); i++) {
 		struct sigaction before = {};
 
-		/* nohup means it. */
+		/* Respect nohup: if SIGHUP is ignored, leave it ignored. */
 		sigaction(signals[i], NULL, &before);
 		if (signals[i] == SIGHUP && before.sa_handler == SIG_IGN)
 			continue;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Lets a signal, or the end of a socket, break off work that may block for good, such as opening a
- * FIFO or waiting for the compiler. A process that uses this must lead its process group.
+ * Lets a signal, or the closing of a socket, interrupt work that may block forever, such as opening
+ * a FIFO or waiting for the compiler. The calling process must be a process group leader.
  */
 #ifndef UTIL_BASE_INTERRUPT_H
 #define UTIL_BASE_INTERRUPT_H
@@ -11,15 +11,15 @@
 #include "util/base/types.h"
 
 /*
- * From now on SIGINT, SIGTERM, SIGHUP or anything on @socket is a request. After one, blocking
- * calls fail with EINTR and the process's children are told to end.
+ * From now on, SIGINT, SIGTERM, SIGHUP, or data or EOF on @socket requests an interrupt. After a
+ * request, blocking calls fail with EINTR, and the process group is sent SIGTERM.
  */
 void interrupt__arm(int socket);
-/* Blocks those signals again. Returns whether there was a request. */
+/* Restores the signal mask from before interrupt__arm(). Returns whether there was a request. */
 bool interrupt__disarm(int socket);
 bool interrupt__requested(void);
 
-/* As TEMP_FAILURE_RETRY(), unless there is a request. */
+/* Like TEMP_FAILURE_RETRY(), but does not retry once an interrupt has been requested. */
 #define RETRY_UNLESS_INTERRUPTED(call)                                                      \
 	({                                                                                  \
 		ssize_t result_;                                                            \

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A thread that does one job at a time, while its owner gets on with something else. */
+/* A background thread that runs one job at a time. */
 #ifndef UTIL_BASE_JOB_THREAD_H
 #define UTIL_BASE_JOB_THREAD_H
 
@@ -10,7 +10,7 @@
 
 typedef int (*job_fn)(void *arg, struct error *err);
 
-/* All zeroes is an idle one. Its thread starts with its first job. */
+/* A zeroed job_thread is idle. The thread is created for the first job. */
 struct job_thread {
 	bool started;
 	bool busy;
@@ -23,11 +23,11 @@ struct job_thread {
 	struct error err;
 };
 
-/* @runner must be idle. If no thread can be had, the job is done before this returns. */
+/* Starts @job on @runner, which must be idle. If no thread can be created, runs @job directly. */
 void job_thread__start(struct job_thread *runner, job_fn job, void *arg);
-/* Makes it idle. Gives what the job gave, or 0 if there was none. */
+/* Waits until @runner is idle. Returns the job's result, or 0 if there was no job. */
 int job_thread__wait(struct job_thread *runner, struct error *err);
-/* Waits for the job too. */
+/* Waits for any running job, then ends the thread. */
 void job_thread__exit(struct job_thread *runner);
 
 #endif

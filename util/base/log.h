@@ -6,7 +6,7 @@
 #include "util/base/types.h"
 
 enum log_level {
-	LOG_ERROR, /* all that -q leaves */
+	LOG_ERROR, /* the only level shown with -q */
 	LOG_NORMAL,
 	LOG_VERBOSE, /* -v */
 	LOG_DEBUG,   /* -vv */
@@ -17,7 +17,7 @@ void log__more_verbose(void);
 bool log__enabled(enum log_level level);
 
 void log__line(enum log_level level, const char *prefix, const char *fmt, ...) __printf(3, 4);
-/* Prints text of several lines, such as a library's log. */
+/* Prints @text that may have several lines, such as a library's log. */
 void log__lines(enum log_level level, const char *text);
 
 #define pr_warning(...) log__line(LOG_NORMAL, "perf-bpf: warning: ", __VA_ARGS__)

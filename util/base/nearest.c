@@ -7,7 +7,7 @@
 
 #define COMPARED_LENGTH 127
 
-/* Levenshtein's, with no regard to case. */
+/* The Levenshtein distance, ignoring case. */
 static size_t edit_distance(const char *a, const char *b, size_t b_len)
 {
 	size_t row[COMPARED_LENGTH + 1];

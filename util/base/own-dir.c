@@ -59,7 +59,7 @@ int own_dir__open_below(int dir, char *path)
 	return fd;
 }
 
-/* A name that no other run has. */
+/* Picks a random name, so that concurrent runs do not collide. */
 static int choose_temp_name(char temp[TEMP_NAME_SIZE])
 {
 	u64 random = 0;

@@ -17,7 +17,7 @@ void progress__start(struct progress *progress, u64 total)
 	};
 }
 
-/* The cursor is left at the start of the line, so that a warning replaces it. */
+/* Leaves the cursor at the start of the line, so that a warning overwrites the progress. */
 void progress__show(struct progress *progress, u64 done)
 {
 	progress->next_check = done + 64 * KiB;

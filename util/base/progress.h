@@ -1,27 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/*
- * A line on stderr that says how far a read has come, if that is a terminal
- * and a second has passed.
- */
+/* A progress line on stderr. It appears after one second, and only if stderr is a terminal. */
 #ifndef UTIL_BASE_PROGRESS_H
 #define UTIL_BASE_PROGRESS_H
 
 #include "util/base/types.h"
 
-/* All zeroes shows nothing. */
+/* A zeroed struct shows nothing. */
 struct progress {
 	bool enabled;
 	bool shown;
 	const char *verb;
 	u64 total;
-	u64 next_check; /* in bytes */
+	u64 next_check; /* the byte count at which to read the clock again */
 	u64 next_time;
 };
 
-/* @total is in bytes, or 0 if it is not known. */
+/* @total is in bytes, or 0 if it is unknown. */
 void progress__start(struct progress *progress, u64 total);
 void progress__show(struct progress *progress, u64 done);
-/* Takes the line away. */
+/* Erases the progress line. */
 void progress__end(struct progress *progress);
 
 static inline void progress__update(struct progress *progress, u64 done)

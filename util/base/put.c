@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/base/put.h"
 
-/* A sign and the 20 digits of UINT64_MAX, rounded up to what is copied fastest. */
+/* Room for a sign and the 20 digits of UINT64_MAX, rounded up to a size that is fast to fill. */
 #define MAX_DIGITS 32
 
 void put__repeat(struct buf *buf, char c, long count)
@@ -14,7 +14,7 @@ void put__repeat(struct buf *buf, char c, long count)
 	}
 }
 
-/* Adds @len bytes of fill, and returns their end, from which the digits are written backwards. */
+/* Appends @len bytes of @fill, and returns their end. The caller writes the digits backwards. */
 static inline char *start_number(struct buf *buf, int len, char fill)
 {
 	char *room = buf__reserve(buf, max(len, MAX_DIGITS));
@@ -38,7 +38,7 @@ static int count_digits(u64 value)
 {
 	static const u64 powers[] = { 0,    1e1,  1e2,	1e3,  1e4,  1e5,  1e6,	1e7,  1e8,  1e9,
 				      1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19 };
-	/* 1233 / 4096 is log10(2). */
+	/* 1233 / 4096 approximates log10(2). */
 	int guess = count_bits(value) * 1233 >> 12;
 
 	return guess + (value >= powers[guess]);

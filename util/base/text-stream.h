@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Buffered text. Printers add to @buf, and call text_stream__step() now and then. */
+/* Buffered text output. Printers append to @buf, and call text_stream__step() regularly. */
 #ifndef UTIL_BASE_TEXT_STREAM_H
 #define UTIL_BASE_TEXT_STREAM_H
 
@@ -12,26 +12,25 @@
 
 struct text_stream {
 	int fd;
-	const char *name; /* for messages */
+	const char *name; /* names the output in messages */
 	bool colour;
 	struct buf buf;
 
-	/*
-	 * For long text, the kernel's copying takes as long as the printing,
-	 * so both go on at once.
-	 */
+	/* write() takes as long as formatting, so a thread writes @outgoing while @buf fills. */
 	struct job_thread writer;
 	struct buf outgoing;
 };
 
 #define TEXT_STREAM_STDOUT ((struct text_stream){ .fd = STDOUT_FILENO, .name = "standard output" })
 
-/* -EPIPE means that the reader has gone, which is nothing to report. */
+/* Writes all buffered text. -EPIPE means that the reader has exited, and should not be reported. */
 int text_stream__flush(struct text_stream *out, struct error *err);
-/* The slow part of text_stream__step(). The failure of a write is given by the next call of either.
+/*
+ * The slow path of text_stream__step(): passes @out->buf to the writer thread. If that write fails,
+ * the next hand-over or flush returns the error.
  */
 int text_stream__hand_over(struct text_stream *out, struct error *err);
-/* Adds one line, with its control characters escaped. */
+/* Appends one formatted line, with its control characters escaped. */
 void text_stream__line(struct text_stream *out, const char *fmt, ...) __printf(2, 3);
 void text_stream__exit(struct text_stream *out);
 

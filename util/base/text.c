@@ -24,7 +24,7 @@ size_t text__decode_utf8(const char *text, size_t left, u32 *code)
 			return 0;
 		*code = *code << 6 | (p[i] & 0x3f);
 	}
-	/* XML forbids U+FFFE and U+FFFF as well. */
+	/* Also reject U+FFFE and U+FFFF, which XML forbids. */
 	if (*code < lowest[len] || *code > 0x10ffff || (*code & ~0x7ffU) == 0xd800 ||
 	    (*code | 1) == 0xffff)
 		return 0;
@@ -42,7 +42,7 @@ char *text__escape(const char *text)
 		u32 code;
 		size_t len = text__decode_utf8(text, left, &code);
 
-		/* A terminal may take a byte that is not UTF-8 for the character of that number. */
+		/* A terminal may read an invalid byte as the character with that code. */
 		if (!len) {
 			code = (u8)*text;
 			len = 1;
@@ -106,7 +106,7 @@ char *text__trim(char *text)
 	return text;
 }
 
-/* Unlike strtoull(), takes no sign or space, and does not read 010 as octal. */
+/* Unlike strtoull(), accepts no sign or leading space, and does not read 010 as octal. */
 static const char *read_number(const char *text, u64 *value)
 {
 	char *end;
@@ -142,7 +142,10 @@ bool text__to_size(const char *text, u64 *bytes)
 	return !*end || strcasecmp(end, "B") == 0;
 }
 
-/* Returns 0 if @text is not one. The micro sign and the Greek letter look the same. */
+/*
+ * Returns the nanoseconds in the unit @text, or 0 if it is not a unit. The micro sign and the Greek
+ * mu look the same, so both are accepted.
+ */
 static u64 time_unit(const char *text)
 {
 	static const struct {

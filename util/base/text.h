@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Small jobs on strings. */
+/* String helpers: UTF-8, escaping, and parsing numbers, sizes and durations. */
 #ifndef UTIL_BASE_TEXT_H
 #define UTIL_BASE_TEXT_H
 
@@ -7,7 +7,10 @@
 
 #include "util/base/types.h"
 
-/* Returns the length of the character at @text and sets *@code, or returns 0 if it is not UTF-8. */
+/*
+ * Decodes the character at @text, which has @left bytes, into *@code. Returns its length in bytes,
+ * or 0 if it is not valid UTF-8.
+ */
 size_t text__decode_utf8(const char *text, size_t left, u32 *code);
 
 static inline bool text__is_control(u32 code)
@@ -16,35 +19,42 @@ static inline bool text__is_control(u32 code)
 }
 
 /*
- * Returns a copy of @text that is safe to show on a terminal, for the caller to free. Control
- * characters other than tab become \xNN, the C1 ones too, in UTF-8 or as single bytes.
+ * Returns a copy of @text that is safe to show on a terminal. The caller frees it. Control
+ * characters other than tab become \xNN. That includes the C1 controls, whether they are encoded in
+ * UTF-8 or as single bytes.
  */
 char *text__escape(const char *text);
 char *text__escape_formatted(const char *fmt, va_list args) __printf(1, 0);
 
-/* Returns a formatted string for the caller to free, or NULL. */
+/* Returns a formatted string, which the caller frees, or NULL when out of memory. */
 char *text__printf(const char *fmt, ...) __printf(1, 2);
 
-/* Returns what follows @prefix in @text, or NULL if it does not start so. */
+/* Returns what follows @prefix in @text, or NULL if @text does not start with @prefix. */
 const char *text__after(const char *text, const char *prefix);
 bool text__ends_with(const char *text, const char *suffix);
 
-/* The ending of a noun after @count. */
+/* Returns the plural suffix for a noun that follows @count. */
 static inline const char *text__plural(u64 count)
 {
 	return count == 1 ? "" : "s";
 }
 
-/* Cuts white space from both ends, in place, and returns the new start. */
+/* Trims white space from both ends of @text, in place, and returns the new start. */
 char *text__trim(char *text);
 
-/* Reads all of @text as a decimal number, or a hexadecimal one after 0x. */
+/* Parses all of @text as a decimal number, or as hex after 0x. Returns false if it is neither. */
 bool text__to_u64(const char *text, u64 *value);
-/* The same with an optional unit: B, or K, M or G with an optional B or iB. Powers of 1024. */
+/*
+ * Like text__to_u64(), with an optional unit: B, or K, M or G with an optional B or iB. All units
+ * are powers of 1024.
+ */
 bool text__to_size(const char *text, u64 *bytes);
-/* Reads a time such as 100us, 1.5 ms or 0, in ns, us, ms or s, to the nanosecond below. */
+/*
+ * Parses a duration such as 100us, 1.5 ms or 0, rounded down to whole nanoseconds. The units are
+ * ns, us, ms and s.
+ */
 bool text__to_duration(const char *text, u64 *ns);
-/* Reads true, yes, on or 1, or their opposites, in any case. */
+/* Parses true, yes, on or 1, and false, no, off or 0, ignoring case. */
 bool text__to_bool(const char *text, bool *value);
 
 #endif

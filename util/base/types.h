@@ -13,7 +13,7 @@
 #include <linux/kernel.h>
 #include <linux/types.h>
 
-/* For qsort() and the like. */
+/* A three-way comparison that gives -1, 0 or 1, for qsort() and bsearch(). */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 #define KiB 1024ULL
@@ -23,7 +23,7 @@
 #define NSEC_PER_MSEC 1000000ULL
 #define NSEC_PER_SEC  1000000000ULL
 
-/* Takes the low @bits of @value, 1 to 64, as a number with a sign or without. */
+/* Sign-extends or zero-extends the low @bits of @value. @bits is from 1 to 64. */
 static inline u64 extend_bits(u64 value, unsigned int bits, bool is_signed)
 {
 	value <<= 64 - bits;

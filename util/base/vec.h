@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A growing array of any type. All zeroes is an empty one. Growth moves the items. */
+/* A growable array of any type. A zeroed VEC is empty. Growing it may move the items. */
 #ifndef UTIL_BASE_VEC_H
 #define UTIL_BASE_VEC_H
 
@@ -20,12 +20,12 @@
 	     pos++)
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* Adds a zeroed item and returns it, or NULL when out of memory. */
+/* Appends a zeroed item and returns it, or NULL when out of memory. */
 #define vec__push(vec)                                                                          \
 	((typeof((vec)->items))vec__push_bytes((void **)&(vec)->items, &(vec)->nr, &(vec)->cap, \
 					       sizeof(*(vec)->items)))
 
-/* Adds a copy of @value. Gives 0 or -ENOMEM. */
+/* Appends a copy of @value. Returns 0 or -ENOMEM. */
 #define vec__append(vec, value)                            \
 	({                                                 \
 		int ret_ = vec__reserve(vec, 1);           \
@@ -36,7 +36,7 @@
 		ret_;                                      \
 	})
 
-/* Makes room for @more items, without counting them. Gives 0 or -ENOMEM. */
+/* Makes room for @more items, without changing @vec->nr. Returns 0 or -ENOMEM. */
 #define vec__reserve(vec, more)                                                            \
 	((vec)->cap - (vec)->nr >= (more) ? 0 :                                            \
 					    vec__grow((void **)&(vec)->items, &(vec)->cap, \
