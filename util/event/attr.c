@@ -7,19 +7,22 @@
 #include "util/sys/arch.h"
 #include "util/sys/perf-event.h"
 
-/* Room for the frames of bpf-frames.h and the place after them. */
+/* Extra callchain entries for the BPF frames (see bpf-frames.h) and the probed frame after them. */
 #define BPF_FRAMES_MAX 16
-/* Of the stack, to mend frame pointers with: for the direct caller, and below return probes. */
+/*
+ * Bytes of user stack that are copied to repair frame-pointer callchains. The first size is enough
+ * to find a uprobe's direct caller. The second is for walking past uretprobes.
+ */
 #define CALLER_COPY_SIZE  128
 #define RETURNS_COPY_SIZE 4096
 
 /* What all the evsels of a run have in common. */
 struct run_attrs {
 	const struct attr_opts *opts;
-	bool identified; /* a sample has to say which event it is from */
+	bool identified; /* samples need PERF_SAMPLE_IDENTIFIER */
 	bool has_uprobes;
-	bool has_calls;	   /* the evlist has that event */
-	bool shared_clock; /* times have to come from a clock that all CPUs share */
+	bool has_calls;	   /* the evlist has an EVSEL_CALLS event */
+	bool shared_clock; /* timestamps must come from a clock that all CPUs share */
 };
 
 static void set_identity(struct perf_event_attr *attr, const struct evsel *evsel,
@@ -36,7 +39,7 @@ static void set_identity(struct perf_event_attr *attr, const struct evsel *evsel
 	attr->exclude_user = chosen && !mods->user;
 	attr->exclude_kernel = (chosen && !mods->kernel) || evsel->user_only;
 	attr->exclude_hv = (chosen && !mods->hypervisor) || evsel->user_only;
-	/* perf's default. PMUs outside the CPU refuse any exclusion. */
+	/* exclude_guest is perf's default. Uncore PMUs refuse every exclude_* bit. */
 	attr->exclude_guest = (attr->type < PERF_TYPE_MAX && !attr->exclude_user) || mods->precise;
 	attr->read_format = PERF_FORMAT_ID | (kernel->format_lost ? PERF_FORMAT_LOST : 0);
 }
@@ -48,7 +51,10 @@ static void set_rate(struct perf_event_attr *attr, const struct sampling *sampli
 
 	if (sampling->period || (every_hit && !sampling->frequency)) {
 		attr->sample_period = sampling->period ?: 1;
-		/* With PERIOD in its samples, a software event ignores its period and takes all. */
+		/*
+		 * With PERF_SAMPLE_PERIOD, a software event ignores its period and samples every
+		 * hit.
+		 */
 		if (attr->sample_period > 1)
 			attr->sample_type &= ~(u64)PERF_SAMPLE_PERIOD;
 		return;
@@ -58,7 +64,7 @@ static void set_rate(struct perf_event_attr *attr, const struct sampling *sampli
 	attr->sample_type |= PERF_SAMPLE_PERIOD;
 }
 
-/* As the sink gets it. */
+/* Sets the callchain fields of @attr as they are in the samples that the sink receives. */
 static void set_call_graph(struct perf_event_attr *attr, const struct sampling *sampling)
 {
 	if (sampling->call_graph == CALL_GRAPH_NONE)
@@ -95,7 +101,7 @@ static bool is_at_kernel_entry(const struct evsel *evsel)
 	return evsel->tev->sites.nr;
 }
 
-/* What stacks/stage.h needs, and takes out again. */
+/* Adds the registers and stack that stacks/stage.h needs. The stage removes them from samples. */
 static void set_staged(struct perf_event_attr *attr, const struct evsel *evsel,
 		       const struct run_attrs *run)
 {
@@ -109,7 +115,7 @@ static void set_staged(struct perf_event_attr *attr, const struct evsel *evsel,
 	}
 	if (sampling->call_graph == CALL_GRAPH_UNWIND) {
 		set_copy(attr, host_arch.unwind_regs, sampling__stack_size(sampling));
-		/* The kernel refuses more than it would walk itself. */
+		/* The kernel refuses a sample_max_stack above its own limit. */
 		if (attr->sample_max_stack > PERF_MAX_STACK_DEPTH)
 			attr->sample_max_stack = 0;
 	}
@@ -121,7 +127,7 @@ static void set_staged(struct perf_event_attr *attr, const struct evsel *evsel,
 		set_copy(attr, host_arch.frame_regs, CALLER_COPY_SIZE);
 }
 
-/* An event that the kernel samples or counts on the target. */
+/* Configures an event that the kernel itself samples or counts on the target. */
 static void set_taken(struct perf_event_attr *attr, const struct evsel *evsel,
 		      const struct attr_opts *opts)
 {
@@ -135,7 +141,7 @@ static void set_taken(struct perf_event_attr *attr, const struct evsel *evsel,
 		attr->sample_type |= PERF_SAMPLE_CPU;
 	if (sampling->raw)
 		attr->sample_type |= PERF_SAMPLE_RAW;
-	/* perf's unwinder reads the program's data too, and so needs those maps. */
+	/* perf's unwinder also reads the program's data, so it needs the data mappings. */
 	if (sampling->addresses || sampling->call_graph == CALL_GRAPH_DWARF)
 		attr->sample_type |= PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC;
 	set_call_graph(attr, sampling);
@@ -152,7 +158,10 @@ static void set_taken(struct perf_event_attr *attr, const struct evsel *evsel,
 	set_rate(attr, sampling, opts->kernel);
 }
 
-/* An event that programs send to. No map takes an inherited event, so it is on whole CPUs. */
+/*
+ * Configures an event that BPF programs send samples to. A perf event array accepts no inherited
+ * event, so the event is opened per CPU, for all tasks.
+ */
 static void set_sent(struct perf_event_attr *attr, const struct evsel *evsel,
 		     const struct attr_opts *opts)
 {
@@ -204,7 +213,10 @@ static struct perf_event_attr build(const struct evsel *evsel, const struct run_
 	return attr;
 }
 
-/* A probe or an output is never in a BPF program itself, but a kernel callchain may pass one. */
+/*
+ * Returns whether samples of @evsel can contain addresses in BPF programs. A probe or an output
+ * never has its own ip in one, but its kernel callchain may pass through one.
+ */
 static bool may_sample_bpf_code(const struct evsel *evsel)
 {
 	if (!evsel__samples(evsel) || evsel->attr.exclude_kernel ||
@@ -219,7 +231,7 @@ static struct perf_event_attr build_tracker(const struct evlist *evlist,
 	const struct perf_event_attr *first = &evlist__at(evlist, 0)->attr;
 	struct perf_event_attr attr = perf_event__dummy_attr();
 
-	/* Its records end in the same fields as the first evsel's, and so pass for those. */
+	/* Use the first evsel's sample_id fields, so that the tracker's records pass as its own. */
 	attr.sample_type = first->sample_type & SAMPLE_ID_FIELDS;
 	attr.sample_id_all = 1;
 	attr.read_format = first->read_format & (PERF_FORMAT_ID | PERF_FORMAT_LOST);
@@ -231,12 +243,12 @@ static struct perf_event_attr build_tracker(const struct evlist *evlist,
 	evlist__for_each(evsel, evlist) {
 		attr.inherit |= !evsel->sampling.no_inherit;
 		attr.ksymbol |= may_sample_bpf_code(evsel);
-		/* perf's unwinder reads .eh_frame through a mapping that is not code. */
+		/* perf's unwinder reads .eh_frame through a mapping that is not executable. */
 		attr.mmap_data |= (evsel->attr.sample_type & PERF_SAMPLE_ADDR) ||
 				  (evsel->attr.sample_stack_user &&
 				   evsel->sampling.call_graph == CALL_GRAPH_DWARF);
 	}
-	/* This forbids the swap of events that compat/context-swap.h describes. */
+	/* PERF_SAMPLE_READ stops the kernel from swapping contexts: see compat/context-swap.h. */
 	if (evlist__inherits_uprobes(evlist) && opts->target != TARGET_CPUS &&
 	    opts->kernel->inherit_and_read)
 		attr.sample_type |= PERF_SAMPLE_READ;
@@ -274,7 +286,9 @@ static bool has_uprobes(const struct evlist *evlist)
 	return false;
 }
 
-/* As perf does, samples user space alone for a user who may see no more, and adds :u to the name.
+/*
+ * Restricts a counter to user space and appends the u modifier to its name. perf does the same for
+ * a user who may not sample the kernel.
  */
 static int fall_back_to_user_space(struct evsel *evsel)
 {
@@ -304,9 +318,9 @@ int evlist__configure(struct evlist *evlist, const struct attr_opts *opts, struc
 		.identified = evlist->all.nr > 1 || opts->target == TARGET_TASKS || outputs ||
 			      ringbufs || evlist__has_kind(evlist, EVSEL_GATE),
 		/*
-		 * A ring buffer's records get their times from a program, which cannot read perf's
-		 * own clock. And scripts count on CLOCK_MONOTONIC for the outputs of a command or
-		 * of tasks.
+		 * Records in a BPF ring buffer are timestamped by a BPF program, which cannot read
+		 * perf's clock. Also, scripts rely on CLOCK_MONOTONIC for outputs when the target
+		 * is a command or a list of tasks.
 		 */
 		.shared_clock = ringbufs || (outputs && opts->target != TARGET_CPUS),
 	};

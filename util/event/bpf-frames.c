@@ -8,7 +8,7 @@
 #include "util/sym/kallsyms.h"
 #include "util/sys/bpf-info.h"
 
-/* A function calls its trampoline within its first instructions. */
+/* A function calls its trampoline within this many bytes of its start. */
 #define ENTRY_SIZE 32
 
 int bpf_frames__add_program(struct bpf_frames *frames, int prog_fd)
@@ -27,7 +27,7 @@ int bpf_frames__add_program(struct bpf_frames *frames, int prog_fd)
 	if (prog_fd < 0 || bpf_obj_get_info_by_fd(prog_fd, &info, &len) ||
 	    (info.type != BPF_PROG_TYPE_RAW_TRACEPOINT && info.type != BPF_PROG_TYPE_TRACING))
 		return 0;
-	/* A program that is interpreted has no addresses, and this entry says that there is one. */
+	/* An interpreted program has no addresses. Add an empty range, so that it still counts. */
 	for (int i = 0; !ret && i < BPF_FUNCTIONS_MAX && (!i || starts[i]); i++)
 		ret = vec__append(&frames->programs,
 				  ((struct address_range){ starts[i], starts[i] + sizes[i] }));
@@ -43,7 +43,7 @@ int bpf_frames__add_function(struct bpf_frames *frames, const char *name)
 
 struct symbol_walk {
 	struct bpf_frames *frames;
-	VEC(u64) starts; /* of all functions, since each ends where the next starts */
+	VEC(u64) starts; /* of all functions; each one ends where the next starts */
 };
 
 static bool is_caller(const char *name)
@@ -74,7 +74,7 @@ static int take_symbol(const struct kallsym *sym, void *arg)
 		frames->kernel_text.end = sym->addr;
 	if (!kallsym__is_function(sym) || !sym->addr)
 		return 0;
-	/* The kernel too takes the first of several with one name. */
+	/* If several functions share a name, the kernel also picks the first. */
 	if (function && !*function)
 		*function = sym->addr;
 	if (is_caller(sym->name) &&
@@ -83,7 +83,7 @@ static int take_symbol(const struct kallsym *sym, void *arg)
 	return vec__append(&walk->starts, sym->addr);
 }
 
-/* A range starts with its start. */
+/* Compares addresses, or address_ranges by their first member, start. */
 static int by_address(const void *a, const void *b)
 {
 	return COMPARE(*(const u64 *)a, *(const u64 *)b);
@@ -128,7 +128,7 @@ size_t bpf_frames__count(const struct bpf_frames *frames, const u64 *ips, size_t
 
 	for (count = 0; count < nr; count++) {
 		const bool in_program = is_among(&frames->programs, &ips[count]);
-		/* Only a trampoline calls a program from outside the kernel's own code. */
+		/* Outside the kernel's own text, only a trampoline calls a program. */
 		const bool in_trampoline =
 			after_program && compare_to_range(&ips[count], &frames->kernel_text);
 
@@ -136,7 +136,7 @@ size_t bpf_frames__count(const struct bpf_frames *frames, const u64 *ips, size_t
 			break;
 		after_program = in_program;
 	}
-	/* Where the kernel could not unwind any further, a frame is better than none. */
+	/* If the kernel unwound no further than the BPF frames, keep them: they beat no frames. */
 	return count < nr ? count : 0;
 }
 

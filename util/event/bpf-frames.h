@@ -1,13 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A kprobe or a tracepoint hands its program the registers of the probed place. A raw tracepoint or
- * a trampoline does not, so a sample that is sent from there starts inside the program:
+ * Finds the BPF frames at the start of a kernel callchain.
+ *
+ * A kprobe or a tracepoint passes its program the registers of the probed place. A raw tracepoint
+ * or a BPF trampoline does not, so the callchain of a sample that is sent from there starts inside
+ * the program:
  *
  *	gate and program, bpf_trace_runN, __bpf_trace_EVENT, __traceiter_EVENT, the place, ...
  *	gate and program, the trampoline, the place, ...
  *
- * This tells the frames that come before the place. Where a function jumps to its trampoline and
- * does not call it, as from Linux 6.19, the place is missing too, and is taken from kallsyms.
+ * This module identifies the frames before the place, so that they can be removed. From Linux 6.19
+ * a function may jump to its trampoline instead of calling it. The place is then missing from the
+ * callchain, and its address is taken from kallsyms.
  */
 #ifndef UTIL_EVENT_BPF_FRAMES_H
 #define UTIL_EVENT_BPF_FRAMES_H
@@ -19,23 +23,29 @@ struct address_range {
 	u64 start, end;
 };
 
-/* All zeroes knows of no program, and so takes nothing off. */
+/* A zeroed struct knows no programs, and so removes no frames. */
 struct bpf_frames {
 	VEC(struct address_range) programs;
 	VEC(struct address_range)
-	callers; /* the kernel's functions between a place and its program */
+	callers; /* kernel functions between a place and its program */
 	struct address_range kernel_text;
-	struct hash_map functions; /* the address of each that has a trampoline, by its name */
+	struct hash_map functions; /* name -> address of each function that has a trampoline */
 };
 
-/* Where the kernel hides its addresses, these find nothing. They return 0 or -ENOMEM. */
+/*
+ * Register a loaded program, or a function that has a trampoline. Both return 0 or -ENOMEM. If the
+ * kernel hides its addresses, no frames will be found.
+ */
 int bpf_frames__add_program(struct bpf_frames *frames, int prog_fd);
 int bpf_frames__add_function(struct bpf_frames *frames, const char *name);
-/* After the last of both. */
+/* Reads kallsyms. Call this after all programs and functions are added. Returns 0 or -ENOMEM. */
 int bpf_frames__finish(struct bpf_frames *frames);
-/* How many of the @nr kernel frames at @ips come before the place. */
+/* Returns how many of the @nr kernel frames in @ips come before the probed place. */
 size_t bpf_frames__count(const struct bpf_frames *frames, const u64 *ips, size_t nr);
-/* The address of the function @name if @ip, the first frame after those, is not its entry; or 0. */
+/*
+ * @ip is the first frame after the BPF frames. If it is not at the entry of the function @name,
+ * returns that function's address, which the callchain lacks. Otherwise returns 0.
+ */
 u64 bpf_frames__missing_place(const struct bpf_frames *frames, const char *name, u64 ip);
 void bpf_frames__exit(struct bpf_frames *frames);
 

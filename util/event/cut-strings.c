@@ -12,15 +12,15 @@
 #include "util/sys/perf-event.h"
 
 #define CUT_MARK "..."
-/* How long a thread's last copy waits, in case the thread was stopped before its sample. */
+/* Rounds for which a thread's last copy is kept, in case it was stopped before its sample. */
 #define ROUNDS_MAX 256
 
-/* A __data_loc field. An empty string has the length 1, for its NUL. */
+/* A __data_loc field. len includes the NUL, so an empty string has a len of 1. */
 struct data_loc {
 	u16 offset, len;
 };
 
-/* A sample of the event of cut_strings__connect(). */
+/* A sample of the event that cut_strings__connect() opens. */
 struct copy_record {
 	struct perf_event_header header;
 	u32 pid, tid;
@@ -81,7 +81,7 @@ int cut_strings__connect(const struct evlist *evlist, int cpu, int ring_fd, stru
 		return 0;
 	if (!ret && ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring_fd))
 		ret = -errno;
-	/* The maps keep the event alive. */
+	/* The maps hold a reference to the event, so its fd can be closed. */
 	evlist__for_each(evsel, evlist) {
 		if (!ret && evsel__copies_strings(evsel))
 			ret = bpf_map_update_elem(evsel->gate->samples.fd, &cpu, &fd, BPF_ANY);
@@ -130,7 +130,7 @@ static void sort_copies(struct cut_strings *strings)
 	strings->unsorted = false;
 }
 
-/* The one that the same thread sent for the same event after that at @index, or NULL. */
+/* Returns the copy after the one at @index from the same thread and event, or NULL. */
 static const struct held_copy *next_copy(const struct cut_strings *strings, size_t index)
 {
 	struct held_copy *const *held = &strings->copies.items[index];
@@ -163,7 +163,10 @@ static const struct strings_copy *take_copy(struct cut_strings *strings, const s
 	if (!held || held->used || compare_senders(&held->record, &key) || strings->incomplete)
 		return NULL;
 	held->used = true;
-	/* If a copy has gone unsent since, that may be the sample's, and this an earlier hit's. */
+	/*
+	 * If the gate has failed to send a copy since this one, the lost copy may be the sample's,
+	 * and this one may belong to an earlier hit.
+	 */
 	next = next_copy(strings, low - 1);
 	if (held->record.copy.unsent !=
 	    (next ? next->record.copy.unsent : gate__read_unsent_strings(evsel->gate)))
@@ -200,8 +203,9 @@ bool cut_strings__found(const struct evsel *evsel, const struct perf_event_heade
 }
 
 /*
- * @out ends in a sample's raw data, from @raw on. perf ignores the length of a field that got no
- * text, and would show whatever it points at. So this points it at a NUL.
+ * Appends a NUL to @out, and points each string field of length 0 at it. perf ignores a field's
+ * length, and would print whatever the field points at. @out ends with a sample's raw data, which
+ * starts at offset @raw.
  */
 static void add_empty_string(struct buf *out, size_t raw, const struct probe_trace_event *tev)
 {
@@ -220,7 +224,10 @@ static void add_empty_string(struct buf *out, size_t raw, const struct probe_tra
 	}
 }
 
-/* Whether the string at @index ended with the kernel's room, and so left none for a short one. */
+/*
+ * Returns whether string @index filled the kernel's buffer, leaving no space for a later string
+ * that was short enough to fit.
+ */
 static bool took_all_room(const struct data_loc *locs, size_t nr, const struct strings_copy *copy,
 			  size_t index)
 {
@@ -235,8 +242,9 @@ static bool took_all_room(const struct data_loc *locs, size_t nr, const struct s
 }
 
 /*
- * @out ends in the raw data of @sample, from @raw on. Adds each string that is cut or of which
- * @copy has more, and points its field there. Returns whether all are whole now.
+ * For each string that is cut, or of which @copy has more text, appends the text to @out and points
+ * the field at it. @out ends with the raw data of @sample, which starts at offset @raw. Returns
+ * whether all strings are now complete.
  */
 static bool add_strings(struct buf *out, size_t raw, const struct probe_trace_event *tev,
 			const struct sample *sample, const struct strings_copy *copy)
@@ -309,7 +317,7 @@ const struct perf_event_header *cut_strings__mend(struct cut_strings *strings,
 	return (const struct perf_event_header *)out->data;
 }
 
-/* A copy may be read one round before its sample. Some have none, as under --filter. */
+/* A copy can be read one round before its sample. Under --filter, the sample may never come. */
 void cut_strings__end_round(struct cut_strings *strings)
 {
 	size_t kept = 0;

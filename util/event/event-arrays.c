@@ -97,7 +97,10 @@ static int put(const struct event_array_entry *entry, const struct event_fd *eve
 	return 0;
 }
 
-/* A kernel probe runs on every CPU, whichever the target has. The map keeps the events alive. */
+/*
+ * Opens the counter on every online CPU, because a kernel probe also runs on CPUs outside the
+ * target. The map holds a reference to each event, so the fds are closed.
+ */
 static int fill_with_counter(const struct event_array_entry *entry, struct error *err)
 {
 	const struct perf_cpu_map *pmu_cpus = entry->evsel->pmu_cpus;

@@ -15,7 +15,7 @@ static int set_pmu_term(struct event_config *config, const char *pmu, const stru
 	return term__number(term, &value, err) ?: pmu__set_term(pmu, term->key, value, words, err);
 }
 
-/* A term is one of the PMU's fields, or the name of an event that stands for some of them. */
+/* Applies @term, which is a format field of @pmu or an event alias that sets several fields. */
 static int apply_pmu_term(struct event_config *config, const char *pmu, const struct term *term,
 			  struct error *err)
 {
@@ -27,7 +27,10 @@ static int apply_pmu_term(struct event_config *config, const char *pmu, const st
 	if ((name == term->value || !term->value) && pmu__event_terms(pmu, name, &text)) {
 		ret = terms__parse(&terms, text.data, text.len, err);
 		vec__for_each(field, &terms) {
-			/* "?" leaves a field to the user, and a period is only a suggestion. */
+			/*
+			 * In an alias, "?" means that the user gives the value. A period is only a
+			 * hint.
+			 */
 			if (!ret && strcmp(field->value ?: "", "?") != 0 &&
 			    strcmp(field->key, "period") != 0)
 				ret = set_pmu_term(config, pmu, field, err);

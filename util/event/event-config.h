@@ -1,20 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* From an event as typed to the numbers by which the kernel knows it. */
+/* Translates a parsed event into the perf_event_attr numbers that identify it to the kernel. */
 #ifndef UTIL_EVENT_EVENT_CONFIG_H
 #define UTIL_EVENT_EVENT_CONFIG_H
 
 #include "util/spec/event-spec.h"
 #include "util/spec/sampling.h"
 
-/* The members of a perf_event_attr that say which event it is. */
+/* The members of a perf_event_attr that select the event. */
 struct event_config {
 	u32 type;
 	u64 config;
-	u64 config1, config2; /* a breakpoint's address and length */
+	u64 config1, config2; /* for a breakpoint: its address and length */
 	u32 bp_type;
 };
 
-/* Each term of @spec goes into @sampling or, if it is one of the PMU's, into @config. */
+/* Fills in @config from @spec. PMU terms go into @config, and sampling terms into @sampling. */
 int event_config__read(struct event_config *config, struct sampling *sampling,
 		       const struct event_spec *spec, struct error *err);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Opens an evlist's events on each thread and CPU of a target, whose threads may come and go. */
+/* Opens an evlist's events on each thread and CPU of a target, while threads start and exit. */
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -7,11 +7,14 @@
 #include "util/base/log.h"
 #include "util/event/event-fds.h"
 
-/* For the objects' maps and programs, the binaries held for the cache, and the like. */
+/* Spare fds for BPF maps and programs, binaries held open for the build ID cache, and so on. */
 #define SPARE_FDS 128
-/* How often to look again for threads that were started while the others were being opened. */
+/* The most rescans for threads that started while events were being opened on the others. */
 #define RESCANS 64
-/* A listing skips threads when others exit during it, so one that finds none is not enough. */
+/*
+ * Consecutive scans that must find no new thread. One is not enough, because a listing of /proc
+ * skips threads when others exit during it.
+ */
 #define QUIET_SCANS 3
 
 struct opener {
@@ -62,7 +65,7 @@ static int open_one(const struct opener *opener, struct evsel *evsel, pid_t tid,
 		    struct error *err)
 {
 	const struct perf_cpu cpu = perf_cpu_map__cpu(opener->target->cpus, cpu_index);
-	/* What only counts needs no ring, and so no event for each CPU. */
+	/* A counting event has no ring buffer, so one event for each thread covers all CPUs. */
 	const bool any_cpu =
 		tid != ANY_TASK && evsel->kind != EVSEL_TRACKER && !evsel__samples(evsel);
 	struct event_fd event = { .cpu_index = cpu_index,
@@ -72,8 +75,10 @@ static int open_one(const struct opener *opener, struct evsel *evsel, pid_t tid,
 
 	if (any_cpu ? cpu_index > 0 : evsel->pmu_cpus && !perf_cpu_map__has(evsel->pmu_cpus, cpu))
 		return 0;
-	/* A task may move into the cgroup, so the tracker follows all. The scope sorts out the
-	 * rest. */
+	/*
+	 * A task may move into the cgroup later, so the tracker follows all tasks. Events that
+	 * programs send to have no cgroup either: the scope filters their tasks.
+	 */
 	ret = event_fd__open(&event, tid,
 			     opener->target->cgroup && evsel->kind != EVSEL_TRACKER &&
 					     !evsel__is_sent(evsel) ?
@@ -89,7 +94,7 @@ static int open_one(const struct opener *opener, struct evsel *evsel, pid_t tid,
 	return ret;
 }
 
-/* Opens on each CPU either the evsels that programs send to, or the others. */
+/* Opens on each CPU the evsels that programs send to if @sent is set, and the others if not. */
 static int open_evsels(const struct opener *opener, pid_t tid, bool sent, struct error *err)
 {
 	int ret = 0;
@@ -103,7 +108,7 @@ static int open_evsels(const struct opener *opener, pid_t tid, bool sent, struct
 	return ret;
 }
 
-/* A thread that has gone is no error. */
+/* Opens all per-thread events on @tid. It is not an error if the thread has exited. */
 static int open_thread(const struct opener *opener, pid_t tid, struct error *err)
 {
 	int ret = opener->hooks->before_thread(opener->hooks->arg, tid, err) ?:
@@ -112,15 +117,16 @@ static int open_thread(const struct opener *opener, pid_t tid, struct error *err
 	for (int cpu = 0; opener->evlist->calls.tev && cpu < perf_cpu_map__nr(opener->target->cpus);
 	     cpu++)
 		ret = ret ?: open_one(opener, &opener->evlist->calls, tid, cpu, err);
-	/* Last, so that a thread which has inherited a tracker has inherited all the rest. */
+	/* Open the tracker last: a thread that inherits it has then inherited every other event. */
 	for (int cpu = 0; cpu < perf_cpu_map__nr(opener->target->cpus); cpu++)
 		ret = ret ?: open_one(opener, &opener->evlist->tracker, tid, cpu, err);
 	return ret == -ESRCH ? 0 : ret;
 }
 
 /*
- * A thread started meanwhile has inherited all, some or none of the events, and nothing tells
- * which. Opening them on it too misses no hit, and the drain drops what then comes twice.
+ * Opens the events on all threads of the target, and rescans for new threads. A new thread may have
+ * inherited all, some or none of the events, and the kernel does not say which. So the events are
+ * opened on it too. No hit is missed, and the drain drops the duplicate samples.
  */
 static int open_threads(const struct opener *opener, struct error *err)
 {
@@ -134,7 +140,7 @@ static int open_threads(const struct opener *opener, struct error *err)
 		if (check_fd_limit(opener, target->tids.nr - done, err))
 			return error__code(err);
 		quiet = done == target->tids.nr ? quiet + 1 : 0;
-		/* The youngest first, since they are the likeliest to be about to leave. */
+		/* Start with the newest threads, which are the most likely to exit soon. */
 		for (size_t i = target->tids.nr; i > done; i--) {
 			if (open_thread(opener, target->tids.items[i - 1], err))
 				return error__code(err);
@@ -146,7 +152,7 @@ static int open_threads(const struct opener *opener, struct error *err)
 			break;
 		if (quiet && fds->running_tasks)
 			usleep(FORK_US);
-		/* A child of a thread that had all its events already has inherited them all. */
+		/* If a thread already had all its events, its children have inherited them all. */
 		if (target__add_new_tasks(target, first, err))
 			return error__code(err);
 	}

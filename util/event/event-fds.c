@@ -12,14 +12,14 @@
 #include "util/sys/perf-event.h"
 
 #define ENABLE_PASSES 5
-/* For a target that starts threads all the time, and so may be in a fork during most passes. */
+/* More passes for a target that keeps starting threads, and may be forking during most passes. */
 #define CHURN_ENABLE_PASSES 25
 
 /* Returns 0 or a negative errno. */
 static int open_core(struct perf_evsel *core, pid_t tid, int cpu)
 {
 	struct perf_thread_map *threads = perf_thread_map__new_array(1, &tid);
-	struct perf_cpu_map *cpus = NULL; /* which libperf takes for any CPU */
+	struct perf_cpu_map *cpus = NULL; /* libperf takes NULL to mean any CPU */
 	char number[16];
 	int ret = -ENOMEM;
 
@@ -75,7 +75,9 @@ void event_fd__close(struct event_fd *event)
 	event->core = NULL;
 }
 
-/* Samples are read with what these report, so these run first and stop last. */
+/*
+ * Samples are decoded with what these events report, so they are enabled first and disabled last.
+ */
 static bool is_tracker(const struct event_fd *event)
 {
 	return event->evsel->kind == EVSEL_TRACKER || event->evsel->kind == EVSEL_CALLS;
@@ -88,8 +90,9 @@ int event_fds__enable(const struct event_fds *fds, bool tracker, struct error *e
 						 ENABLE_PASSES;
 
 	/*
-	 * A task that is forked during a pass can inherit the state from before it, and hand that
-	 * on for good. The next pass mends it, if it comes after that fork has had the time to end.
+	 * A task that is forked during a pass can inherit an event while it is still disabled, and
+	 * pass that state on to its own children. The next pass enables the event, provided that
+	 * the fork has finished by then.
 	 */
 	for (int pass = 0; pass < passes; pass++) {
 		if (pass)
@@ -114,7 +117,7 @@ void event_fds__disable_evsel(const struct event_fds *fds, const struct evsel *e
 
 void event_fds__disable(const struct event_fds *fds)
 {
-	/* The tracker last, so that no sample comes after the last record of its task. */
+	/* Disable the tracker last, so that no sample follows the last record about its task. */
 	for (int tracker = 0; tracker < 2; tracker++) {
 		vec__for_each(event, &fds->all) {
 			if (event->core && is_tracker(event) == tracker)
@@ -123,7 +126,10 @@ void event_fds__disable(const struct event_fds *fds)
 	}
 }
 
-/* The durations of the spans that are sent are counted by the drain, after the filter. */
+/*
+ * Reads the gate's span counts. If spans are sampled, the drain's duration histogram is kept,
+ * because the drain counts durations after the filter.
+ */
 static void read_spans(struct evsel *evsel)
 {
 	struct span_counts counts = gate__read_span_counts(evsel->gate);
@@ -143,7 +149,9 @@ int event_fds__read(const struct event_fds *fds, struct error *err)
 	vec__for_each(event, &fds->all) {
 		struct ledger *ledger = &event->evsel->ledger;
 
-		/* A gate's perf event counts nothing. Either the gate does, or the drain. */
+		/*
+		 * A gate's perf event counts nothing. The count comes from the gate or the drain.
+		 */
 		if (event->evsel->kind != EVSEL_GATE)
 			ledger->count = ledger->time_enabled = ledger->time_running = 0;
 		else if (ledger->timed && !event->cpu_index)

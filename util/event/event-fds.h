@@ -6,63 +6,70 @@
 #include "util/event/evlist.h"
 #include "util/scope/target.h"
 
-/* Enough for most forks that are under way to end. */
+/* A delay that is long enough for most forks in progress to finish. */
 #define FORK_US 1000
 
 /*
- * libperf's table of threads and CPUs cannot grow as threads appear, and it gives up on all if one
- * has gone. So each of these has a perf_evsel of its own.
+ * One open perf event. Each has its own libperf perf_evsel, because libperf's table of threads and
+ * CPUs cannot grow when threads appear, and libperf fails the whole open if one thread has exited.
  */
 struct event_fd {
 	u64 id;
-	struct perf_evsel *core; /* NULL once it is closed */
-	int cpu_index;		 /* in the target's CPUs */
-	int cpu;		 /* -1 for one that counts on all */
+	struct perf_evsel *core; /* NULL after the event is closed */
+	int cpu_index;		 /* index into the target's CPU map */
+	int cpu;		 /* -1 if the event counts on any CPU */
 	struct evsel *evsel;
 };
 
-/* All zeroes is an empty set. */
+/* A zeroed struct is an empty set. */
 struct event_fds {
-	VEC(struct event_fd) all; /* by rising ID */
-	bool running_tasks;	  /* the target may fork while its events are opened and enabled */
-	bool may_miss;		  /* it did: see run/missed-threads.h */
-	bool may_overlap; /* a thread may have an evsel twice: inherited, and opened on it */
+	VEC(struct event_fd) all; /* sorted by ID, lowest first */
+	bool running_tasks; /* the target can fork while events are being opened and enabled */
+	bool may_miss;	    /* it did fork, so threads may be missed: see run/missed-threads.h */
+	bool may_overlap; /* a thread may have an event twice: once inherited, once opened on it */
 };
 
-/* What the owner of the events does as they are opened. */
+/* Callbacks that event_fds__open() makes while it opens events. */
 struct open_hooks {
-	/* Comes before any event is opened on a thread. */
+	/* Called before any event is opened on the thread @tid. */
 	int (*before_thread)(void *arg, pid_t tid, struct error *err);
-	/* Comes as soon as an event is open, so that few tasks can inherit it before. */
+	/* Called as soon as @event is open, so that few tasks can inherit it first. */
 	int (*after_event)(void *arg, const struct event_fd *event, struct error *err);
 	void *arg;
-	u64 fds_per_thread; /* that the owner opens beside ours */
+	u64 fds_per_thread; /* fds that the callbacks open, counted toward RLIMIT_NOFILE */
 };
 
 /*
- * Opens it on @tid, or on the cgroup of @target if that is not NULL. Returns a negative errno on
- * failure, with the reason in @err unless the task has gone (-ESRCH).
+ * Opens @event on the thread @tid, or on the cgroup of @target if @target is not NULL. Returns 0 or
+ * a negative errno. @err is set for every failure except -ESRCH, which means that the task has
+ * exited.
  */
 int event_fd__open(struct event_fd *event, pid_t tid, const struct target *target,
 		   struct error *err);
 int event_fd__fd(const struct event_fd *event);
 void event_fd__close(struct event_fd *event);
 
-/* Opens every evsel and the tracker on the target, disabled. The target may gain threads. */
+/*
+ * Opens every evsel of @evlist, and the tracker, on @target. The events start disabled. Threads
+ * that appear meanwhile are added to @target.
+ */
 int event_fds__open(struct event_fds *fds, struct evlist *evlist, struct target *target,
 		    const struct open_hooks *hooks, struct error *err);
-/* Enables the tracker, or else the rest, but for what the workload's exec will enable. */
+/*
+ * Enables the tracking events if @tracker is set, and all other events if it is not. Events with
+ * enable_on_exec are left for the workload's exec to enable.
+ */
 int event_fds__enable(const struct event_fds *fds, bool tracker, struct error *err);
 void event_fds__disable_evsel(const struct event_fds *fds, const struct evsel *evsel);
 void event_fds__disable(const struct event_fds *fds);
-/* Puts what the kernel has counted so far into the ledger of each evsel. */
+/* Reads the kernel's current counts into the ledger of each evsel. */
 int event_fds__read(const struct event_fds *fds, struct error *err);
 
-/* Both return NULL if there is none. */
+/* Look up an event by its @id, or the first event of @evsel. Both return NULL if there is none. */
 struct event_fd *event_fds__by_id(const struct event_fds *fds, u64 id);
 const struct event_fd *event_fds__first(const struct event_fds *fds, const struct evsel *evsel);
 
-/* Closes them all, which takes the kernel about 0.1 s for each trace event. */
+/* Closes all events. The kernel takes about 0.1 s for each trace event. */
 void event_fds__exit(struct event_fds *fds);
 
 #endif

@@ -47,7 +47,7 @@ struct evsel *evsel__new(const struct event_spec *spec, const struct probe_trace
 		.filter = spec->filter,
 		.tev = tev,
 	};
-	/* -F and -c are meant for the other events. Its own terms still apply. */
+	/* -F and -c do not apply to a trigger tracepoint. Its own terms still do. */
 	if (spec->triggers && spec->kind == EVENT_TRACEPOINT)
 		evsel->sampling.frequency = evsel->sampling.period = 0;
 	if (!evsel->name) {
@@ -85,7 +85,7 @@ void evsel__receive_from_gate(struct evsel *evsel, struct bpf_output *output)
 	evsel->kind = EVSEL_GATE;
 	evsel->config = (struct event_config){ .type = PERF_TYPE_SOFTWARE,
 					       .config = PERF_COUNT_SW_BPF_OUTPUT };
-	evsel->filter = NULL; /* it is in the output's selection */
+	evsel->filter = NULL; /* the filter has moved to output->selection */
 	evsel->output = output;
 }
 

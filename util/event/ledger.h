@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What became of an event's hits. The closing lines and stat only print this. */
+/*
+ * A ledger accounts for what happened to an event's hits. The summary at the end of a run and the
+ * output of stat are printed from ledgers alone.
+ */
 #ifndef UTIL_EVENT_LEDGER_H
 #define UTIL_EVENT_LEDGER_H
 
@@ -8,49 +11,50 @@
 
 /* Why a sample that was meant for the sink did not reach it. */
 enum loss {
-	LOSS_RING_FULL,	   /* the kernel found no room for it */
-	LOSS_RINGBUF_FULL, /* a program found no room in a BPF ring buffer */
-	LOSS_SINK_FULL,	   /* the file could grow no more */
-	LOSS_TOO_LONG,	   /* for the 16 bits that a record's size has */
+	LOSS_RING_FULL,	   /* the perf ring buffer was full */
+	LOSS_RINGBUF_FULL, /* the BPF ring buffer was full */
+	LOSS_SINK_FULL,	   /* the output file could not grow */
+	LOSS_TOO_LONG,	   /* it exceeded a record's 16-bit size */
 	NR_LOSSES
 };
 
 struct ledger {
-	u64 kept; /* samples that the sink took */
+	u64 kept; /* samples that the sink accepted */
 	u64 lost[NR_LOSSES];
-	u64 lost_in_files; /* those that finished files have told of */
-	u64 overwritten;   /* kept samples that newer ones pushed out of memory before any dump */
-	bool loss_unknown; /* more may have been lost */
-	u64 missed;	   /* hits on which the kernel ran nothing, on the whole machine */
-	u64 cut_strings;   /* kept samples that lack text: see cut-strings.h */
-	u64 long_strings;  /* spans with a counted string that is cut, apart from those */
-	u64 oversize;	   /* hits of a kprobe whose strings left them without a sample */
-	u64 unmatched;	   /* samples that a late filter left out */
-	u64 duplicates;	   /* samples that came twice, and were left out */
-	u64 unprinted;	   /* kept samples for which trace's printer had no room */
-	u64 throttled;	   /* times that the kernel stopped sampling for a while */
+	u64 lost_in_files; /* lost samples that finished files have already reported */
+	u64 overwritten;   /* kept samples that the flight recorder overwrote before any dump */
+	bool loss_unknown; /* more samples may have been lost than were counted */
+	u64 missed;	   /* hits for which the kernel ran no handler or program, machine-wide */
+	u64 cut_strings;   /* kept samples with an incomplete string: see cut-strings.h */
+	u64 long_strings;  /* spans with a truncated counted string; not in @cut_strings */
+	u64 oversize;	   /* kprobe hits that got no sample because their strings were too long */
+	u64 unmatched;	   /* samples that a late filter dropped */
+	u64 duplicates;	   /* duplicate samples that were dropped */
+	u64 unprinted;	   /* kept samples that the printer of "trace" had no room for */
+	u64 throttled;	   /* number of times that the kernel throttled the event */
 
-	/* What the kernel counted before any program or filter ran, where it counts that. */
+	/*
+	 * The kernel's hit count, from before any program or filter ran. Not all events have one.
+	 */
 	bool hits_known;
-	bool hits_machine_wide; /* even a uprobe's, since its program runs for every task */
+	bool hits_machine_wide; /* @hits covers all tasks, even for a uprobe: its program runs for
+				   all */
 	u64 hits;
 
-	/* What the program did with the hits on which it ran, if it has a gate. */
+	/* The program's verdicts on the hits for which it ran. They are known if it has a gate. */
 	bool verdicts_known;
-	bool keeps_all;	      /* it is our own, for a section name that is given as an event */
-	bool only_feeds_maps; /* it returns 0 whatever happens, and is there for its maps and
-				 outputs */
+	bool keeps_all;	      /* the program is built in: a section name was given as the event */
+	bool only_feeds_maps; /* the program always returns 0, and only feeds maps and outputs */
 	u64 dropped, passed;
-	u64 foreign; /* hits of tasks outside the target. For an output, only whether there were
-			any. */
+	u64 foreign; /* hits in tasks outside the target; for an output, only 0 or 1 */
 
-	bool timed; /* its samples are spans */
+	bool timed; /* each sample is a span */
 	struct span_counts spans;
 
-	/* How far @hits and @passed grew while all events were surely enabled: see run/audit.h. */
+	/* The growth of @hits and @passed while all events were enabled: see run/audit.h. */
 	u64 hits_within, passed_within;
 
-	/* What the perf events counted, after the program and the filter, and for how long. */
+	/* The perf events' count, after the program and the filter, and how long they counted. */
 	u64 count;
 	u64 time_enabled, time_running;
 };

@@ -13,7 +13,7 @@ static bool is_stdout(const struct loaded_map *map)
 	return strcmp(map->name, STDOUT_MAP) == 0;
 }
 
-/* The object's terms apply to it. Returns NULL on failure. */
+/* Adds an output evsel for @map, with the terms of the object @file. Returns NULL on failure. */
 static struct evsel *add_evsel(const struct output_plan *plan, const struct bpf_file *file,
 			       const struct loaded_map *map, struct error *err)
 {
@@ -37,7 +37,7 @@ static struct evsel *add_evsel(const struct output_plan *plan, const struct bpf_
 	return evlist__add(plan->evlist, evsel, err) ? NULL : evsel;
 }
 
-/* Leads @map to the event that @term names, or to one of its own. */
+/* Connects @map to the output event that @term names, or else to a new one. */
 static int connect_map(const struct output_plan *plan, const struct bpf_file *file,
 		       const struct loaded_map *map, const struct map_term *term, struct error *err)
 {
@@ -45,7 +45,7 @@ static int connect_map(const struct output_plan *plan, const struct bpf_file *fi
 
 	if (term || is_stdout(map))
 		evsel = evlist__find(plan->evlist, term ? term->value : STDOUT_MAP);
-	/* perf needs no-inherit on this event for any output at all, so the term is ignored. */
+	/* Ignore this event's no-inherit term: users add it only because perf needs it. */
 	if (evsel && evsel__is_software(evsel, PERF_COUNT_SW_BPF_OUTPUT))
 		evsel->sampling.no_inherit = plan->sampling->no_inherit;
 	else if (!(evsel = add_evsel(plan, file, map, err)))
@@ -117,7 +117,7 @@ int outputs__add_object(const struct output_plan *plan, const struct bpf_file *f
 	}
 	if (!plan->untyped && choose_types(plan, file, err))
 		return error__code(err);
-	/* One event has one format, which the records of a second map need not fit. */
+	/* An event has one format, and the records of a second map might not fit it. */
 	vec__for_each(entry, plan->arrays) {
 		const struct bpf_output *output = entry->evsel->output;
 
@@ -141,7 +141,8 @@ static bool id_is_taken(const struct evlist *evlist, u16 id)
 
 int outputs__finish(const struct output_plan *plan, struct error *err)
 {
-	u16 id = UINT16_MAX; /* the kernel counts up, and perf 6.1 takes no more than this */
+	u16 id = UINT16_MAX; /* count down: the kernel's IDs count up, and perf 6.1 accepts no more
+			      */
 
 	if (output_opts__check(plan->opts, plan->evlist, err))
 		return error__code(err);

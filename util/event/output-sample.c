@@ -7,19 +7,19 @@
 #include "util/event/attr.h"
 #include "util/sys/procfs.h"
 
-/* The kernel pads the data in a perf ring, with whatever was there before. */
+/* The kernel pads raw data in a perf ring buffer, and does not zero the padding. */
 #define RING_PADDING_MAX 7
 
-/* What was sent, in the order in which it lies in a sample. */
+/* The parts of a received sample, in their order within it. */
 struct parts {
 	const struct output_sample *head;
 	const u64 *ips; /* NULL without a callchain */
 	u64 nr_ips;
-	const char *comm; /* from a gate, for the filter */
+	const char *comm; /* sent by a gate, for the filter */
 	s32 common_pid;
 	const u8 *data;
 	u32 size, padding_max;
-	const u8 *rest; /* the registers and the stack of user space */
+	const u8 *rest; /* the user registers and user stack */
 	size_t rest_size;
 };
 
@@ -44,8 +44,8 @@ void sample_builder__delete(struct sample_builder *builder)
 }
 
 /*
- * Makes the probed place the sample's address. Returns how many entries of the callchain come
- * before the frames that stay, and in *@missing whether the place is not among those.
+ * Sets the sample's ip to the probed place. Returns the number of leading callchain entries to
+ * skip. Sets *@missing if the place is not among the remaining frames.
  */
 static u64 find_place(struct sample_builder *builder, const struct bpf_output *output,
 		      const struct parts *parts, bool *missing)
@@ -72,7 +72,7 @@ static u64 find_place(struct sample_builder *builder, const struct bpf_output *o
 	return 1 + skipped;
 }
 
-/* Makes the probed place the innermost frame too. Returns the end of the callchain. */
+/* Writes the callchain, with the probed place as its innermost frame. Returns the end of it. */
 static u8 *put_callchain(struct sample_builder *builder, const struct evsel *evsel,
 			 const struct parts *parts)
 {
@@ -83,14 +83,14 @@ static u8 *put_callchain(struct sample_builder *builder, const struct evsel *evs
 
 	if (!parts->ips || !evsel__records_callchain(evsel))
 		return (u8 *)nr;
-	/* A function that has returned is not on the stack that the reader unwinds. */
+	/* A function that has returned is not in the copied stack, so add its frame here. */
 	if (evsel->sampling.call_graph == CALL_GRAPH_DWARF && missing && !parts->nr_ips) {
 		*nr = 2;
 		*to++ = PERF_CONTEXT_USER;
 		*to++ = builder->sample.ip;
 		return (u8 *)to;
 	}
-	/* The reader unwinds all of user space from the copy of the stack. */
+	/* With DWARF call graphs, the reader unwinds all user frames from the copied stack. */
 	if (!parts->nr_ips ||
 	    (evsel->sampling.call_graph == CALL_GRAPH_DWARF && parts->ips[0] == PERF_CONTEXT_USER))
 		room = 0;
@@ -146,7 +146,7 @@ static u32 convert_record(struct sample_builder *builder, struct evsel *evsel, u
 	return out->len;
 }
 
-/* Returns the size of the raw data. */
+/* Writes the sample's raw data at @to, and returns its size. */
 static u32 put_raw(struct sample_builder *builder, struct evsel *evsel, const struct parts *parts,
 		   u8 *to)
 {
@@ -165,7 +165,10 @@ static u32 put_raw(struct sample_builder *builder, struct evsel *evsel, const st
 	return sizeof(common) + parts->size;
 }
 
-/* The copy of the stack comes last, and gives way if the sample has grown by @excess bytes. */
+/*
+ * Writes the user registers and stack, which end the sample. If the sample is @excess bytes too
+ * long, the stack is shortened by that much. Returns the end of the sample.
+ */
 static u8 *put_rest(const struct evsel *evsel, const struct parts *parts, size_t excess, u8 *to)
 {
 	u64 *words = (u64 *)to, *size, *used;
@@ -183,7 +186,10 @@ static u8 *put_rest(const struct evsel *evsel, const struct parts *parts, size_t
 	return to + parts->rest_size - excess;
 }
 
-/* Applies the filter and the rate to a gate's sample, and counts it for stat. */
+/*
+ * Applies the filter and the sampling rate to a gate's sample, and counts the hit for stat. Returns
+ * whether to keep the sample.
+ */
 static bool select_hit(struct output_sample *sample, struct evsel *evsel,
 		       const struct filtered_record *record)
 {
@@ -209,7 +215,7 @@ static enum build_result build(struct sample_builder *builder, struct evsel *evs
 	u32 size, padded;
 
 	*sample = *parts->head;
-	/* The kernel leaves it 0, which would make every row of a report 0.00%. */
+	/* The kernel leaves the period at 0, which would make every row of a report 0.00%. */
 	sample->period = 1;
 	size_field = put_callchain(builder, evsel, parts);
 	raw = size_field + sizeof(u32);
@@ -227,7 +233,7 @@ static enum build_result build(struct sample_builder *builder, struct evsel *evs
 	return end - builder->bytes <= UINT16_MAX ? SAMPLE_BUILT : SAMPLE_TOO_LONG;
 }
 
-/* Leaves only the fields in parts->data. */
+/* Strips the gate's header from parts->data, which leaves only the event's fields. */
 static void take_gate_header(struct parts *parts, const struct gate *gate)
 {
 	struct gate_header header;
@@ -257,7 +263,7 @@ enum build_result sample_builder__from_ring(struct sample_builder *builder, stru
 	parts.size = *(const u32 *)at;
 	parts.data = (const u8 *)at + sizeof(u32);
 	parts.rest = parts.data + parts.size;
-	/* With its stack, a sample can outgrow the 16 bits that its size has. */
+	/* With a stack copy, a sample can overflow the 16-bit size in its header. */
 	if (parts.rest > end)
 		return SAMPLE_TOO_LONG;
 	parts.rest_size = end - parts.rest;

@@ -6,7 +6,7 @@
 #include "util/base/log.h"
 #include "util/btf/marks.h"
 
-/* A keyword of C, and so the name of no struct. */
+/* "auto" is a C keyword, so no struct can have that name. */
 #define AUTO "auto"
 
 int output_opts__add_payload(struct output_opts *opts, const char *text, struct error *err)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What programs send: to a perf event array, to a BPF ring buffer, or through a gate. */
+/*
+ * The state of an evsel whose samples come from BPF programs: through a perf event array, a BPF
+ * ring buffer or a gate.
+ */
 #ifndef UTIL_EVENT_OUTPUT_H
 #define UTIL_EVENT_OUTPUT_H
 
@@ -10,30 +13,30 @@
 
 #define OUTPUT_SYSTEM "bpf_output"
 
-/* What makes the address of a gate's sample the probed place. */
+/* Where to find the probed address, which becomes the ip of a gate's sample. */
 enum sample_place {
-	PLACE_IN_REGISTERS,  /* it is that already */
-	PLACE_IN_CALLCHAIN,  /* see bpf-frames.h */
-	PLACE_IN_USER_SPACE, /* where a system call was made; newer kernels give programs other
-				registers */
-	PLACE_IN_FIELD,	     /* the first, since the function has returned */
+	PLACE_IN_REGISTERS,  /* the sample's ip is already right */
+	PLACE_IN_CALLCHAIN,  /* the first frame after the BPF frames: see bpf-frames.h */
+	PLACE_IN_USER_SPACE, /* the syscall's user ip; newer kernels give programs other registers
+			      */
+	PLACE_IN_FIELD,	     /* the record's first field, because the function has returned */
 };
 
 struct bpf_output {
-	const struct loaded_map *map; /* NULL for a gate's */
+	const struct loaded_map *map; /* NULL for a gate's output */
 	bool typed;
 	struct payload_type type;
-	struct sent_type sent; /* which holds the BTF of a type that --payload auto has found */
-	const struct layout_field *weight; /* or NULL */
-	u16 format_id; /* of the tracepoint that the file shows a typed output as */
+	struct sent_type sent;		   /* owns the BTF of a type that --payload auto found */
+	const struct layout_field *weight; /* the field that --weight names, or NULL */
+	u16 format_id; /* ID of the tracepoint that stands for a typed output in perf.data */
 	struct buf format;
 
 	enum sample_place place;
-	const char *function; /* the place of an fentry or fexit program, or NULL */
+	const char *function; /* the function that an fentry or fexit program is on, or NULL */
 	struct selection selection;
-	const struct hash_map *found_stacks; /* of an EVSEL_OFF_CPU */
+	const struct hash_map *found_stacks; /* for EVSEL_OFF_CPU: see offcpu/found-stacks.h */
 
-	u64 misfits; /* samples of a size that the type cannot have */
+	u64 misfits; /* samples whose size does not fit the type */
 	u32 misfit_size;
 };
 

@@ -14,7 +14,7 @@
 #define NESTING_MAX 64
 #define COMM_SIZE   16
 
-/* The comparisons stand in the order in which they are tried on the text. */
+/* The comparisons are in the order in which the parser tries them: "<=" must precede "<". */
 enum operation {
 	OP_GLOB,
 	OP_NE,
@@ -61,7 +61,7 @@ struct parser {
 	struct tep_event *event;
 	struct arena *arena;
 	int depth;
-	bool all_globs; /* even those that start with a digit */
+	bool all_globs; /* a pattern that starts with a digit is a glob too */
 	struct error *err;
 };
 
@@ -90,7 +90,10 @@ static const struct node *keep(struct parser *parser, struct node node)
 	return copy;
 }
 
-/* Returns why not, or NULL. An event's own field comes before the kernel's generic ones. */
+/*
+ * Resolves the field @name into @node. Returns NULL on success, or else the reason for failure. An
+ * event's own field takes precedence over the kernel's generic comm and cpu.
+ */
 static const char *find_operand(const struct parser *parser, const char *name, struct node *node)
 {
 	const struct tep_format_field *field = tep_find_any_field(parser->event, name);
@@ -135,7 +138,7 @@ static const struct node *parse_string(struct parser *parser, struct node node)
 	parser->at = end + 1;
 	negated = node.op == OP_GLOB && *start == '!';
 	node.text = arena__copy(parser->arena, start + negated, end - start - negated);
-	/* The kernel takes a glob that starts with a digit literally. */
+	/* The kernel compares a glob literally if it starts with a digit. */
 	if (node.op == OP_GLOB && strspn(start + negated, DIGITS) && !parser->all_globs)
 		node.op = OP_EQ;
 	if (!node.text)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * --filter for the records that gates send, which the kernel's own filters never see. The language
- * and its meaning are the kernel's. libtraceevent's differs: it has no globs, and compares without
- * signs.
+ * Evaluates --filter on the records that gates send, which the kernel's event filters never see.
+ * The syntax and the semantics are the kernel's. libtraceevent's filters do not match them: they
+ * have no globs, and their comparisons are unsigned.
  */
 #ifndef UTIL_EVENT_RECORD_FILTER_H
 #define UTIL_EVENT_RECORD_FILTER_H
@@ -11,25 +11,29 @@
 
 struct record_filter;
 
-/* A sample, as far as a filter can ask. */
+/* The parts of a sample that a filter can refer to. */
 struct filtered_record {
-	const u8 *data; /* with the common fields */
+	const u8 *data; /* the raw record, including the common fields */
 	size_t size;
-	const char *comm; /* of 16 bytes */
+	const char *comm; /* 16 bytes long */
 	int cpu;
 };
 
 /*
- * @format is the text of the event's format file. Returns NULL if @text is no filter for it, or
- * needs what only the kernel has, such as the string behind a pointer.
+ * Compiles the filter @text for the event whose format file contains @format. Returns NULL if the
+ * filter is invalid, or needs data that only the kernel has, such as the string behind a pointer.
+ * Free the result with record_filter__delete().
  */
 struct record_filter *record_filter__new(const char *text, const char *format, struct error *err);
-/* The same for records that no kernel could filter. There, "10.*" is a glob too. */
+/*
+ * Like record_filter__new(), for converted records, which the kernel could never filter. Here a
+ * pattern that starts with a digit, such as "10.*", is a glob too.
+ */
 struct record_filter *record_filter__new_converted(const char *text, const char *format,
 						   struct error *err);
-/* Fails only if @text names a field that the event lacks. Its hint lists those that it has. */
+/* Fails only if @text names a field that @format lacks. The hint then lists the valid fields. */
 int record_filter__check_fields(const char *text, const char *format, struct error *err);
-/* Returns the length of the next name outside quotes, which *@text then points at; or 0. */
+/* Advances *@text to the next word outside quotes. Returns its length, or 0 if there is none. */
 size_t record_filter__next_name(const char **text);
 bool record_filter__match(const struct record_filter *filter, const struct filtered_record *record);
 /* Accepts NULL. */

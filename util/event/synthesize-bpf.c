@@ -15,7 +15,7 @@ struct functions {
 	struct bpf_func_info types[BPF_FUNCTIONS_MAX];
 };
 
-/* The programs of one object come in a row, and share their BTF. */
+/* Caches the last BTF. The programs of one object have consecutive IDs and share their BTF. */
 struct recent_btf {
 	u32 id;
 	struct btf *btf;
@@ -49,8 +49,7 @@ static void add_program(const struct synthesizer *to, int fd, struct recent_btf 
 
 	if (bpf_obj_get_info_by_fd(fd, &info, &len))
 		return;
-	/* The addresses stay 0 where kptr_restrict hides them, and the sizes where there is no JIT.
-	 */
+	/* The addresses are 0 if kptr_restrict hides them, and the sizes are 0 without the JIT. */
 	for (int i = 0; i < BPF_FUNCTIONS_MAX && all.starts[i] && all.sizes[i]; i++) {
 		const struct btf *btf =
 			all.types[i].type_id ? btf_by_id(recent, info.btf_id) : NULL;
@@ -58,7 +57,7 @@ static void add_program(const struct synthesizer *to, int fd, struct recent_btf 
 			btf ? btf_type__name(btf, btf__type_by_id(btf, all.types[i].type_id)) :
 			      info.name;
 
-		/* As kallsyms has it. */
+		/* Use the same name as kallsyms: bpf_prog_TAG_NAME. */
 		buf__truncate(&name, 0);
 		put__text(&name, "bpf_prog_");
 		for (int byte = 0; byte < BPF_TAG_SIZE; byte++)

@@ -8,8 +8,8 @@
 struct synth {
 	const struct synthesizer *to;
 	bool data_maps;
-	pid_t pid, tid; /* whose maps are being read */
-	int hidden;	/* processes whose maps this user may not read */
+	pid_t pid, tid; /* the task whose mappings are being read */
+	int hidden;	/* number of processes whose mappings this user may not read */
 };
 
 static int add_map(const struct proc_map *map, void *arg)
@@ -55,7 +55,7 @@ static int add_process(struct synth *synth, pid_t pid)
 
 	vec__for_each(tid, &tids)
 		ret = ret ?: add_thread(synth, *tid);
-	/* The first thread shows no maps once it has exited, though the others run on. */
+	/* If the main thread has exited, its maps file is empty, so try the other threads. */
 	synth->pid = pid;
 	for (size_t i = 0; !ret && maps <= 0 && i < tids.nr; i++) {
 		synth->tid = tids.items[i];
@@ -77,7 +77,7 @@ int synthesize__tasks(const struct synthesizer *to, const struct target *target,
 	int ret;
 
 	if (target->kind == TARGET_WORKLOAD) {
-		/* perf's name for the workload in the moment between its exec and its own name. */
+		/* This is perf's name for the workload until its exec reports the real comm. */
 		synthesize__comm(to, target->tids.items[0], target->tids.items[0], "perf-exec");
 		return 0;
 	}

@@ -5,7 +5,7 @@
 
 #include "util/sys/perf-event.h"
 
-/* Any record that is built here, with room for the fields that end it. */
+/* Any synthesized record, with space for its trailing sample_id. */
 union built {
 	struct perf_event_header header;
 	struct perf_record_mmap2 map;
@@ -22,7 +22,7 @@ size_t sample_id__size(const struct perf_event_attr *attr)
 	return __builtin_popcountll(attr->sample_type & SAMPLE_ID_FIELDS) * sizeof(u64);
 }
 
-/* Pads the @len bytes of @record, and ends it with @sample_id or with zeroes. */
+/* Pads the @len bytes of @record, appends @sample_id or zeroes, and delivers the record. */
 static void finish(const struct synthesizer *to, union built *record, size_t len,
 		   const void *sample_id)
 {
@@ -35,7 +35,7 @@ static void finish(const struct synthesizer *to, union built *record, size_t len
 	to->deliver(to->arg, &record->header);
 }
 
-/* Copies as much of @text as fits, and returns where its NUL ends in @record. */
+/* Copies as much of @text as fits into @field. Returns the record's length through the NUL. */
 static size_t put_text(const union built *record, char *field, size_t size, const char *text)
 {
 	char *end = mempcpy(field, text, strnlen(text, size - 1));
@@ -60,7 +60,7 @@ void synthesize__fork(const struct synthesizer *to, pid_t pid, pid_t tid, pid_t 
 	union built record;
 
 	record.fork = (struct perf_record_fork){
-		/* This flag keeps readers from giving the task its parent's maps. */
+		/* FORK_EXEC stops readers from copying the parent's mappings to the task. */
 		.header = { .type = PERF_RECORD_FORK, .misc = PERF_RECORD_MISC_FORK_EXEC },
 		.pid = pid,
 		.tid = tid,
@@ -118,7 +118,7 @@ void synthesize__lost(const struct synthesizer *to, const struct perf_event_attr
 				       .header.type = PERF_RECORD_LOST, .id = id, .lost = lost } };
 
 	record.header.size = sizeof(record.lost_records) + sample_id__size(attr);
-	/* The time follows a word for the task. */
+	/* In the sample_id, the time follows the pid and tid. */
 	memcpy(record.bytes + sizeof(record.lost_records) + sizeof(u64), &time, sizeof(time));
 	if (attr->sample_type & PERF_SAMPLE_IDENTIFIER)
 		memcpy(record.bytes + record.header.size - sizeof(id), &id, sizeof(id));

@@ -12,7 +12,7 @@ int trace_format__parse(struct trace_format *format, const char *text, struct er
 	struct buf fields = {};
 	int ret = 0;
 
-	/* How it is printed is of no use here, and is what libtraceevent may not understand. */
+	/* Replace the print fmt: it is not needed here, and libtraceevent may fail to parse it. */
 	buf__printf(&fields, "%.*s\nprint fmt: \"\"\n", (int)(print - text), text);
 	tep_set_loglevel(TEP_LOG_NONE);
 	*format = (struct trace_format){ .tep = tep_alloc() };
