@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* These are the operations that compilers, linkers and C libraries put in CFI. */
+/* Only the DWARF operations that compilers, linkers and C libraries put in CFI are implemented. */
 #include "util/unwind/cfi-expr.h"
 
 #include <dwarf.h>
@@ -100,7 +100,10 @@ bool cfi_expr__register(const struct cfi_expr *expr, struct cfi_state *state, u6
 {
 	u8 last = expr->ops[expr->nr - 1].atom;
 
-	/* Unless it says otherwise, the result is the address where the register was saved. */
+	/*
+	 * The result is the register's saved address, unless the last operation marks it as a
+	 * value.
+	 */
 	return cfi_expr__cfa(expr, state, value) &&
 	       (last == DW_OP_stack_value || last == DW_OP_regx ||
 		cfi_state__read(state, *value, value));

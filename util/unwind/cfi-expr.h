@@ -12,12 +12,12 @@
 
 struct cfi_state {
 	u64 regs[CFI_MAX_REGS];
-	u64 known; /* a bit for each of @regs */
+	u64 known; /* a bit for each of @regs whose value is known */
 	u64 cfa;
 	const u8 *stack;
 	u64 stack_start;
 	u64 stack_size;
-	u64 missed; /* the address of the last word that the copy did not hold */
+	u64 missed; /* the last address that was read outside the stack copy */
 };
 
 struct cfi_expr {
@@ -25,7 +25,10 @@ struct cfi_expr {
 	size_t nr;
 };
 
-/* Each is false if it needs something that the sample does not hold. */
+/*
+ * Reads the word at @addr from the stack copy. This function and the two below return false if they
+ * need memory or a register that the sample does not hold.
+ */
 static inline bool cfi_state__read(struct cfi_state *state, u64 addr, u64 *value)
 {
 	u64 at = addr - state->stack_start;
@@ -38,9 +41,9 @@ static inline bool cfi_state__read(struct cfi_state *state, u64 addr, u64 *value
 	return true;
 }
 
-/* For what dwarf_frame_cfa() gives. */
+/* Evaluates @expr, from dwarf_frame_cfa(), and stores the canonical frame address in @cfa. */
 bool cfi_expr__cfa(const struct cfi_expr *expr, struct cfi_state *state, u64 *cfa);
-/* For what dwarf_frame_register() gives. */
+/* Evaluates @expr, from dwarf_frame_register(), and stores the caller's register in @value. */
 bool cfi_expr__register(const struct cfi_expr *expr, struct cfi_state *state, u64 *value);
 
 #endif

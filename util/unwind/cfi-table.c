@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* libdw finds the rule for an address. That is the slow part, so each rule is kept. */
+/* libdw finds the rule for an address. That lookup is slow, so every rule is cached. */
 #include "util/unwind/cfi-table.h"
 
 #include <dwarf.h>
 
-/* The code that starts a process is this short. That of glibc's ld.so has no CFI on x86-64. */
+/* The most code at an ELF entry point. In glibc's ld.so on x86-64, that code has no CFI. */
 #define START_CODE_SIZE 128
-/* From the stack pointer to the registers in arm64's struct rt_sigframe. */
+/* The offset from the stack pointer to the saved registers in arm64's struct rt_sigframe. */
 #define ARM64_SIGNAL_REGS 312
 
 const struct cfi_rule cfi_missing = { .kind = CFI_MISSING },
@@ -57,7 +57,7 @@ int cfi_table__init(struct cfi_table *table, const struct unwind_arch *arch,
 		    vec__append(&table->plts, shdr))
 			return -ENOMEM;
 	}
-	/* Older linkers give a library the start of its code as its entry. */
+	/* Ignore e_entry in a library, where older linkers set it to the start of the code. */
 	if (elf_file__is_program(file) ||
 	    elf_file__find_symbol(file, SHT_DYNSYM, "_dl_allocate_tls", &sym))
 		table->entry = file->ehdr.e_entry;
@@ -114,7 +114,7 @@ static int read_rule(struct cfi_table *table, Dwarf_Frame *frame, struct cfi_rul
 
 		if (reg == arch->sp || dwarf_frame_register(frame, reg, room, &ops, &nr))
 			continue;
-		/* No operations mean "undefined" if @ops is set, and "unchanged" if not. */
+		/* With no operations, libdw means "undefined" if @ops is set, else "unchanged". */
 		if (!nr) {
 			if (ops && reg == rule->return_reg)
 				rule->kind = CFI_OUTERMOST;
@@ -131,7 +131,10 @@ static int read_rule(struct cfi_table *table, Dwarf_Frame *frame, struct cfi_rul
 	return keep_saved(table, rule, saved, nr_saved);
 }
 
-/* arm64's vDSO has no CFI for its signal trampoline, since unwinders know the kernel's frame. */
+/*
+ * Builds the rule for arm64's signal trampoline. The vDSO has no CFI for it, because unwinders are
+ * expected to know the kernel's signal frame.
+ */
 static int make_signal_rule(struct cfi_table *table, struct cfi_rule *rule)
 {
 	const struct unwind_arch *arch = table->arch;
@@ -183,11 +186,14 @@ static int load_rule(struct cfi_table *table, u64 offset, struct cfi_rule *rule)
 
 	if (!link_address(table, offset, &addr))
 		return 0;
-	/* Its two instructions, and the byte before them by which a return address is looked up. */
+	/*
+	 * Match the trampoline's two instructions, and the byte before them, because a return
+	 * address is looked up minus 1.
+	 */
 	if (table->sigreturn && addr + 1 - table->sigreturn <= 2 * sizeof(u32))
 		return make_signal_rule(table, rule);
 	if (dwarf_cfi_addrframe(table->eh_frame, addr, &frame)) {
-		/* Some linkers describe no stubs. A stub makes no frame. */
+		/* Some linkers emit no CFI for PLT stubs. A stub sets up no frame. */
 		if (is_in_plt(table, addr)) {
 			*rule = *cfi_rule__at_entry(table->arch);
 			return 0;

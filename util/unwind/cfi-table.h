@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The rules that lead from each place in one file's code to its caller. */
+/*
+ * The call frame information (CFI) of one ELF file. For each code address, a rule says how to
+ * recover the caller's registers.
+ */
 #ifndef UTIL_UNWIND_CFI_TABLE_H
 #define UTIL_UNWIND_CFI_TABLE_H
 
@@ -7,60 +10,65 @@
 #include "util/unwind/registers.h"
 
 enum cfi_kind {
-	CFI_MISSING, /* so only a frame pointer can lead on */
+	CFI_MISSING, /* no CFI: only the frame pointer can find the caller */
 	CFI_FOUND,
 	CFI_OUTERMOST,
-	CFI_UNMAPPED,	  /* there is no code at all */
-	CFI_UPROBES_PAGE, /* the kernel's: a return probe's trampoline, or a probed instruction */
+	CFI_UNMAPPED,	  /* no code is mapped at the address */
+	CFI_UPROBES_PAGE, /* [uprobes]: the uretprobe trampoline, or a probed instruction */
 };
 
-/* Nearly every place is a register plus an offset, which needs no expression. */
+/*
+ * The location of the CFA or a saved register. Nearly all need only an offset, not an expression.
+ */
 struct cfi_place {
 	int reg;
 	s64 offset;
-	struct cfi_expr expr; /* if it has operations, in place of @offset */
+	struct cfi_expr expr; /* used instead of @offset if it is not empty */
 };
 
 struct cfi_rule {
 	enum cfi_kind kind;
 	bool signal_frame;
-	bool in_python; /* in the file that has its interpreter */
+	bool in_python; /* the code is in the file that holds the Python interpreter */
 	int return_reg;
 	struct cfi_place cfa;
 	int nr_saved;
-	const struct cfi_place *saved; /* of each register, from the CFA */
+	const struct cfi_place *saved; /* where each register is saved, relative to the CFA */
 };
 
-/* The rules that are no more than their kind. */
+/* Shared rules that have only a kind. */
 extern const struct cfi_rule cfi_missing, cfi_unmapped, cfi_uprobes_page;
-/* The rule at any function's first instruction. */
+/* Returns the rule that holds at the first instruction of any function. */
 const struct cfi_rule *cfi_rule__at_entry(const struct unwind_arch *arch);
-/* Where the caller's @reg is saved, or NULL if it is unchanged. */
+/* Returns where @rule says that the caller's @reg is saved, or NULL if @reg is unchanged. */
 const struct cfi_place *cfi_rule__saved(const struct cfi_rule *rule, int reg);
 
-/* Gives the DWARF that may have the file's .debug_frame, or NULL. */
+/* Returns the DWARF that may hold the file's .debug_frame, or NULL. */
 typedef Dwarf *(*find_dwarf_fn)(void *arg);
 
 struct cfi_table {
 	const struct unwind_arch *arch;
 	Dwarf_CFI *eh_frame;
-	find_dwarf_fn find_dwarf; /* is called only for code that .eh_frame lacks */
+	find_dwarf_fn find_dwarf; /* called only for code that .eh_frame does not cover */
 	void *arg;
 	VEC(GElf_Phdr) segments;
 	VEC(GElf_Shdr) plts;
-	u64 entry;     /* where a process starts, or 0 */
-	u64 sigreturn; /* in arm64's vDSO, or 0 */
+	u64 entry;     /* the entry point of a program or ld.so, or 0 */
+	u64 sigreturn; /* __kernel_rt_sigreturn in arm64's vDSO, or 0 */
 	bool is_python;
-	struct hash_map rules; /* by offset */
+	struct hash_map rules; /* cache of struct cfi_rule, by file offset */
 	struct arena arena;
 };
 
-/* Reads all that it needs of @file, whose Elf must outlast the table. Gives 0 or -ENOMEM. */
+/*
+ * Sets up @table for @file. Only the Elf handle of @file must outlive the table. @find_dwarf is
+ * called later, with @arg. Returns 0 or -ENOMEM.
+ */
 int cfi_table__init(struct cfi_table *table, const struct unwind_arch *arch,
 		    const struct elf_file *file, find_dwarf_fn find_dwarf, void *arg);
-/* For the code at @offset in the file. Returns NULL when out of memory. */
+/* Returns the rule for the file offset @offset, which @table owns, or NULL when out of memory. */
 const struct cfi_rule *cfi_table__find(struct cfi_table *table, u64 offset);
-/* Accepts all zeroes. */
+/* Frees the contents of @table, which may be all zeroes. */
 void cfi_table__exit(struct cfi_table *table);
 
 #endif

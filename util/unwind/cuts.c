@@ -4,7 +4,7 @@
 #include "util/base/log.h"
 #include "util/base/text.h"
 
-/* Of fewer stacks, the shallow share says little. */
+/* With fewer shallow stacks than this, their share is not significant. */
 #define SHALLOW_LEAST 100
 
 static const struct {

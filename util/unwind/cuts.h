@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Why a stack does not reach its outermost frame. A recorded callchain that is cut ends in
- * PERF_CONTEXT_KERNEL and an address that gives the cause. No code can be there, and a KSYMBOL
- * record names it for other readers.
+ * The reasons why a stack is cut, that is, does not reach its outermost frame. A recorded callchain
+ * that is cut ends in PERF_CONTEXT_KERNEL and a fake address that encodes the cause. No code can be
+ * at that address, and a PERF_RECORD_KSYMBOL names it for other readers.
  */
 #ifndef UTIL_UNWIND_CUTS_H
 #define UTIL_UNWIND_CUTS_H
@@ -11,7 +11,7 @@
 
 #include <linux/perf_event.h>
 
-/* Recordings hold these numbers. */
+/* These values are stored in recordings, so they must not change. */
 enum stack_cut {
 	CUT_NONE,
 	CUT_COPY_SIZE,
@@ -26,7 +26,7 @@ enum stack_cut {
 };
 
 #define CUT_NAME       "[truncated]"
-#define CUT_ADDRESS    0xfe00000000000c00ULL /* plus the cause */
+#define CUT_ADDRESS    0xfe00000000000c00ULL /* plus an enum stack_cut */
 #define CUT_RANGE_SIZE 0x100
 
 static inline enum stack_cut stack_cut__at(u64 ip)
@@ -34,12 +34,12 @@ static inline enum stack_cut stack_cut__at(u64 ip)
 	return ip - CUT_ADDRESS < NR_CUTS ? ip - CUT_ADDRESS : CUT_NONE;
 }
 
-/* How many of the @nr entries of a callchain are frames, and not marks of a context. */
+/* Returns how many of the @nr entries of @ips are frames, as opposed to PERF_CONTEXT_* markers. */
 size_t callchain__depth(const u64 *ips, size_t nr);
-/* Where its user part starts, with the mark; or @nr. */
+/* Returns the index of PERF_CONTEXT_USER in @ips, or @nr if there is none. */
 size_t callchain__find_user(const u64 *ips, size_t nr);
 
-/* Whether its user part has only one or two frames. */
+/* Returns whether the callchain @ips has only one or two user frames. */
 static inline bool callchain__is_shallow(const u64 *ips, size_t nr)
 {
 	return (nr >= 2 && ips[nr - 2] == PERF_CONTEXT_USER) ||
@@ -47,12 +47,15 @@ static inline bool callchain__is_shallow(const u64 *ips, size_t nr)
 }
 
 struct cut_counts {
-	u64 of[NR_CUTS]; /* stacks, with the whole ones first */
-	/* One such stack by frame pointers may be whole. A majority means that there are none. */
+	u64 of[NR_CUTS]; /* stacks by cause; CUT_NONE counts the complete ones */
+	/*
+	 * Frame-pointer stacks with only one or two user frames. Any one of them may be complete,
+	 * but a majority means that the code has no frame pointers.
+	 */
 	u64 shallow;
 };
 
-/* Says what share each cause has cut, and what helps. */
+/* Prints the share of stacks that each cause has cut, with a hint on how to avoid it. */
 void cut_counts__print(const struct cut_counts *counts);
 
 #endif

@@ -6,24 +6,24 @@
 #include "util/data/sample.h"
 #include "util/unwind/cfi-expr.h"
 
-/* Registers go by their DWARF numbers. */
+/* Registers are identified by their DWARF numbers. */
 struct unwind_arch {
 	const char *name;
 	int sp, fp;
-	int link;		    /* 0 if calls push their return address */
-	int pc;			    /* the last */
-	u64 code_mask;		    /* leaves out a return address's authentication bits */
-	u8 perf_regs[CFI_MAX_REGS]; /* the bit of each in sample_regs_user */
+	int link;		    /* the link register; 0 if calls push the return address */
+	int pc;			    /* also the highest register number */
+	u64 code_mask;		    /* strips pointer authentication bits from an address */
+	u8 perf_regs[CFI_MAX_REGS]; /* each register's bit in sample_regs_user */
 };
 
-/* @name is as uname() gives it, or "" for this machine's. Returns NULL if there is no table. */
+/* Returns the architecture that uname() calls @name, or NULL if unsupported. "" is this machine. */
 const struct unwind_arch *unwind_arch__find(const char *name);
-/* Where @sample has the user's register @reg, or NULL. It may be unaligned. */
+/* Returns a pointer, possibly unaligned, to the user register @reg in @sample, or NULL. */
 const void *unwind_arch__place(const struct unwind_arch *arch, const struct sample *sample,
 			       int reg);
-/* Its value, or 0 if the sample has none. */
+/* Returns the value of the user register @reg, or 0 if @sample lacks it. */
 u64 unwind_arch__register(const struct unwind_arch *arch, const struct sample *sample, int reg);
-/* Starts @state with the registers and the stack of a sample of 64-bit code. */
+/* Initializes @state from the registers and stack copy of @sample, which must be of 64-bit code. */
 void unwind_arch__load(const struct unwind_arch *arch, const struct sample *sample,
 		       struct cfi_state *state);
 

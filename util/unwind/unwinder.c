@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/unwind/unwinder.h"
 
-/* A frame pointer further than this above the stack pointer is taken for other data. */
+/* A frame pointer more than this far above the stack pointer is assumed to hold other data. */
 #define FRAME_SIZE_MAX MiB
-/* A larger copy gives way to the other fields of its record. */
+/* A larger stack copy may be shortened to leave room for the other fields of its record. */
 #define COPY_SIZE_SURE (56 * KiB)
 
 struct walk {
 	const struct unwind_arch *arch;
 	struct cfi_state state;
-	bool by_frame_pointer; /* was the last step */
-	bool may_be_in_python; /* the last frame was, or there has been none */
+	bool by_frame_pointer; /* the previous step followed the frame pointer */
+	bool may_be_in_python; /* the previous frame was in Python, or this is the first */
 };
 
 const struct cfi_rule *unwinder__rule(struct unwinder *unwinder, const struct code_space *space,
@@ -32,7 +32,10 @@ static bool find_cfa(struct walk *walk, const struct cfi_rule *rule)
 	struct cfi_state *state = &walk->state;
 	const struct cfi_place *record;
 
-	/* On arm64 a frame record lies anywhere in its frame, and so tells no stack pointer. */
+	/*
+	 * On arm64, a frame record can be anywhere in its frame, so following one leaves the stack
+	 * pointer unknown. Derive the CFA from the frame pointer instead.
+	 */
 	if (walk->by_frame_pointer && arch->link && !rule->signal_frame) {
 		record = cfi_rule__saved(rule, arch->fp);
 		if (!record || record->expr.nr || !state->regs[arch->fp])
@@ -52,7 +55,7 @@ static bool restore(struct cfi_state *state, const struct cfi_place *saved, u64 
 
 	if (saved->expr.nr)
 		return cfi_expr__register(&saved->expr, state, value);
-	/* In an epilogue, compilers go on describing the slots of what has been popped. */
+	/* In an epilogue, the CFI still names the stack slots of registers already popped. */
 	if (addr < state->stack_start) {
 		*value = state->regs[saved->reg];
 		return state->known >> saved->reg & 1;
@@ -60,7 +63,7 @@ static bool restore(struct cfi_state *state, const struct cfi_place *saved, u64 
 	return cfi_state__read(state, addr, value);
 }
 
-/* Each step turns the state into the caller's, and gives the address to go back to. */
+/* Each step_*() function turns the state into the caller's, and sets @ip to the return address. */
 static bool step_by_rule(struct walk *walk, const struct cfi_rule *rule, u64 *ip)
 {
 	struct cfi_state *state = &walk->state;
@@ -84,14 +87,14 @@ static bool step_by_rule(struct walk *walk, const struct cfi_rule *rule, u64 *ip
 	return known >> rule->return_reg & 1;
 }
 
-/* For code with no CFI, such as a JIT's. Both architectures keep the same two words there. */
+/* For code without CFI, such as JIT code. x86-64 and arm64 have the same two-word frame record. */
 static bool step_by_frame_pointer(struct walk *walk, u64 *ip)
 {
 	const struct unwind_arch *arch = walk->arch;
 	struct cfi_state *state = &walk->state;
 	const u64 frame = state->regs[arch->fp];
 
-	/* The ABIs end a chain of frame records so. */
+	/* In both ABIs, a frame pointer of 0 ends the chain of frame records. */
 	*ip = 0;
 	if (!frame)
 		return walk->by_frame_pointer;
@@ -101,14 +104,14 @@ static bool step_by_frame_pointer(struct walk *walk, u64 *ip)
 		return false;
 	state->regs[arch->sp] = frame + 2 * sizeof(u64);
 	walk->by_frame_pointer = true;
-	/* Where the register held other data, it may well lead to a zero. */
+	/* A return address of 0 alone is no proof of the end: the register may have held data. */
 	return *ip || !state->regs[arch->fp];
 }
 
 /*
- * With -X perf, Python's interpreter calls itself through a trampoline that names the function. On
- * x86-64 that may make no frame record, and only align the stack: sub $8,%rsp; call; add $8,%rsp;
- * ret.
+ * With -X perf, the Python interpreter calls itself through a trampoline that names the Python
+ * function. On x86-64 the trampoline may set up no frame record, and only align the stack:
+ * sub $8,%rsp; call; add $8,%rsp; ret.
  */
 static bool step_over_python_trampoline(struct walk *walk, struct unwinder *unwinder,
 					const struct code_space *space, u64 *ip)
@@ -139,7 +142,7 @@ static enum stack_cut why_stuck(const struct cfi_state *state, const struct samp
 	return CUT_NOT_IN_MEMORY;
 }
 
-/* @first stands in for the rule of the innermost frame, unless it is NULL. */
+/* If @first is not NULL, it replaces the rule of the innermost frame. */
 static int walk_from(struct unwinder *unwinder, const struct code_space *space,
 		     const struct sample *sample, const struct cfi_rule *first, u64 *ips, int max,
 		     enum stack_cut *cut)
@@ -152,7 +155,9 @@ static int walk_from(struct unwinder *unwinder, const struct code_space *space,
 	unwind_arch__load(arch, sample, &walk.state);
 	ip = walk.state.regs[arch->pc];
 	for (*cut = CUT_NONE; ip && !*cut;) {
-		/* A return probe's trampoline starts its page, so the byte before is elsewhere. */
+		/*
+		 * The uretprobe trampoline starts its page, so @ip (minus 1) is on the page before.
+		 */
 		const bool in_trampoline =
 			nr && !((ip + 1) % (4 * KiB)) &&
 			unwinder__rule(unwinder, space, ip + 1) == &cfi_uprobes_page;
@@ -170,7 +175,7 @@ static int walk_from(struct unwinder *unwinder, const struct code_space *space,
 			*cut = CUT_NO_CFI;
 		if (*cut)
 			break;
-		/* A signal handler returns to the start of its trampoline, which made no call. */
+		/* A signal handler returns to the start of its trampoline, not to after a call. */
 		ips[nr] = ip + (nr && rule->signal_frame);
 		nr++;
 		if (rule->kind == CFI_OUTERMOST)
@@ -184,7 +189,7 @@ static int walk_from(struct unwinder *unwinder, const struct code_space *space,
 					 !step_by_frame_pointer(&walk, &ip))
 			*cut = why_stuck(&walk.state, sample);
 		walk.may_be_in_python = rule->in_python;
-		/* The kernel's page is at the very top, which on arm64 may take 52 bits. */
+		/* [uprobes] is at the top of user space, which on arm64 may need 52 bits. */
 		if (ip > arch->code_mask &&
 		    unwinder__rule(unwinder, space, ip) != &cfi_uprobes_page)
 			ip &= arch->code_mask;
@@ -205,8 +210,9 @@ static bool has_kind(struct unwinder *unwinder, const struct code_space *space, 
 }
 
 /*
- * Innermost code without CFI often has no frame either: glibc's clone(), the C runtime's stubs, a
- * probed first instruction. That guess is taken if CFI leads from there to the outermost frame.
+ * Innermost code without CFI often has no frame either: glibc's clone(), the C runtime's stubs, or
+ * a probed first instruction. So try the function-entry rule first, and accept the result if CFI
+ * leads from there to the outermost frame.
  */
 int unwinder__walk(struct unwinder *unwinder, const struct code_space *space,
 		   const struct sample *sample, u64 *ips, int max, enum stack_cut *cut)
@@ -240,6 +246,6 @@ u64 unwinder__skipped_caller(struct unwinder *unwinder, const struct code_space 
 	walk = (struct walk){ .arch = arch };
 	unwind_arch__load(arch, sample, &walk.state);
 	fp = walk.state.regs[arch->fp];
-	/* Go describes its frames by the stack pointer, though they have records. */
+	/* Go's CFI is based on the stack pointer even where there is a frame record. */
 	return step_by_rule(&walk, rule, &ip) && fp + 2 * sizeof(u64) != walk.state.cfa ? ip : 0;
 }
