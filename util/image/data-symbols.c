@@ -41,7 +41,10 @@ s64 data_symbols__tls_start(const struct data_symbols *symbols)
 	GElf_Phdr phdr;
 
 	for (int i = 0; elf_file__is_program(file) && gelf_getphdr(file->elf, i, &phdr); i++) {
-		/* The block ends at the thread pointer, with padding that aligns its start. */
+		/*
+		 * The TLS block ends at the thread pointer, and is padded so that its start is
+		 * aligned.
+		 */
 		if (phdr.p_type == PT_TLS)
 			return -(phdr.p_memsz +
 				 -(phdr.p_vaddr + phdr.p_memsz) % (phdr.p_align ?: 1));

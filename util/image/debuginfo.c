@@ -20,7 +20,7 @@ struct debuginfo *debuginfo__new(Elf *elf, Elf *code, u64 bias, const char *titl
 	info->title = title;
 	info->dwarf = dwarf_file__open(elf, title);
 	info->bias = bias;
-	/* A file with only .debug_frame or .debug_line opens as well. */
+	/* libdw also opens a file that has only .debug_frame or .debug_line, so look for a unit. */
 	if (!info->dwarf || !dwarf_file__next_skeleton(info->dwarf, &(struct unit_cursor){})) {
 		debuginfo__delete(info);
 		return NULL;
@@ -36,7 +36,7 @@ static int give_file(Dwfl_Module *module __maybe_unused, void **userdata,
 	return fcntl(*(int *)*userdata, F_DUPFD_CLOEXEC, 0);
 }
 
-/* The standard search would go on to ask debuginfod servers. */
+/* Replaces libdwfl's standard search for debug files, which would query debuginfod servers. */
 static int give_no_other_file(Dwfl_Module *module __maybe_unused, void **userdata __maybe_unused,
 			      const char *name __maybe_unused, Dwarf_Addr base __maybe_unused,
 			      const char *file __maybe_unused, const char *link __maybe_unused,
@@ -45,7 +45,10 @@ static int give_no_other_file(Dwfl_Module *module __maybe_unused, void **userdat
 	return -1;
 }
 
-/* sysfs leaves out some sections, and still lists the start-up code that has been freed. */
+/*
+ * Gives libdwfl the load address of a module's section. sysfs omits some sections, and still lists
+ * the .init sections after they are freed.
+ */
 static int give_section(Dwfl_Module *module __maybe_unused, void **userdata __maybe_unused,
 			const char *name, Dwarf_Addr base __maybe_unused, const char *section,
 			GElf_Word index __maybe_unused, const GElf_Shdr *shdr __maybe_unused,
@@ -106,7 +109,7 @@ void debuginfo__delete(struct debuginfo *info)
 	free(info);
 }
 
-/* With no entry address, the first range is the one to enter by; a cold part comes later. */
+/* Without an entry address in @die, its first range is the entry. A cold part is listed later. */
 static bool find_entry(Dwarf_Die *die, Dwarf_Addr *entry)
 {
 	Dwarf_Addr base, end;
@@ -120,10 +123,10 @@ static int list_instance(struct debuginfo *info, Dwarf_Die *die, u32 depth, int 
 {
 	Dwarf_Addr entry;
 
-	/* The linker leaves 0 or -1 for code that it has dropped. */
+	/* The linker sets the address of discarded code to 0, -1 or -2. */
 	if (!find_entry(die, &entry) || !entry || entry >= (Dwarf_Addr)-2)
 		return 0;
-	/* What is not loaded of a module keeps its offset, which is no kernel address. */
+	/* Code in a module's unloaded sections keeps its offset, which is not a kernel address. */
 	if (info->dwfl && (s64)(entry + info->bias) > 0)
 		return 0;
 	if (vec__append(&info->instances, ((struct instance){ *die, entry + info->bias, depth })))
@@ -131,7 +134,7 @@ static int list_instance(struct debuginfo *info, Dwarf_Die *die, u32 depth, int 
 	return list_below(info, die, depth + 1, nesting);
 }
 
-/* With a @depth, lists what is inlined below @parent; without, the functions defined there. */
+/* Lists the functions defined below @parent if @depth is 0, or else the instances inlined there. */
 static int list_below(struct debuginfo *info, Dwarf_Die *parent, u32 depth, int nesting)
 {
 	int ret = 0;
@@ -147,7 +150,10 @@ static int list_below(struct debuginfo *info, Dwarf_Die *parent, u32 depth, int 
 			if (depth || dwarf_hasattr(die, DW_AT_declaration))
 				break;
 			ret = list_instance(info, die, 0, nesting + 1);
-			/* Lambdas and local classes have their code in here. */
+			/*
+			 * Lambdas and the methods of local classes are defined inside a function's
+			 * DIE.
+			 */
 			if (!ret && !die__is_c(die))
 				ret = list_below(info, die, 0, nesting + 1);
 			break;
@@ -199,7 +205,7 @@ struct instance *debuginfo__function_at(struct debuginfo *info, u64 addr)
 	}
 	if (nearest && dwarf_haspc(&nearest->die, addr - info->bias) > 0)
 		return nearest;
-	/* A cold part lies far from its entry. */
+	/* @addr may be in a cold part, far from its function's entry. */
 	vec__for_each(instance, &info->instances) {
 		if (!instance->depth && dwarf_haspc(&instance->die, addr - info->bias) > 0)
 			return instance;

@@ -21,7 +21,7 @@
 #define DELETED	     " (deleted)"
 #define LIBRARY_DIRS "/lib64:/usr/lib64:/lib:/usr/lib:/usr/local/lib"
 
-/* ld.so.cache is this header and its entries. Their strings are counted from its start. */
+/* ld.so.cache has this header and then its entries. String offsets count from the header. */
 #define CACHE_MAGIC	  "glibc-ld.so.cache1.1"
 #define CACHE_HEADER_SIZE 48
 
@@ -33,11 +33,11 @@ struct ld_cache_entry {
 struct lookup {
 	const char *name;
 	pid_t task;
-	char root[32];	    /* "" unless the task sees other files than we do */
-	char top[PATH_MAX]; /* what the kernel puts in front of the paths under that root */
+	char root[32];	    /* /proc/PID/root if the task's root or mounts differ, else "" */
+	char top[PATH_MAX]; /* the prefix that the kernel shows on paths under that root */
 	struct exec_path *found;
-	char rival[PATH_MAX]; /* another library that the name fits as well */
-	/* A file that the task runs and that has lost its name: how to open it, and that name. */
+	char rival[PATH_MAX]; /* a second library that also matches the name */
+	/* A deleted file that the task still runs: its path in map_files, and its former name. */
 	char old_copy[80], old_name[PATH_MAX];
 };
 
@@ -63,7 +63,7 @@ static const char *below_top(const struct lookup *lookup, const char *path)
 	return rest && *rest == '/' ? rest : path;
 }
 
-/* A link to an absolute path must not lead out of @root, into our own files. */
+/* Resolves @path under @root. A symlink to an absolute path must not escape to our own root. */
 static int resolve(const struct lookup *lookup, const char *root, const char *path,
 		   struct exec_path *out)
 {
@@ -86,7 +86,7 @@ static int resolve(const struct lookup *lookup, const char *root, const char *pa
 	return ret;
 }
 
-/* Passes over linker scripts such as libc.so, and the libraries of other architectures. */
+/* Rejects linker scripts such as libc.so, and libraries of other architectures. */
 static bool is_native_elf(const char *path)
 {
 	int fd = file__open_regular(path);
@@ -124,7 +124,7 @@ static void offer(struct lookup *lookup, const char *path)
 		memcpy(lookup->rival, other.path, PATH_MAX);
 }
 
-/* Copies the path that @map had, below the task's root, and says whether it has it no more. */
+/* Copies the path of @map, relative to the task's root, to @path. Returns true if it is deleted. */
 static bool read_map_path(const struct lookup *lookup, const struct proc_map *map, char *path)
 {
 	const bool deleted = text__ends_with(map->path, DELETED);
@@ -135,7 +135,7 @@ static bool read_map_path(const struct lookup *lookup, const struct proc_map *ma
 	return deleted;
 }
 
-/* Opening what is in map_files takes CAP_SYS_ADMIN or CAP_CHECKPOINT_RESTORE. */
+/* Opening a file in /proc/PID/map_files needs CAP_SYS_ADMIN or CAP_CHECKPOINT_RESTORE. */
 static void note_old_copy(struct lookup *lookup, const struct proc_map *map, const char *path)
 {
 	snprintf(lookup->old_name, sizeof(lookup->old_name), "%s", path);
@@ -161,12 +161,12 @@ static int offer_mapped(const struct proc_map *map, void *arg)
 
 struct path_match {
 	struct lookup *lookup;
-	const char *dir;   /* of the name, resolved */
-	const char *today; /* where the name leads now, or "" */
+	const char *dir;   /* the resolved directory of the requested path */
+	const char *today; /* the file that the requested path resolves to now, or "" */
 	bool maps_it;
 };
 
-/* After an upgrade, libx.so.1 leads to libx.so.1.3 while the task still runs libx.so.1.2. */
+/* After an upgrade, libx.so.1 links to libx.so.1.3 while the task still runs libx.so.1.2. */
 static int match_mapped(const struct proc_map *map, void *arg)
 {
 	struct path_match *match = arg;
@@ -300,7 +300,7 @@ static int find_by_name(struct lookup *lookup, struct error *err)
 			   lookup->rival);
 		return error__hint(err, "give the version or the path");
 	}
-	/* The caller will say what is wrong with a file here that is no program. */
+	/* Accept any file in the current directory. The caller reports why it cannot be probed. */
 	if (*found->path || realpath(lookup->name, found->path))
 		return 0;
 	error__set(err, ENOENT,

@@ -15,13 +15,13 @@ struct search {
 	const struct perf_probe_point *point;
 	struct name_pattern pattern;
 	places_t *places;
-	VEC(struct func_symbol) symbols; /* that match */
-	struct debuginfo *info;		 /* NULL unless inlined copies are looked for */
-	struct hash_map verdicts;	 /* whether a function's DIE matches, by its address */
+	VEC(struct func_symbol) symbols; /* the symbols that match the pattern */
+	struct debuginfo *info;		 /* NULL unless the search uses DWARF */
+	struct hash_map verdicts;	 /* DIE address -> whether that function matches */
 	VEC(struct instance *) inlined;
-	size_t nr_unresolved;	 /* IFUNCs that a glob leaves out */
-	struct error unresolved; /* the reason for the first */
-	struct hash_map heads;	 /* a set: the plain names of the symbols that are no .part */
+	size_t nr_unresolved;	 /* number of IFUNCs left out of a glob */
+	struct error unresolved; /* why the first of them was left out */
+	struct hash_map heads;	 /* set of base names of the symbols that are not a .part */
 };
 
 static bool has_version(const struct func_symbol *function, const char *version, bool old_too)
@@ -47,7 +47,7 @@ static int match_symbols(struct search *search, bool extras, bool old_versions, 
 	return 0;
 }
 
-/* Names such as weigh<char*> and main.Sum[int] only look like globs. */
+/* Names such as weigh<char*> and main.Sum[int] look like globs, so try a literal match first. */
 static int prefer_literal(struct search *search, struct error *err)
 {
 	struct name_pattern *pattern = &search->pattern;
@@ -61,7 +61,10 @@ static int prefer_literal(struct search *search, struct error *err)
 	return 0;
 }
 
-/* *@exported says that a stripped file has the name, and that its debug file was left shut. */
+/*
+ * Collects the matching symbols. Sets *@exported if a stripped file exports the name, in which case
+ * its debug file is not opened.
+ */
 static int find_symbols(struct search *search, bool *exported, struct error *err)
 {
 	if (prefer_literal(search, err) || match_symbols(search, false, false, err))
@@ -98,7 +101,7 @@ static bool die_matches(const struct search *search, Dwarf_Die *die)
 	return match;
 }
 
-/* Returns where to keep whether the function of @instance matches, or NULL. */
+/* Returns a pointer to the cached answer to whether @instance matches; NULL when out of memory. */
 static bool *verdict_of(struct search *search, struct instance *instance)
 {
 	Dwarf_Die origin = die__origin(&instance->die);
@@ -112,8 +115,8 @@ static bool *verdict_of(struct search *search, struct instance *instance)
 }
 
 /*
- * GCC splits a function in two and may inline the second part back. That looks like a call of the
- * function to itself, made from its own declaration.
+ * GCC can split a function in two, and inline the second part back into the first. In DWARF that
+ * looks like a recursive call made at the function's own declaration.
  */
 static bool is_own_part(struct instance *instance)
 {
@@ -127,7 +130,7 @@ static bool is_own_part(struct instance *instance)
 
 static int find_inlined(struct search *search, struct error *err)
 {
-	/* A symbol may be an alias, of which DWARF knows only the other name. */
+	/* A symbol may be an alias, and DWARF may know the function only by its other name. */
 	vec__for_each(symbol, &search->symbols) {
 		struct instance *own = debuginfo__function_at(search->info, symbol->addr);
 		bool *verdict = own && !symbol->ifunc ? verdict_of(search, own) : NULL;
@@ -157,7 +160,7 @@ static int list_heads(struct search *search, struct error *err)
 	return 0;
 }
 
-/* Whether calls of the function that @part was split from are seen before they reach it. */
+/* Returns whether calls of the function that @part was split from hit a probe before @part. */
 static bool head_is_probed(const struct search *search, const struct func_symbol *part,
 			   bool inlines)
 {
@@ -272,7 +275,7 @@ static int open_debuginfo(struct search *search, bool exported, struct error *er
 	return search->info ? debuginfo__list(search->info, err) : 0;
 }
 
-/* Aliases make the symbols more than the sites, so those are counted on a list of their own. */
+/* Fails early if there are too many sites. Aliases share a site, so count distinct addresses. */
 static int check_count(const struct search *search, struct error *err)
 {
 	places_t places = { .limit = search->places->limit };

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * An IFUNC's own code runs once, to pick an implementation. Asking it means running it, and
- * loading the target's library for that would run its code as root. So the answer is taken only
- * from a library of the same build that this process has loaded anyway.
+ * Resolves IFUNCs. An IFUNC's own code is a resolver that runs once, to pick an implementation. Its
+ * choice can only be learned by running it, and loading the target's library to do so would run
+ * that library's code as root. So an IFUNC is resolved only if this process has already loaded a
+ * library with the same build ID.
  */
 #include <dlfcn.h>
 #include <link.h>
@@ -33,7 +34,10 @@ static int note_if_same(struct dl_phdr_info *info, size_t size __maybe_unused, v
 	return 1;
 }
 
-/* By custom their names hold the IFUNC's, as __strlen_avx2 does. */
+/*
+ * Fails with a hint that lists the implementations of @ifunc. By convention their names contain the
+ * IFUNC's name, as __strlen_avx2 does.
+ */
 static int list_implementations(struct image *image, const struct func_symbol *ifunc,
 				struct error *err)
 {

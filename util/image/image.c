@@ -84,7 +84,7 @@ enum function_piece func_symbol__piece(const char *name, size_t *base_len)
 	const size_t digits = *first ? strspn(first + 1, DIGITS) : 0;
 	enum function_piece piece = FUNCTION_WHOLE;
 
-	/* LTO numbers static functions that share a name. Go's main.init.0 is no such case. */
+	/* LTO appends .N to static functions that share a name. Go's main.init.0 must not match. */
 	*base_len = first > name && digits && strchr(".", first[1 + digits]) ?
 			    (size_t)(first - name) :
 			    strlen(name);

@@ -12,7 +12,7 @@
 #include "util/sym/kallsyms.h"
 #include "util/sym/modules.h"
 
-/* The kernel has this symbol at a fixed distance from all of its code. */
+/* This symbol is at a fixed distance from all kernel code, so it gives the KASLR offset. */
 #define ANCHOR "_stext"
 
 struct kernel_image {
@@ -20,7 +20,7 @@ struct kernel_image {
 	const char *module; /* "" for the kernel */
 	char title[MODULE_NAME_SIZE + 16];
 	struct elf_file debug;
-	u64 anchor; /* where it is loaded */
+	u64 anchor; /* run-time address of ANCHOR */
 };
 
 static bool try_dwarf(struct kernel_image *self, const struct build_id *id, const char *path)
@@ -31,7 +31,7 @@ static bool try_dwarf(struct kernel_image *self, const struct build_id *id, cons
 static struct debuginfo *open_vmlinux(struct image *image)
 {
 	static const struct {
-		const char *before, *after; /* the release */
+		const char *before, *after; /* the path before and after the kernel release */
 	} places[] = { { "/usr/lib/debug/boot/vmlinux-", "" },
 		       { "/usr/lib/debug/lib/modules/", "/vmlinux" },
 		       { "/lib/modules/", "/build/vmlinux" },
@@ -126,7 +126,7 @@ static int add_function(const struct kallsym *sym, void *arg)
 
 	if (!sym->module && strcmp(sym->name, ANCHOR) == 0)
 		whole->anchor = sym->addr;
-	/* These two mark the padding in front of a function. */
+	/* __pfx_ and __cfi_ symbols mark the padding in front of a function. */
 	if (!kallsym__is_function(sym) || text__after(sym->name, "__pfx_") ||
 	    text__after(sym->name, "__cfi_"))
 		return 0;
@@ -141,7 +141,10 @@ static int add_function(const struct kallsym *sym, void *arg)
 	return vec__append(&whole->image.functions, function);
 }
 
-/* DWARF of another build would put probes on the wrong code. */
+/*
+ * Uses @path as the debug file, if its build ID matches. DWARF from another build would put probes
+ * on the wrong code.
+ */
 static int take_file(struct kernel_image *self, const char *path, struct error *err)
 {
 	struct build_id id = {};

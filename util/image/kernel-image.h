@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The running kernel and its modules, as images, and their BTF. */
+/* The images and the BTF of the running kernel and its modules. */
 #ifndef UTIL_IMAGE_KERNEL_IMAGE_H
 #define UTIL_IMAGE_KERNEL_IMAGE_H
 
@@ -7,15 +7,17 @@
 #include "util/image/image.h"
 #include "util/image/kernel-btf.h"
 
-/* All zeroes has read nothing yet. */
+/* A zeroed struct is ready for use. */
 struct running_kernel {
-	struct hash_map images; /* by the module's name; "" has the functions of them all */
+	struct hash_map
+		images; /* by module name; "" is the kernel, with the modules' functions too */
 	struct kernel_btf btf;
 };
 
 /*
- * Returns the image of @module, a name or a .ko file, or with NULL the whole kernel's. @vmlinux,
- * if it is given, must be the running kernel's. Returns NULL on failure.
+ * Returns the image of @module, which is a name or the path of a .ko file. If @module is NULL,
+ * returns the image of the whole kernel. @vmlinux is optional, and must be the running kernel's
+ * build. @kernel owns the image. Returns NULL on failure.
  */
 struct image *running_kernel__image(struct running_kernel *kernel, const char *module,
 				    const char *vmlinux, struct error *err);

@@ -9,7 +9,10 @@
 #include "util/spec/words.h"
 #include "util/sym/demangle.h"
 
-/* Takes out what nobody types the way the demangler does: spaces, ABI tags, unnamed namespaces. */
+/*
+ * Removes from @name, in place, what users do not type as the demangler prints it: spaces, ABI tags
+ * and anonymous namespaces.
+ */
 static char *simplify(char *name)
 {
 	char *out = name;
@@ -31,7 +34,10 @@ static char *simplify(char *name)
 	return name;
 }
 
-/* The last identifier before any brackets, unless the mangling could have abbreviated it. */
+/*
+ * Returns a copy of the last identifier before any bracket in @name, or of "" if mangling could
+ * have abbreviated that identifier.
+ */
 static char *pick_word(const char *name)
 {
 	size_t end = strcspn(name, "(<[{"), start = end;
@@ -55,7 +61,7 @@ int name_pattern__init(struct name_pattern *pattern, const char *text, struct er
 	if (!pattern->name || !pattern->plain)
 		return error__nomem(err);
 	pattern->has_params = strchr(pattern->plain, '(');
-	/* In f(char *) and operator[], those are part of the name. */
+	/* In f(char *) and operator[], the glob characters are part of the name. */
 	pattern->glob = strpbrk(pattern->name, "*?[") && !pattern->has_params &&
 			!strstr(pattern->name, "operator") && !strstr(pattern->name, "[abi:");
 	pattern->in_full =
@@ -76,7 +82,7 @@ static bool fits(const struct name_pattern *pattern, const char *wanted, const c
 	return strcmp(wanted, name) == 0 || (pattern->glob && fnmatch(wanted, name, 0) == 0);
 }
 
-/* A template's name alone means all its instances. */
+/* Returns whether @plain instantiates the template @wanted. A bare name matches all instances. */
 static bool is_instance(const char *wanted, const char *plain)
 {
 	const char *rest = text__after(plain, wanted);
@@ -90,10 +96,10 @@ static bool is_instance(const char *wanted, const char *plain)
 	return !*rest;
 }
 
-/* Takes over @full. */
+/* Compares the pattern with @full, a complete demangled name, and frees @full. */
 static bool matches_in_full(const struct name_pattern *pattern, const char *name, char *full)
 {
-	/* A template's name starts with its return type, which the user may leave out. */
+	/* A demangled template function starts with its return type, which the user may omit. */
 	bool match = simplify(full) && (strcmp(full, pattern->plain) == 0 ||
 					(pattern->has_params && text__after(pattern->plain, name) &&
 					 text__ends_with(full, pattern->plain)));
@@ -102,7 +108,7 @@ static bool matches_in_full(const struct name_pattern *pattern, const char *name
 	return match;
 }
 
-/* @base is @symbol without the suffixes of a clone. */
+/* @base is @symbol without its clone suffixes. */
 static bool matches_demangled(const struct name_pattern *pattern, const char *base,
 			      const char *symbol)
 {
@@ -138,7 +144,7 @@ bool name_pattern__matches(const struct name_pattern *pattern, const char *symbo
 	return match;
 }
 
-/* The name to offer for @function: with its parameters or version if the user gave those. */
+/* Returns the name to suggest for @function, with parameters or a version if the user gave them. */
 static struct near_name consider(const struct name_pattern *pattern,
 				 const struct func_symbol *function)
 {

@@ -1,28 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The FUNC of a probe point, as a test on the names of functions. */
+/* Matches the FUNC of a probe point against function names: literally, as a glob or demangled. */
 #ifndef UTIL_IMAGE_NAME_PATTERN_H
 #define UTIL_IMAGE_NAME_PATTERN_H
 
 #include "util/image/image.h"
 
 struct name_pattern {
-	char *name;	     /* without its version */
-	const char *version; /* or NULL */
-	char *plain;	     /* @name in the form in which demangled names are compared */
-	char *word;	     /* an identifier that is in every mangled name that matches */
+	char *name;	     /* FUNC without its @VERSION */
+	const char *version; /* the symbol version, or NULL */
+	char *plain;	     /* @name, normalized for comparison with demangled names */
+	char *word;	     /* an identifier that every matching mangled name contains */
 	bool glob;
 	bool has_params;
-	bool in_full; /* it has those, or may have a hash of Rust's or a clone's suffix */
+	bool in_full; /* compare whole names: FUNC has parameters, a Rust hash or a clone suffix */
 };
 
-/* Call name_pattern__exit() whatever the result. */
+/* Parses @text into @pattern. Call name_pattern__exit() even if this fails. */
 int name_pattern__init(struct name_pattern *pattern, const char *text, struct error *err);
 void name_pattern__exit(struct name_pattern *pattern);
 
-/* @symbol matches as it is, without the suffixes of a clone, or demangled. */
+/* Returns whether @symbol matches, either as it is, without its clone suffixes, or demangled. */
 bool name_pattern__matches(const struct name_pattern *pattern, const char *symbol);
 
-/* Gives @err a hint with the functions of @image whose names are nearest, if any is near. */
+/* Adds a hint to @err with the most similar function names in @image. False if there are none. */
 bool name_pattern__suggest(const struct name_pattern *pattern, const struct image *image,
 			   struct error *err);
 

@@ -7,7 +7,7 @@
 
 int places__add(places_t *places, struct place place, struct error *err)
 {
-	/* Where the kernel hides its addresses they are all 0, and only names tell them apart. */
+	/* If the kernel hides its addresses, all are 0, and only the names tell places apart. */
 	const u64 key = place.addr ?: (uintptr_t)place.function.name;
 	bool added;
 

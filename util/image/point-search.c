@@ -12,7 +12,7 @@ static int add_offset(places_t *places, const struct image *image, u64 offset, s
 	vec__for_each(place, places) {
 		u64 size = image__function_size(image, &place->function);
 
-		/* The kernel takes any offset, and would probe whichever function lies there. */
+		/* The kernel accepts any offset, and would probe whichever function is there. */
 		if (offset >= size)
 			return error__set(err, ERANGE, "%s is only %" PRIu64 " bytes long",
 					  place->function.name, size);
@@ -21,7 +21,10 @@ static int add_offset(places_t *places, const struct image *image, u64 offset, s
 	return 0;
 }
 
-/* Copies of one function share an origin, whose line is looked up once for them all. */
+/*
+ * Adds the places of FUNC:@line. Copies of a function share an abstract origin, so the line is
+ * looked up once for all of them.
+ */
 static int add_relative_lines(places_t *places, const places_t *entries, struct image *image,
 			      u32 line, struct error *err)
 {
@@ -109,7 +112,10 @@ static int drop_inlined(places_t *places, const struct perf_probe_point *point, 
 				 perf_probe_point__name(point));
 }
 
-/* A program that reads registers by itself would silently get other values than it expects. */
+/*
+ * Warns about clones and inlined copies, which do not follow the calling convention. A BPF program
+ * that reads the argument registers itself would silently get wrong values.
+ */
 static void warn_of_conventions(const places_t *places, const struct perf_probe_point *point)
 {
 	size_t inlined = 0, len;

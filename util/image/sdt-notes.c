@@ -12,7 +12,7 @@
 #define NOTE_OWNER "stapsdt"
 #define NOTE_TYPE  3
 
-/* So many are named in a hint. */
+/* The most markers that a hint lists. */
 #define FEW_MARKERS 12
 
 /* A note holds three addresses and then three strings. */
@@ -35,7 +35,7 @@ static bool parse_note(struct sdt_note *note, const struct elf_file *file, const
 		if (!at++)
 			return false;
 	}
-	/* Tools that move a file's addresses, such as prelink, leave the notes alone. */
+	/* Tools such as prelink move a file's addresses without updating the notes. */
 	if (base && elf_file__section_by_name(file, ".stapsdt.base", &shdr)) {
 		note->addr += shdr.sh_addr - base;
 		note->semaphore += note->semaphore ? shdr.sh_addr - base : 0;
@@ -82,7 +82,7 @@ int sdt_notes__read(sdt_notes_t *notes, const struct elf_file *file)
 	return 0;
 }
 
-/* A wrong provider is easily forgiven, since most files have only one. */
+/* The distance for suggestions. A wrong provider costs little, since most files have only one. */
 static size_t distance(const struct sdt_note *note, const char *provider, const char *name)
 {
 	return (fnmatch(name, note->name, 0) ? nearest__distance(name, note->name) : 0) +

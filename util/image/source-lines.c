@@ -13,7 +13,7 @@ struct start {
 	struct instance *instance;
 	u64 addr;
 	int column;
-	bool repeated; /* the same statement starts somewhere else as well */
+	bool repeated; /* the same statement also starts at another address */
 };
 
 struct line_search {
@@ -45,12 +45,15 @@ bool source_file__matches(const char *wanted, const char *path)
 		if (strcmp(wanted, tail) == 0 || fnmatch(wanted, tail, 0) == 0)
 			return true;
 	}
-	/* DWARF may have only the path from where the compiler ran. */
+	/* DWARF may have only a path relative to the compiler's working directory. */
 	return *wanted == '/' && *path != '/' && text__ends_with(wanted, path) &&
 	       wanted[strlen(wanted) - strlen(path) - 1] == '/';
 }
 
-/* Of the functions nested at @addr, the line is in the one that starts last before it. */
+/*
+ * Returns the instance at @addr that the line belongs to. Of the functions that are nested there by
+ * inlining, it is the one whose declaration most closely precedes the line.
+ */
 static struct instance *find_owner(const struct line_search *search, u64 addr)
 {
 	struct instance *instance = debuginfo__function_at(search->info, addr), *owner = instance;
@@ -68,7 +71,7 @@ static struct instance *find_owner(const struct line_search *search, u64 addr)
 	return owner;
 }
 
-/* @continues says that the row before it was of the same line. */
+/* Records the line table's @row. @continues is set if the previous row had the same line. */
 static int add_row(struct line_search *search, Dwarf_Line *row, bool continues)
 {
 	struct start new = {};
@@ -90,7 +93,9 @@ static int add_row(struct line_search *search, Dwarf_Line *row, bool continues)
 			start->repeated ||
 			(!continues && new.column == start->column &&new.addr != start->addr);
 		start->repeated = new.repeated;
-		/* Unsigned, so that a cold part, which lies before the entry, comes last. */
+		/*
+		 * The subtraction is unsigned, so a cold part below the entry address sorts last.
+		 */
 		if (new.addr - entry < start->addr - entry)
 			*start = new;
 		return 0;

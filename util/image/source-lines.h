@@ -1,24 +1,25 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What DWARF's line tables know: where a line's code is, and where instructions start. */
+/* Uses DWARF line tables to find the code of a source line, and instruction boundaries. */
 #ifndef UTIL_IMAGE_SOURCE_LINES_H
 #define UTIL_IMAGE_SOURCE_LINES_H
 
 #include "util/image/debuginfo.h"
 #include "util/image/places.h"
 
-/* Whether the user's @wanted, a glob or the end of a path, means the file @path. */
+/* Returns whether @path matches @wanted, which is a glob or the trailing part of a path. */
 bool source_file__matches(const char *wanted, const char *path);
 
 /*
- * Adds the start of the line's code in each copy of its function. With @only, that is the one
- * function to look in.
+ * Adds to @places the first address of @file:@line in each copy of the function that has the line.
+ * If @only is not NULL, only that function is searched.
  */
 int source_lines__add_places(places_t *places, struct image *image, const char *file, u32 line,
 			     Dwarf_Die *only, struct error *err);
 
 /*
- * Finds the nearest addresses that are known to start an instruction: *@before is @addr or less,
- * and *@after is more, or 0. False if no line table covers @addr.
+ * Finds the known instruction boundaries around @addr. Sets *@before to the last one at or before
+ * @addr, and *@after to the first one after it, or to 0. Returns false if no line table covers
+ * @addr.
  */
 bool source_lines__bracket(struct debuginfo *info, u64 addr, u64 *before, u64 *after);
 

@@ -12,7 +12,7 @@
 struct loading {
 	struct user_image *binary;
 	bool extra;
-	VEC(const char *) versions; /* by their numbers */
+	VEC(const char *) versions; /* symbol version names, by version index */
 };
 
 static struct user_image *binary_of(struct image *image)
@@ -82,7 +82,7 @@ static int add_symbols(struct user_image *binary, u32 table, struct error *err)
 	return ret ? error__nomem(err) : 0;
 }
 
-/* Returns whether binary->debug is open. */
+/* Opens the debug file on the first call. Returns whether binary->debug is open. */
 static bool open_debug_file(struct user_image *binary)
 {
 	const char *path = binary->where.path + binary->where.root_len;
@@ -257,7 +257,7 @@ bool user_image__is_go(const struct user_image *binary)
 	       elf_file__section_by_name(&binary->file, ".gopclntab", &shdr);
 }
 
-/* The names are looked for in the string tables, since they may be imported or linked in. */
+/* Searches all string tables, because the exception runtime may be imported or linked in. */
 bool user_image__has_exceptions(const struct user_image *binary)
 {
 	static const char *const signs[] = { "__cxa_throw", "__gxx_personality_v0",
