@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Stacks of named functions, as paths in one tree. */
+/* Interns stacks as paths in one call tree. Each node is a (caller, function) pair. */
 #ifndef UTIL_EXPORT_CALL_TREE_H
 #define UTIL_EXPORT_CALL_TREE_H
 
@@ -7,33 +7,38 @@
 
 #define NO_CALL UINT32_MAX
 
-/* A function by its name. The addresses of a file that have no symbol are one. */
+/* A function, identified by name and file. A file's addresses without a symbol share one callee. */
 struct callee {
 	u32 index;
 	const char *name;
-	const struct dso *dso; /* or NULL */
+	const struct dso *dso; /* NULL if the file is unknown */
 	bool in_kernel;
 	bool inlined;
 };
 
-/* A stack, by two indices: that of the rest, which is lower or NO_CALL, and its innermost function.
+/*
+ * A tree node, which stands for a whole stack. @caller is the index of the parent node, which is
+ * always lower, or NO_CALL at a root. @callee is the index of the innermost function.
  */
 struct call {
 	u32 caller, callee;
 };
 
-/* All zeroes is an empty one. */
+/* A zeroed struct is an empty tree. */
 struct call_tree {
 	VEC(const struct callee *) callees;
 	VEC(struct call) calls;
 
 	struct hash_map by_function, by_name, names;
-	/* Finding calls takes most of an export's time, and here it costs one cache miss. */
+	/*
+	 * An open-addressed hash table of @calls. Looking up calls takes most of an export's time,
+	 * and this table needs only one cache miss for each.
+	 */
 	struct call_slot *slots;
 	size_t nr_slots;
 };
 
-/* Returns the index of the call that @stack is, or NO_CALL when out of memory. */
+/* Returns the index of the node for @stack, adding it if needed, or NO_CALL when out of memory. */
 u32 call_tree__findnew(struct call_tree *tree, const struct tally_key *stack);
 void call_tree__exit(struct call_tree *tree);
 

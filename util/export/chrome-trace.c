@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Chrome's Trace Event Format, in JSON. Events are written as they are read, and the names of the
- * threads and the table of frames follow them.
+ * Exports Chrome's Trace Event Format, in JSON. Events are written as they are read. The thread
+ * names and the table of stack frames follow at the end.
  */
 #include "util/export/export.h"
 #include "util/export/nesting.h"
@@ -16,9 +16,9 @@ struct chrome_trace {
 	struct playback playback;
 	struct text_stream *stream;
 	struct buf *out;
-	VEC(struct memo) stacks; /* by call, as JSON */
+	VEC(struct memo) stacks; /* cached JSON of each stack, by call index */
 	struct arena arena;
-	struct hash_map nestings; /* by thread */
+	struct hash_map nestings; /* struct nesting, by thread */
 };
 
 static void add_name(struct buf *out, const char *name)
@@ -61,7 +61,7 @@ static void add_ids(struct buf *out, const struct playback_thread *thread)
 	put__text(out, ",");
 }
 
-/* Perfetto shows an event's arguments, and ignores its "sf". */
+/* The stack is repeated in "args", because Perfetto shows those and ignores "sf". */
 static void add_args(struct chrome_trace *trace, const struct moment *moment)
 {
 	static const char *const own_names[] = { "period", "stack", NULL };
@@ -130,7 +130,7 @@ static void add_metadata(struct buf *out, const struct playback_thread *thread, 
 	json__close(out, "}},");
 }
 
-/* Nothing is written out meanwhile, so that the last comma can still be taken back. */
+/* This does not flush the stream, so that json__close() can still remove the last comma. */
 static void add_thread_names(struct chrome_trace *trace)
 {
 	struct hash_map named = {};

@@ -5,7 +5,7 @@
 #include "util/export/wall-clock.h"
 #include "util/print/json.h"
 
-/* The first in which threads share their stacks. The profiler upgrades every older version. */
+/* The first version in which threads share a stack table. The profiler upgrades older versions. */
 #define PROCESSED_VERSION 60
 #define GECKO_VERSION	  32
 #define RESOURCE_LIBRARY  "1"
@@ -17,7 +17,7 @@ struct tables {
 	const struct playback *playback;
 	const struct reader *reader;
 	struct buf *out;
-	struct hash_map libs; /* from a dso to its index */
+	struct hash_map libs; /* index in "libs", by dso */
 };
 
 static const char *format_of(const struct tables *tables, const struct data_event *event,
@@ -26,7 +26,7 @@ static const char *format_of(const struct tables *tables, const struct data_even
 	const enum unit unit =
 		weights__unit_of_field(&tables->playback->analysis->weights, event, field);
 
-	/* The formats of amounts are called as our units are. */
+	/* The profiler's number formats have the same names as our units. */
 	return unit && field__is_number(field) && !(field->flags & TEP_FIELD_IS_POINTER) ?
 		       unit__name(unit) :
 		       "string";
@@ -50,7 +50,7 @@ static void add_schema(const struct tables *tables, const struct data_event *eve
 		json__add_string(out, "label", field->name);
 		json__add_string(out, "format", format_of(tables, event, field));
 		json__close(out, "},");
-		/* A label cannot name a member that has a dot. */
+		/* A label template cannot refer to a member with a dot in its name. */
 		if (!text__after(field->name, "__") && !strpbrk(field->name, ".{}"))
 			buf__printf(&label, "%s%s={marker.data.%s}", label.len ? " " : "",
 				    field->name, buf__text(&key));
@@ -64,7 +64,7 @@ static void add_schema(const struct tables *tables, const struct data_event *eve
 	buf__exit(&label);
 }
 
-/* The time between samples, by which the profiler draws them. */
+/* Returns the sampling interval in nanoseconds, which the profiler uses to draw samples. */
 static u64 interval(const struct reader *reader)
 {
 	vec__for_each(event, &reader->events.list) {
@@ -169,7 +169,7 @@ static void add_strings(const struct tables *tables)
 	json__close(tables->out, "],\n");
 }
 
-/* A column of @nr cells that are all @value. */
+/* Adds the column @name, with @nr cells that all hold @value. */
 static void add_same(struct buf *out, const char *name, size_t nr, const char *value)
 {
 	buf__printf(out, "\"%s\":[", name);
@@ -180,7 +180,7 @@ static void add_same(struct buf *out, const char *name, size_t nr, const char *v
 	json__close(out, "],");
 }
 
-/* A column of @nr cells that count up from @first. */
+/* Adds the column @name, with @nr cells that count up from @first. */
 static void add_rising(struct buf *out, const char *name, size_t nr, size_t first)
 {
 	buf__printf(out, "\"%s\":[", name);
@@ -189,7 +189,7 @@ static void add_rising(struct buf *out, const char *name, size_t nr, size_t firs
 	json__close(out, "],");
 }
 
-/* Each callee is one function and one frame. */
+/* Each callee becomes one row of funcTable and one row of frameTable. */
 static void add_functions(const struct tables *tables)
 {
 	const struct call_tree *tree = &tables->playback->tree;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The parts of a Firefox profile that its threads share. */
+/* Writes the tables of a Firefox profile that all threads share. */
 #ifndef UTIL_EXPORT_FIREFOX_TABLES_H
 #define UTIL_EXPORT_FIREFOX_TABLES_H
 
@@ -14,17 +14,17 @@ enum firefox_category {
 	CATEGORY_OFF_CPU,
 };
 
-/* The profiler gives these members of a marker's data a meaning of its own. */
+/* The member names that the profiler reserves in a marker's data. NULL-terminated. */
 extern const char *const firefox_marker_members[];
 
-/* The strings start with the names of the events, and go on with those of the callees. */
+/* Returns the index of @callee in stringArray, where the callees follow the event names. */
 static inline u32 firefox__string_of_callee(const struct playback *playback,
 					    const struct callee *callee)
 {
 	return playback->analysis->reader->events.list.nr + callee->index;
 }
 
-/* Adds the members "meta", "libs" and "shared", each with its comma. */
+/* Writes the members "meta", "libs" and "shared" to @stream, each followed by a comma. */
 int firefox__add_tables(const struct playback *playback, struct text_stream *stream,
 			struct error *err);
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Firefox Profiler's processed format. It keeps a thread's samples together and in columns, so they
- * are spooled until the recording has been read. A thread there has one kind of weight, so each of
- * ours gets a track for each event.
+ * Exports Firefox Profiler's processed format. The format stores each thread's samples together, in
+ * columns, so samples are spooled until the whole recording has been read. A thread in the profiler
+ * has only one kind of weight, so each pair of thread and event becomes a track of its own.
  */
 #include "util/export/export.h"
 #include "util/export/firefox-tables.h"
@@ -15,7 +15,7 @@
 struct row {
 	u64 time, duration, weight;
 	u32 call;
-	u32 name : 30; /* of its marker, among the strings */
+	u32 name : 30; /* the marker's name, as an index into stringArray */
 	u32 is_marker : 1;
 	u32 is_span : 1;
 };
@@ -23,10 +23,10 @@ struct row {
 struct track {
 	const struct playback_thread *thread;
 	const struct data_event *event;
-	u32 number; /* among its thread's */
+	u32 number; /* index among the tracks of @thread */
 	size_t nr_samples, nr_markers;
 	struct spool_run rows;
-	struct spool_run markers; /* their data, as JSON */
+	struct spool_run markers; /* the markers' data, as JSON */
 };
 
 enum column {
@@ -45,13 +45,13 @@ struct firefox {
 	struct playback playback;
 	struct text_stream *stream;
 	struct hash_map tracks;
-	struct hash_map nr_tracks; /* by thread */
+	struct hash_map nr_tracks; /* the number of tracks, by thread */
 	struct track *recent;
 	bool several_events;
 	struct spool spool;
 	struct buf text;
 
-	/* What is being written. */
+	/* The track and column that are being written. */
 	const struct track *track;
 	enum column column;
 	int weight_places;
@@ -207,7 +207,7 @@ static int add_text(const void *data, size_t size, void *stream, struct error *e
 	return text_stream__step(stream, err);
 }
 
-/* The profiler wants each thread's ID to be its own, and one main thread in a process. */
+/* The profiler needs a unique tid for each track, and only one main thread in each process. */
 static void add_identity(struct firefox *firefox, const struct track *track, struct buf *out)
 {
 	const struct playback_thread *thread = track->thread;
@@ -243,8 +243,7 @@ static int add_track(struct firefox *firefox, const struct track *track, struct 
 		    unit == UNIT_BYTES ? "bytes" :
 		    unit	       ? "tracing-ms" :
 					 "samples");
-	/* Without the CPU time, a thread would be drawn as busy all the way from sample to sample.
-	 */
+	/* Without threadCPUDelta, the profiler draws a thread as busy between samples. */
 	if (add_columns(firefox, SAMPLE_STACK,
 			unit == UNIT_NS && data_event__is_sampled(track->event) ? SAMPLE_CPU_DELTA :
 										  SAMPLE_WEIGHT,

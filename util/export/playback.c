@@ -4,15 +4,15 @@
 #include "util/base/put.h"
 #include "util/base/text.h"
 
-/* perf record --off-cpu gives its sums times from here up. */
+/* perf record --off-cpu gives its totals fake timestamps, from this value up. */
 #define TIME_OF_SUMS (~0ULL << 32)
 
 #define RECENT_CALLS 65536
 
-/* A cache, so that a stack which has been seen lately is neither resolved nor looked up. */
+/* A cache entry. A recently seen stack needs no symbol resolution and no call tree lookup. */
 struct recent_call {
 	struct fingerprint print;
-	const struct stack *stack; /* only if it may lack names */
+	const struct stack *stack; /* kept only if the stack may lack symbol names */
 	u32 call;
 	bool used;
 };

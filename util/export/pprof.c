@@ -15,7 +15,7 @@
 #define GZIP_WINDOW (MAX_WBITS + 16)
 #define ZLIB_MEMORY 8
 
-/* The numbers of the fields. A mapping, a location and a function have their ID first. */
+/* Field numbers in profile.proto. The ID is field 1 of Mapping, Location and Function. */
 enum {
 	FIELD_ID = 1,
 	PROFILE_SAMPLE_TYPE = 1,
@@ -51,25 +51,27 @@ enum {
 	FUNCTION_FILENAME = 4,
 };
 
-/* An event, in all the recordings that have it. */
+/* A sample type: one event, merged over all the recordings that have it. */
 struct pprof_type {
-	u64 id;		     /* from 1 */
-	u64 name, unit_name; /* among the strings */
+	u64 id;		     /* starts at 1 */
+	u64 name, unit_name; /* indexes into the string table */
 	enum unit unit;
-	bool has_samples; /* without which the unit may not be known */
+	bool has_samples; /* until it has, @unit may be wrong */
 };
 
-/* One recording, while it is added. */
+/* The state of pprof__add() for one recording. */
 struct adding {
 	struct pprof *pprof;
 	struct profile profile;
 	struct sort_keys keys;
 	bool inlines;
-	struct hash_map by_frame; /* the IDs of locations */
+	struct hash_map by_frame; /* location IDs, by frame */
 	struct buf text, sample, list, label, location, line, inner;
 };
 
-/* Leaves @message empty. Never returns NULL, but sets pprof->failed. */
+/*
+ * Interns @message in @table and empties it. On failure, sets @pprof->failed and returns a dummy.
+ */
 static struct pprof_item *keep(struct pprof *pprof, struct hash_map *table, struct buf *message)
 {
 	bool added = false;
@@ -83,7 +85,7 @@ static struct pprof_item *keep(struct pprof *pprof, struct hash_map *table, stru
 	return item ?: &pprof->nothing;
 }
 
-/* A string must be UTF-8, and pprof prints it to terminals as it is. */
+/* Returns the index of @text, escaped: pprof needs UTF-8, and prints it to terminals unchanged. */
 static u64 string(struct adding *adding, const char *text)
 {
 	escape__plain(&adding->text, text);
@@ -97,7 +99,7 @@ static u64 function_id(struct adding *adding, const char *name, const char *file
 	return keep(adding->pprof, &adding->pprof->functions, &adding->inner)->id;
 }
 
-/* Each starts at 0, and an address is an offset in its file. */
+/* Every mapping starts at 0, so that an address is an offset in its file. */
 static u64 mapping_id(struct adding *adding, const struct dso *dso, u64 address)
 {
 	struct buf *message = &adding->inner;
@@ -109,7 +111,9 @@ static u64 mapping_id(struct adding *adding, const struct dso *dso, u64 address)
 	if (dso && dso->build_id.size)
 		protobuf__add_number(message, MAPPING_BUILD_ID,
 				     string(adding, build_id__hex(&dso->build_id, hex)));
-	/* Or pprof would look for the file, and name the addresses again. */
+	/*
+	 * Without has_functions, pprof would look for the file and symbolize the addresses again.
+	 */
 	protobuf__add_number(message, MAPPING_HAS_FUNCTIONS, true);
 	mapping = keep(adding->pprof, &adding->pprof->mappings, message);
 	mapping->value = max(mapping->value, address + (address < UINT64_MAX));
@@ -163,7 +167,7 @@ static void add_stack(struct adding *adding, const struct tally_key *key)
 
 	for (u32 i = 0; i < tally_key__depth(key); i++) {
 		const struct frame *frame = tally_key__frame(key, i);
-		/* The first frame, and the first below the kernel's, are where the CPU was. */
+		/* Only the first kernel frame and the first user frame are not return addresses. */
 		const u64 place[] = { (uintptr_t)frame, frame->function->level == level };
 		u64 *id = hash_map__findnew(&adding->by_frame, place, sizeof(place), sizeof(*id),
 					    NULL);
@@ -194,7 +198,7 @@ static void add_id_label(struct adding *adding, const char *name, s32 id)
 	add_label(adding, name, text);
 }
 
-/* A number with a unit stays a number, so that pprof can choose a range of it. */
+/* A field with a unit becomes a numeric label, so that pprof can filter by a range of values. */
 static void add_field_label(struct adding *adding, const struct data_event *event,
 			    const struct tep_format_field *field, const struct sort_value *value)
 {
@@ -239,7 +243,10 @@ static void add_labels(struct adding *adding, const struct tally_key *tally)
 	}
 }
 
-/* Servers put a type's name into IDs and metric names, where "-" and ":" have meanings. */
+/*
+ * The type's name keeps only letters and digits, with "_" for the rest. Profile servers put it into
+ * IDs and metric names, where "-" and ":" are special.
+ */
 static int add_type(struct adding *adding, const struct data_event *event, u64 *id,
 		    struct error *err)
 {
@@ -278,7 +285,7 @@ static void add_times(struct pprof *pprof, const struct reader *reader)
 	pprof->end = max(pprof->end, max(first, last) + offset);
 }
 
-/* pprof takes the first mapping for the program. */
+/* Adds the executable's mapping first, because pprof takes the first mapping for the program. */
 static void add_program(struct adding *adding)
 {
 	hash_map__for_each(const struct tally, tally, &adding->profile.tallies) {
@@ -293,7 +300,10 @@ static void add_program(struct adding *adding)
 	}
 }
 
-/* A sample's key starts with its type, since the list of values has to wait for the last type. */
+/*
+ * A sample's key starts with its type ID. Its list of values is encoded later, because that needs
+ * an entry for every type, and another recording may add types.
+ */
 static int add_profile(struct adding *adding, struct error *err)
 {
 	const struct reader *reader = adding->profile.analysis->reader;

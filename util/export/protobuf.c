@@ -9,7 +9,7 @@ static bool add_to_buf(pb_ostream_t *stream, const pb_byte_t *data, size_t size)
 	return true;
 }
 
-/* Writing to it cannot fail, since the buf keeps its own account of that. */
+/* Writes to this stream never fail. The buf records a failure in its own flag. */
 static pb_ostream_t stream_of(struct buf *buf)
 {
 	return (pb_ostream_t){ .callback = add_to_buf, .state = buf, .max_size = SIZE_MAX };

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Many runs of bytes that are added to in any order, and read back one at a time. What does not fit
- * in a fixed amount of memory goes to a nameless file in $TMPDIR.
+ * Temporary storage for many byte sequences ("runs"), which are appended to in any order and read
+ * back one at a time. Data beyond a fixed memory limit goes to an unlinked file in $TMPDIR.
  */
 #ifndef UTIL_EXPORT_SPOOL_H
 #define UTIL_EXPORT_SPOOL_H
@@ -14,15 +14,15 @@ struct spool_extent {
 	u64 offset, size;
 };
 
-/* All zeroes is an empty one. It must not move once it has been added to. */
+/* A zeroed struct is an empty run. It must not move after spool__add(), which keeps its address. */
 struct spool_run {
 	VEC(struct spool_extent) extents;
 	struct buf tail;
 };
 
-/* All zeroes is an empty one. */
+/* A zeroed struct is an empty spool. */
 struct spool {
-	VEC(struct spool_run *) waiting; /* those that have a tail */
+	VEC(struct spool_run *) waiting; /* the runs that have data in memory */
 	size_t in_memory;
 	bool has_file;
 	int fd;
@@ -34,7 +34,7 @@ typedef int (*spool_fn)(const void *data, size_t size, void *arg, struct error *
 
 int spool__add(struct spool *spool, struct spool_run *run, const void *data, size_t size,
 	       struct error *err);
-/* Calls @fn on all of @run, in pieces that never split what one call has added. */
+/* Passes all of @run to @fn, in pieces that never split the data of one spool__add(). */
 int spool__read(struct spool *spool, const struct spool_run *run, spool_fn fn, void *arg,
 		struct error *err);
 void spool_run__exit(struct spool_run *run);
