@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/weigh/distribution.h"
 
-/* More empty buckets in a row than this are left out. */
+/* A run of more empty buckets than this is omitted. */
 #define GAP_MAX 16
 
 static int compare_unsigned(const void *a, const void *b)
@@ -41,7 +41,7 @@ __int128 distribution__percentile(const struct distribution *distribution, unsig
 	return widen(distribution, distribution->values->items[rank ? rank - 1 : 0]);
 }
 
-/* 0 for 0 and 1, 1 for 2 and 3, and so on; -1 for -1, -2 for -3 and -2. */
+/* Returns the bucket number of @value: 0 for 0..1, 1 for 2..3, -1 for -1, -2 for -3..-2, etc. */
 static int slot_of(__int128 value)
 {
 	return value < 0 ? __builtin_clzll(-value) - 64 : 63 - __builtin_clzll(value | 1);

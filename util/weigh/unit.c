@@ -31,7 +31,7 @@ enum unit unit__of_name(const char *name)
 
 	for (size_t len; *(name += strspn(name, "_.")); name += len) {
 		len = strcspn(name, "_.");
-		/* bytes_per_ms and count_by_size are not amounts of their last word. */
+		/* Ignore the words after "per" or "by", as in bytes_per_ms and count_by_size. */
 		if ((len == 3 && !strncmp(name, "per", len)) ||
 		    (len == 2 && !strncmp(name, "by", len)))
 			break;

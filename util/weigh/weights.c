@@ -5,7 +5,7 @@
 
 #define RIVALS_MAX 64
 
-/* EVENT is a whole name, or the part after its colon. */
+/* Returns whether @name is the full name of @event, or the part after its colon. */
 static bool is_named(const struct data_event *event, const char *name, size_t len)
 {
 	const char *colon = strchr(event->name, ':'), *bare = colon ? colon + 1 : event->name;
@@ -135,7 +135,7 @@ int weights__init(struct weights *weights, const char *field, const struct data_
 	return 0;
 }
 
-/* A negative number weighs nothing, as when record has made it the period. */
+/* A negative value has a weight of 0, as it does when record makes the field the period. */
 static bool read_weight(const struct tep_format_field *field, const struct sample *sample,
 			u64 *weight)
 {
@@ -170,8 +170,8 @@ void weights__exit(struct weights *weights)
 }
 
 /*
- * The scheduler's tracepoints and --slower-than weigh by nanoseconds, under names that do not say
- * so. In a program's own output, those names could stand for any unit.
+ * The weight fields of scheduler tracepoints and --slower-than are in nanoseconds, though their
+ * names do not say so. In a BPF program's own output, the same names could be in any unit.
  */
 static enum unit unit_of_period(const struct tep_format_field *field)
 {
@@ -185,14 +185,16 @@ static enum unit unit_of_period(const struct tep_format_field *field)
 	return unit__of_name(field->name);
 }
 
-/* Of several fields that fit, the first with a unit. */
+/* Returns the field that equals the period, or NULL. Of several, prefers the first with a unit. */
 static const struct tep_format_field *find_period(const struct weights *weights,
 						  const struct data_event *event)
 {
 	const struct event_weight *own = &weights->events[event->index];
 	const struct tep_format_field *field = first_field(event), *found = NULL;
 
-	/* So that a recording without slow calls has the unit of those with some. */
+	/*
+	 * With no samples, assume "duration", so that the unit matches recordings with slow calls.
+	 */
 	if (!own->seen && own->rivals) {
 		found = tep_find_field(event->format, "duration");
 		return found && field__is_number(found) ? found : NULL;

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What the samples of each event weigh, and in which unit.
+ * Determines the weight of each event's samples, and its unit.
  *
- * perf.data has no place for the unit of a period. So a period that is not a clock's is taken to be
- * the field that it has equalled in every sample, and that field's name gives the unit.
+ * perf.data does not store the unit of a period. Except for clock events, we therefore look for a
+ * field that has equalled the period in every sample, and take the unit from that field's name.
  */
 #ifndef UTIL_WEIGH_WEIGHTS_H
 #define UTIL_WEIGH_WEIGHTS_H
@@ -12,14 +12,14 @@
 #include "util/data/payload.h"
 #include "util/weigh/unit.h"
 
-/* A number that the user has named: [EVENT.]FIELD, or "period". All zeroes is none. */
+/* A numeric value that the user names: [EVENT.]FIELD, or "period". A zeroed struct names none. */
 struct quantity {
 	const char *name;
-	const struct tep_format_field **fields; /* by event; NULL for the period */
+	const struct tep_format_field **fields; /* by event index; NULL for "period" */
 };
 
 struct event_weight {
-	u64 rivals; /* a bit for each of the first fields that has always equalled the period */
+	u64 rivals; /* a bit for each of the first 64 fields that has always equalled the period */
 	bool seen;
 	bool weighed; /* some period was not 1 */
 };
@@ -29,36 +29,44 @@ struct weights {
 	struct event_weight *events;
 };
 
-/* Finds [EVENT.]FIELD in the format of @event, or returns NULL. */
+/* Returns the field @name, written as [EVENT.]FIELD, in the format of @event, or NULL. */
 const struct tep_format_field *data_event__find_field(const struct data_event *event,
 						      const char *name);
-/* Adds the names of the events' fields to a list, once each. */
+/* Appends the field names of @events to @list, once each. @only_numbers skips the other types. */
 void data_events__list_fields(const struct data_events *events, bool only_numbers,
 			      struct buf *list);
 
-/* Call quantity__exit() whatever the result. */
+/* Looks up the numeric field @name in @events. Call quantity__exit() even if this fails. */
 int quantity__init(struct quantity *quantity, const char *name, const struct data_events *events,
 		   struct error *err);
-/* False if @sample has no such number. A signed one is extended to 64 bits. */
+/*
+ * Reads @quantity into @value, sign-extended if signed. Returns false if @sample lacks the field.
+ */
 bool quantity__read(const struct quantity *quantity, const struct sample *sample, u64 *value);
 bool quantity__is_signed(const struct quantity *quantity, const struct data_event *event);
 void quantity__exit(struct quantity *quantity);
 
-/* @field is that of --weight, or NULL. Call weights__exit() whatever the result. */
+/* @field is the argument of --weight, or NULL. Call weights__exit() even if this fails. */
 int weights__init(struct weights *weights, const char *field, const struct data_events *events,
 		  struct error *err);
-/* The slow part of weights__apply(). */
+/* The slow path of weights__apply(). */
 bool weights__look(struct weights *weights, struct sample *sample);
 void weights__exit(struct weights *weights);
 
-/* Makes the chosen field the period of @sample. False if it has no such field. */
+/*
+ * Replaces the period of @sample with its --weight field, if one was chosen. Returns false if
+ * @sample lacks that field. Also tracks which fields equal the period.
+ */
 static inline bool weights__apply(struct weights *weights, struct sample *sample)
 {
 	return likely(!weights->chosen.fields && !weights->events[sample->event->index].rivals) ||
 	       weights__look(weights, sample);
 }
 
-/* These go by the samples so far. The first returns NULL if the weight is no field. */
+/*
+ * The functions below infer their result from the samples seen so far. weights__field() returns the
+ * field that weighs the samples of @event, or NULL if no field does.
+ */
 const struct tep_format_field *weights__field(const struct weights *weights,
 					      const struct data_event *event);
 enum unit weights__unit_of_field(const struct weights *weights, const struct data_event *event,
@@ -71,10 +79,10 @@ static inline enum unit weights__unit(const struct weights *weights, const struc
 	return weights__unit_of(weights, &weights->chosen, event);
 }
 
-/* Whether @sample is the end of a slow call or of a time off the CPU, and how long that was. */
+/* Returns whether @sample ends a slow call or an off-CPU interval, and sets @duration, in ns. */
 bool weights__duration(const struct weights *weights, const struct sample *sample, u64 *duration);
 
-/* Whether its samples tell where the CPU was, and not that something happened. */
+/* Returns whether @event samples a counter or clock, rather than reporting single occurrences. */
 bool data_event__is_sampled(const struct data_event *event);
 bool data_event__is_off_cpu(const struct data_event *event);
 
