@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the loader and the programs of gate.bpf.c have to agree on. */
+/* The definitions that the loader shares with the BPF functions in gate.bpf.c. */
 #ifndef UTIL_INSN_GATE_ABI_H
 #define UTIL_INSN_GATE_ABI_H
 
@@ -7,28 +7,31 @@
 
 /* The kernel's PERF_MAX_TRACE_SIZE. */
 #define GATE_RECORD_MAX 8192
-/* The kernel's MAX_BPF_FUNC_ARGS, and the result. */
+/* The kernel's MAX_BPF_FUNC_ARGS, plus one for the return value. */
 #define GATE_WORDS_MAX 13
-/* The maps of an object that have counts of their own. */
+/* How many of an object's maps get their own entry in struct map_counts. */
 #define GATE_MAPS_MAX 16
-/* The :string fields that an event may have, for its gate to copy them. */
+/* The most :string fields that an event can have if its gate is to copy them. */
 #define GATE_STRINGS_MAX 8
-/* The kernel's MAX_STRING_SIZE, and what a gate copies of a longer string. Both count the NUL. */
+/*
+ * The kernel's MAX_STRING_SIZE, and how much a gate copies of a longer string. Both include the
+ * NUL.
+ */
 #define GATE_STRING_SIZE  4096
 #define GATE_STRING_START 1025
-/* How many tasks can be copying strings on one CPU, each having interrupted the one before. */
+/* How many tasks can be copying strings on one CPU at once, each preempting the one before. */
 #define GATE_STRING_SLOTS 4
 
 /*
- * The linker replaces a 64-bit constant that has one of these in its upper half, by the member of
- * struct gate_settings at the index in its lower half.
+ * Placeholders for settings. If a 64-bit constant has one of these values in its upper half, the
+ * linker replaces it with a word of struct gate_settings. The lower half is that word's index.
  */
 #define LINK_NUMBER 0x70627001
-#define LINK_MAP    0x70627002 /* the member is an fd; 0 in code that is never reached */
+#define LINK_MAP    0x70627002 /* the word is a map fd, or 0 in unreachable code */
 
-/* The linker turns a call of the helper with such a number into a call of that function. */
+/* Pseudo helper numbers. The linker turns a call to one into a call to the linked function. */
 enum linked_function {
-	LINK_PROGRAM = 0x70627010, /* the user's */
+	LINK_PROGRAM = 0x70627010, /* the user's program */
 	LINK_IN_SCOPE,
 	LINK_SEND,
 	LINK_FETCH,
@@ -36,85 +39,90 @@ enum linked_function {
 
 /* What a gate does with a hit that the program keeps. */
 enum gate_action {
-	GATE_RETURNS, /* returns 1, so that the kernel takes a sample */
-	GATE_COUNTS,  /* counts it if it is the target's */
-	GATE_SENDS,   /* and sends a sample */
-	GATE_PAIRS,   /* starts or ends a span, if it is the target's */
+	GATE_RETURNS, /* returns 1, so that the kernel takes the sample */
+	GATE_COUNTS,  /* counts the hit if it belongs to the target */
+	GATE_SENDS,   /* does the same, and sends a sample */
+	GATE_PAIRS,   /* starts or ends a span, if the hit belongs to the target */
 };
 
-/* What the gates and the wrappers of one program have in common. */
+/* The settings that all gates and helper wrappers of one program share. */
 struct program_settings {
-	/* The scope. */
-	__u64 scoped;	     /* 0 if every task is the target's */
-	__u64 original_only; /* new threads and children are not */
+	/* The scope: which tasks belong to the target. */
+	__u64 scoped;	     /* 0 if every task belongs to the target */
+	__u64 original_only; /* new threads and children do not belong to it */
 	__u64 scope_config, scope_tasks;
 
-	/* The helpers that are wrapped. */
+	/* For the helper wrappers. */
 	__u64 map_counts; /* an array with one struct map_counts */
 	__u64 nr_maps;
 	__u64 maps[GATE_MAPS_MAX];
 	__u64 stamp_magic;
 };
 
-/* The verifier knows each of these, and so leaves out the code that a run has no use for. */
+/*
+ * The linker inserts these as constants, so the verifier removes the code that a run does not use.
+ */
 struct gate_settings {
 	struct program_settings program;
 
 	__u64 action;
-	__u64 target_only; /* the program runs only for the target */
-	__u64 result;	   /* for the kernel, unless GATE_RETURNS keeps the hit */
-	__u64 preemptible; /* another task may run the gate on this CPU meanwhile */
-	__u64 period;	   /* every Nth kept hit is sent; 0 for all */
+	__u64 target_only; /* run the program only for the target's tasks */
+	__u64 result;	   /* the gate's return value, unless GATE_RETURNS keeps the hit */
+	__u64 preemptible; /* another task may run the gate on this CPU before it returns */
+	__u64 period;	   /* send every Nth kept hit; 0 sends all */
 	__u64 counts;	   /* a per-CPU array with one struct gate_counts */
-	__u64 samples;	   /* a perf event array */
-	__u64 nr_sites;	   /* of a multi-probe, if its hits are to be counted for each; or 0 */
-	__u64 site_counts; /* an array of those counts, by the cookie */
-	__u64 with_comm;   /* the sample starts with the task's name */
+	__u64 samples;	   /* the perf event array that the gate sends to */
+	__u64 nr_sites;	   /* number of sites of a multi-probe that is counted by site; or 0 */
+	__u64 site_counts; /* an array of hit counts, indexed by the site's BPF cookie */
+	__u64 with_comm;   /* the sample starts with the task's comm */
 
-	/* A tracepoint's record. Offsets are 0 where there is no such field. */
-	__u64 record_size; /* without dynamic arrays */
-	__u64 last_loc;	   /* the offset of its last __data_loc or __rel_loc field */
+	/* For copying a tracepoint's record. An offset is 0 if there is no such field. */
+	__u64 record_size; /* not counting dynamic arrays */
+	__u64 last_loc;	   /* offset of the last __data_loc or __rel_loc field */
 	__u64 last_loc_base;
-	__u64 task_field; /* the offset of the tid of a task whose hit it is too */
+	__u64 task_field; /* offset of the tid of a second task that the hit belongs to */
 	__u64 scratch;	  /* a per-CPU array with one struct gate_record */
 
-	/* A USDT marker's record, if @marker_fields is not 0. */
-	__u64 marker_fields;	 /* the size of each, in four bits, from the lowest up */
-	__u64 marker_bit_fields; /* a bit for each that holds just 8 bits */
-	__u64 marker_sites;	 /* the map of usdt-sites.h */
-	__u64 marker_entries;	 /* that it needs */
+	/* For building a USDT marker's record, if @marker_fields is not 0. */
+	__u64 marker_fields;	 /* four bits per field, lowest first: its size in bytes */
+	__u64 marker_bit_fields; /* one bit per field: set if only its low 8 bits count */
+	__u64 marker_sites;	 /* the map that usdt-sites.h describes */
+	__u64 marker_entries;	 /* the max_entries that this map needs */
 
-	/* A probe's strings, if @nr_strings is not 0: see event/cut-strings.h. */
+	/* For copying a probe's strings, if @nr_strings is not 0. See event/cut-strings.h. */
 	__u64 nr_strings;
-	__u64 strings_room;    /* the kernel has less than this for them all */
-	__u64 strings_limit;   /* with more than this, it takes no sample of a kprobe */
-	__u64 strings_event;   /* the ID in tracefs */
-	__u64 strings_scratch; /* an array with GATE_STRING_SLOTS of struct strings_slot per CPU */
-	__u64 strings_unsent;  /* an array with one count, of the copies that found no room */
-	__u64 in_kernel;       /* the probe is hit by all tasks, and may read kernel memory */
+	__u64 strings_room;    /* strings of this total size may be cut by the kernel */
+	__u64 strings_limit;   /* above this total size, the kernel drops a kprobe's sample */
+	__u64 strings_event;   /* the event's ID in tracefs */
+	__u64 strings_scratch; /* an array of GATE_STRING_SLOTS strings_slots per CPU */
+	__u64 strings_unsent;  /* an array with one counter: the copies that were not sent */
+	__u64 in_kernel;       /* a kernel probe: all tasks hit it, and it may read kernel memory */
 
 	struct span_settings span;
 
-	/* Any other sample. */
-	__u64 words;   /* how many to copy from the context */
-	__u64 func_ip; /* or else the address of the function */
+	/* For any other sample. */
+	__u64 words;   /* how many 64-bit words to copy from the context */
+	__u64 func_ip; /* send the function's address instead */
 };
 
-/* What became of the hits on which a gate ran. */
+/* Counts the outcome of each hit on which a gate ran. */
 struct gate_counts {
-	__u64 dropped; /* by the program */
-	__u64 foreign; /* kept by the program, or not shown to it, but not the target's */
+	__u64 dropped; /* the program returned 0 */
+	__u64 foreign; /* outside the target: kept by the program, or not shown to it */
 	__u64 kept;
-	__u64 oversize; /* of those, the hits with strings above strings_limit */
-	__u64 zero;	/* which the verifier cannot know */
+	__u64 oversize; /* kept hits whose strings exceed strings_limit */
+	__u64 zero;	/* always 0, but the verifier cannot know that */
 };
 
 #define GATE_COMM_SIZE 16
 
-/* In place of a tracepoint's common fields, which programs cannot read. */
+/* Replaces a tracepoint's common fields, which BPF programs cannot read. */
 struct gate_header {
-	__u32 size; /* of the record, with this. The kernel pads a sample with arbitrary bytes. */
-	__s32 pid;  /* as in common_pid */
+	/*
+	 * The record's size, including this header. The kernel pads a sample with arbitrary bytes.
+	 */
+	__u32 size;
+	__s32 pid; /* as in common_pid */
 };
 
 struct gate_record {
@@ -125,39 +133,39 @@ struct gate_record {
 
 enum string_state {
 	STRING_WHOLE,
-	STRING_LONG,	/* only its start is here */
-	STRING_PARTIAL, /* the rest, or all of it, is on a page that is not in memory */
+	STRING_LONG,	/* only the start of the string was copied */
+	STRING_PARTIAL, /* some or all of it is on a page that is not in memory */
 };
 
-/* The strings of one hit. */
+/* The record that a gate sends with the strings of one hit. */
 struct strings_copy {
 	__u32 event;
-	__u32 unsent;		       /* the gate's count until now */
-	__u16 sizes[GATE_STRINGS_MAX]; /* with the NUL; 0 if nothing could be read */
+	__u32 unsent;		       /* the gate's count of unsent copies so far */
+	__u16 sizes[GATE_STRINGS_MAX]; /* including the NUL; 0 if unreadable */
 	__u8 states[GATE_STRINGS_MAX];
-	char text[]; /* one after the other */
+	char text[]; /* the strings, one after another */
 };
 
 struct strings_slot {
 	__u32 users;
-	__u32 used;    /* of the text */
-	__u32 needed;  /* of the kernel's room */
-	__u32 claimed; /* the same, without the strings that cannot be read */
+	__u32 used;    /* bytes used in copy.text */
+	__u32 needed;  /* the most bytes that the strings can take in the kernel's record */
+	__u32 claimed; /* the bytes that the kernel asks for; unreadable strings take none */
 	struct strings_copy copy;
 };
 
 #define STRINGS_TEXT_MAX  (GATE_STRINGS_MAX * GATE_STRING_SIZE)
 #define STRINGS_SLOT_SIZE (sizeof(struct strings_slot) + STRINGS_TEXT_MAX + 1)
 
-/* By the index in gate_settings.maps. The last is for all other maps. */
+/* Indexed like program_settings.maps. The last entry stands for all other maps. */
 struct map_counts {
-	__u64 foreign[GATE_MAPS_MAX + 1]; /* not 0 if a task outside the target has sent to it */
-	__u64 refused[GATE_MAPS_MAX + 1]; /* records that a ring buffer had no room for */
+	__u64 foreign[GATE_MAPS_MAX + 1]; /* set if a task outside the target tried to send */
+	__u64 refused[GATE_MAPS_MAX + 1]; /* records that a full BPF ring buffer refused */
 };
 
-/* Ends a record of a ring buffer, where there was room for it. */
+/* The wrappers append this to a BPF ring buffer record, if there is room for it. */
 struct ringbuf_stamp {
-	__u64 time; /* by CLOCK_MONOTONIC */
+	__u64 time; /* CLOCK_MONOTONIC, in ns */
 	__s32 pid, tid;
 	__u32 cpu;
 	__u32 magic;

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * The functions that are linked around a user's program: see gate.h.
- */
+/* The BPF functions that are linked around a user's program. See gate.h. */
 #include "util/insn/linked.bpf.h"
 #include "util/object/usdt-read.bpf.h"
 #include "util/scope/task-keys.h"
@@ -63,8 +61,9 @@ int gate(void *ctx)
 		return SETTING(result);
 	}
 	/*
-	 * A tail call returns here, but the verifier does not know that. If the program otherwise
-	 * returns 0, it would take all that follows for dead code.
+	 * A tail call returns here, but the verifier does not know that. If the program's other
+	 * paths all return 0, the verifier would remove the rest as dead code. counts->zero
+	 * prevents that.
 	 */
 	if (!(run_program(ctx) | (int)counts->zero)) {
 		count(&counts->dropped);
@@ -90,7 +89,7 @@ int gate(void *ctx)
 	return SETTING(result);
 }
 
-/* No program of a tracepoint runs within another, so they can share the scratch space. */
+/* Tracepoint programs never nest on a CPU, so they can share the per-CPU scratch record. */
 SEC("linked/send_record")
 int send_record(void *ctx)
 {
@@ -131,7 +130,7 @@ int send_words(void *ctx)
 	return send(ctx, MAP(samples), record.comm, sizeof(record.header) + size);
 }
 
-/* The record that the marker's uprobe would make, if tracefs could fetch all its arguments. */
+/* Sends the record that the marker's uprobe would make if tracefs could fetch all its arguments. */
 SEC("linked/send_marker")
 int send_marker(struct pt_regs *ctx)
 {
@@ -150,14 +149,16 @@ int send_marker(struct pt_regs *ctx)
 		usdt__read_arg(ctx, site, number, &value);
 		if (SETTING(marker_bit_fields) >> number & 1)
 			value &= 0xff;
-		/* The fields are packed, and only a helper may write to the stack unaligned. */
+		/*
+		 * The fields are packed, and only a helper may make unaligned writes to the stack.
+		 */
 		bpf_probe_read_kernel(record.fields + at, sizeof(value), &value);
 		at += sizes & 0xf;
 	}
 	return send(ctx, MAP(samples), record.comm, sizeof(record.header) + sizeof(record.ip) + at);
 }
 
-/* The sums are kept in the slot, so that the verifier need not follow each way to reach them. */
+/* The running totals are kept in @slot, so that the verifier does not track each path to them. */
 static __always_inline void copy_string(struct strings_slot *slot, __u64 index, __u64 address)
 {
 	__u64 at = *(volatile __u32 *)&slot->used;
@@ -183,14 +184,14 @@ static __always_inline void copy_string(struct strings_slot *slot, __u64 index, 
 	slot->copy.states[index] = state;
 	slot->used = at + size;
 	slot->needed += state == STRING_WHOLE ? size : GATE_STRING_SIZE;
-	/* Of a long string in user memory, the kernel asks for one byte more. */
+	/* For a long string in user memory, the kernel asks for one more byte. */
 	if (state == STRING_LONG)
 		slot->claimed += GATE_STRING_SIZE + ((__s64)address >= 0);
 	else if (state == STRING_WHOLE)
 		slot->claimed += size;
 }
 
-/* Only tasks on this CPU use these slots, so a count is lock enough. */
+/* Only tasks on this CPU use these slots, so a counter is enough of a lock. */
 static __always_inline struct strings_slot *take_slot(void)
 {
 	const __u32 first = bpf_get_smp_processor_id() * GATE_STRING_SLOTS;
@@ -210,8 +211,8 @@ static __always_inline struct strings_slot *take_slot(void)
 }
 
 /*
- * Sends a copy of the strings, unless the kernel's sample is sure to have them whole. Returns
- * whether they are too long for there to be a sample.
+ * Sends a copy of the strings, unless they are sure to be complete in the kernel's sample. Returns
+ * true if they are so long that the kernel will take no sample.
  */
 SEC("linked/send_strings")
 int send_strings(void *ctx)
@@ -248,9 +249,7 @@ int send_strings(void *ctx)
 	return oversize;
 }
 
-/*
- * Each of the rest stands in for the helper of its name.
- */
+/* The remaining functions are wrappers. Each replaces calls to the BPF helper it is named after. */
 
 // clang-format off
 #define RETURN_IF_MAP(index) \
@@ -280,7 +279,7 @@ long perf_event_output(void *ctx, void *map, __u64 flags, void *data, __u64 size
 	if (counts) {
 		__u64 *foreign = &counts->foreign[index_of(map)];
 
-		/* All CPUs come here, so it is written only once. */
+		/* All CPUs share this flag, so write it only once. */
 		if (!*foreign)
 			*foreign = 1;
 	}
@@ -315,9 +314,9 @@ static __always_inline void fill_stamp(struct ringbuf_stamp *stamp)
 }
 
 /*
- * Once a function has tested the pointer, a verifier before Linux 6.4 takes the program's own test
- * for one that can fail, with the record still reserved. So this tests a copy that is a mere
- * number.
+ * Tests a scalar copy of the pointer. If this function tested the pointer itself, a verifier before
+ * Linux 6.4 would think that the program's own NULL check can fail while the record is still
+ * reserved.
  */
 SEC("linked/ringbuf_reserve")
 void *ringbuf_reserve(void *map, __u64 size, __u64 flags)
@@ -331,7 +330,7 @@ void *ringbuf_reserve(void *map, __u64 size, __u64 flags)
 	return record;
 }
 
-/* For later verifiers. A record that fits only without its stamp goes without. */
+/* For Linux 6.4 and later. If only the bare record fits, it is reserved without a stamp. */
 SEC("linked/ringbuf_reserve_stamped")
 void *ringbuf_reserve_stamped(void *map, __u64 size, __u64 flags)
 {
@@ -357,7 +356,7 @@ long ringbuf_output(void *map, void *data, __u64 size, __u64 flags)
 	return ret;
 }
 
-/* The size may vary, and only a dynptr (Linux 5.19) can reserve such a record. */
+/* @size need not be a constant, and only a dynptr (Linux 5.19) can reserve a variable size. */
 SEC("linked/ringbuf_output_stamped")
 long ringbuf_output_stamped(void *map, void *data, __u64 size, __u64 flags)
 {

@@ -75,7 +75,7 @@ int gate__create_maps(struct gate *gate, struct error *err)
 	return gate->settings.marker_fields ? create_marker_sites(&gate->settings, err) : 0;
 }
 
-/* Reads a per-CPU array whose one value is @nr counts. They stay 0 if it cannot be read. */
+/* Sums a per-CPU value of @nr counters into @sums, which is unchanged if the read fails. */
 static void add_up(int fd, u64 *sums, size_t nr)
 {
 	const size_t total = nr * max(libbpf_num_possible_cpus(), 1);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What the functions that linker.c adds to programs have in common. Each has a section of its own
- * and needs no relocations, so the linker takes its instructions as they are.
+ * Shared definitions for the BPF functions that linker.c adds to programs. Each function has its
+ * own section and needs no relocations, so the linker can copy its instructions as they are.
  */
 #ifndef UTIL_INSN_LINKED_BPF_H
 #define UTIL_INSN_LINKED_BPF_H
@@ -29,8 +29,10 @@ static __always_inline void *only_value(void *array)
 	return bpf_map_lookup_elem(array, &zero);
 }
 
-/* Sends to the array @samples. @start is that of a struct gate_record, of which @size bytes follow
- * the name. */
+/*
+ * Sends a sample to the perf event array @samples. @start points to a buffer laid out like struct
+ * gate_record. @size counts the bytes after its comm field.
+ */
 static __always_inline int send(void *ctx, void *samples, char *start, __u64 size)
 {
 	struct gate_header *header = (void *)start + GATE_COMM_SIZE;

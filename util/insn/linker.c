@@ -19,7 +19,7 @@ struct linker {
 	struct linked_program *out;
 	struct elf_image gate_functions, span_functions;
 	size_t program_start, program_end;
-	size_t *starts; /* of each redirect's function, or 0 until it is needed */
+	size_t *starts; /* instruction index of each redirect's function; 0 until it is added */
 };
 
 static bool is_helper_call(const struct bpf_insn *insn)
@@ -36,7 +36,7 @@ bool insns__call_helper(const struct bpf_insn *insns, size_t nr, int number)
 	return false;
 }
 
-/* Fills in a 64-bit constant, which is two instructions, if it stands for a setting. */
+/* If the two-instruction 64-bit load at @insn is a placeholder, fills in its setting. */
 static void apply_setting(struct bpf_insn *insn, const struct gate_settings *settings)
 {
 	u64 value;
@@ -50,7 +50,7 @@ static void apply_setting(struct bpf_insn *insn, const struct gate_settings *set
 	insn[1].imm = value >> 32;
 }
 
-/* Returns where the function starts. */
+/* Appends the function in @section, and returns the index of its first instruction. */
 static size_t add_function(struct linker *linker, const char *section)
 {
 	const struct elf_image *functions =
@@ -68,14 +68,16 @@ static size_t add_function(struct linker *linker, const char *section)
 	return start;
 }
 
-/* Returns where the function that the call at @at should lead to starts, or 0 for a helper. */
+/* Returns the index of the function that the call at @at is redirected to, or 0 if it is not. */
 static size_t find_callee(struct linker *linker, size_t at)
 {
 	const struct link_request *request = linker->request;
 	const bool in_program = at >= linker->program_start && at < linker->program_end;
 	const int number = linker->out->code.insns.items[at].imm;
 
-	/* A wrapper's own call is of the real helper. And a program's is never of our functions. */
+	/*
+	 * Wrappers call the real helpers, and the user's program may not call our pseudo helpers.
+	 */
 	if (in_program == (number >= LINK_PROGRAM))
 		return 0;
 	if (number == LINK_PROGRAM)
@@ -131,7 +133,7 @@ static int describe_function(struct linked_program *out, u32 start, u32 type, bo
 	return vec__append(&out->funcs, ((struct bpf_func_info){ start, type }));
 }
 
-/* The kernel wants a record for each function, if there are any. */
+/* If a program has func_info, the kernel requires a record for every function. */
 static int extend_func_info(struct linker *linker)
 {
 	const struct link_request *request = linker->request;
@@ -155,7 +157,9 @@ static int extend_func_info(struct linker *linker)
 		       sizeof(*line));
 		line->insn_off += linker->program_start;
 	}
-	/* The entry takes over the program's type, which the kernel checks its context by. */
+	/*
+	 * The entry function gets the program's BTF type, by which the kernel checks the context.
+	 */
 	if (!ret && request->entry) {
 		const u32 type = out->funcs.items[0].type_id;
 
@@ -179,7 +183,10 @@ static bool is_described(const struct linked_program *out, u32 start)
 	return false;
 }
 
-/* Without BTF, the kernel allows a tail call only in the first function. */
+/*
+ * Generates BTF and func_info. Without them, the kernel allows tail calls only in the main
+ * function.
+ */
 static int invent_func_info(struct linked_program *out, const char *name)
 {
 	int type, ret;
@@ -230,7 +237,7 @@ int linked_program__init(struct linked_program *linked, const struct link_reques
 	struct linker linker = { request, linked, .starts = memset(starts, 0, sizeof(starts)) };
 	int ret;
 
-	/* libbpf's struct may be older and shorter than our header's. */
+	/* The libbpf in use may be older than our headers, and have a shorter struct. */
 	*linked = (struct linked_program){};
 	memcpy(&linked->opts, request->opts, min(request->opts->sz, sizeof(linked->opts)));
 	linked->opts.sz = min(request->opts->sz, sizeof(linked->opts));

@@ -4,23 +4,23 @@
 #include "util/fetch/abi.h"
 #include "util/insn/gate-abi.h"
 
-/* Calls leave these alone. */
+/* Callee-saved registers. */
 #define REG_CTX BPF_REG_6
 #define REG_ERR BPF_REG_7
 #define REG_IP	BPF_REG_8
 #define REG_OUT BPF_REG_9
-/* The value being fetched, which is also where the helpers take an address. */
+/* The value being fetched. It is in r3, where the probe_read helpers take their source address. */
 #define REG_VALUE BPF_REG_3
 
-/* On the stack, which the program is free to reuse. */
+/* Stack slots, which the program is free to reuse afterwards. */
 #define SLOT_READ   (-8)
 #define SLOT_ARG(i) (-16 - 8 * (int)(i))
 
 /* Which arguments are fetched, and where they go. */
 enum purpose {
-	FOR_PROGRAM, /* the first three, into its registers */
-	FOR_STRINGS, /* the addresses of those, into an array */
-	FOR_SPAN,    /* all, into a struct open_span */
+	FOR_PROGRAM, /* the first three, into the program's argument registers */
+	FOR_STRINGS, /* the addresses of the strings, into an array */
+	FOR_SPAN,    /* all of them, into a struct open_span */
 };
 
 struct emitter {
@@ -69,7 +69,7 @@ static void add_to_value(struct emitter *out, s64 amount)
 	}
 }
 
-/* In the kernel the address tells whose memory it is, as it does for the event's own field. */
+/* In a kernel probe the address's sign selects kernel or user memory, as for the event's field. */
 static void call_reader(struct emitter *out)
 {
 	if (!out->ops->user_memory)
@@ -78,7 +78,10 @@ static void call_reader(struct emitter *out)
 	emit(out, BPF_EMIT_CALL(BPF_FUNC_probe_read_user));
 }
 
-/* Replaces the value with the @size bytes that it points at, or with 0 and an error in r0. */
+/*
+ * Replaces REG_VALUE with the @size bytes that it points at. On failure it is 0, and r0 is the
+ * error.
+ */
 static void read_memory(struct emitter *out, u8 size)
 {
 	emit(out, BPF_ST_MEM(BPF_DW, BPF_REG_10, SLOT_READ, 0),
@@ -131,7 +134,7 @@ static void store_field(struct emitter *out, u8 size, u32 offset)
 			      offsetof(struct open_span, record) + offset));
 }
 
-/* Copies as many bytes as r2 says, from the address on the stack. */
+/* Copies r2 bytes from the address in SLOT_READ to @offset in the span's record. */
 static void read_block(struct emitter *out, u32 offset)
 {
 	emit(out, BPF_LDX_MEM(BPF_DW, REG_VALUE, BPF_REG_10, SLOT_READ),
@@ -140,14 +143,16 @@ static void read_block(struct emitter *out, u32 offset)
 	call_reader(out);
 }
 
-/* A block may reach beyond its string, into a page that cannot be read. */
+/*
+ * A fixed-size block may run past its string into an unreadable page. Then read to the page's end.
+ */
 static void store_block(struct emitter *out, u32 size, u32 offset)
 {
 	jumps_t to_end = {};
 	size_t whole;
 
 	emit(out, BPF_STX_MEM(BPF_DW, BPF_REG_10, REG_VALUE, SLOT_READ));
-	/* An empty string may have any address, and Rust gives it 1. */
+	/* An empty string may have any address. Rust uses 1. */
 	add_jump(out, &to_end, BPF_JMP_IMM(BPF_JLT, REG_VALUE, UPROBE_PAGE_SIZE, 0));
 	emit(out, BPF_MOV64_IMM(BPF_REG_2, size));
 	read_block(out, offset);
@@ -176,7 +181,7 @@ static void fetch_args(struct emitter *out, const struct site_ref *ref)
 		end += probe_trace_arg__room(&arg);
 		if (!is_fetched(out, ref, i))
 			continue;
-		/* In a record, it is the format that gives a bit field its sign. */
+		/* Do not sign-extend a bit field in a record: the event's format gives its sign. */
 		arg.is_signed &= out->purpose == FOR_PROGRAM;
 		fetch_value(out, &ref->site->fetches[i], &arg);
 		if (out->purpose == FOR_PROGRAM)
@@ -191,7 +196,7 @@ static void fetch_args(struct emitter *out, const struct site_ref *ref)
 	}
 }
 
-/* A record starts with the address of its probe. */
+/* A record's first field is the address of its probe. */
 static void fetch_probe_ip(struct emitter *out)
 {
 	load_register(out, REG_VALUE, host_abi.ip);
@@ -234,7 +239,9 @@ static void jump_if_at(struct emitter *out, jumps_t *jumps, const struct probe_t
 	assembly__land(out->code, elsewhere);
 }
 
-/* Each layout gets a block, which starts with a test for each of its sites. */
+/*
+ * Emits one block for each argument layout. It starts by testing the ip against each of its sites.
+ */
 static void fetch_by_site(struct emitter *out, site_refs_t *refs)
 {
 	jumps_t to_end = {};
@@ -338,7 +345,10 @@ int prologue__span_filler(struct assembly *code, const struct probe_trace_event 
 	return assemble_for_event(code, tev, FOR_SPAN, err);
 }
 
-/* Each record starts with the index of its instruction, and the first must stay at 0. */
+/*
+ * Shifts func_info or line_info records by @by instructions. Each record starts with its
+ * instruction index. The first record must stay at 0.
+ */
 static void shift_records(const void *records, u32 count, u32 size, u32 by)
 {
 	for (u32 i = 1; i < count; i++)

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The instructions in front of a program whose section has ARGs. They fetch the first three, and
- * go on into the program as if it were called as (ctx, err, a, b, c).
+ * Generates BPF code that fetches a probe's arguments.
+ *
+ * The prologue goes in front of a program whose section name has ARGs. It fetches the first three,
+ * and then falls through into the program as if that had been called with (ctx, err, a, b, c).
  */
 #ifndef UTIL_INSN_PROLOGUE_H
 #define UTIL_INSN_PROLOGUE_H
@@ -14,17 +16,23 @@
 
 #define PROLOGUE_ARGS 3
 
-/* For libbpf's hook. @tevs are all the events of @prog. One prologue serves all their sites. */
+/*
+ * Prepends the prologue to @prog. Call it from libbpf's load hook, with the hook's @opts. @tevs are
+ * all the events of @prog: one prologue handles all of their sites.
+ */
 int prologue__prepend(struct bpf_program *prog, const struct bpf_prog_load_opts *opts,
 		      const tevs_t *tevs, struct error *err);
 /*
- * Makes a function of (ctx, u64 addresses[GATE_STRINGS_MAX]), which stores where each string of
- * @tev is. Call assembly__exit() whatever the result.
+ * Assembles into @code a function that takes (ctx, u64 addresses[GATE_STRINGS_MAX]) and stores the
+ * address of each string argument of @tev. Call assembly__exit() even if this fails.
  */
 int prologue__string_finder(struct assembly *code, const struct probe_trace_event *tev,
 			    struct error *err);
 
-/* The same for (ctx, struct open_span *), which fills in the record and where its strings are. */
+/*
+ * Like prologue__string_finder(), but the function takes (ctx, struct open_span *). It fills in the
+ * span's record and the addresses of its strings.
+ */
 int prologue__span_filler(struct assembly *code, const struct probe_trace_event *tev,
 			  struct error *err);
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the gates at the two ends of a span call in place of sending a sample: see attach/span.h. */
+/* The functions that a span's two gates call instead of sending a sample. See attach/span.h. */
 #include "util/insn/linked.bpf.h"
 
-/* The return address that the kernel gives a call under a uretprobe is the start of a page. */
+/* The uretprobe trampoline, which replaces a call's return address, is at the start of a page. */
 #define PAGE_OFFSET_MASK 4095
 
 #if defined(__TARGET_ARCH_arm64)
@@ -14,14 +14,15 @@
 static int (*const fill_record)(void *ctx, struct open_span *span) = (void *)LINK_FETCH;
 
 /*
- * A call is known by its stack pointer, so neither recursion nor a longjmp can pair the wrong two.
- * A goroutine's stack moves as it grows, and there the distance from its top stays the same.
+ * A call is identified by its stack pointer, so recursion and longjmp() cannot mismatch a start and
+ * an end. A goroutine's stack moves when it grows, so the distance from the stack's top is used
+ * there instead.
  */
 static __always_inline void make_key(struct pt_regs *ctx, struct span_key *key)
 {
 	const __u64 ids = bpf_get_current_pid_tgid();
 	struct {
-		__u64 low, high; /* how Go's struct g starts */
+		__u64 low, high; /* the first members of Go's struct g */
 	} stack = {};
 
 	*key = (struct span_key){ .task = bpf_get_current_task(), .id = ids };
@@ -39,7 +40,10 @@ static __always_inline void make_key(struct pt_regs *ctx, struct span_key *key)
 		key->frame = stack.high - PT_REGS_SP(ctx);
 }
 
-/* Whether the span that is open in this frame has jumped here. Else it has ended unseen. */
+/*
+ * Returns true if the function with an open span in this frame may have tail-called this one.
+ * Otherwise that span has ended without our seeing it.
+ */
 static __always_inline int may_be_tail_call(struct pt_regs *ctx)
 {
 	__u64 caller = 0;
@@ -54,7 +58,9 @@ static __always_inline int may_be_tail_call(struct pt_regs *ctx)
 	return !(caller & PAGE_OFFSET_MASK);
 }
 
-/* Moves @key past the functions that have led here by tail calls, and forgets any later ones. */
+/*
+ * Advances @key->link past the functions that tail-called this one, and deletes stale later links.
+ */
 static __always_inline void find_place_in_chain(struct pt_regs *ctx, struct span_key *key)
 {
 	struct span_key later;
@@ -120,7 +126,7 @@ int span_start(struct pt_regs *ctx)
 	make_key(ctx, &key);
 	if (SETTING(span.chained))
 		find_place_in_chain(ctx, &key);
-	/* No other task has this key, so the value is filled where it lies. */
+	/* No other task uses this key, so the value can be filled in place. */
 	bpf_map_update_elem(MAP(span.open), &key, blank, BPF_ANY);
 	span = bpf_map_lookup_elem(MAP(span.open), &key);
 	if (!span)
@@ -143,7 +149,7 @@ int span_start(struct pt_regs *ctx)
 	return 0;
 }
 
-/* The last of a chain of tail calls returns first. */
+/* Finds the open span for @key. In a chain of tail calls, the last function returns first. */
 static __always_inline struct open_span *find_start(struct span_key *key)
 {
 	struct open_span *span = bpf_map_lookup_elem(MAP(span.open), key);
@@ -203,7 +209,7 @@ int span_end(struct pt_regs *ctx)
 		__sync_fetch_and_add(&counts->unstarted, 1);
 		return 0;
 	}
-	/* A coarse clock may not have moved, and a sample needs a weight. */
+	/* A coarse clock may not have advanced, and a sample's weight must not be 0. */
 	duration = now - span->start ?: 1;
 	if (duration < SETTING(span.min_duration)) {
 		__sync_fetch_and_add(&counts->fast, 1);

@@ -8,8 +8,10 @@
 
 int verdict__normalize(struct bpf_program *prog, int kept, struct error *err)
 {
-	/* Each exit becomes a jump to this, at the end. Nothing moves, so libbpf's relocations
-	 * still fit. */
+	/*
+	 * Each exit becomes a jump to this epilogue, which is appended. No instruction moves, so
+	 * libbpf's relocations stay valid.
+	 */
 	const struct bpf_insn epilogue[] = {
 		BPF_JMP32_IMM(BPF_JEQ, BPF_REG_0, 0, kept),
 		BPF_MOV64_IMM(BPF_REG_0, kept),
@@ -52,7 +54,7 @@ static bool sets_zero(const struct bpf_insn *insn)
 	       insn->dst_reg == BPF_REG_0 && !insn->imm;
 }
 
-/* Each exit follows "r0 = 0", and nothing jumps between the two. */
+/* Checks that every exit follows "r0 = 0", that nothing jumps to an exit, and for no tail call. */
 bool verdict__is_always_zero(const struct bpf_program *prog)
 {
 	const struct bpf_insn *insns = bpf_program__insns(prog);
