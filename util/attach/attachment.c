@@ -9,7 +9,7 @@
 #include "util/sys/privilege.h"
 
 #define DETACH_THREADS 32
-/* The kernel's own ENOTSUPP, which leaks out of bpf(). */
+/* The kernel-internal ENOTSUPP, which leaks out of bpf(). */
 #define KERNEL_ENOTSUPP 524
 
 static void *detach(void *arg)
@@ -44,7 +44,7 @@ int attachments__add_link(attachments_t *attachments, const struct source *sourc
 	return privilege__explain(err, PRIVILEGE_BPF);
 }
 
-/* Each detach waits for an RCU grace period, and threads can wait for the same one. */
+/* Each detach waits for an RCU grace period. Threads that detach in parallel share one. */
 void attachments__detach_urgent(attachments_t *attachments)
 {
 	pthread_t threads[DETACH_THREADS];

@@ -16,7 +16,7 @@ EMBED_BPF(built_in_object, "attach/built-in");
 /* One attempt to load an object. */
 struct loading {
 	struct probed_object *object;
-	struct program *unplaced; /* whose source could not prepare it */
+	struct program *unplaced; /* the program for which prepare_source() failed, or NULL */
 };
 
 int bpf__prepare_load(struct probed_object *object, const struct event_spec *spec,
@@ -46,7 +46,7 @@ int bpf__prepare_load(struct probed_object *object, const struct event_spec *spe
 	return 0;
 }
 
-/* Takes @err as a failure of @program, or with NULL of the whole object. */
+/* Records @err as a failure of @program, or of the whole object if @program is NULL. */
 static int add_failure(struct probed_object *object, const struct program *program,
 		       struct error *err)
 {
@@ -93,7 +93,7 @@ static int place(struct source *source, struct probe_set *set, struct error *err
 	return ret;
 }
 
-/* Takes @err as the reason why @source has no place to run. */
+/* Handles a @source whose attach point cannot be used, for the reason in @err. */
 static int lose_place(struct probed_object *object, struct source *source, struct error *err)
 {
 	struct program *program = source->program;
@@ -112,7 +112,7 @@ static int lose_place(struct probed_object *object, struct source *source, struc
 	return add_failure(object, program, err);
 }
 
-/* One end is of no use without the other. */
+/* Leaves out both ends of a span, since one is useless without the other. */
 static int drop_span(struct probed_object *object)
 {
 	span__exit(&object->span);
@@ -132,7 +132,7 @@ int bpf__probe(struct probed_object *object, struct probe_set *set, struct error
 
 		if (!program__is_attached(program) || !place(source, set, err))
 			continue;
-		/* Its arguments come from its sites. */
+		/* Without sites there is no prologue to fetch the program's arguments. */
 		if (program->spec.point.args.nr)
 			program->left_out = "its arguments were not found";
 		if (lose_place(object, source, err))
@@ -170,10 +170,14 @@ static int prepare_source(struct source *source, struct error *err)
 {
 	const struct program *program = source->program;
 
-	/* A sleepable program cannot send. If it does need to sleep, it loads without its gate. */
+	/*
+	 * A sleepable program cannot send samples, so one whose gate sends is loaded as
+	 * non-sleepable. If it does need to sleep, that load fails and it is loaded without its
+	 * gate.
+	 */
 	if (text__ends_with(program->spec.prefix ?: "", ".s") && !has_sending_gate(source))
 		bpf_program__set_flags(program->prog, BPF_F_SLEEPABLE);
-	/* Unattached ones too, since the result of a tail call is its caller's. */
+	/* Normalize unattached programs too: a tail-called program's result is its caller's. */
 	if (source->ops->has_trace_events && verdict__normalize(program->prog, 1, err))
 		return error__code(err);
 	return source->ops->prepare ? source->ops->prepare(source, err) : 0;
@@ -205,7 +209,7 @@ static int rewrite(void *arg, struct program *program, struct bpf_prog_load_opts
 	return gating__link(&loading->object->gating, source, opts, err);
 }
 
-/* libbpf stops at the first program that fails. Returns 1 if the object is to be loaded again. */
+/* libbpf stops at the first program that fails. Returns 1 if the load should be retried. */
 static int try_to_load(struct probed_object *object, bool *lacks_program, struct error *err)
 {
 	static const struct load_ops ops = { type_of, prepare, rewrite };
@@ -221,7 +225,9 @@ static int try_to_load(struct probed_object *object, bool *lacks_program, struct
 		return lose_place(object, source_of(&loading, loading.unplaced), err) ?: 1;
 	}
 	if (!culprit) {
-		/* What comes after the programs, such as an array of them, may miss a rejected one.
+		/*
+		 * A later step, such as filling a PROG_ARRAY, may fail for lack of a rejected
+		 * program.
 		 */
 		object->verified = *lacks_program;
 		return *lacks_program ? 0 : add_failure(object, NULL, err);

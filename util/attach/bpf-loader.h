@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * From a BPF object to sources with loaded programs, in the steps of perf's own loader:
+ * Turns a BPF object into sources with loaded programs. The steps are those of perf's own loader:
  *
- *	bpf__prepare_load()	compiles or opens the object, and reads its section names
+ *	bpf__prepare_load()	compiles or opens the object, and parses its section names
  *	bpf__probe()		finds where each program runs, and creates the probe_trace_events
  *	bpf__load()		loads the programs
- *	bpf__foreach_tev()	hands out each tev that is to have an evsel
+ *	bpf__foreach_tev()	visits each probe_trace_event (tev) that needs an evsel
  *
- * Errors name the object, and the section where there is one.
+ * Errors name the object, and the section if there is one.
  */
 #ifndef UTIL_ATTACH_BPF_LOADER_H
 #define UTIL_ATTACH_BPF_LOADER_H
@@ -17,26 +17,31 @@
 
 struct probed_object {
 	struct bpf_file file;
-	VEC(struct source) sources; /* one for each program, in their order */
-	/* Probing and loading go on past a program that fails, so that check can list them all. */
+	VEC(struct source) sources; /* one for each program, in the same order */
+	/* Probing and loading continue after a program fails, so that check can list all errors. */
 	VEC(struct error) failures;
 	struct gating gating;
-	struct span span;  /* if its spec is timed */
-	bool skip_missing; /* the caller sets this to leave out the programs whose place the kernel
-			      lacks */
-	bool verified;	   /* the verifier has seen each program that is not left out */
+	struct span span;  /* used only with --slower-than */
+	bool skip_missing; /* set by the caller: skip programs whose target the kernel lacks */
+	bool verified;	   /* the verifier has seen every program that is not left out */
 };
 
 typedef int (*bpf_tev_fn)(struct source_event *event, struct source *source, void *arg,
 			  struct error *err);
 
-/* @spec must outlive @object, which must not move. Call bpf__close() whatever the result. */
+/* @spec must outlive @object, and @object must not move. Call bpf__close() even if this fails. */
 int bpf__prepare_load(struct probed_object *object, const struct event_spec *spec,
 		      const struct compile_opts *compile, struct error *err);
-/* These two fail only for lack of memory. The events belong to @set. */
+/*
+ * bpf__probe() and bpf__load() return an error only if out of memory. Other errors are added to
+ * @object->failures. @set owns the events that bpf__probe() creates.
+ */
 int bpf__probe(struct probed_object *object, struct probe_set *set, struct error *err);
 int bpf__load(struct probed_object *object, const struct gating_opts *opts, struct error *err);
-/* Stops at the first failure of @fn. The two ends of a span come too, and then its results. */
+/*
+ * Calls @fn for each event, and stops at its first failure. For a span, @fn gets the events at both
+ * ends and then the span's results.
+ */
 int bpf__foreach_tev(const struct probed_object *object, bpf_tev_fn fn, void *arg,
 		     struct error *err);
 void bpf__close(struct probed_object *object);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The object of a section name that is given as an event. Its programs keep every hit, and their
- * gates do the rest. The second runs where the span of --slower-than ends.
+ * The built-in object, which is used when a section name is given as an event. Its programs keep
+ * every hit, and their gates do the rest. The second program runs at the end of a --slower-than
+ * span.
  */
 #include <perf-bpf.h>
 

@@ -18,8 +18,9 @@ static int open_carrier(const struct source *source, const struct probe_trace_ev
 	if (target->kind == TARGET_CPUS || source__tasks(source) == TASKS_ALL)
 		return perf_event__open(&attr, ANY_TASK, perf_cpu_map__cpu(target->cpus, 0).cpu);
 	/*
-	 * A uprobe is planted in each process that one of its events is opened on, so this goes on
-	 * the target. enable_on_exec keeps it out of the workload while that still runs our code.
+	 * A uprobe is installed in each process that has a perf event for it, so open the carrier
+	 * on the target. enable_on_exec keeps the uprobe out of the workload while that still runs
+	 * our code.
 	 */
 	attr.enable_on_exec = target->kind == TARGET_WORKLOAD;
 	for (size_t i = 0; fd == -ESRCH && i < target->tids.nr; i++)
@@ -27,7 +28,9 @@ static int open_carrier(const struct source *source, const struct probe_trace_ev
 	return fd;
 }
 
-/* Returns the fd of a link, or a negative errno if the source or the kernel has no cookies. */
+/*
+ * Returns the fd of a BPF link, or a negative errno if the source or the kernel has no BPF cookies.
+ */
 static int link_with_cookie(const struct source *source, const struct probe_trace_event *tev,
 			    int program, int carrier)
 {

@@ -10,7 +10,7 @@
 #include "util/event/cut-strings.h"
 #include "util/insn/prologue.h"
 
-/* Besides those of wrappers[]. */
+/* The number of redirects that a gate needs in addition to wrappers[]. */
 #define GATE_REDIRECTS 3
 
 static const struct {
@@ -25,12 +25,12 @@ static const struct {
 	{ { BPF_FUNC_ringbuf_reserve_dynptr, .section = "linked/ringbuf_reserve_dynptr" }, NULL },
 };
 
-/* One program on its way through gating__link(). */
+/* The state of one call to gating__link(). */
 struct linking {
 	struct gating *gating;
 	struct source *source;
 	const struct bpf_prog_load_opts *opts;
-	struct gate_settings common; /* all but what is one gate's own */
+	struct gate_settings common; /* the settings that all of the program's gates share */
 	struct redirect redirects[ARRAY_SIZE(wrappers) + GATE_REDIRECTS];
 	size_t nr_wrappers;
 };
@@ -38,7 +38,7 @@ struct linking {
 void gating__init(struct gating *gating, const struct gating_opts *opts,
 		  const struct event_spec *spec)
 {
-	struct error unused; /* a bad term is reported when the evsels are made */
+	struct error unused; /* bad terms are reported when the evsels are created */
 
 	*gating = (struct gating){ *opts, *opts->sampling, .strings_fd = -1, .scratch_fd = -1,
 				   .map_counts_fd = -1 };
@@ -93,7 +93,9 @@ void gating__plan(const struct gating *gating, struct source *source)
 	}
 }
 
-/* Without @asks, the program needs only to know our PID namespace. */
+/*
+ * @asks is set if the code looks tasks up in the scope. Otherwise it needs only our PID namespace.
+ */
 static int use_scope(struct linking *linking, bool asks, struct error *err)
 {
 	struct task_scope *scope = linking->gating->opts.scope;
@@ -111,7 +113,7 @@ static bool is_wrapped(const struct loaded_map *map)
 	return map->type == BPF_MAP_TYPE_PERF_EVENT_ARRAY || map->type == BPF_MAP_TYPE_RINGBUF;
 }
 
-/* With a negative @fd, any map or global. */
+/* Returns true if @prog refers to the map @fd. A negative @fd matches any map or global. */
 static bool uses_map(const struct bpf_program *prog, int fd)
 {
 	const struct bpf_insn *insns = bpf_program__insns(prog);
@@ -143,7 +145,7 @@ static int set_up_wrappers(struct linking *linking, struct error *err)
 		return error__code(err);
 	settings->map_counts = gating->map_counts_fd;
 	settings->stamp_magic = gating->stamp_magic;
-	/* A map that the program does not use may be one that the kernel would not allow it. */
+	/* Omit maps that the program does not use: the kernel may not allow them for its type. */
 	vec__for_each(map, &linking->source->file->maps) {
 		if (is_wrapped(map) && settings->nr_maps < GATE_MAPS_MAX)
 			settings->maps[settings->nr_maps++] =
@@ -184,7 +186,7 @@ static const char *sender_of(const struct gate_settings *settings)
 	return settings->record_size ? "linked/send_record" : "linked/send_words";
 }
 
-/* With a NULL @event, the program gets only its wrappers. */
+/* Links the program with its wrappers and the gate of @event. A NULL @event means no gate. */
 static int link_one(struct linking *linking, const struct source_event *event,
 		    struct linked_program *linked, struct error *err)
 {
@@ -284,7 +286,10 @@ static int load_gate(struct linking *linking, struct source_event *event, struct
 	return ret;
 }
 
-/* A tail call has to reach the program itself, and libbpf fills the arrays with what it loads. */
+/*
+ * libbpf fills PROG_ARRAYs with the programs that it loads, and a tail call must reach the program
+ * itself, not a gate. So libbpf may not load a gate in an object that has a PROG_ARRAY.
+ */
 static bool may_be_tail_called(const struct bpf_file *file)
 {
 	vec__for_each(map, &file->maps) {
@@ -328,14 +333,16 @@ int gating__link(struct gating *gating, struct source *source, struct bpf_prog_l
 	return 0;
 }
 
-/* All, then without stamps or strings or both, then only the wrappers, then only the gate, then
- * neither. */
+/*
+ * The order of attempts is: all additions; without stamps, strings or both; only the wrappers; only
+ * the gate; and no additions.
+ */
 bool gating__fall_back(struct source *source, const struct error *why)
 {
 	const unsigned int had = source->wanted & source->allowed;
 	const char *reason = strstr(why->message, ": ");
 
-	/* Our own program does nothing without its gate. */
+	/* The built-in program does nothing without its gate. */
 	if (!had || (had == ADD_GATE && bpf_file__is_built_in(source->file)))
 		return false;
 	if (had & ADD_STAMPS) {
@@ -374,7 +381,7 @@ int gating__finish(struct gating *gating, const struct source *source, struct er
 		return error__set(err, EINVAL,
 				  "--target-only needs a gate, which it cannot have: %s",
 				  source->why_less ?: "out of memory");
-	/* From here on, libbpf attaches the gate when it is asked to attach the program. */
+	/* Replace the program's fd, so that libbpf attaches the gate in place of the program. */
 	if (source__has(source, ADD_GATE) && first_gate >= 0 &&
 	    dup3(first_gate, source__prog_fd(source), O_CLOEXEC) < 0)
 		return error__sys(err, errno, "cannot put its gate in its place");

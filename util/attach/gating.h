@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Decides what is linked around each program of an object: its gate, and wrappers for the helpers
- * that send. Those keep other tasks out of perf event arrays, count what ring buffers refuse,
- * and stamp their records with the task, the CPU and the time.
+ * Decides what is linked around each program of an object: a gate (see insn/gate.h), and wrappers
+ * for the BPF helpers that send records. The wrappers keep other tasks' records out of perf event
+ * arrays. They also count the records that BPF ring buffers refuse, and stamp ring buffer records
+ * with the task, the CPU and the time.
  *
- * Both take a frame of the stack, and some kernels allow no tail call below one. A program that the
- * kernel refuses with them is tried with less, and the run says what that costs.
+ * Gates and wrappers each use a BPF stack frame, and some kernels allow no tail call from a
+ * subprogram. If the kernel rejects a program with these additions, it is retried with fewer, and
+ * the run warns about what is lost.
  */
 #ifndef UTIL_ATTACH_GATING_H
 #define UTIL_ATTACH_GATING_H
@@ -14,36 +16,41 @@
 #include "util/scope/task-scope.h"
 
 struct gating_opts {
-	struct task_scope *scope; /* whose maps are made when the first program needs them */
+	struct task_scope *scope; /* its maps are created when a program first needs them */
 	const struct target *target;
-	const struct sampling *sampling; /* of the options */
+	const struct sampling *sampling; /* from the command-line options */
 	bool counts_suffice;
 };
 
-/* What the programs of one object share. */
+/* The state that the programs of one object share. */
 struct gating {
 	struct gating_opts opts;
-	struct sampling sampling; /* with the object's terms */
-	int strings_fd;		  /* the gates' strings_scratch, or -1 */
+	struct sampling sampling; /* opts.sampling with the object's terms applied */
+	int strings_fd;		  /* the gates' strings_scratch map, or -1 */
 	int scratch_fd, map_counts_fd;
 	u32 stamp_magic;
-	struct linked_program linked; /* the one that libbpf is loading */
+	struct linked_program linked; /* the program that libbpf is loading */
 };
 
 void gating__init(struct gating *gating, const struct gating_opts *opts,
 		  const struct event_spec *spec);
-/* Once @source has its events: says what its gates are to do. */
+/* Chooses the actions of the gates of @source. Call it once @source has its events. */
 void gating__plan(const struct gating *gating, struct source *source);
-/* The same for one event that sends samples. */
+/* Chooses the gate's action and the sample rate for @event, which must have an output. */
 void gating__plan_samples(const struct gating *gating, const struct event_spec *spec,
 			  struct source_event *event);
-/* In libbpf's hook: gives the program its additions, and loads the gates that libbpf will not. */
+/*
+ * Links the gate and the wrappers into the program of @source. Call it from libbpf's load hook.
+ * libbpf loads at most one gate for each program, so this loads any others itself.
+ */
 int gating__link(struct gating *gating, struct source *source, struct bpf_prog_load_opts *opts,
 		 struct error *err);
-/* The kernel has refused the program for the reason in @why. Returns false if it had no additions.
+/*
+ * Reduces the additions of @source after the kernel rejected its program with the error @why.
+ * Returns true if the load should be retried, and false if there is nothing left to remove.
  */
 bool gating__fall_back(struct source *source, const struct error *why);
-/* After the load. */
+/* Completes @source after its object is loaded. Fails if --target-only lacks a gate. */
 int gating__finish(struct gating *gating, const struct source *source, struct error *err);
 void gating__exit(struct gating *gating);
 

@@ -24,7 +24,7 @@ kprobe_multi__attach_type(const struct section_spec *spec __maybe_unused)
 	return BPF_TRACE_KPROBE_MULTI;
 }
 
-/* kallsyms also has functions that ftrace cannot reach, and one of those fails the whole link. */
+/* Lists the traceable functions. kallsyms has others too, and any of those fails the whole link. */
 static int find_names(struct hash_map *names, const char *glob, struct error *err)
 {
 	struct buf text = {};
@@ -40,7 +40,7 @@ static int find_names(struct hash_map *names, const char *glob, struct error *er
 	return ret ? error__sys(err, -ret, "cannot list the functions that can be traced") : 0;
 }
 
-/* By address, since a name may stand for several static functions. */
+/* Sites are attached by address, since several static functions can share a name. */
 static int add_site(const struct kallsym *sym, void *arg)
 {
 	struct search *search = arg;

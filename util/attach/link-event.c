@@ -19,7 +19,7 @@ int link_event__add(struct source *source, const struct probe_ops *kind, struct 
 	return 0;
 }
 
-/* An object has one --filter, which is seldom meant for all of its events. */
+/* An object's one --filter is seldom meant for all its events, so a mismatch is only a warning. */
 static int add_filter(const struct source *source, struct source_event *event, struct error *err)
 {
 	const char *filter = source->file->spec->filter;
@@ -76,7 +76,7 @@ int link_event__with_parameters(struct source *source, struct source_event *even
 	u32 nr = 0, size = 0;
 
 	event->output->place = PLACE_IN_CALLCHAIN;
-	/* Each has a word of the context, or two if it is a struct that needs them. */
+	/* Each parameter takes one word of the context. A large struct takes two. */
 	for (u32 i = first; proto && i < (u32)btf_vlen(proto) + retval; i++) {
 		const struct btf_param *param = i < btf_vlen(proto) ? &btf_params(proto)[i] : NULL;
 		const u32 type = param ? param->type : proto->type;
@@ -93,7 +93,10 @@ int link_event__with_parameters(struct source *source, struct source_event *even
 	return set_fields(source, event, btf, members, nr, size, err);
 }
 
-/* The type of a tracepoint has no names. This function has them, after one of its own. */
+/*
+ * A tracepoint's BTF type has no parameter names. Its __traceiter_ or __probestub_ function has
+ * them, after one extra first parameter.
+ */
 int link_event__with_tracepoint_args(struct source *source, struct source_event *event,
 				     struct probe_set *set, const char *name, struct error *err)
 {

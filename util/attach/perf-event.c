@@ -6,7 +6,7 @@
 
 #define DEFAULT_EVENT "cpu-clock"
 
-/* The object's terms come between the options and the event's own terms. */
+/* The object's terms override the options, and the event's own terms override both. */
 static int apply_object(struct sampling *sampling, const struct event_spec *object,
 			struct error *err)
 {

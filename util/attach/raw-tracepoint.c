@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Programs on a tracepoint's own arguments: raw_tp/. */
+/* Programs that take a tracepoint's raw arguments: raw_tp/. */
 #include <bpf/libbpf.h>
 #include <stdio.h>
 
@@ -15,7 +15,10 @@ static int ignore_event(const char *sys __maybe_unused, const char *event __mayb
 	return 0;
 }
 
-/* A few tracepoints have no event in tracefs, and those of modules are not in vmlinux's BTF. */
+/*
+ * Checks both tracefs and BTF: a few tracepoints have no event in tracefs, and those of modules are
+ * not in vmlinux's BTF.
+ */
 static int raw_tracepoint__resolve(struct source *source, struct probe_set *set, struct error *err)
 {
 	const char *name = source->program->spec.target;

@@ -8,7 +8,9 @@
 #include "util/base/log.h"
 #include "util/sys/bpf-info.h"
 
-/* A gate returns 1 whatever happens. That of another run is known by its map of counts. */
+/*
+ * A gate always returns 1, so it hides nothing. Another run's gate is recognized by its counts map.
+ */
 static bool is_gate(int prog_fd)
 {
 	u32 ids[64] = {}, len = sizeof(struct bpf_prog_info);
@@ -63,8 +65,7 @@ void shared_tracepoints__warn(struct shared_tracepoints *shared, const struct ev
 {
 	const struct evsel *previous = NULL;
 
-	/* The events of the first thread and CPU come first, and those of the others repeat them.
-	 */
+	/* Only query the events of the first thread and CPU. The rest of the list repeats them. */
 	vec__for_each(event, &fds->all) {
 		const struct evsel *evsel = event->evsel;
 

@@ -1,17 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The kernel keeps a hit of a tracepoint only if every program there does, whoever attached it. */
+/*
+ * Warns about other tools' programs on the tracepoints that we record. The kernel samples a hit
+ * only if every program on the tracepoint keeps it, no matter who attached that program.
+ */
 #ifndef UTIL_ATTACH_SHARED_TRACEPOINTS_H
 #define UTIL_ATTACH_SHARED_TRACEPOINTS_H
 
 #include "util/base/hash-map.h"
 #include "util/event/event-fds.h"
 
-/* All zeroes has seen no program yet. */
+/* A zeroed struct is valid, and has seen no programs. */
 struct shared_tracepoints {
-	struct hash_map seen; /* pairs of a program's ID and a tracepoint's */
+	struct hash_map seen; /* a set of (program ID, tracepoint ID) pairs */
 };
 
-/* Warns of each new program that can hide hits from a tracepoint that the kernel samples for us. */
+/* Warns once about each program that can hide hits from a kernel-sampled tracepoint in @fds. */
 void shared_tracepoints__warn(struct shared_tracepoints *shared, const struct event_fds *fds);
 void shared_tracepoints__exit(struct shared_tracepoints *shared);
 

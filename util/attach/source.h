@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A source is one program and the place where it runs. Each kind of place has one file in this
- * folder, with one table of operations, and one row in source.c.
+ * A source is one program and its attach point. Each kind of attach point has one file in this
+ * folder, which defines a struct source_ops, and one row in the table in source.c.
  */
 #ifndef UTIL_ATTACH_SOURCE_H
 #define UTIL_ATTACH_SOURCE_H
@@ -12,26 +12,26 @@
 
 struct bpf_link;
 
-/* For which tasks the kernel runs a program. */
+/* The tasks for which the kernel runs a program. */
 enum source_tasks {
-	TASKS_ALL,		/* on the machine */
-	TASKS_TARGET_PROCESSES, /* all threads of the processes that the target has threads in */
+	TASKS_ALL,		/* every task on the machine */
+	TASKS_TARGET_PROCESSES, /* every thread of each process with a target thread */
 	TASKS_TARGET,
 };
 
-/* What is linked around a program: see gating.h. */
+/* The additions that can be linked around a program. See gating.h. */
 enum program_addition {
 	ADD_GATE = 1,
 	ADD_WRAPPERS = 2,
-	ADD_STAMPS = 4,	 /* those wrappers add the sender to the records of ring buffers */
-	ADD_STRINGS = 8, /* the gate copies the strings that the kernel would cut */
+	ADD_STAMPS = 4,	 /* the wrappers add a struct ringbuf_stamp to ring buffer records */
+	ADD_STRINGS = 8, /* the gate copies strings that the kernel would truncate */
 };
 
-/* One event of a source. A glob may give it several, and each has a gate of its own. */
+/* One event of a source. A glob can match several events, and each has its own gate. */
 struct source_event {
 	const struct probe_trace_event *tev;
 	struct gate gate;
-	struct bpf_output *output; /* what the gate sends, until the evsel takes it over; or NULL */
+	struct bpf_output *output; /* describes the gate's samples, or NULL; moves to the evsel */
 };
 
 struct source {
@@ -39,18 +39,18 @@ struct source {
 	struct bpf_file *file;
 	struct program *program;
 	enum bpf_attach_type attach_type;
-	tevs_t tevs; /* which belong to the probe_set */
+	tevs_t tevs; /* owned by the probe_set */
 	VEC(struct source_event) events;
-	unsigned int wanted, allowed; /* sets of additions */
-	char *why_less;		      /* than it wanted, or NULL */
-	bool only_feeds_maps;	      /* the program uses maps, and plainly returns 0 */
+	unsigned int wanted, allowed; /* masks of enum program_addition */
+	char *why_less;		      /* why an addition had to be left out, or NULL */
+	bool only_feeds_maps;	      /* the program uses maps and always returns 0 */
 };
 
-/* What holds a program in its place: an fd, or one of libbpf's links. */
+/* What keeps a program attached: an fd or a libbpf link. */
 struct attachment {
 	int fd;
 	struct bpf_link *link;
-	bool urgent; /* other tools notice the program, so it is gone before the command returns */
+	bool urgent; /* the program affects other tools, so detach it before the command exits */
 };
 
 typedef VEC(struct attachment) attachments_t;
@@ -61,33 +61,40 @@ struct attach_context {
 	attachments_t *attachments;
 };
 
-/* The operations come in this order, and any may be NULL. Errors need not name the program. */
+/*
+ * The operations of one kind of source. They are called in this order, and any may be NULL. Their
+ * errors need not name the program, as the caller adds that.
+ */
 struct source_ops {
 	enum bpf_prog_type prog_type;
 	enum bpf_attach_type (*attach_type)(const struct section_spec *spec);
 	enum source_tasks tasks;
-	bool has_trace_events; /* its tevs are created in tracefs, and the kernel can sample them */
+	bool has_trace_events; /* its tevs exist in tracefs, so the kernel can sample them */
 
-	/* Finds where the program runs, and gives it its tevs. Creates nothing in the kernel. */
+	/* Finds where the program runs, and fills @source->tevs. Creates nothing in the kernel. */
 	int (*resolve)(struct source *source, struct probe_set *set, struct error *err);
 	/*
-	 * Says what the gate of @event sends, by its settings and its output. Without this
-	 * operation the gate returns the program's verdict, and the kernel takes the sample.
+	 * Describes the sample that the gate of @event sends, in the gate's settings and in
+	 * @event->output. Without this operation the gate returns the program's verdict, and the
+	 * kernel takes the sample.
 	 */
 	int (*describe_sample)(struct source *source, struct source_event *event,
 			       struct probe_set *set, struct error *err);
-	/* Sets up the program, each time that its object is opened to be loaded. */
+	/* Sets up the program before a load. Called each time its object is reopened. */
 	int (*prepare)(struct source *source, struct error *err);
-	/* Gives it an evsel that is not a trace event's. @sampling is that of the options. */
+	/* Adds an evsel that is not for a trace event. @sampling holds the command-line options. */
 	int (*add_evsel)(struct source *source, struct evlist *evlist,
 			 const struct sampling *sampling, struct error *err);
 
-	/* Those were the plan's, and these are the session's. One of its evsel's events is open. */
+	/*
+	 * The plan calls the operations above, and the session calls those below. This one is
+	 * called for each perf event of the source's evsel, once that event is open.
+	 */
 	int (*attach_event)(const struct source *source, const struct event_fd *event,
 			    struct error *err);
-	/* What bpf_get_attach_cookie() gives on @tev, on kernels that have it. */
+	/* Returns the value for bpf_get_attach_cookie() on @tev, on kernels that have cookies. */
 	u64 (*cookie)(const struct source *source, const struct probe_trace_event *tev);
-	/* All events are open. */
+	/* Attaches the program. Called once all perf events are open. */
 	int (*attach)(const struct source *source, const struct attach_context *context,
 		      struct error *err);
 };
@@ -96,7 +103,7 @@ extern const struct source_ops kprobe_source, uprobe_source, tracepoint_source,
 	raw_tracepoint_source, tracing_source, usdt_source, kprobe_multi_source,
 	uprobe_multi_source, perf_event_source;
 
-/* Returns NULL for a kind of program that is never loaded. */
+/* Returns the operations for @kind, or NULL for a kind of program that is never loaded. */
 const struct source_ops *source_ops__of(enum section_kind kind);
 
 static inline bool source__has(const struct source *source, enum program_addition addition)
@@ -104,16 +111,19 @@ static inline bool source__has(const struct source *source, enum program_additio
 	return source->wanted & source->allowed & addition;
 }
 
-/* Our own program has no maps to fill, so a marker's uprobe need be in no other process. */
+/*
+ * Returns the tasks for which the program runs. This is ops->tasks, except that the built-in
+ * program has no maps to fill, so its USDT uprobe need only be in the target's processes.
+ */
 enum source_tasks source__tasks(const struct source *source);
-/* That of its first gate, if it has one. */
+/* Returns the program's fd. If the program has gates, this is the fd of the first gate. */
 int source__prog_fd(const struct source *source);
-/* That of @gate, which may be NULL, or else of the program. */
+/* Returns the fd of @gate if it has its own, and otherwise source__prog_fd(). @gate may be NULL. */
 int source__gate_fd(const struct source *source, const struct gate *gate);
-/* Enters in the ledger of @evsel, one of the source's, what has been counted of its hits. */
+/* Copies the gate's and the kernel's hit counts into the ledger of @evsel, an evsel of @source. */
 void source__count_hits(const struct source *source, struct evsel *evsel);
 
-/* For the kinds that a probe_set can find. */
+/* The resolve operation for the kinds that probe_set__find() handles. */
 int source__find_trace_events(struct source *source, struct probe_set *set, struct error *err);
 
 #endif

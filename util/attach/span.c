@@ -7,7 +7,7 @@
 #include "util/fetch/abi.h"
 #include "util/probe/span-ends.h"
 
-/* The map has room for this many open spans, or for fewer if their strings take much memory. */
+/* The map holds up to OPEN_SPANS_MAX open spans, or fewer if their strings need much memory. */
 #define OPEN_SPANS_MAX	 16384
 #define OPEN_SPANS_MIN	 1024
 #define OPEN_SPANS_BYTES (16 * MiB)
@@ -174,7 +174,7 @@ static int create_shared_maps(struct span *span, struct error *err)
 	vec__for_each(result, &span->results) {
 		const struct gate_settings *settings = &result->gate.settings;
 
-		/* The last string is read with a byte to spare. */
+		/* Add one byte, since strings are read with a limit of GATE_STRING_SIZE + 1. */
 		if (settings->action == GATE_SENDS)
 			size = max_t(u32, size,
 				     (sizeof(struct open_span) + settings->span.record_size +
@@ -193,7 +193,7 @@ static int create_shared_maps(struct span *span, struct error *err)
 	return 0;
 }
 
-/* What a call has taken off the stack by the time that a return probe runs. */
+/* Returns how many bytes the return has popped from the stack when a return probe runs. */
 static u64 skew_of(const struct probe_trace_event *end)
 {
 	const struct user_image *binary = end->start ? end->sites.items->binary : NULL;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Programs on tracepoints: SYS:EVENT and tp/. Their gates send a copy of the tracepoint's record,
- * which the file shows as the tracepoint's own event.
+ * which the recording presents as a sample of the tracepoint itself.
  */
 #include <fnmatch.h>
 #include <string.h>
@@ -9,10 +9,10 @@
 #include "util/attach/carrier.h"
 #include "util/event/trace-format.h"
 
-/* What these pass to perf beside the record, with __perf_task() and __perf_count(). */
+/* The tracepoints that also pass perf a task (__perf_task()) or a count (__perf_count()). */
 static const struct {
 	const char *events;
-	const char *task, *count; /* fields, or NULL */
+	const char *task, *count; /* the fields that hold those values, or NULL */
 } sched_events[] = {
 	{ "sched_wak[ei][un][pg]", "pid", NULL },
 	{ "sched_wakeup_new", "pid", NULL },
@@ -38,7 +38,7 @@ static void read_fields(struct tep_event *format, struct source_event *event)
 
 		settings->record_size =
 			max(settings->record_size, (__u64)field->offset + field->size);
-		/* Dynamic arrays lie behind the fields, in their order. */
+		/* The data of dynamic arrays follows the fixed fields, in field order. */
 		if (relative || strstr(field->type, "__data_loc")) {
 			settings->last_loc = field->offset;
 			settings->last_loc_base = relative ? field->offset + field->size : 0;
@@ -70,7 +70,7 @@ static int tracepoint__describe(struct source *source, struct source_event *even
 	if (!ret && filter && !source->program->spec.point.unrecorded &&
 	    !(event->output->selection.filter = record_filter__new(filter, text, err)))
 		ret = error__prefix(err, "only the kernel can apply this --filter");
-	/* It still records without a gate, and the kernel has the last word on the filter. */
+	/* On failure, record without a gate. The kernel then checks and applies the filter. */
 	if (ret && !source->why_less && !(source->why_less = strdup(err->message)))
 		return error__nomem(err);
 	return 0;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* BPF_PROG_TYPE_TRACING, whose place is a type in the kernel's BTF: fentry/, fexit/ and tp_btf/. */
+/* BPF_PROG_TYPE_TRACING programs, which attach by kernel BTF ID: fentry/, fexit/ and tp_btf/. */
 #include <bpf/libbpf.h>
 
 #include "util/attach/attachment.h"
@@ -66,7 +66,7 @@ static int tracing__prepare(struct source *source, struct error *err)
 			   target_name(source));
 		return privilege__explain(err, PRIVILEGE_BPF);
 	}
-	/* The kernel takes no other result than 0, which a gate gives it. */
+	/* The kernel requires these programs to return 0. A gate already does. */
 	return source__has(source, ADD_GATE) ? 0 : verdict__normalize(prog, 0, err);
 }
 

@@ -17,7 +17,7 @@ enum moment {
 struct hook {
 	enum moment moment;
 	const char *name;
-	int rank; /* the lowest is the one to keep */
+	int rank; /* of two twins, the one with the lower rank is kept */
 };
 
 static struct hook hook_of(const struct program *program)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Programs on many functions of a file: uprobe.multi/ and uretprobe.multi/. They are attached in
- * every process, since no child would inherit a link that is made for one.
+ * Programs on many functions of one file: uprobe.multi/ and uretprobe.multi/. They are attached in
+ * every process, because children do not inherit a link that is made for a single process.
  */
 #include <bpf/libbpf.h>
 
@@ -35,7 +35,7 @@ static int uprobe_multi__describe(struct source *source, struct source_event *ev
 				     link_event__without_fields(source, event, err);
 }
 
-/* Needless from Linux 6.6. Each of these takes the kernel about 0.1 s to remove. */
+/* For kernels before Linux 6.6. The kernel takes about 0.1 s to remove each of these uprobes. */
 static int attach_one_by_one(const struct source *source, attachments_t *attachments,
 			     struct error *err)
 {

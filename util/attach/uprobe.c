@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Programs on functions of programs and libraries: exec=FILE;NAME=POINT and uprobe/. */
+/* Programs on functions in executables and libraries: exec=FILE;NAME=POINT and uprobe/. */
 #include "util/attach/carrier.h"
 
 const struct source_ops uprobe_source = {

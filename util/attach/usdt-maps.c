@@ -17,8 +17,8 @@ _Static_assert(USDT_SITE_ARGS == USDT_ARGS_MAX && USDT_PAGE_MASK == UPROBE_PAGE_
 	       "the BPF side has its own copies");
 
 /*
- * bpf_usdt_arg_size() is inline, so it cannot be replaced, and still reads libbpf's own map at the
- * index that the cookie gives. This is what it reads there. libbpf keeps that layout stable.
+ * The value type of libbpf's own USDT map, whose layout libbpf keeps stable. bpf_usdt_arg_size() is
+ * inline and cannot be replaced, so it still reads that map, indexed by the BPF cookie.
  */
 struct libbpf_spec {
 	struct {
@@ -77,7 +77,7 @@ static const struct btf_type *add_member_offset(const struct btf *btf, const str
 	return NULL;
 }
 
-/* Where a task_struct has x86's thread pointer, or 0 if the kernel has no BTF. */
+/* Returns the offset of x86's thread pointer in task_struct, or 0 if the kernel has no BTF. */
 static u64 find_thread_pointer(void)
 {
 	struct btf *btf = btf__load_vmlinux_btf();

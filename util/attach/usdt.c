@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Programs on USDT markers: usdt/. The kernel takes their samples as a uprobe's, unless a marker
- * has an operand that tracefs cannot fetch. Then the gate makes the same record, and sends it.
+ * Programs on USDT markers: usdt/. The kernel samples a marker like any uprobe. If a marker has an
+ * operand that tracefs cannot fetch, the gate builds the same record and sends it instead.
  */
 #include <string.h>
 
@@ -10,7 +10,7 @@
 #include "util/attach/usdt-maps.h"
 #include "util/base/log.h"
 
-/* An object's programs share bpf_usdt_arg() and its maps, so the first of them sets those up. */
+/* All programs of an object share the maps of bpf_usdt_arg(), so only the first runs @step. */
 static int set_up_maps(const struct source *source,
 		       int (*step)(struct bpf_object *, const tevs_t *, struct error *),
 		       struct error *err)
