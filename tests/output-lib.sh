@@ -29,6 +29,19 @@ program() {
 	} | compile_bpf "$1" "-I$TOP/include"
 }
 
+# Prints a statement that uses all the stack that this kernel gives a program. That is 512 bytes,
+# or more on the newest kernels.
+fill_the_stack() {
+	local size statement fits
+	for ((size = 512; ; size *= 2)); do
+		statement="asm volatile(\"*(u64 *)(r10 - $size) = r10\");"
+		program stack.o <<<"ON_CALL int deep(void *ctx) { $statement return 0; }"
+		perf-bpf check stack.o &>/dev/null || break
+		fits=$statement
+	done
+	echo "$fits"
+}
+
 # notes FILE SECTION NUMBER [CONDITION]: sends each call's number to the array "notes".
 notes() {
 	program "$1" <<-EOF

@@ -55,7 +55,7 @@ test_programs_hide_nothing_from_each_other_or_from_other_tracers() {
 full_stack() {
 	program "$1" <<-EOF
 		ON_CALL int full(void *ctx) {
-			asm volatile("*(u64 *)(r10 - 512) = r1");
+			$(fill_the_stack)
 			return (u64)CALL % 7 == 0;
 		}
 	EOF

@@ -106,7 +106,7 @@ test_a_ring_buffers_losses_are_exact() {
 
 test_a_ring_buffer_without_a_wrapper_says_that_it_was_full() {
 	needs uprobes
-	ring a.o "asm volatile(\"*(u64 *)(r10 - 512) = r10\"); $OUTPUT"
+	ring a.o "$(fill_the_stack) $OUTPUT"
 	record_while_stopped 1000 -e a.o
 	expect_match 'bpf_output:ring: [0-9]+ samples kept, an unknown number lost' err
 }
@@ -143,7 +143,7 @@ test_a_program_without_room_for_a_wrapper_says_so() {
 		EVENTS(notes);
 		ON_HIT int full(void *ctx) {
 			long note = HIT;
-			asm volatile("*(u64 *)(r10 - 512) = r10");
+			$(fill_the_stack)
 			SEND(notes, note);
 			return 1;
 		}
