@@ -55,7 +55,7 @@ int cgroup__open(const char *name, struct error *err)
 	return error__hint(err, "/proc/PID/cgroup shows that of a process, after \"0::\"");
 }
 
-/* A cgroup's ID is the number of its folder's inode. One that is removed meanwhile is no error. */
+/* A cgroup's ID is its directory's inode number. A cgroup that is removed meanwhile is skipped. */
 int cgroup__list_ids(int fd, cgroup_ids_t *ids)
 {
 	int own = openat(fd, ".", FOLDER), ret;

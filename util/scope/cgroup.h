@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The cgroup of -G, in the unified hierarchy. */
+/* Finds the cgroup that -G names, in the cgroup v2 hierarchy. */
 #ifndef UTIL_SCOPE_CGROUP_H
 #define UTIL_SCOPE_CGROUP_H
 
@@ -8,9 +8,12 @@
 
 typedef VEC(u64) cgroup_ids_t;
 
-/* @name is a folder's path, or starts from the hierarchy's root. Returns the folder's fd. */
+/*
+ * Opens the cgroup @name, which is either an absolute directory path or relative to the root of the
+ * hierarchy. Returns the directory's fd, or a negative errno.
+ */
 int cgroup__open(const char *name, struct error *err);
-/* Adds the IDs of the cgroup @fd and of all below it. Returns 0 or a negative errno. */
+/* Appends the IDs of the cgroup @fd and its descendants to @ids. Returns 0 or a negative errno. */
 int cgroup__list_ids(int fd, cgroup_ids_t *ids);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The hooks of the scope that read the kernel's own structs. They need its BTF, which is slow to
- * load, so they are apart from task-scope.bpf.c and only some runs load them.
+ * The scope's BPF programs that read kernel structs. They need the kernel's BTF, which is slow to
+ * load. So they are kept apart from task-scope.bpf.c, and only runs that need them load them.
  */
 #include <perf-bpf.h>
 
@@ -38,7 +38,10 @@ static __always_inline void add_key(__u64 key, __u8 origin)
 		__sync_fetch_and_add(&target->overflows, 1);
 }
 
-/* The first three keep the keys by which a gate knows the task that is woken. */
+/*
+ * The three tid_* programs maintain the SCOPE_KEY_GLOBAL_TID keys. A gate uses those keys to look
+ * up a task other than the current one, such as the task that is being woken.
+ */
 SEC("raw_tp/sched_process_fork")
 int tid_on_fork(struct bpf_raw_tracepoint_args *ctx)
 {

@@ -16,7 +16,7 @@ int target_opts__add_ids(pids_t *ids, const char *list, struct error *err)
 	bool any = false;
 	u64 id;
 
-	/* pidof and pgrep put spaces and newlines between theirs. */
+	/* Accept the spaces and newlines that pidof and pgrep print. */
 	for (char *word; !ret && (word = strsep(&rest, ", \t\r\n"));) {
 		if (!*word)
 			continue;
@@ -56,13 +56,16 @@ static int add_children_of(const struct target *target, pid_t tid, pids_t *into)
 	return ret;
 }
 
-/* Unless @children is NULL, those of the threads from @first_tid on are added to it. */
+/* Unless @children is NULL, also adds to it the children of the threads from index @first_tid. */
 static int add_tasks_from_proc(struct target *target, size_t first_tid, pids_t *children,
 			       struct error *err)
 {
 	int ret = add_threads_of(target, 0);
 
-	/* Where the children join the target, their threads come onto the end of this list. */
+	/*
+	 * If @children is target->pids, their threads are appended to the list that this loop
+	 * walks.
+	 */
 	for (size_t i = first_tid; !ret && children && i < target->tids.nr; i++) {
 		const size_t nr_pids = target->pids.nr;
 
@@ -123,7 +126,10 @@ static int choose_tasks(struct target *target, const struct target_opts *opts, p
 {
 	size_t first_child;
 
-	/* The target may have started this command, whose worker leads a session of its own. */
+	/*
+	 * Leave out our own processes, which may descend from the target. The worker leads its own
+	 * session, and its parent is the supervisor.
+	 */
 	if (vec__append(&target->left_out, getpid()) || vec__append(&target->left_out, workload) ||
 	    (getsid(0) == getpid() && vec__append(&target->left_out, getppid())))
 		return error__nomem(err);
@@ -134,7 +140,7 @@ static int choose_tasks(struct target *target, const struct target_opts *opts, p
 	target->follows_children = !opts->no_inherit;
 	if (opts->tree)
 		return add_tasks_from_proc(target, 0, &target->pids, err);
-	/* Only a child that is started from now on joins by itself. */
+	/* Without --tree, existing children are left out. Only later children join the target. */
 	first_child = target->left_out.nr;
 	if (add_tasks_from_proc(target, 0, &target->left_out, err))
 		return error__code(err);
@@ -225,7 +231,10 @@ void target__warn_of_hotplug(const struct target *target, bool has_outputs)
 					"CPU %d came online during the run, and nothing on it was recorded",
 					cpu);
 		} else if (target->kind == TARGET_CPUS) {
-			/* Events on a CPU end when it goes offline. Those on a task do not. */
+			/*
+			 * A per-CPU event ends when its CPU goes offline. A per-task event does
+			 * not.
+			 */
 			pr_warning(
 				"CPU %d went offline during the run, and was not recorded from then on",
 				cpu);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The contents of the two maps of PERF_BPF_DECLARE_TARGET(). Objects that were built with an older
- * perf-bpf.h read them, so no number here may change. Our own BPF programs include this too.
+ * The keys and values in the two maps of PERF_BPF_DECLARE_TARGET(). Objects built with an older
+ * perf-bpf.h read these maps, so no number here may change. Our BPF programs include this file too.
  */
 #ifndef UTIL_SCOPE_TASK_KEYS_H
 #define UTIL_SCOPE_TASK_KEYS_H
@@ -13,16 +13,16 @@ enum scope_mode {
 	SCOPE_CGROUPS,
 };
 
-/* A key is the address of a task, a tid, or one of these with a number below it. */
+/* A key is the address of a task_struct, a tid, or one of these prefixes ORed with a number. */
 #define SCOPE_KEY_CPU	  (1ULL << 32)
-#define SCOPE_KEY_WAITING (2ULL << 32) /* the tid of a workload that has yet to exec */
+#define SCOPE_KEY_WAITING (2ULL << 32) /* with the tid of a workload before its exec */
 #define SCOPE_KEY_GLOBAL_TID \
-	(3ULL << 32) /* a tid in the first PID namespace, if gates need those */
+	(3ULL << 32) /* with a tid in the initial PID namespace, if gates need it */
 #define SCOPE_KEY_CGROUP (1ULL << 62)
 
-/* A key's value. */
+/* The value that is stored with a key. */
 enum scope_origin {
-	SCOPE_DESCENDANT, /* a thread or a child that the target has started */
+	SCOPE_DESCENDANT, /* a thread or child that the target started during the run */
 	SCOPE_ORIGINAL,
 };
 

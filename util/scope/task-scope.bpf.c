@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Keeps the map of the target's tasks true. User space knows a thread only by its tid, and enters
- * it so. These programs enter tasks by their addresses, which last until the task is freed.
+ * Keeps the map of the target's tasks up to date. User space knows a thread only by its tid, and
+ * adds it under that key. These programs add tasks by the address of their task_struct, which stays
+ * valid until the task is freed.
  */
 #include <perf-bpf.h>
 
@@ -29,7 +30,7 @@ static __always_inline int remove_key(__u64 key)
 	return !bpf_map_delete_elem(&perf_bpf_tasks, &key);
 }
 
-/* If the current task is in the map as @key, enters it by its address instead. */
+/* If @key is in the map, replaces it with the address of the current task. */
 static __always_inline int replace_key(__u64 key)
 {
 	if (bpf_map_lookup_elem(&perf_bpf_tasks, &key)) {
@@ -40,8 +41,9 @@ static __always_inline int replace_key(__u64 key)
 }
 
 /*
- * A new task may get the address of an old one. Should the hook below have missed that one, or
- * failed to lock the map, a stranger would otherwise pass for the target.
+ * A new task may reuse the address of a freed one. If on_free() missed that task or failed to lock
+ * the map, the stale key would make an unrelated task look like the target's. So it is removed
+ * here.
  */
 SEC("raw_tp/sched_process_fork")
 int on_fork(struct bpf_raw_tracepoint_args *ctx)
@@ -55,7 +57,7 @@ int on_fork(struct bpf_raw_tracepoint_args *ctx)
 	return 0;
 }
 
-/* Not at its exit: a task still closes its files after that, and leaves the CPU. */
+/* Tasks are removed when freed, not at exit: after exit, they still close files and switch out. */
 SEC("raw_tp/sched_process_free")
 int on_free(struct bpf_raw_tracepoint_args *ctx)
 {
@@ -63,7 +65,7 @@ int on_free(struct bpf_raw_tracepoint_args *ctx)
 	return 0;
 }
 
-/* An exec renames the task right after it has enabled the events with enable_on_exec. */
+/* exec renames the task right after it enables the events that have enable_on_exec. */
 SEC("raw_tp/task_rename")
 int on_rename(void *ctx)
 {
@@ -72,7 +74,7 @@ int on_rename(void *ctx)
 	return target ? replace_key(SCOPE_KEY_WAITING | perf_bpf__tid(target)) : 0;
 }
 
-/* A thread that execs takes over the tid of its process. The second argument is its old tid. */
+/* A thread that calls exec takes over the tid of its group leader. args[1] is its old tid. */
 SEC("raw_tp/sched_process_exec")
 int on_exec(struct bpf_raw_tracepoint_args *ctx)
 {
@@ -82,7 +84,7 @@ int on_exec(struct bpf_raw_tracepoint_args *ctx)
 	return target ? replace_key(target->ns_ino ? perf_bpf__tid(target) : old_tid) : 0;
 }
 
-/* The tid may be given to another task from here on. */
+/* After exit, the tid may be reused by another task. */
 SEC("raw_tp/sched_process_exit")
 int on_exit(void *ctx)
 {

@@ -27,7 +27,7 @@
 EMBED_BPF(hooks_object, "scope/task-scope");
 EMBED_BPF(struct_hooks_object, "scope/kernel-structs");
 
-/* struct perf_bpf__target of perf-bpf.h. */
+/* Must match struct perf_bpf__target in perf-bpf.h. */
 struct scope_config {
 	u32 mode;
 	u32 overflows;
@@ -127,7 +127,10 @@ static int write_config(struct task_scope *scope, enum scope_mode mode, struct e
 	return 0;
 }
 
-/* A workload is never known by its tid, and a running task never waits for an exec. */
+/*
+ * on_exec and on_exit replace tid keys, which only running tasks have. on_rename replaces
+ * SCOPE_KEY_WAITING, which only a workload has.
+ */
 static bool needs_hook(const char *name, const struct target *target, bool inherit)
 {
 	if (text__ends_with(name, "on_fork") && !inherit)
@@ -141,7 +144,10 @@ static bool needs_hook(const char *name, const struct target *target, bool inher
 
 static int attach_hooks(struct task_scope *scope, const struct bpf_object *hooks, struct error *err)
 {
-	/* From the last, so that no task is entered before something would take it out. */
+	/*
+	 * Attach in reverse order, so that the hooks that remove tasks run before any that add
+	 * them.
+	 */
 	for (struct bpf_program *prog = NULL; (prog = bpf_object__prev_program(hooks, prog));) {
 		const char *tracepoint = basename(bpf_program__section_name(prog));
 		int link;
@@ -159,7 +165,7 @@ static int attach_hooks(struct task_scope *scope, const struct bpf_object *hooks
 	return 0;
 }
 
-/* libbpf has just opened @hooks, or failed to. */
+/* Loads and attaches @hooks, which is NULL, with errno set, if libbpf failed to open it. */
 static int start_hooks(struct task_scope *scope, struct bpf_object *hooks,
 		       const struct target *target, bool inherit, struct error *err)
 {
@@ -226,7 +232,7 @@ int task_scope__start(struct task_scope *scope, const struct target *target, boo
 	return ret || tasks ? ret : add_cpus_and_cgroups(scope, target, err);
 }
 
-/* A program can ask only for a task's number in the first namespace, or in the task's own. */
+/* A BPF program can get a task's tid only in the initial PID namespace or in the task's own. */
 static int check_namespace(const struct task_scope *scope, pid_t tid, struct error *err)
 {
 	struct stat ns;
@@ -250,7 +256,8 @@ int task_scope__add_thread(const struct task_scope *scope, const struct target *
 	    (scope->needs_tids && !scope->pid_namespace &&
 	     add_key(scope, SCOPE_KEY_GLOBAL_TID | tid, err)))
 		return error__code(err);
-	/* Nothing would take out a thread that has exited already, and its tid may be used again.
+	/*
+	 * If the thread has already exited, no hook will remove its key, and its tid may be reused.
 	 */
 	if (procfs__task(tid, &(struct proc_task){}) == -ENOENT) {
 		bpf_map_delete_elem(scope->tasks_fd, &(u64){ tid });
