@@ -23,7 +23,7 @@ const struct arch host_arch = {
 	.kernel_name = "arm64",
 	.elf_machine = EM_AARCH64,
 	.unwind_regs = (REG(ARM64_PC) << 1) - 1,
-	/* A leaf function leaves its caller in the link register alone. */
+	/* A leaf function's return address is only in the link register. */
 	.fp_regs = REG(ARM64_LR),
 	.frame_regs = REG(ARM64_X29) | REG(ARM64_LR) | REG(ARM64_SP) | REG(ARM64_PC),
 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Questions to the kernel about BPF programs. */
+/* Queries the kernel about BPF programs. */
 #ifndef UTIL_SYS_BPF_INFO_H
 #define UTIL_SYS_BPF_INFO_H
 
@@ -8,8 +8,10 @@
 /* The kernel's BPF_MAX_SUBPROGS. */
 #define BPF_FUNCTIONS_MAX 256
 
-/* Loads one that only returns 0, to learn what the kernel can do. Returns the fd or a negative
- * errno. */
+/*
+ * Loads a program of @type that only returns 0, to probe for a kernel feature. Returns its fd or a
+ * negative errno.
+ */
 static inline int bpf_info__load_empty(enum bpf_prog_type type, struct bpf_prog_load_opts *opts)
 {
 	const struct bpf_insn code[] = { { .code = BPF_ALU64 | BPF_MOV | BPF_K },
@@ -18,7 +20,7 @@ static inline int bpf_info__load_empty(enum bpf_prog_type type, struct bpf_prog_
 	return bpf_prog_load(type, NULL, "GPL", code, sizeof(code) / sizeof(*code), opts);
 }
 
-/* All zeroes for what is no program's fd. */
+/* Returns the kernel's information on the program @fd, or all zeroes if @fd is not valid. */
 static inline struct bpf_prog_info bpf_info__of_program(int fd)
 {
 	struct bpf_prog_info info = {};

@@ -11,7 +11,7 @@
 #include "util/base/log.h"
 #include "util/base/text.h"
 
-/* libperf allocates for a whole range before it looks at the numbers. */
+/* libperf allocates memory for a whole range before it checks the numbers. */
 #define CPU_NUMBER_MAX 8191
 
 static struct perf_cpu_map *parse_list(const char *list)
@@ -72,7 +72,7 @@ int cpus__online(struct perf_cpu_map **cpus, const char *list, struct error *err
 	struct buf text = {};
 	int ret = file__read(&text, "%s", path);
 
-	/* Not perf_cpu_map__new(NULL), which guesses 0 to N-1 when it cannot read the file. */
+	/* Avoid perf_cpu_map__new(NULL), which guesses 0 to N-1 if it cannot read the file. */
 	online = ret ? NULL : parse_list(buf__text(&text));
 	buf__exit(&text);
 	if (!online)
@@ -86,7 +86,10 @@ int cpus__online(struct perf_cpu_map **cpus, const char *list, struct error *err
 	return ret;
 }
 
-/* The kernel makes this folder anew each time, and does not reuse sysfs's inode numbers. */
+/*
+ * Returns the inode of the CPU's topology directory, or 0 if it is offline. The kernel recreates
+ * the directory each time the CPU comes online, and sysfs does not reuse inode numbers.
+ */
 static u64 incarnation(int cpu)
 {
 	char path[64];
@@ -96,7 +99,7 @@ static u64 incarnation(int cpu)
 	return stat(path, &st) ? 0 : st.st_ino;
 }
 
-/* This file has a column for every possible CPU, and an offline one's stands still. */
+/* /proc/softirqs has a column for every possible CPU. Its counts stop while the CPU is offline. */
 static u64 count_softirqs(const char *table, int cpu)
 {
 	u64 sum = 0;

@@ -40,7 +40,9 @@ struct perf_mmap *internal_mmap__new(int fd, int cpu, u64 size)
 		free(map);
 		return NULL;
 	}
-	/* At 1, libperf takes the ring for finished and unmaps it when it is empty. */
+	/*
+	 * With a refcount of 1, libperf considers the ring finished and unmaps it once it is empty.
+	 */
 	refcount_set(&map->refcnt, 2);
 	return map;
 }

@@ -10,7 +10,7 @@
 
 #define UPROBE_MULTI_RETURN 1
 
-/* The link_create member of union bpf_attr, with its uprobe_multi. */
+/* The link_create member of union bpf_attr, with its uprobe_multi fields. */
 struct uprobe_multi_attr {
 	u32 prog_fd, target_fd, attach_type, flags;
 	u64 path, offsets, ref_ctr_offsets, cookies;
@@ -41,7 +41,7 @@ static int load_for(u32 attach_type)
 	return bpf_info__load_empty(BPF_PROG_TYPE_KPROBE, &opts);
 }
 
-/* Only a kernel that has them gets as far as looking for the function. */
+/* Only a kernel with kprobe.multi gets as far as looking up the made-up function name. */
 const char *multi_links__why_no_kprobes(void)
 {
 	const char *name = "perf-bpf";
@@ -55,7 +55,7 @@ const char *multi_links__why_no_kprobes(void)
 	return link == -EOPNOTSUPP ? "CONFIG_FPROBE is off" : NULL;
 }
 
-/* Or as far as seeing that the path is no regular file. */
+/* Only a kernel with uprobe.multi gets as far as rejecting "/" as not a regular file. */
 bool multi_links__have_uprobes(void)
 {
 	int prog = load_for(ATTACH_UPROBE_MULTI);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Perf events that are no evsel's: they own a ring, hold a program or a probe, or try a feature. */
+/*
+ * Perf events that belong to no evsel. They own a ring buffer, keep a program or a probe in place,
+ * or test for a kernel feature.
+ */
 #ifndef UTIL_SYS_PERF_EVENT_H
 #define UTIL_SYS_PERF_EVENT_H
 
@@ -10,13 +13,15 @@
 
 #include <linux/perf_event.h>
 
-/* All that is used of the attr, and the most that perf 6.1 can read from a file. */
+/*
+ * This size covers every field that we use, and is the largest that perf 6.1 can read from a file.
+ */
 #define ATTR_SIZE PERF_ATTR_SIZE_VER7
-/* Those of the fields that we ask for which also end the records that are no samples. */
+/* The sample fields that we use which sample_id_all also appends to non-sample records. */
 #define SAMPLE_ID_FIELDS \
 	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
 
-/* Returns the fd or a negative errno. */
+/* Calls perf_event_open(), with close-on-exec. Returns the fd or a negative errno. */
 static inline int perf_event__open(struct perf_event_attr *attr, pid_t tid, int cpu)
 {
 	int fd;
@@ -26,7 +31,7 @@ static inline int perf_event__open(struct perf_event_attr *attr, pid_t tid, int 
 	return fd < 0 ? -errno : fd;
 }
 
-/* An event that never fires, and that any user may open. */
+/* Returns the attr of an event that never fires, and that any user may open. */
 static inline struct perf_event_attr perf_event__dummy_attr(void)
 {
 	return (struct perf_event_attr){
@@ -39,7 +44,7 @@ static inline struct perf_event_attr perf_event__dummy_attr(void)
 	};
 }
 
-/* An event that holds the trace event @id, and records nothing of it. */
+/* Returns the attr of an event that keeps the trace event @id registered, but records nothing. */
 static inline struct perf_event_attr perf_event__idle_trace_attr(u64 id)
 {
 	return (struct perf_event_attr){ .type = PERF_TYPE_TRACEPOINT,

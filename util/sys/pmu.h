@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The PMUs that sysfs describes: their types, their terms and their named events. */
+/* Reads the PMUs that sysfs describes: their types, their terms and their named events. */
 #ifndef UTIL_SYS_PMU_H
 #define UTIL_SYS_PMU_H
 
@@ -9,18 +9,21 @@
 #include <linux/perf_event.h>
 
 #define PMU_DIR "/sys/bus/event_source/devices"
-/* An attr's config, config1 and config2, which are what terms set. */
+/* Terms set bits in three words of the attr: config, config1 and config2. */
 #define PMU_CONFIG_WORDS 3
 
 int pmu__type(const char *pmu, u32 *type, struct error *err);
-/* Reads the list of CPUs that @pmu counts on. False if it counts on all. */
+/* Reads into @list the CPUs that @pmu counts on. Returns false if it counts on all CPUs. */
 bool pmu__cpus(const char *pmu, struct buf *list);
-/* Reads the terms that the event @name of @pmu stands for. False if it has none so named. */
+/* Reads into @terms the definition of the event @name of @pmu. Returns false if there is none. */
 bool pmu__event_terms(const char *pmu, const char *name, struct buf *terms);
-/* Puts @value where the term @key of @pmu belongs. config, config1 and config2 are always terms. */
+/*
+ * Stores @value in the bits of @words that the term @key of @pmu stands for. Every PMU has the
+ * terms config, config1 and config2.
+ */
 int pmu__set_term(const char *pmu, const char *key, u64 value, u64 *const words[PMU_CONFIG_WORDS],
 		  struct error *err);
-/* The same by a term's format, such as "config:0-7,32-35". */
+/* Like pmu__set_term(), but takes the term's @format, such as "config:0-7,32-35". */
 int pmu__set_bits(const char *format, u64 value, u64 *const words[PMU_CONFIG_WORDS],
 		  struct error *err);
 

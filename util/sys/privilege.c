@@ -17,7 +17,7 @@ static bool has_capability(int cap)
 	return data[cap / 32].effective & (1U << (cap % 32));
 }
 
-/* The kernel takes CAP_SYS_ADMIN in place of CAP_BPF and CAP_PERFMON. */
+/* The kernel accepts CAP_SYS_ADMIN in place of CAP_BPF and CAP_PERFMON. */
 static bool has_tracing_capability(int cap)
 {
 	return has_capability(cap) || has_capability(CAP_SYS_ADMIN);

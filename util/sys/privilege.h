@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Why the kernel refused this user something. */
+/* Explains permission errors: which privilege or setting is missing. */
 #ifndef UTIL_SYS_PRIVILEGE_H
 #define UTIL_SYS_PRIVILEGE_H
 
@@ -12,12 +12,14 @@ enum privilege {
 	PRIVILEGE_KERNEL_ADDRESSES,
 };
 
-/* If @err is EPERM or EACCES, gives it a hint that names what is missing. Returns its code. */
+/*
+ * If @err is EPERM or EACCES, adds a hint on what is missing for @wanted. Returns the error code.
+ */
 int privilege__explain(struct error *err, enum privilege wanted);
 
-/* Whether this process may load tracing programs, as far as its capabilities go. */
+/* Returns true if this process has the capabilities to load tracing programs. */
 bool privilege__can_load_bpf(void);
-/* Whether the kernel is locked down so as to forbid kprobes and reading its memory. */
+/* Returns true if the kernel's lockdown mode forbids kprobes and reading kernel memory. */
 bool privilege__locked_down(void);
 
 #endif

@@ -101,7 +101,7 @@ int procfs__task(pid_t tid, struct proc_task *task)
 	};
 	if (strstr(buf__text(&text), "\nUid:"))
 		sscanf(strstr(text.data, "\nUid:"), " Uid: %*u %u", &task->uid);
-	/* The name in "status" is escaped. This one is not, and has a newline after it. */
+	/* The name in "status" is escaped. The one in "comm" is not, and ends in a newline. */
 	ret = ret ?: read_task_file(&text, tid, "comm");
 	if (!ret && text.len)
 		memcpy(task->comm, text.data, min(text.len - 1, sizeof(task->comm) - 1));

@@ -53,7 +53,7 @@ int tracing__read_event_file(struct buf *buf, const char *sys, const char *event
 
 int tracing__append(const char *file, const char *line)
 {
-	/* Never O_TRUNC, which would remove everybody's probes. */
+	/* Never use O_TRUNC, which would remove every user's probes. */
 	int fd = tracing__open(file, O_WRONLY | O_APPEND), ret;
 
 	if (fd < 0)
@@ -88,7 +88,10 @@ static char **sorted(char **list)
 	return list;
 }
 
-/* libtracefs leaves out the system "ftrace", whose events cannot be enabled but can be opened. */
+/*
+ * Adds the "ftrace" system, which libtracefs omits. Its events cannot be enabled, but perf can open
+ * them.
+ */
 static char **list_systems(const char *pattern)
 {
 	if (!strpbrk(pattern, "*?["))
