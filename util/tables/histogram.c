@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/tables/histogram.h"
 
-/* More empty slots in a row than this are left out. */
+/* A run of more empty slots than this is left out. */
 #define GAP_MAX	       16
 #define LOG2_SLOT_LAST 63
 
@@ -42,7 +42,7 @@ static int add_bucket(struct histogram *histogram, u64 step, __int128 slot, u64 
 	return vec__append(&histogram->buckets, bucket);
 }
 
-/* Slots come rising. *@last is the one before. */
+/* Slots must be added in ascending order. *@last is the previous slot. */
 static int add_slot(struct histogram *histogram, u64 step, __int128 slot, u64 count, __int128 *last)
 {
 	int ret = 0;

@@ -6,11 +6,11 @@
 #include "util/analyze/machine.h"
 
 /*
- * A fork that is drained after its child's maps would wipe them. So recent records stay in the
- * queue, and those that follow a late one are applied again.
+ * A PERF_RECORD_FORK that is drained after the child's mmap records would reset the child's maps.
+ * So records this recent stay in the queue, and those that follow a late record are applied again.
  */
 #define LATENESS_MAX NSEC_PER_SEC
-/* How many records may wait before they are applied unasked. */
+/* add() applies the queue itself once it has grown by at least this many records. */
 #define QUEUE_STEP 4096
 
 struct queued_record {
@@ -23,7 +23,7 @@ struct queued_record {
 struct live_machine {
 	struct machine machine;
 	VEC(struct queued_record) queue;
-	size_t nr_applied; /* of those in the queue */
+	size_t nr_applied; /* how many records in @queue have been applied */
 	u64 nr_arrived;
 };
 

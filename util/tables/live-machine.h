@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A machine for the system that is running. It takes task records as they are drained, a CPU at a
- * time, and puts them in time order. No process ever gives up its maps, since a stack map keeps
- * the stacks of those that have exited.
+ * A struct machine for the running system. Task records arrive as they are drained, one CPU at a
+ * time, and are applied in time order. The maps of exited processes are never freed, because a BPF
+ * stack map still holds their stacks.
  */
 #ifndef UTIL_TABLES_LIVE_MACHINE_H
 #define UTIL_TABLES_LIVE_MACHINE_H
@@ -15,9 +15,12 @@ struct perf_event_header;
 
 /* Returns NULL when out of memory. */
 struct live_machine *live_machine__new(void);
-/* Takes any record, and copies it. If there is no memory for one, some frames get no name. */
+/*
+ * Queues a copy of @record if it is a fork or an executable mmap, and ignores other records. When
+ * out of memory, the record is dropped, and some frames will have no name.
+ */
 void live_machine__add(struct live_machine *live, const struct perf_event_header *record, u64 time);
-/* Returns the machine as all records so far have left it. */
+/* Applies the queued records, and returns the machine. */
 struct machine *live_machine__update(struct live_machine *live);
 void live_machine__delete(struct live_machine *live);
 

@@ -4,13 +4,16 @@
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 
-/* A batch must be able to hold the longest chain of a hash map. */
+/* A batch must hold all entries of a hash map's fullest bucket, or the lookup fails with ENOSPC. */
 #define BATCH_BYTES (4 * MiB)
 #define BATCH_LEAST 64
 
 typedef VEC(u32) stack_ids_t;
 
-/* An array has no way to be read and cleared in one step, so the two are kept close together. */
+/*
+ * An array cannot be read and cleared atomically, so each entry is read again just before it is
+ * cleared.
+ */
 static int take_array_entry(struct snapshot *snapshot, const u8 *key, u8 *value, const u8 *zeroes)
 {
 	const struct loaded_map *map = snapshot->map;
@@ -23,7 +26,7 @@ static int take_array_entry(struct snapshot *snapshot, const u8 *key, u8 *value,
 	return snapshot__add(snapshot, key, value);
 }
 
-/* Once something has not fitted, nothing does. */
+/* Subtracts @bytes from *@room. If they do not fit, sets *@room to 0, so nothing later fits. */
 static bool take_room(u64 *room, u64 bytes)
 {
 	const bool fits = bytes <= *room;
@@ -32,7 +35,10 @@ static bool take_room(u64 *room, u64 bytes)
 	return fits;
 }
 
-/* In batches, since a walk by keys starts over whenever a program deletes the current one. */
+/*
+ * Reads in batches, because BPF_MAP_GET_NEXT_KEY starts over whenever a program deletes the current
+ * key.
+ */
 static int read_batches(struct snapshot *snapshot, bool clear, u32 batch, u8 *keys, u8 *values,
 			u64 *room)
 {
@@ -111,7 +117,7 @@ static int list_stack_ids(stack_ids_t *ids, const struct snapshots *snapshots,
 	return 0;
 }
 
-/* @ids rise. */
+/* @ids must be sorted. */
 static int read_listed_stacks(struct snapshots *snapshots, const struct loaded_map *stacks,
 			      const stack_ids_t *ids)
 {
@@ -128,7 +134,7 @@ static int read_listed_stacks(struct snapshots *snapshots, const struct loaded_m
 	return ret;
 }
 
-/* A stack map has no batches and is never emptied, so only the stacks in use are read. */
+/* A stack map has no batch lookup and is never emptied, so read only the stacks that rows use. */
 static int read_stacks(struct snapshots *snapshots, const table_list_t *tables,
 		       const struct loaded_map *stacks)
 {

@@ -5,7 +5,7 @@
 
 #include "util/base/text.h"
 
-/* What perf-bpf.h's PERF_BPF_STACK_IN() puts in front of the map's name. */
+/* The BTF tag that PERF_BPF_STACK_IN() in perf-bpf.h makes. The map's name follows it. */
 #define TAG_STACK_IN "perf_bpf:stack_in="
 
 static bool holds_addresses(const struct loaded_map *map)
@@ -63,7 +63,7 @@ static int find_stacks(const struct table *table, struct column *column, const m
 
 int roles__assign(struct table *table, const map_list_t *maps, struct error *err)
 {
-	/* Beside a tgid, a pid is a thread's. */
+	/* Prefer "tgid": where both exist, "pid" is the thread ID. */
 	const struct column *pid =
 		table__find_column(table, "tgid") ?: table__find_column(table, "pid");
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The entries that a map had at one moment, as the kernel hands them out. A snapshot and the
- * object's BTF are all that a table is made of: nothing here uses the map's fd.
+ * A snapshot is the entries that a BPF map had at one moment, in the kernel's layout. A table is
+ * built from a snapshot and the object's BTF alone, so nothing here uses the map's fd.
  */
 #ifndef UTIL_TABLES_SNAPSHOT_H
 #define UTIL_TABLES_SNAPSHOT_H
@@ -12,30 +12,31 @@
 
 struct snapshot {
 	const struct loaded_map *map;
-	u32 nr_copies; /* of each value: one for each possible CPU of a per-CPU map, or else 1 */
+	u32 nr_copies; /* copies of each value: the number of possible CPUs if per-CPU, else 1 */
 	struct buf keys,
-		values; /* an array's leave out entries of zeroes, and a stack map's rise */
+		/* An array's all-zero entries are omitted. A stack map's keys are sorted. */
+		values;
 };
 
-/* The snapshots of several maps. All zeroes is none. */
+/* A set of snapshots, at most one for each map. A zeroed struct is empty. */
 struct snapshots {
 	struct hash_map by_map;
 };
 
-/* Returns the snapshot of @map, emptied or new, or NULL when out of memory. */
+/* Returns an empty snapshot for @map, replacing any earlier one, or NULL when out of memory. */
 struct snapshot *snapshots__start(struct snapshots *snapshots, const struct loaded_map *map,
 				  u32 nr_copies);
-/* Returns NULL if there is none. */
+/* Returns the snapshot of @map, or NULL if there is none. */
 const struct snapshot *snapshots__find(const struct snapshots *snapshots,
 				       const struct loaded_map *map);
 void snapshots__exit(struct snapshots *snapshots);
 
-/* @value is snapshot__value_bytes() long. Gives 0 or -ENOMEM. */
+/* Appends an entry. @value is snapshot__value_bytes() long. Returns 0 or -ENOMEM. */
 int snapshot__add(struct snapshot *snapshot, const void *key, const void *value);
-/* In the snapshot of a stack map. Returns NULL if it has no such stack. */
+/* Returns the addresses of the stack @id in a stack map's @snapshot, or NULL if it is not there. */
 const u64 *snapshot__find_stack(const struct snapshot *snapshot, u32 id);
 
-/* For qsort(), on u32s. */
+/* Compares two u32 stack IDs, for qsort() and bsearch(). */
 int stack_id__compare(const void *a, const void *b);
 
 bool loaded_map__is_array(const struct loaded_map *map);
@@ -48,7 +49,7 @@ static inline bool is_all_zero(const void *data, size_t size)
 	return !size || (!*bytes && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
-/* The kernel pads each CPU's copy to a word. */
+/* Returns the size of one copy of a value. The kernel pads each per-CPU copy to 8 bytes. */
 static inline size_t snapshot__stride(const struct snapshot *snapshot)
 {
 	const struct loaded_map *map = snapshot->map;

@@ -11,7 +11,10 @@ static bool is_same_code(const struct map *a, const struct map *b, u64 ip)
 	return a->dso == b->dso && map__offset(a, ip) == map__offset(b, ip);
 }
 
-/* The maps of any process with code at @ip, or NULL unless all such processes agree on it. */
+/*
+ * For a row without a PID. Returns the maps of a process that has code at @ip, or NULL if there is
+ * none or if such processes differ in what they map there.
+ */
 static const struct maps *find_agreed_maps(const struct machine *machine, u64 ip)
 {
 	const struct maps *found = NULL;
@@ -51,7 +54,10 @@ struct cell_stack stack_cell__find(const struct stack_source *source, const stru
 	struct cell_stack stack = { .ips = stacks ? snapshot__find_stack(stacks, id) : NULL,
 				    .pid = table->pid ? row[table->pid->at] : 0 };
 
-	/* bpf_get_stackid() gives -EFAULT where there is no such stack, as in a kernel thread. */
+	/*
+	 * bpf_get_stackid() returns -EFAULT if there is no stack, as for a kernel thread's user
+	 * stack. That is not a loss.
+	 */
 	stack.lost = !stack.ips && id != -EFAULT;
 	while (stack.ips && stack.depth < room && stack.ips[stack.depth])
 		stack.depth++;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A stack ID in a table, as the frames that it stands for. */
+/* Resolves the stack IDs in a table to frames. */
 #ifndef UTIL_TABLES_STACK_CELL_H
 #define UTIL_TABLES_STACK_CELL_H
 
@@ -13,8 +13,8 @@ struct stack_source {
 };
 
 /*
- * Adds the frames of a column of stack IDs, the innermost first: each on a line of its own, or as
- * an array in JSON. A frame is SYMBOL+0xOFFSET, or else its address.
+ * Appends the frames of the stack whose ID is in @column of @row, innermost first: one per line, or
+ * as an array with @json. A frame is SYMBOL+0xOFFSET, or its address if it has no symbol.
  */
 void stack_cell__add(const struct stack_source *source, const struct table *table,
 		     const struct column *column, const u64 *row, bool json, struct buf *out);
@@ -22,19 +22,19 @@ void stack_cell__add(const struct stack_source *source, const struct table *tabl
 #define LOST_STACK "[lost stack]"
 
 struct cell_stack {
-	const u64 *ips; /* from the innermost out */
+	const u64 *ips; /* innermost first */
 	size_t depth;
-	s32 pid; /* or 0 if the row does not say */
+	s32 pid; /* 0 if the table has no PID column */
 	bool lost;
 };
 
 struct cell_stack stack_cell__find(const struct stack_source *source, const struct table *table,
 				   const struct column *column, const u64 *row);
-/* Returns NULL if the process is not known. */
+/* Returns frame @index of @stack, or NULL for a user address whose process is unknown. */
 const struct frame *stack_cell__frame(const struct stack_source *source,
 				      const struct cell_stack *stack, size_t index);
 
-/* As cell__add(), but a symbol is named as a frame is. */
+/* Like cell__add(), but a symbol column is resolved to SYMBOL+0xOFFSET. */
 void named_cell__add(const struct stack_source *source, const struct table *table,
 		     const struct column *column, const u64 *row, bool json, struct buf *out);
 

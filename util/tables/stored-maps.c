@@ -8,15 +8,15 @@
 #include "util/object/library-log.h"
 #include "util/tables/map-read.h"
 
-/* The kernel's highest NR_CPUS. */
+/* The largest NR_CPUS that the kernel allows. */
 #define COPIES_MAX 8192
 
-/* In a body, the map's name comes before this, and its keys and its values after it. */
+/* In the annex, this follows the map's name, and is followed by its keys and then its values. */
 struct stored_map {
 	u32 type, key_size, value_size, max_entries, flags;
 	u32 key_type, value_type;
 	u32 holds_globals;
-	u32 nr_copies; /* 0 if its entries were left out */
+	u32 nr_copies; /* 0 if the map's entries were left out */
 };
 
 struct wanted_map {
@@ -48,7 +48,7 @@ static int by_capacity(const void *left, const void *right)
 	return COMPARE(capacity(a->map), capacity(b->map));
 }
 
-/* The smallest first, so that a huge map crowds out no other. */
+/* Reads the smallest maps first, so that a huge map does not use up the room of the others. */
 static void take_snapshots(struct snapshots *snapshots, wanted_maps *wanted)
 {
 	u64 room = STORED_MAPS_MAX;
@@ -57,7 +57,7 @@ static void take_snapshots(struct snapshots *snapshots, wanted_maps *wanted)
 	vec__for_each(each, wanted) {
 		const int ret = map_read__within(snapshots, each->map, &room);
 
-		/* A part of a map would look like all of it. */
+		/* Drop a partial snapshot: it would be mistaken for the whole map. */
 		if (ret)
 			snapshots__start(snapshots, each->map, 0);
 		if (ret == -EFBIG)
@@ -127,7 +127,7 @@ void stored_maps__add(const struct object_maps *objects, size_t nr, struct buf *
 	vec__exit(&wanted);
 }
 
-/* Whether the kernel could have made it. The tables rely on that. */
+/* Whether the kernel could have produced this snapshot. The table code relies on that. */
 static bool is_sound(const struct snapshot *snapshot, struct cursor keys, struct cursor values)
 {
 	const struct loaded_map *map = snapshot->map;
@@ -145,7 +145,7 @@ static bool is_sound(const struct snapshot *snapshot, struct cursor keys, struct
 	       values.left / snapshot__value_bytes(snapshot) == nr;
 }
 
-/* @object has room for the map, so that those before it do not move. */
+/* @object->maps must have room reserved, so that pointers to earlier maps stay valid. */
 static int read_map(struct stored_maps *stored, struct object_maps *object, struct cursor *body)
 {
 	const char *name = arena__strdup(&stored->arena, cursor__cstring(body));
@@ -170,7 +170,7 @@ static int read_map(struct stored_maps *stored, struct object_maps *object, stru
 				    .holds_globals = own.holds_globals };
 	if (!own.nr_copies) {
 		pr_warning("%s: the map %s was not kept in the recording", object->path, name);
-		/* Other maps may refer to this one. */
+		/* Keep a stack map even so, since other maps may refer to it. */
 		object->maps.nr += holds_stacks(map);
 		return 0;
 	}
@@ -211,7 +211,7 @@ static int read_object(struct cursor *body, void *arg)
 		ret = read_map(stored, object, body);
 	if (ret || body->failed)
 		return ret;
-	/* Marks that make no sense stop stat, but did not stop the recording. */
+	/* Invalid marks make stat fail, but record accepts them. So only warn here. */
 	ret = tables__add_maps(&stored->tables, object->btf, object->path, &object->maps, &err);
 	if (ret && ret != -ENOMEM)
 		pr_warning("%s, so some maps are not shown", err.message);

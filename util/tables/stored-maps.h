@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The annex with one object's maps and globals, as they were when its recording ended. */
+/* The annex that stores one object's maps and global variables, as of the end of the recording. */
 #ifndef UTIL_TABLES_STORED_MAPS_H
 #define UTIL_TABLES_STORED_MAPS_H
 
 #include "util/data/reader.h"
 #include "util/tables/tables.h"
 
-/* Of the keys and values that are read for one recording. */
+/* The most bytes of keys and values that are read for one recording. */
 #define STORED_MAPS_MAX (32 * MiB)
 
 struct object_maps {
@@ -15,10 +15,13 @@ struct object_maps {
 	map_list_t maps;
 };
 
-/* Reads the loaded maps of @nr objects. Warns of each map that is left out. */
+/*
+ * Reads the loaded maps of the @nr @objects, and appends an annex for each object to @annexes.
+ * Warns of each map that is left out.
+ */
 void stored_maps__add(const struct object_maps *objects, size_t nr, struct buf *annexes);
 
-/* Those of a recording. Set @tables.opts, and leave the rest zero. */
+/* The maps read from a recording. Set @tables.opts, and leave the rest zero. */
 struct stored_maps {
 	struct tables tables;
 	struct snapshots snapshots;
@@ -26,7 +29,10 @@ struct stored_maps {
 	struct arena arena;
 };
 
-/* Makes them ready for tables__apply_options() and tables__render(). Gives 0 or -ENOMEM. */
+/*
+ * Reads @reader's maps into @stored, ready for tables__apply_options() and tables__render().
+ * Returns 0 or -ENOMEM.
+ */
 int stored_maps__read(struct stored_maps *stored, struct reader *reader);
 void stored_maps__exit(struct stored_maps *stored);
 

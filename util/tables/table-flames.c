@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The tables that have stacks, as folded stacks or a flame graph. */
+/* Prints the tables that have stacks, as folded stacks or as a flame graph. */
 #include "util/print/flames.h"
 #include "util/tables/cell.h"
 #include "util/tables/table-print.h"
@@ -31,7 +31,7 @@ const struct column *table__stack_weight(const struct table *table)
 	return has_stacks ? weight : NULL;
 }
 
-/* As in a recording's graph, the threads of one command are drawn as one. */
+/* Task IDs get no frame, so a command's threads merge, as in a recording's flame graph. */
 static bool is_task_id(const struct column *column)
 {
 	const char *name = column->field->name;
@@ -56,7 +56,7 @@ static struct flame *descend_to_key(struct folding *folding, struct flame *node,
 			       buf__text(&folding->text), FLAME_ROOT, folding->weight);
 }
 
-/* Does nothing unless the stack is of the kind that @kernel asks for. */
+/* Descends through the stack in @column only if it is of the kind, kernel or user, in @kernel. */
 static struct flame *descend_to_stack(struct folding *folding, struct flame *node,
 				      const struct column *column, bool kernel)
 {

@@ -6,7 +6,10 @@
 #include "util/tables/histogram.h"
 #include "util/tables/table-print.h"
 
-/* The key or the value: an object if it is a struct. With a @name, a member, if it has columns. */
+/*
+ * Prints the key of @row if @key is set, or else its value. A struct becomes a JSON object. With a
+ * @name, prints it as a member. Prints nothing if it has no columns to show.
+ */
 static void print_part(const struct table_view *view, const struct table *table, const u64 *row,
 		       bool key, const char *name, struct buf *out)
 {

@@ -15,7 +15,7 @@ struct printer {
 	struct buf cell;
 };
 
-/* In characters of UTF-8. */
+/* Counts UTF-8 characters, not bytes. */
 static long text_width(const struct buf *text)
 {
 	long width = 0;
@@ -25,7 +25,7 @@ static long text_width(const struct buf *text)
 	return width;
 }
 
-/* The heading if @row is NULL. */
+/* Formats a cell, or the column's heading if @row is NULL. Returns its width. */
 static long fill_cell(struct printer *printer, const struct table *table,
 		      const struct column *column, const u64 *row)
 {
@@ -100,7 +100,9 @@ static void print_rows(struct printer *printer, const struct table *table)
 	print_rest(printer, nr, table__nr_rows(table));
 }
 
-/* As NAME=VALUE, those that label a histogram or else all. Returns whether there were any. */
+/*
+ * Prints columns as NAME=VALUE: a histogram's labels, or else all. Returns whether it printed any.
+ */
 static bool print_pairs(struct printer *printer, const struct table *table, const u64 *row)
 {
 	bool any = false;

@@ -39,7 +39,10 @@ const struct column *table__find_column(const struct table *table, const char *n
 	return NULL;
 }
 
-/* Adds one CPU's share. What cannot be added up comes from the first CPU that has it. */
+/*
+ * Adds one CPU's copy to @row. Integers are summed. Anything else is taken from the first CPU on
+ * which it is not zero.
+ */
 static void add_cell(const struct column *column, const u8 *data, u64 *row)
 {
 	const struct layout_field *field = column->field;
@@ -95,7 +98,10 @@ int column__compare(const struct column *column, const u64 *a, const u64 *b)
 	return 0;
 }
 
-/* A value's numbers go from large to small. All else, and what is equal so far, goes up. */
+/*
+ * Sorts by @table->order: largest first for a number in the value, otherwise ascending. Ties are
+ * broken by all columns, ascending.
+ */
 static int compare_rows(const void *a, const void *b, void *arg)
 {
 	const struct table *table = arg;

@@ -67,7 +67,7 @@ static int apply_marks(const struct adding *adding, struct table *table, const c
 	return 0;
 }
 
-/* Takes over @table, whose layouts were made with the result @described. */
+/* Takes ownership of @table. @described is the result of building its layouts. */
 static int add_table(const struct adding *adding, struct table *table, const char *name,
 		     int described, struct error *err)
 {

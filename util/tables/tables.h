@@ -16,62 +16,63 @@ struct bpf_object;
 
 struct table_opts {
 	bool shown;
-	const char *sort; /* a column's name, or NULL */
-	u64 top;	  /* rows or histograms of each, or 0 for all */
-	terms_t hists;	  /* MAP for powers of two, or MAP=STEP */
+	const char *sort; /* the name of the column to sort by, or NULL */
+	u64 top;	  /* the most rows or histograms to show of each table, or 0 for all */
+	terms_t hists;	  /* --hist: MAP for powers of two, or MAP=STEP */
 	bool clear;
 	bool json;
 	bool folded;
 	const char *flamegraph; /* a path, "-" or NULL */
 };
 
-/* Whether the output is folded stacks or a picture, to which nothing may be added. */
+/* Whether standard output carries folded stacks or an SVG, so that nothing else may go there. */
 static inline bool table_opts__only_stacks(const struct table_opts *opts)
 {
 	return opts->folded || (opts->flamegraph && strcmp(opts->flamegraph, "-") == 0);
 }
 
-/* All zeroes is an empty set. */
+/* The tables of all objects. A zeroed struct is empty. */
 struct tables {
 	const struct table_opts *opts;
 	table_list_t all;
-	bool has_stacks; /* and so tables__add_task_record() is needed */
+	bool has_stacks; /* has stacks or symbols, and so needs tables__add_task_record() */
 	struct live_machine *live;
 };
 
 /*
- * Adds the maps of the object at @path. @btf may be NULL. Both it and @maps must outlive @tables. A
- * map whose type cannot be shown gets a warning.
+ * Adds tables for the @maps of the object at @path. @btf may be NULL. @btf and @maps must outlive
+ * @tables. A map whose type cannot be shown is skipped with a warning.
  */
 int tables__add_maps(struct tables *tables, const struct btf *btf, const char *path,
 		     const map_list_t *maps, struct error *err);
-/* The same for a loaded object, whose maps tables__print() is to read. */
+/* Like tables__add_maps(), for a loaded @object whose maps tables__print() will read. */
 int tables__add_object(struct tables *tables, const struct bpf_object *object, const char *path,
 		       const map_list_t *maps, struct error *err);
-/* Whether tables__add_maps() tries to make tables of @map. */
+/* Whether tables__add_maps() would try to make tables from @map. */
 bool tables__would_show(const struct btf *btf, const struct loaded_map *map);
-/* Whether any table is made of @map. */
+/* Whether any table in @tables comes from @map. */
 bool tables__show_map(const struct tables *tables, const struct loaded_map *map);
-/* After the last object: applies the options that name a map or a column. */
+/* Applies the options that name a map or a column. Call it after adding the last object. */
 int tables__apply_options(struct tables *tables, struct error *err);
 
 /*
- * Adds @snapshots as text, or as the JSON members "maps" and "globals". This needs no kernel.
- * @machine names the frames, and may be NULL unless @has_stacks is set.
+ * Appends @snapshots to @out as text, or as the JSON members "maps" and "globals". Reads no map
+ * from the kernel. @machine resolves frames, and may be NULL unless @tables->has_stacks is set.
  */
 int tables__render(struct tables *tables, const struct snapshots *snapshots,
 		   struct machine *machine, struct buf *out, struct error *err);
 
 /*
- * Takes COMM, FORK, EXIT and MMAP2 records, roughly in time order, to name user frames by. Those
- * of processes that ran before the start have the time 0. Does nothing unless @has_stacks is set.
+ * Takes the task records that are needed to resolve user frames, roughly in time order. It uses
+ * PERF_RECORD_FORK and PERF_RECORD_MMAP2, and ignores the rest. @time is 0 for processes that were
+ * running before the start. Does nothing unless @tables->has_stacks is set.
  */
 void tables__add_task_record(struct tables *tables, const struct perf_event_header *record,
 			     u64 time);
 /* Reads the loaded maps, and renders them. */
 int tables__print(struct tables *tables, struct buf *out, struct error *err);
 
-/* Warns of maps that have been seen full. */
+/* Warns of each map that was full when it was read. */
 void tables__warn(const struct tables *tables);
 void tables__exit(struct tables *tables);
 
