@@ -10,7 +10,7 @@
  * So records this recent stay in the queue, and those that follow a late record are applied again.
  */
 #define LATENESS_MAX NSEC_PER_SEC
-/* add() applies the queue itself once it has grown by at least this many records. */
+/* live_machine__add() applies the queue once it has grown by at least this many records. */
 #define QUEUE_STEP 4096
 
 struct queued_record {
