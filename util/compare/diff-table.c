@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* perf diff's table, with the weights themselves between its shares and its keys. */
+/* Prints perf diff's table, with the absolute weights added between the shares and the keys. */
 #include <math.h>
 
 #include "util/base/put.h"
 #include "util/compare/diff.h"
 #include "util/print/escape.h"
 
-/* One long C++ name would make a heading of many lines. */
+/* Limits the dots under the last title: one long C++ name would make them wrap over many lines. */
 #define LAST_DOTS_MAX ((size_t)40)
 
 enum {
@@ -34,7 +34,7 @@ static int compare_rows(const void *left, const void *right)
 {
 	const struct diff_row *a = *(struct diff_row *const *)left,
 			      *b = *(struct diff_row *const *)right;
-	/* Two rows that trade their shares differ only by rounding. */
+	/* Round first, so that two rows that swap their shares compare as equal. */
 	int order = COMPARE(llround(fabs(b->delta) * 1e9), llround(fabs(a->delta) * 1e9));
 
 	order = order ?: COMPARE(b->weights[DIFF_AFTER], a->weights[DIFF_AFTER]);
@@ -49,7 +49,7 @@ static void add_change(struct buf *out, const u64 weights[NR_DIFF_SIDES], enum u
 	unit__add(out, (long double)weights[DIFF_AFTER] - weights[DIFF_BEFORE], unit);
 }
 
-/* The title if @row is NULL. */
+/* Formats a cell, or the column's title if @row is NULL. */
 static void fill_cell(struct table *table, const struct diff_row *row, int column)
 {
 	static const char *const titles[] = { "Baseline", "Delta Abs", "Before", "After",

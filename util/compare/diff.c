@@ -13,11 +13,13 @@ struct adding {
 	enum diff_side side;
 	struct profile profile;
 	struct sort_keys keys;
-	struct diff_event **events; /* by index; NULL for one that is not compared */
+	struct diff_event **events; /* by event index; NULL if the event is not compared */
 	struct buf text;
 };
 
-/* Which clones a function gets, their numbers, and a symbol's version change from build to build.
+/*
+ * Returns the length of @function's name without clone suffixes and symbol version, which change
+ * from build to build.
  */
 static size_t without_suffixes(const struct function *function)
 {
@@ -35,7 +37,7 @@ static size_t without_suffixes(const struct function *function)
 	return len ?: strlen(name);
 }
 
-/* A counter is the same however it was spelt, but cycles:u is not cycles:k. */
+/* Identifies a counter by its attr, so that aliases match but cycles:u and cycles:k do not. */
 static void add_identity(const struct data_event *event, struct buf *out)
 {
 	const struct perf_event_attr *attr = &event->attr;
@@ -76,7 +78,7 @@ static int add_event(struct adding *adding, const struct data_event *event, stru
 	return 0;
 }
 
-/* An address means nothing in another build, and a JIT's file is named after its process. */
+/* Leaves out what differs between runs: addresses, and the PID in the name of a JIT's file. */
 static void add_cell(const struct sort_key *key, int index, const struct hist_entry *entry,
 		     struct buf *out)
 {
@@ -138,7 +140,10 @@ static int add_rows(struct adding *adding, const struct data_event *event)
 	return ret;
 }
 
-/* The first recording cannot know of the second's events, so each has a root of its own. */
+/*
+ * Each event gets its own group, since the first recording is added before the second's events are
+ * known.
+ */
 static int add_stacks(struct adding *adding)
 {
 	struct flames *flames = &adding->diff->flames;

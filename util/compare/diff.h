@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Two recordings side by side. All is matched by name, so that they may be of different builds. */
+/*
+ * Compares two recordings. Events and rows are matched by name, not by address, so the recordings
+ * may be of different builds.
+ */
 #ifndef UTIL_COMPARE_DIFF_H
 #define UTIL_COMPARE_DIFF_H
 
@@ -15,11 +18,11 @@ struct diff_row {
 	const char *cells[MAX_SORT_KEYS];
 	u64 weights[NR_DIFF_SIDES];
 	bool seen[NR_DIFF_SIDES];
-	double delta; /* of its share, in percent */
+	double delta; /* the change in the row's share, in percentage points */
 };
 
 struct diff_event {
-	const char *name; /* in the first recording that has it */
+	const char *name; /* as in the first recording that has the event */
 	enum unit unit;
 	u64 totals[NR_DIFF_SIDES];
 	bool recorded[NR_DIFF_SIDES];
@@ -28,21 +31,24 @@ struct diff_event {
 	struct hash_map rows; /* struct diff_row */
 };
 
-/* All zeroes but for the first two is an empty one. */
+/* Set @sort and @draws, and leave the rest zero. */
 struct diff {
 	const char *sort;
-	bool draws; /* @flames is wanted, and not rows */
+	bool draws; /* build @flames instead of rows */
 
 	struct hash_map events; /* struct diff_event */
 	struct hash_map strings;
 	struct flames flames;
 };
 
-/* Reads the rest of @analysis. The side before comes first. */
+/* Reads the remaining samples of @analysis as @side. Add DIFF_BEFORE first. */
 int diff__add(struct diff *diff, enum diff_side side, struct analysis *analysis, struct error *err);
-/* After both. Warns of each event that only one has, and fails if they have none in common. */
+/*
+ * Call it after adding both sides. Warns of each event that only one recording has, and fails if
+ * they have no event in common.
+ */
 int diff__finish(struct diff *diff, const char *const paths[NR_DIFF_SIDES], struct error *err);
-/* Leaves out the rows that are below @percent_limit on both sides. */
+/* Prints a table for each common event. Omits rows that are below @percent_limit on both sides. */
 int diff__print(struct diff *diff, double percent_limit, bool quiet, struct text_stream *out,
 		struct error *err);
 void diff__exit(struct diff *diff);
