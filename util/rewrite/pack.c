@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * One pass does what any reader would do with each sample, and the dsos note the addresses that it
- * looks up. The records are copied meanwhile, in time order.
+ * A single pass resolves each sample as any reader would, while the dsos note the addresses that
+ * are looked up. The same pass copies the records, in time order.
  */
 #include "util/rewrite/pack.h"
 
@@ -12,15 +12,15 @@
 #include "util/tables/stored-maps.h"
 
 #define COMPRESSION_LEVEL 6
-/* Readers hold two rounds in memory. */
+/* The size of a round. It is small because readers hold two rounds in memory. */
 #define ROUND_SIZE MiB
 
 struct pack {
 	struct analysis *analysis;
 	struct writer writer;
-	struct buf text; /* of a sample, or the sample itself */
-	size_t in_round; /* bytes */
-	bool timed;	 /* a record with a time has been written since readers were last drained */
+	struct buf text; /* scratch: a sample's fields as text, or a rewritten sample */
+	size_t in_round; /* bytes written in this round */
+	bool timed;	 /* the last record that was copied had a timestamp */
 	bool cut_named;
 };
 
@@ -104,7 +104,7 @@ static int put_sample(struct pack *pack, const struct timed_record *next)
 	struct sample sample;
 	struct stack stack;
 
-	/* The analysis reports it as damage. */
+	/* The analysis reports this sample as damage. */
 	if (!sample__parse(&sample, next->event, next->record.data))
 		return 0;
 	thread = machine__findnew_thread(&analysis->machine, sample.pid, sample.tid);
@@ -128,7 +128,10 @@ static int copy_record(const struct timed_record *next, void *arg, struct error 
 	const struct perf_event_header *header = &next->record.data->header;
 	struct pack *pack = arg;
 
-	/* Readers take a record without a time at once, and so ahead of those that they hold. */
+	/*
+	 * Readers process a record without a timestamp at once, ahead of those that they hold for
+	 * sorting. Make them flush those first.
+	 */
 	if (!next->time && pack->timed)
 		writer__drain_readers(&pack->writer);
 	pack->timed = next->time;
@@ -159,7 +162,7 @@ static int look_up_sample(struct pack *pack)
 			  (s64)sample->addr < 0 ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER,
 			  sample->addr, true))
 		return -ENOMEM;
-	/* Fields may be shown as symbols. */
+	/* Format the fields, since that looks up the ones that are shown as symbols. */
 	buf__truncate(&pack->text, 0);
 	analysis__add_trace(analysis, &pack->text);
 	return pack->text.failed ? -ENOMEM : analysis__find_probed(analysis, &probed);
@@ -234,7 +237,7 @@ int pack__write(struct analysis *analysis, const char *path, struct pack_result 
 	struct pack pack = { .analysis = analysis };
 	int ret = writer__open(&pack.writer, &opts, err);
 
-	/* Readers need the names before the samples, and only a file lets them have that. */
+	/* Readers need the names before the samples. The names come last, so readers must seek. */
 	if (!ret && pack.writer.out.stream)
 		ret = error__set(
 			err, ESPIPE,

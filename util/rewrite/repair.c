@@ -15,8 +15,8 @@
 struct repair {
 	struct reader *reader;
 	struct feature_sections late;
-	struct hash_map listed; /* the names in the BUILD_ID section */
-	u64 end;		/* of the last whole record */
+	struct hash_map listed; /* the names already in the HEADER_BUILD_ID section */
+	u64 end;		/* the offset just past the last whole record */
 };
 
 static int list_build_id(struct repair *repair, const struct perf_record_mmap2 *map)
@@ -41,7 +41,7 @@ static int list_build_id(struct repair *repair, const struct perf_record_mmap2 *
 	return 0;
 }
 
-/* A machine that lost power can leave zeroes where the last records were to go. */
+/* After a power loss, a file can have zeroes in place of its last records. */
 static bool only_zeroes_follow(const struct repair *repair)
 {
 	char block[4096];

@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Finishes, in place, a recording whose recorder was killed. */
+/* repair: finishes, in place, a recording whose recorder was killed. */
 #ifndef UTIL_REWRITE_REPAIR_H
 #define UTIL_REWRITE_REPAIR_H
 
 #include "util/base/error.h"
 
 struct repair_result {
-	bool was_whole; /* and so is unchanged */
+	bool was_whole; /* the file was already finished, and is unchanged */
 	u64 samples;
-	u64 cut; /* the bytes of a last, partly written record */
+	u64 cut; /* bytes dropped from a partly written last record */
 };
 
-/* @force is for another user's file, as in reader__open(). */
+/* Repairs @path. @force accepts another user's file, as in reader__open(). */
 int repair__file(const char *path, bool force, struct repair_result *result, struct error *err);
 
 #endif

@@ -2,7 +2,7 @@
 #include "util/rewrite/unwound-sample.h"
 
 #define RECORD_SIZE_MAX (UINT16_MAX & ~7)
-/* The user context, and the two entries that mark a cut. */
+/* Extra callchain entries: PERF_CONTEXT_USER, and the two that mark a truncated stack. */
 #define MARKS 3
 
 bool unwound_sample__applies(const struct stacks *stacks, const struct data_event *event)
@@ -22,7 +22,7 @@ void unwound_sample__describe(struct perf_event_attr *attr)
 	attr->exclude_callchain_user = 0;
 }
 
-/* Where the fields after the registers and the stack start. */
+/* Returns the start of the fields that follow the user registers and the stack dump. */
 static const char *skip_user_state(const struct sample *sample, const char *end)
 {
 	const struct data_event *event = sample->event;
