@@ -61,11 +61,11 @@ int stored_objects__for_each(struct reader *reader, stored_object_fn fn, void *a
 
 struct extraction {
 	const char *dir;
-	struct hash_map stems; /* to how often each has been used */
+	struct hash_map stems; /* how often each file name stem has been used */
 	struct error *err;
 };
 
-/* The name comes from the recording, so only a plain part of it is trusted. */
+/* @path comes from the recording and is not trusted: keep only safe characters of its basename. */
 static void make_stem(char stem[STEM_SIZE], const char *path)
 {
 	const char *name = basename(path), *dot = strrchr(name, '.');

@@ -70,7 +70,7 @@ void packed_writer__finish(struct packed_writer *writer, struct buf *annexes)
 struct reading {
 	struct packed_names *names;
 	struct data_events *events;
-	struct cursor strings; /* a lasting copy, with a NUL after it */
+	struct cursor strings; /* a NUL-terminated copy that outlives the annex */
 };
 
 static size_t make_key(char key[KEY_SIZE], struct packed_id id)

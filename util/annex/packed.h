@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The annex of a packed recording: all that readers would ask of binaries, debug files and
- * kallsyms. */
+/*
+ * The annex of a packed recording. It holds everything that readers would otherwise look up in
+ * binaries, debug files and kallsyms.
+ */
 #ifndef UTIL_ANNEX_PACKED_H
 #define UTIL_ANNEX_PACKED_H
 
@@ -8,7 +10,7 @@
 #include "util/sym/build-id.h"
 #include "util/sym/source.h"
 
-/* What tells one dso from another. */
+/* Identifies a dso: its enum dso_kind, its build ID or load address, and its path. */
 struct packed_id {
 	u32 kind;
 	const struct build_id *tag;
@@ -18,7 +20,7 @@ struct packed_id {
 struct packed_place {
 	u64 mapped;
 	const char *symbol; /* or NULL */
-	u64 start, offset;  /* of the symbol, and of the place in it */
+	u64 start, offset;  /* the symbol's start, and the address's offset from it */
 	u32 nr_frames;
 	const struct source_frame *frames;
 };
@@ -26,36 +28,42 @@ struct packed_place {
 struct packed_dso {
 	u32 lack; /* an enum dso_lack */
 	bool is_python;
-	struct hash_map places; /* by where they are mapped */
+	struct hash_map places; /* struct packed_place by @mapped */
 };
 
-/* Those of a recording that is being read. All zeroes is none. */
+/* The names that were read from a packed recording. A zeroed struct is empty. */
 struct packed_names {
 	bool found;
 	struct hash_map dsos;
 	struct arena arena;
 };
 
-/* Also marks the events whose user stacks were unwound. Gives 0 or -ENOMEM. */
+/*
+ * Reads the annex into @names, and sets was_unwound in the events whose user stacks 'pack' has
+ * unwound. Returns 0 or -ENOMEM.
+ */
 int packed_names__read(struct packed_names *names, struct reader *reader);
-/* Each returns NULL if there is none. */
+/* These return NULL if there is no match. */
 const struct packed_dso *packed_names__find(const struct packed_names *names, struct packed_id id);
 const struct packed_place *packed_dso__find(const struct packed_dso *dso, u64 mapped);
 void packed_names__exit(struct packed_names *names);
 
-/* All zeroes is an empty one. Running out of memory shows in the end. */
+/*
+ * Builds the annex. Start with a zeroed struct. Running out of memory is reported only at the end,
+ * through the buf that packed_writer__finish() appends to.
+ */
 struct packed_writer {
 	struct buf events, strings, dsos;
-	struct hash_map offsets; /* of the strings */
+	struct hash_map offsets; /* each string's offset in @strings */
 };
 
-/* For an event whose callchains end in what was unwound from a copy of the stack. */
+/* Notes that the callchains of event @index end with frames unwound from a stack dump. */
 void packed_writer__add_event(struct packed_writer *writer, u32 index);
-/* Its @nr_places places must follow. */
+/* Starts a dso. Exactly @nr_places calls of packed_writer__add_place() must follow. */
 void packed_writer__add_dso(struct packed_writer *writer, struct packed_id id, u32 lack,
 			    bool is_python, u64 nr_places);
 void packed_writer__add_place(struct packed_writer *writer, const struct packed_place *place);
-/* Adds the annex, and frees @writer. */
+/* Appends the annex to @annexes, and frees what @writer holds. */
 void packed_writer__finish(struct packed_writer *writer, struct buf *annexes);
 
 #endif
