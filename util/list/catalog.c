@@ -7,8 +7,8 @@
 #include "util/print/json.h"
 
 static const struct {
-	const char *word; /* in JSON */
-	const char *note; /* perf list's, for the kinds that have no fields */
+	const char *word; /* the "kind" in JSON */
+	const char *note; /* perf list's label, for the kinds that have no fields */
 } kinds[NR_CATALOG_KINDS] = {
 	[CATALOG_HARDWARE] = { "hardware", "Hardware event" },
 	[CATALOG_SOFTWARE] = { "software", "Software event" },
@@ -104,13 +104,13 @@ static int compare_entries(const void *left, const void *right)
 	return order ?: compare_fields(a, b);
 }
 
-/* Two static functions of one name are both shown if they differ. */
+/* Whether @entry repeats @before. Static functions of one name are both shown if they differ. */
 static bool adds_nothing(const struct catalog_entry *entry, const struct catalog_entry *before)
 {
 	return entry->name == before->name && (!entry->described || !compare_fields(entry, before));
 }
 
-/* As C declares it: "char *name", "char comm[16]". */
+/* Appends @field as a C declaration: "char *name", "char comm[16]". */
 static void add_declaration(struct buf *out, const struct catalog_field *field)
 {
 	const char *bracket = text__ends_with(field->type, "]") && *field->type != '[' ?

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The counters that this machine has. */
+/* Lists the hardware, software, cache and PMU events that this machine has. */
 #include <fnmatch.h>
 #include <glob.h>
 #include <stdio.h>
@@ -10,7 +10,10 @@
 #include "util/sys/perf-event.h"
 #include "util/sys/pmu.h"
 
-/* To a user who may open no event, the kernel does not say which it has. */
+/*
+ * Tries to open the event. Without permission that tells nothing, so software events are then
+ * assumed to exist.
+ */
 static bool exists(const char *name)
 {
 	struct perf_event_attr attr = perf_event__dummy_attr();
@@ -69,7 +72,9 @@ static void add_pmu_events(struct catalog *catalog, const char *wanted)
 		const char *pmu = found.gl_pathv[i] + strlen(PMU_DIR "/"), *event = basename(pmu);
 
 		snprintf(name, sizeof(name), "%.*s/%s/", (int)strcspn(pmu, "/"), pmu, event);
-		/* NAME.scale and NAME.unit describe the event NAME. */
+		/*
+		 * Skip files such as NAME.scale and NAME.unit, which only describe the event NAME.
+		 */
 		if (!strchr(event, '.') &&
 		    (!fnmatch(wanted, name, 0) || !fnmatch(wanted, event, 0)))
 			catalog__add(catalog, CATALOG_PMU, "%s", name);

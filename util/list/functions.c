@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The functions of a program or a library, with their parameters from DWARF. */
+/* Lists the functions of a program or a library, with their parameters from DWARF. */
 #include "util/image/debuginfo.h"
 #include "util/image/name-pattern.h"
 #include "util/list/catalog.h"
@@ -11,12 +11,12 @@ struct search {
 	struct catalog *catalog;
 	struct image *image;
 	const struct catalog_query *query;
-	struct hash_map instances; /* by their entries */
+	struct hash_map instances; /* by entry address */
 	bool indexed;
 	struct buf name;
 };
 
-/* Whether -e would take @name for that of a function, and for nothing more. */
+/* Whether -e would parse all of @name as a function name. */
 static bool reads_back(const char *name)
 {
 	struct perf_probe_point point = {};
@@ -28,7 +28,7 @@ static bool reads_back(const char *name)
 	return same;
 }
 
-/* A C++ name has its parameters, which tell overloads apart. */
+/* Writes the name as -e takes it. A C++ name keeps its parameters, which distinguish overloads. */
 static void spell(const struct func_symbol *function, size_t len, struct buf *out)
 {
 	char *plain;
@@ -106,7 +106,7 @@ static int add_function(struct search *search, const struct func_symbol *functio
 	catalog->failed |= search->name.failed;
 	entry = catalog__add(catalog, CATALOG_FUNCTION, "%s/%s:%s", search->query->prefix,
 			     search->query->file, buf__text(&search->name));
-	/* The DWARF at an IFUNC's address is that of the function that picks it. */
+	/* The DWARF at an IFUNC's address describes its resolver, so do not use it. */
 	return !entry || catalog->names_only || function->ifunc ?
 		       0 :
 		       describe(search, entry, function, err);

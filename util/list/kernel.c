@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The kernel's functions and raw tracepoints, with their parameters from BTF. */
+/* Lists the kernel's functions and raw tracepoints, with their parameters from BTF. */
 #include <bpf/btf.h>
 #include <dirent.h>
 #include <fnmatch.h>
@@ -19,7 +19,7 @@ struct search {
 	const struct catalog_query *query;
 	bool needs_btf; /* fentry and fexit */
 	bool syscalls;	/* ksyscall and kretsyscall */
-	/* By name, since libbpf would search all types for each. */
+	/* Indexed by name, since libbpf would scan all types for each lookup. */
 	struct hash_map prototypes;
 	bool indexed;
 };
@@ -61,7 +61,7 @@ static void index_prototypes(struct search *search)
 		closedir(modules);
 }
 
-/* Leaves out the @skipped first parameters, and then the result too. */
+/* Omits the first @skipped parameters. If @skipped is not 0, also omits the return type. */
 static int describe(struct search *search, struct catalog_entry *entry, const char *symbol,
 		    const struct prototype *prototype, size_t skipped, struct error *err)
 {
@@ -85,7 +85,9 @@ static int describe(struct search *search, struct catalog_entry *entry, const ch
 	return ret;
 }
 
-/* A system call's wrapper also goes by sys_NAME. Returns the name to show, or NULL. */
+/*
+ * Returns the name to show if @name matches, or NULL. A syscall wrapper also matches as sys_NAME.
+ */
 static const char *match(const struct search *search, const char *name)
 {
 	const char *glob = search->query->name, *call = text__after(name, host_abi.syscall_prefix);
@@ -125,7 +127,7 @@ static int offer(struct search *search, const char *symbol, const char *module, 
 			name, prototype, 0, err);
 }
 
-/* Each line is NAME, or NAME [MODULE]. */
+/* Each line of available_filter_functions is "NAME" or "NAME [MODULE]". */
 static int offer_traceable(struct search *search, struct error *err)
 {
 	char *copy = strdup(buf__text(&search->catalog->traceable)), *lines = copy;
@@ -173,7 +175,7 @@ int catalog__add_kernel_functions(struct catalog *catalog, const struct catalog_
 	if (!search.needs_btf && !tracing__has("kprobe_events"))
 		return error__set(err, EOPNOTSUPP,
 				  "this kernel has no kprobes (CONFIG_KPROBE_EVENTS is off)");
-	/* A kernel with ftrace refuses probes in the functions that ftrace cannot reach. */
+	/* A kernel with ftrace refuses kprobes in functions that ftrace cannot trace. */
 	if (!catalog->traceable.len &&
 	    tracing__read(&catalog->traceable, "available_filter_functions"))
 		ret = offer_all(&search, err);
@@ -183,7 +185,10 @@ int catalog__add_kernel_functions(struct catalog *catalog, const struct catalog_
 	return ret;
 }
 
-/* A tracepoint's own type has no names. These functions have them, after one of their own. */
+/*
+ * A tracepoint's own BTF type has no parameter names. Its __traceiter_ and __probestub_ functions
+ * have them, after one extra leading parameter.
+ */
 int catalog__add_raw_tracepoints(struct catalog *catalog, const struct catalog_query *query,
 				 struct error *err)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The USDT markers of a program or a library, with the types of their arguments. */
+/* Lists the USDT markers of a program or a library, with the types of their arguments. */
 #include <fnmatch.h>
 #include <stdio.h>
 
@@ -12,7 +12,7 @@ struct arguments {
 	size_t nr;
 };
 
-/* Only the operands' types are wanted. */
+/* Accepts every symbol, since only the operands' types are needed. */
 static const char *find_any_symbol(void *arg __maybe_unused, const char *name __maybe_unused,
 				   enum usdt_symbol_kind kind __maybe_unused, s64 *value)
 {
@@ -20,7 +20,10 @@ static const char *find_any_symbol(void *arg __maybe_unused, const char *name __
 	return NULL;
 }
 
-/* A constant has the type of its literal, so another site's variable says more. */
+/*
+ * Merges one site into @args. A constant has only its literal's type, so a variable at another site
+ * is preferred.
+ */
 static void take_site(struct arguments *args, const struct sdt_note *note, u16 machine)
 {
 	const struct usdt_site site = { machine, note->addr, find_any_symbol, NULL };

@@ -17,7 +17,7 @@
 #define GLOB_SIGNS "*?["
 #define DELETED	   " (deleted)"
 
-/* perf list's words. */
+/* The keywords of perf list. */
 static const char *const kind_words[] = {
 	[CATALOG_HARDWARE] = "hw", [CATALOG_SOFTWARE] = "sw",		[CATALOG_CACHE] = "cache",
 	[CATALOG_PMU] = "pmu",	   [CATALOG_TRACEPOINT] = "tracepoint",
@@ -40,7 +40,7 @@ static int note_mapped_file(const struct proc_map *map, void *paths)
 	return hash_map__findnew(paths, map->path, len, 1, NULL) ? 0 : -ENOMEM;
 }
 
-/* query.file is a glob, for the paths of the task's files or for their last parts. */
+/* @query.file is a glob. It is matched against the path and the basename of each mapped file. */
 static int add_from_task(struct catalog *catalog, struct catalog_query query, struct error *err)
 {
 	const char *glob = query.file;
@@ -56,7 +56,7 @@ static int add_from_task(struct catalog *catalog, struct catalog_query query, st
 		if (ret || (fnmatch(glob, query.file, 0) && fnmatch(glob, basename(query.file), 0)))
 			continue;
 		binary = user_images__findnew(&catalog->binaries, query.file, catalog->task, err);
-		/* A JIT may keep its code in a file. */
+		/* Not every executable mapping is ELF: a JIT may keep its code in a file. */
 		if (binary)
 			ret = add_from_binary(catalog, binary, &query, err);
 		else
@@ -129,7 +129,7 @@ static int add_section(struct catalog *catalog, const struct section_spec *spec,
 	}
 }
 
-/* Makes a whole section name of @text, in which what is left out at the end matches all. */
+/* Expands @start to a full section name in @text. Omitted trailing parts become "*". */
 static void complete(struct buf *text, const struct section_spec *start)
 {
 	const char *target = start->target ?: "", *last = strrchr(target, ':');
@@ -138,7 +138,7 @@ static void complete(struct buf *text, const struct section_spec *start)
 	const bool has_two_parts = in_file || start->kind == SECTION_TRACEPOINT;
 
 	buf__printf(text, "%s/", start->prefix);
-	/* FILE:NAME names a marker of any provider. */
+	/* FILE:NAME means the marker NAME of any provider. */
 	if (start->kind == SECTION_USDT && last && last == strchr(target, ':'))
 		buf__printf(text, "%.*s:*%s", (int)(last - target), target, last);
 	else
@@ -200,7 +200,7 @@ static int search_machine(struct catalog *catalog, const char *glob, struct erro
 	return 0;
 }
 
-/* As in perf list, a word that is no glob may be any part of a name. */
+/* As in perf list, a word without glob characters matches any part of a name. */
 static int search_word(struct catalog *catalog, const char *word, struct error *err)
 {
 	char *glob = text__printf(strpbrk(word, GLOB_SIGNS) ? "%s" : "*%s*", word);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The events in tracefs, with their fields. */
+/* Lists the events in tracefs, with their fields. */
 #include "util/event/trace-format.h"
 #include "util/list/catalog.h"
 #include "util/sys/tracing.h"
@@ -11,7 +11,7 @@ static int add_event(const char *sys, const char *event, void *arg, struct error
 		catalog__add(catalog, CATALOG_TRACEPOINT, "%s:%s", sys, event);
 	struct trace_format format;
 
-	/* Another tool's probe may be gone by now. */
+	/* The event may be another tool's probe, and may have been removed since. */
 	if (!entry || catalog->names_only ||
 	    tracing__read_event_file(&catalog->scratch, sys, event, "format"))
 		return 0;
