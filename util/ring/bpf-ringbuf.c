@@ -13,7 +13,7 @@ static int take_record(void *arg, void *data, size_t size)
 	ringbuf->fn(ringbuf, data, size, ringbuf->arg);
 	ringbuf->largest = max(ringbuf->largest, room);
 	ringbuf->taken += room;
-	/* libbpf stops after a record that fails, and counts it as read. */
+	/* An error makes libbpf stop. It still counts this record as consumed. */
 	return ringbuf->taken < ringbuf->evsel->output->map->max_entries ? 0 : -EAGAIN;
 }
 
@@ -49,9 +49,9 @@ int bpf_ringbuf__poll_fd(const struct bpf_ringbuf *ringbuf)
 }
 
 /*
- * Where a program has no wrapper, nothing counts the records that are refused. But the kernel
- * refuses one only if the buffer is nearly full, and then about that much is read before the buffer
- * is next seen empty.
+ * If a program has no wrapper, nothing counts the records that a full buffer refuses. We can only
+ * detect that some may have been lost: the kernel refuses a record only when the buffer is nearly
+ * full, and we then read nearly a whole buffer before we next see it empty.
  */
 static void read_one(struct bpf_ringbuf *ringbuf)
 {
@@ -61,7 +61,7 @@ static void read_one(struct bpf_ringbuf *ringbuf)
 
 	ringbuf->taken = 0;
 	emptied = ring_buffer__consume(ringbuf->reader) >= 0;
-	/* This takes in the records that were discarded, which libbpf passes over. */
+	/* The consumer position also counts discarded records, which libbpf skips. */
 	ringbuf->backlog += __atomic_load_n(ringbuf->consumer_pos, __ATOMIC_RELAXED) - before;
 	ringbuf->evsel->ledger.loss_unknown |=
 		map->unwatched &&

@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Gives the samples that the kernel takes the records of probe/readable.h, and filters them. */
+/*
+ * Converts the raw data of the kernel's probe samples to the readable form of probe/readable.h, and
+ * then applies any filter that has to run in user space.
+ */
 #ifndef UTIL_RING_CONVERTED_SAMPLES_H
 #define UTIL_RING_CONVERTED_SAMPLES_H
 
 #include "util/event/evsel.h"
 
-/* All zeroes is a new one. */
+/* Scratch buffers. A zeroed struct is ready for use. */
 struct sample_converter {
 	struct buf raw, sample;
 };
@@ -16,8 +19,9 @@ static inline bool evsel__needs_converter(const struct evsel *evsel)
 }
 
 /*
- * Replaces *@record with one that lasts until the next call, or with NULL if that is too long.
- * Clears *@whole if a string is cut. Returns false if the filter leaves it out.
+ * Replaces *@record with the converted sample, which is valid until the next call. Sets *@record to
+ * NULL if the sample is too long or cannot be converted. Clears *@whole if a string was truncated.
+ * Returns false if @evsel->late_filter rejects the sample.
  */
 bool sample_converter__take(struct sample_converter *converter, const struct evsel *evsel,
 			    const struct perf_event_header **record, bool *whole);

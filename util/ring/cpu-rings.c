@@ -7,10 +7,10 @@
 #include "util/event/cut-strings.h"
 #include "util/sys/privilege.h"
 
-/* The default for each CPU, as long as all CPUs together stay within the total. */
+/* Default sizes for each CPU. They are halved until all CPUs together fit in RINGS_TOTAL. */
 #define RING_SIZE	 (4 * MiB)
 #define RING_SIZE_STACKS (32 * MiB)
-#define RING_SIZE_UNWIND (128 * MiB) /* for 4096 samples, which no frequency spreads out */
+#define RING_SIZE_UNWIND (128 * MiB) /* 4096 samples, since without -F they can come in bursts */
 #define RINGS_TOTAL	 (512 * MiB)
 #define RING_SIZE_LEAST	 (128 * KiB)
 #define CALLS_SIZE	 (8 * MiB)
@@ -33,7 +33,10 @@ static int add_ring(struct cpu_rings *rings, const struct evlist *evlist, struct
 	if (!added)
 		return -ENOMEM;
 	added->kind = kind;
-	/* A mapped file has to be opened soon, before it is deleted or its container has gone. */
+	/*
+	 * Wake on every tracker record. A mapped file must be opened promptly, before it is deleted
+	 * or its container exits.
+	 */
 	return perf_ring__open(&added->ring, &evlist->tracker.attr, cpu.cpu, size,
 			       kind == RING_TRACKER ? 1 : wakeup);
 }
@@ -93,7 +96,7 @@ static u64 default_size(const struct evlist *evlist, int nr_cpus)
 	return size;
 }
 
-/* Where memory may not be locked or cannot be had, sizes that the user did not choose shrink. */
+/* If the memory cannot be locked or allocated, shrinks the sizes that the user did not choose. */
 static int map_what_fits(struct cpu_rings *rings, const struct evlist *evlist,
 			 const struct perf_cpu_map *cpus, u64 chosen, struct error *err)
 {

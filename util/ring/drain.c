@@ -39,7 +39,7 @@ void drain__exit(struct drain *drain)
 	duplicates__exit(&drain->duplicates);
 }
 
-/* Enters a sample in the ledger, and says whether it goes to the sink. */
+/* Counts a sample in the ledger of @evsel. Returns whether the sample goes to the sink. */
 static bool account(struct drain *drain, struct evsel *evsel, bool fits)
 {
 	if (evsel__is_full(evsel))
@@ -49,13 +49,13 @@ static bool account(struct drain *drain, struct evsel *evsel, bool fits)
 		return false;
 	}
 	evsel->ledger.kept++;
-	/* A late filter may yet leave this one out. */
+	/* With a late filter, this sample may still be dropped, so the event must stay enabled. */
 	if (evsel__is_full(evsel) && !evsel->late_filter)
 		event_fds__disable_evsel(drain->sink->fds, evsel);
 	return true;
 }
 
-/* Takes what a ring of samples holds beside them. */
+/* Counts PERF_RECORD_THROTTLE and PERF_RECORD_LOST records in the ledger of their event. */
 static void note_other_record(struct drain *drain, const struct perf_event_header *record)
 {
 	const struct perf_record_throttle *throttle = (const void *)record;
@@ -72,7 +72,7 @@ static void note_other_record(struct drain *drain, const struct perf_event_heade
 		event->evsel->ledger.lost[LOSS_RING_FULL] += lost->lost;
 }
 
-/* Says whether a record of a sample ring goes to the sink. */
+/* Returns whether @record, from a sample ring buffer, goes to the sink. */
 static bool admit(struct drain *drain, const struct perf_event_header *record, bool fits)
 {
 	const u64 *fields = (const u64 *)(record + 1);
@@ -109,7 +109,7 @@ static bool needs_mending(const struct evsel *evsel, const struct perf_event_hea
 	       (record->type == PERF_RECORD_SAMPLE && evsel__needs_converter(evsel));
 }
 
-/* Gives the sink the sample that was just admitted. Mended, it may no longer fit. */
+/* Rewrites the sample just admitted and passes it to the sink. The result may no longer fit. */
 static void deliver_mended(struct drain *drain, const struct perf_event_header *record)
 {
 	struct evsel *evsel = drain->recent->evsel;
@@ -134,7 +134,7 @@ static void deliver_mended(struct drain *drain, const struct perf_event_header *
 	}
 }
 
-/* The record at @offset if all of it lies within @len, or NULL. */
+/* Returns the record at @offset in @span, or NULL unless it ends within @len bytes. */
 static const struct perf_event_header *whole_record(const char *span, size_t offset, size_t len)
 {
 	const struct perf_event_header *record = (const void *)(span + offset);
@@ -142,7 +142,10 @@ static const struct perf_event_header *whole_record(const char *span, size_t off
 	return offset < len && record->size <= len - offset ? record : NULL;
 }
 
-/* Samples go on as they lie in the ring, in the longest spans that have none to leave out. */
+/*
+ * Passes samples to the sink straight from the ring buffer, in the longest runs that have no sample
+ * to drop or rewrite. Returns the number of bytes consumed.
+ */
 static size_t take_samples(struct drain *drain, const char *span, size_t len)
 {
 	struct sink *sink = drain->sink;
@@ -153,10 +156,14 @@ static size_t take_samples(struct drain *drain, const char *span, size_t len)
 	     at += record->size) {
 		const bool staged =
 			record->size >= least_staged && record->type == PERF_RECORD_SAMPLE;
-		/* The stage changes its size, so what it needs is not yet known. */
+		/*
+		 * The stack stage changes the sample's size, so the room it needs is not yet known.
+		 */
 		const bool fits = staged ? !sink->full : at + record->size <= room;
 
-		/* Compression may leave room for more than it could promise. */
+		/*
+		 * Stop and measure again: compression may leave more room than the sink promised.
+		 */
 		if (!fits && at && !sink->full)
 			break;
 		sink->full |= !fits;
@@ -166,7 +173,7 @@ static size_t take_samples(struct drain *drain, const char *span, size_t len)
 		} else if (staged || unlikely(needs_mending(drain->recent->evsel, record))) {
 			sink->ops->samples(sink, span + start, at - start);
 			deliver_mended(drain, record);
-			/* Its size has changed, so the room has to be measured again. */
+			/* The sample's size has changed, so the room must be measured again. */
 			return at + record->size;
 		} else if (drain->stacks) {
 			stack_stage__kept(drain->stacks, drain->recent->evsel, record);
@@ -215,7 +222,7 @@ void drain__task_record(void *arg, const struct perf_event_header *record)
 {
 	struct drain *drain = arg;
 	struct sink *sink = drain->sink;
-	/* The fields that end it start with a word for the task, and one for the time. */
+	/* The record ends in a sample_id, whose first word is the pid and tid, then the time. */
 	const u64 *sample_id = (const u64 *)((const char *)record + record->size -
 					     sample_id__size(&sink->evlist->tracker.attr));
 	const struct perf_record_fork *task = (const void *)record;
@@ -225,7 +232,7 @@ void drain__task_record(void *arg, const struct perf_event_header *record)
 	if (record->type == PERF_RECORD_EXIT)
 		duplicates__note_exit(&drain->duplicates, task->tid, sample_id[1]);
 	note_other_record(drain, record);
-	/* Events on whole CPUs are not a task's to lose. */
+	/* A set-ID exec removes only per-task events, not per-CPU ones. */
 	if (sink->target->kind != TARGET_CPUS && sample_id[1])
 		set_id_execs__note(&drain->set_id_execs, record, sample_id[1]);
 	stack_stage__task_record(drain->stacks, record, sample_id[1]);
@@ -233,7 +240,7 @@ void drain__task_record(void *arg, const struct perf_event_header *record)
 	sink->ops->task_record(sink, record);
 }
 
-/* Takes the whole records of a span, and returns their length. */
+/* Handles the whole records in @span, and returns their total length. */
 static size_t take(struct drain *drain, enum ring_kind kind, const char *span, size_t len)
 {
 	size_t at = 0;
@@ -254,14 +261,17 @@ static size_t take(struct drain *drain, enum ring_kind kind, const char *span, s
 	return at;
 }
 
-/* Empties the rings up to those of the kind @last. */
+/* Empties the ring buffers of every kind up to and including @last. */
 static void take_rings(struct drain *drain, enum ring_kind last)
 {
 	struct cpu_rings *rings = drain->rings;
 	const char *span;
 	size_t len;
 
-	/* The trackers' are noted last and taken first, so no sample is ahead of its maps. */
+	/*
+	 * Snapshot the tracker's ring buffers last and drain them first, so that no sample is seen
+	 * before the MMAP records that it needs.
+	 */
 	for (size_t i = rings->all.nr; i--;) {
 		if (rings->all.items[i].kind <= last)
 			perf_ring__snapshot(&rings->all.items[i].ring);
@@ -274,7 +284,10 @@ static void take_rings(struct drain *drain, enum ring_kind last)
 	}
 }
 
-/* A BPF ring buffer has no snapshot, so its samples may be ahead of the maps that unwind them. */
+/*
+ * Passes an off-CPU sample through the stack stage. A BPF ring buffer has no snapshot, so the
+ * sample may be newer than the drained MMAP records. In that case, drain the tracker again first.
+ */
 static enum build_result stage_block(struct drain *drain, const struct evsel *evsel)
 {
 	struct sample_builder *builder = drain->builder;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Moves records from the rings to the sink, and enters each sample in its evsel's ledger. */
+/* Moves records from the ring buffers to the sink, and counts each sample in its evsel's ledger. */
 #ifndef UTIL_RING_DRAIN_H
 #define UTIL_RING_DRAIN_H
 
@@ -21,19 +21,22 @@ struct drain {
 	struct cut_strings cut_strings;
 	struct sample_converter converter;
 	bool identified;	    /* samples start with their event's ID */
-	struct event_fd *recent;    /* that of the last sample */
+	struct event_fd *recent;    /* the event of the last sample */
 	pids_t *forked;		    /* if not NULL, collects the tids in FORK records */
-	u64 tracked_until;	    /* a time up to which the trackers' records have been taken */
-	struct stack_stage *stacks; /* the owner may set it, and the drain deletes it */
-	struct sample_builder *builder; /* if any samples are sent */
+	u64 tracked_until;	    /* all tracker records up to this time have been drained */
+	struct stack_stage *stacks; /* optional; the caller sets it, and drain__exit() frees it */
+	struct sample_builder *builder; /* NULL unless BPF programs send samples */
 };
 
-/* Call drain__exit() whatever the result. */
+/* Prepares to drain @rings and @ringbufs into @sink. Call drain__exit() even if this fails. */
 int drain__init(struct drain *drain, struct sink *sink, struct cpu_rings *rings,
 		const struct bpf_ringbufs *ringbufs, struct error *err);
-/* Empties each ring once. Samples for which the sink has no room count as lost. */
+/* Empties each ring buffer once. Samples for which the sink has no room count as lost. */
 void drain__round(struct drain *drain);
-/* Takes a record such as the tracker writes. This is a record_fn, whose @arg is the drain. */
+/*
+ * Handles a task record (FORK, COMM, MMAP and so on), from the tracker or synthesized. This is a
+ * record_fn, and @arg is the drain.
+ */
 void drain__task_record(void *arg, const struct perf_event_header *record);
 void drain__exit(struct drain *drain);
 

@@ -20,7 +20,7 @@ void duplicates__note_exit(struct duplicates *filter, u32 tid, u64 time)
 		vec__append(&filter->exits, ((struct task_exit){ .tid = tid, .time = time }));
 }
 
-/* A thread that execs takes over the tid of the first thread, and keeps its own events. */
+/* A thread that execs takes over the tid of the thread group leader, but keeps its own events. */
 static bool tid_changed_hands(const struct duplicates *filter, const struct latest_sample *latest,
 			      u64 time)
 {
@@ -48,7 +48,7 @@ bool duplicates__check(struct duplicates *filter, struct event_fd *event, u32 ti
 	return true;
 }
 
-/* The tracker's rings are ahead of the samples by a round at most, so an exit is kept for two. */
+/* Tracker records are at most one round ahead of the samples, so an exit is kept for two rounds. */
 void duplicates__end_round(struct duplicates *filter)
 {
 	size_t kept = 0;

@@ -15,7 +15,7 @@ int perf_ring__open(struct perf_ring *ring, const struct perf_event_attr *like, 
 	attr.clockid = like->clockid;
 	attr.watermark = 1;
 	attr.wakeup_watermark = wakeup;
-	/* It stays disabled, unless compat/lost-records.c needs a record in the ring. */
+	/* The event stays disabled, except when compat/lost-records.c makes it write a COMM. */
 	attr.comm = 1;
 	*ring = (struct perf_ring){ .fd = perf_event__open(&attr, 0, cpu), .cpu = cpu };
 	if (ring->fd < 0)

@@ -7,12 +7,15 @@
 
 #include <linux/perf_event.h>
 
-/* The most that perf_ring__peek() gives, so that the kernel gets room back as a ring is written. */
+/*
+ * The longest span that perf_ring__peek() returns. The limit lets the kernel reuse space while the
+ * rest of a large ring buffer is still being written out.
+ */
 #define RING_SPAN_SIZE	  (512 * KiB)
 #define RECORD_SIZE_LIMIT (64 * KiB)
 
 struct perf_ring {
-	/* A dummy event on this thread owns the ring, which so lasts whichever tasks exit. */
+	/* A dummy event on our own thread owns the buffer, so it outlives any traced task. */
 	int fd;
 	int cpu;
 	struct perf_mmap *map;
@@ -20,28 +23,29 @@ struct perf_ring {
 };
 
 /*
- * Maps a ring for events with the clock of @like, whose fd is readable after each @wakeup bytes.
- * Returns 0 or a negative errno. Call perf_ring__close() whichever it is.
+ * Maps a ring buffer of @size bytes on @cpu, for events that use the same clock as @like. @ring->fd
+ * becomes readable after every @wakeup bytes. Returns 0 or a negative errno. Call
+ * perf_ring__close() even if this fails.
  */
 int perf_ring__open(struct perf_ring *ring, const struct perf_event_attr *like, int cpu, u64 size,
 		    u32 wakeup);
 void perf_ring__close(struct perf_ring *ring);
 
-/* Takes note of the records that are in @ring now. */
+/* Notes which records are in @ring now. perf_ring__peek() returns only those. */
 void perf_ring__snapshot(struct perf_ring *ring);
 /*
- * Returns the next of them in one span, with its length, or NULL after the last. The span starts
- * with a whole record, and may end in part of one. A record that runs over the ring's end is put
- * together in @scratch.
+ * Returns the next contiguous span of the snapshot and sets @len, or returns NULL at its end. The
+ * span starts with a whole record, but may end in a partial one. A record that wraps around the end
+ * of the ring buffer is reassembled in @scratch.
  */
 const void *perf_ring__peek(const struct perf_ring *ring, void *scratch, size_t *len);
-/* Whether, at the snapshot, it may have had no room for a short record. */
+/* Returns whether, at the snapshot, @ring may have been too full for even a short record. */
 static inline bool perf_ring__is_full(const struct perf_ring *ring)
 {
 	return ring->unread.head - ring->unread.tail + 256 > ring->unread.size;
 }
 
-/* Gives that many bytes back to the kernel. */
+/* Marks @len bytes as read, so that the kernel can reuse them. */
 void perf_ring__consume(struct perf_ring *ring, size_t len);
 
 #endif
