@@ -49,7 +49,9 @@ void annexes__add_late(struct buf *annexes, const struct run_objects *objects,
 	}
 	stored_maps__add(all.items, all.nr, annexes);
 	vec__exit(&all);
-	/* A stack in a map may be of a process without samples. */
+	/*
+	 * A stack trace map can hold stacks of unsampled processes, so keep their JIT symbols too.
+	 */
 	jit_files__store(jit, binaries, has_stacks, annexes);
 	buf__add(annexes, kernel->late_symbols.data, kernel->late_symbols.len);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What a recording holds beyond perf's format: its objects, their maps, and names. */
+/* Builds a recording's annexes: its BPF objects, their maps, and JIT and module symbols. */
 #ifndef UTIL_SINK_ANNEXES_H
 #define UTIL_SINK_ANNEXES_H
 
@@ -8,14 +8,20 @@
 
 struct bpf_file;
 
-/* The user's objects in a run. All zeroes is none. */
+/* The user's BPF objects in a run. A zeroed struct is empty. */
 struct run_objects {
 	VEC(const struct bpf_file *) files;
 };
 
-/* Each may be called for any number of recordings. Failure sets @annexes->failed. */
+/*
+ * Adds @objects to @annexes, for the start of a recording. Both functions here may be called for
+ * any number of recordings, and set @annexes->failed on failure.
+ */
 void annexes__add_early(struct buf *annexes, const struct run_objects *objects);
-/* For a recording's end. binaries__mark_needed() must have been called. */
+/*
+ * Adds the maps' contents and the JIT and module symbols, for the end of a recording. Call
+ * task_history__mark_needed() first.
+ */
 void annexes__add_late(struct buf *annexes, const struct run_objects *objects,
 		       const struct jit_files *jit, const struct binaries *binaries,
 		       const struct kernel_maps *kernel);

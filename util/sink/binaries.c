@@ -69,16 +69,16 @@ bool binary__file_has_id(int fd, const struct build_id *id)
 	return build_id__equal(&found, id);
 }
 
-/* Whether @fd is the file that @map is of. */
+/* Returns whether @fd is the file that @map maps. */
 static bool is_mapped_file(int fd, const struct perf_record_mmap2 *map, const struct build_id *id)
 {
 	struct stat st;
 
-	/* Not the device, which overlayfs and btrfs report one way here and another in maps. */
+	/* Ignore the device: on overlayfs and btrfs, stat() and MMAP records disagree on it. */
 	return id->size ? binary__file_has_id(fd, id) : !fstat(fd, &st) && st.st_ino == map->ino;
 }
 
-/* The very file while it is mapped; else its path as the task sees it; else as we do. */
+/* Tries /proc/TID/map_files, then the path below the task's root, then the path below ours. */
 int binary__open_mapped(const struct perf_record_mmap2 *map, const struct build_id *id)
 {
 	char *paths[] = {
@@ -141,7 +141,7 @@ static struct binary *find_or_add(struct binaries *binaries, const char *path,
 	return binary;
 }
 
-/* The kernel gives the inode instead of the build ID when that was not in memory. */
+/* An MMAP2 record has the inode instead of the build ID if the build ID was not in memory. */
 static struct binary *find_by_inode(struct binaries *binaries, const struct perf_record_mmap2 *map)
 {
 	const u64 device = makedev(map->maj, map->min);
@@ -172,7 +172,7 @@ static bool is_cached(const struct binaries *binaries, const struct binary *bina
 				   &(struct cache_entry){ .id = &binary->id, .leaf = leaf }, 0);
 }
 
-/* Readers cannot look into a container, which may have gone by then. */
+/* Opens the debug file inside the task's container, which readers cannot reach and may outlive. */
 static int open_debug_file_inside(const struct binary *binary, const struct perf_record_mmap2 *map)
 {
 	struct elf_file file, debug;
@@ -191,7 +191,7 @@ static int open_debug_file_inside(const struct binary *binary, const struct perf
 	return fd;
 }
 
-/* If the file has gone with its task, the next task to map it is another chance. */
+/* Opens the files to be cached. If the binary vanished with its task, its next mapping retries. */
 static void hold_files(const struct binaries *binaries, struct binary *binary,
 		       const struct perf_record_mmap2 *map)
 {
@@ -250,7 +250,7 @@ void binary__put(struct binary *binary)
 		close_files(binary);
 }
 
-/* Takes @binary out of the tree if it can. A path's first build has to outlast its others. */
+/* Removes @binary from the tree, unless it is a path's first build and other builds remain. */
 static bool unlink_binary(struct binaries *binaries, struct binary *binary)
 {
 	char *path = strndup(binary->name, binary->path_len);

@@ -37,7 +37,7 @@ static time_t boot_time(void)
 	return time(NULL) - (time_t)(clock__now(CLOCK_BOOTTIME) / NSEC_PER_SEC);
 }
 
-/* Once a boot, since that is how often its addresses change, and reading it is slow. */
+/* Caches kallsyms once per boot: its addresses change only that often, and reading it is slow. */
 static int store_kallsyms(int store, struct error *err)
 {
 	struct build_id id;
@@ -74,7 +74,7 @@ static int store_binary(int store, struct binary *binary, struct error *err)
 	if (path[0] == '/' && !build_id_store__has(store, &entry, 0)) {
 		if (binary->fd < 0)
 			binary->fd = file__open_regular(path);
-		/* Checked again, since a file can be overwritten in place. */
+		/* Check the build ID again, since a file can be overwritten in place. */
 		if (binary->fd >= 0 && binary__file_has_id(binary->fd, &binary->id))
 			ret = build_id_store__add_file(store, &entry, binary->fd, err);
 		else

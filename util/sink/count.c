@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The sink of stat. It keeps no records, and prints the events' counts and the maps. */
+/* The sink of 'perf bpf stat'. It keeps no records, and prints the events' counts and the maps. */
 #include <unistd.h>
 
 #include "util/base/clock.h"
@@ -11,10 +11,10 @@ struct count_sink {
 	struct sink sink;
 	struct stat_interval interval;
 	u64 start;
-	u64 due; /* when the next interval ends, from the start */
+	u64 due; /* when the next interval ends, in ns since @start */
 	u32 nr_intervals;
-	bool over;	      /* the last has been printed */
-	struct error failure; /* of an interval's printing */
+	bool over;	      /* the last interval has been printed */
+	struct error failure; /* the error from printing an interval */
 };
 
 static struct count_sink *to_count(struct sink *sink)
@@ -44,7 +44,7 @@ static int count__start(struct sink *sink, struct error *err __maybe_unused)
 	evlist__for_each(evsel, sink->evlist)
 		only_samples &= evsel__samples(evsel) || evsel->kind == EVSEL_GATE ||
 				evsel__is_software(evsel, PERF_COUNT_SW_DUMMY);
-	/* The drain can tell a sample that comes twice, but nothing can tell a count. */
+	/* The drain can detect a duplicate sample, but nothing can detect a double count. */
 	if (sink->fds->may_overlap && !only_samples)
 		pr_warning(
 			"the target started threads while it was being attached to, and the events' counts may have those twice; maps do not");
@@ -63,7 +63,7 @@ static size_t count__room(struct sink *sink __maybe_unused, size_t len)
 	return len;
 }
 
-/* The drain has entered them in the ledgers, which is all that is printed. */
+/* The drain has already counted the samples in the ledgers, and only counts are printed. */
 static void count__samples(struct sink *sink __maybe_unused, const void *span __maybe_unused,
 			   size_t len __maybe_unused)
 {
@@ -95,7 +95,7 @@ static bool count__round(struct sink *sink, int *wait_ms)
 			count->failure = err;
 		count->over =
 			count->failure.code || ++count->nr_intervals == sink->opts->interval_count;
-		/* Intervals that have passed while the reader was slow are not made up for. */
+		/* Skip any intervals that passed while the reader of our output was slow. */
 		count->due = (elapsed(count) / interval + 1) * interval;
 	}
 	now = min(elapsed(count), count->due);

@@ -49,7 +49,7 @@ static int list_events(const struct sink *sink, written_events_t *events)
 		if (vec__append(events, event))
 			return -ENOMEM;
 	}
-	/* The tracker has the index 0, so its IDs go to the first evsel. */
+	/* The tracker has the index 0, so its IDs are listed under the first evsel. */
 	vec__for_each(fd, &sink->fds->all) {
 		if (!events->items || vec__append(&events->items[fd->evsel->index].ids, fd->id))
 			return -ENOMEM;
@@ -85,7 +85,7 @@ static int describe_tracing(struct buf *section, const struct evlist *evlist,
 	return ret ? error__sys(err, -ret, "cannot read the header formats in tracefs") : 0;
 }
 
-/* Only the first CPU's lines: the kernel is slow to make the rest on a big machine. */
+/* Reads only the start of /proc/cpuinfo, since the rest is slow to generate on a big machine. */
 static void describe_cpu(struct buf *section)
 {
 	int fd = file__open_regular("/proc/cpuinfo");
@@ -122,7 +122,7 @@ static void describe_cmdline(struct buf *section, const struct sink_opts *opts)
 		feature__add_string(section, opts->cmdline[i]);
 }
 
-/* With these, perf script can show the time of day. */
+/* HEADER_CLOCKID and HEADER_CLOCK_DATA let perf script show the time of day. */
 static void describe_clock(struct feature_sections *sections, clockid_t clock)
 {
 	struct buf *data = &sections->of[HEADER_CLOCK_DATA];
@@ -153,7 +153,7 @@ int file_header__write(const struct sink *sink, struct writer *writer, struct er
 		describe_cmdline(&sections.of[HEADER_CMDLINE], sink->opts);
 		if (tracker->use_clockid)
 			describe_clock(&sections, tracker->clockid);
-		/* A queue leads to the printer of trace, which keeps nothing. */
+		/* A queued writer feeds the printer of 'perf bpf trace', which needs no annexes. */
 		if (!writer->queues)
 			annexes__add_early(&sections.annexes, sink->objects);
 		ret = writer__begin(writer, &events, &sections, err);

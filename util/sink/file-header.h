@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What a recording's header says of its events, its machine and its command line. */
+/* Describes the events, the machine and the command line in a recording's header. */
 #ifndef UTIL_SINK_FILE_HEADER_H
 #define UTIL_SINK_FILE_HEADER_H
 
 #include "util/sink/sink.h"
 
-/* Begins @writer's file with all of it. */
+/* Builds the header for the run of @sink, and writes it with writer__begin(). */
 int file_header__write(const struct sink *sink, struct writer *writer, struct error *err);
 
 #endif

@@ -34,7 +34,7 @@ static void write_record(void *arg, const struct perf_event_header *record)
 		writer__add(&file->writer, record, record->size);
 }
 
-/* The map of @binary, or without one any task record, on its way to the file and the history. */
+/* The argument of keep_map(). @binary is the mapped file, or NULL for any other task record. */
 struct new_record {
 	struct file_sink *file;
 	struct binary *binary;
@@ -122,7 +122,7 @@ static int file__begin(struct sink *sink, struct error *err)
 	return kernel_maps__synthesize(&file->kernel, &file->binaries, &file->own_records, err);
 }
 
-/* A map is written with the name and the build ID that its binary is known by. */
+/* An MMAP2 record is rewritten with the name and the build ID of its struct binary. */
 static void file__task_record(struct sink *sink, const struct perf_event_header *record)
 {
 	const struct perf_record_mmap2 *map = (const void *)record;
@@ -130,7 +130,9 @@ static void file__task_record(struct sink *sink, const struct perf_event_header 
 	const size_t id_size = file->own_records.id_size;
 	struct binary *binary;
 
-	/* Under the tracker's ID, readers would count these as samples. Their sum comes at the end.
+	/*
+	 * Readers would count a LOST record with the tracker's ID as lost samples. The total is
+	 * written at the end instead.
 	 */
 	if (record->type == PERF_RECORD_LOST)
 		return;
@@ -172,7 +174,7 @@ static size_t file__room(struct sink *sink, size_t len)
 	return writer__room(&to_file(sink)->writer, len);
 }
 
-/* The cache gets only the modules that samples touch. @fields follow a sample's header. */
+/* Marks the kernel modules that a sample is in, to be cached. @fields follow its header. */
 static void note_modules(struct file_sink *file, const u64 *fields, bool identified)
 {
 	const struct event_fd *event = identified ? event_fds__by_id(file->sink.fds, fields[0]) :
@@ -234,13 +236,13 @@ static bool file__round(struct sink *sink, int *wait_ms)
 	return !sink->full && !file->writer.failed;
 }
 
-/* These go into the room that is kept for the trailer, so a full disk does not stop them. */
+/* Closing records use the space reserved for the trailer, so a full disk does not stop them. */
 static void write_closing_record(void *writer, const struct perf_event_header *record)
 {
 	writer__add(writer, record, record->size);
 }
 
-/* Each loss is told of in one file. */
+/* Returns the losses that no earlier file has reported, so that each is in exactly one file. */
 static u64 take_new_losses(struct ledger *ledger)
 {
 	const u64 before = ledger->lost_in_files;
@@ -303,7 +305,7 @@ static int print_maps(struct sink *sink, struct error *err)
 	return ret == -EPIPE ? 0 : ret;
 }
 
-/* The program of --on-file may pack the file with what the cache has. */
+/* Fill the cache first, because the --on-file program may pack the file from it. */
 static void hand_over(struct file_sink *file, const char *path)
 {
 	build_id_cache__store(&file->binaries, file->kernel.start);
@@ -335,7 +337,7 @@ int file_sink__report(struct sink *sink, struct error *err)
 	struct file_sink *file = to_file(sink);
 	int ret = sink->tables->opts->shown ? print_maps(sink, err) : 0;
 
-	/* A series has had a line for each file. */
+	/* A series has already printed a line for each file. */
 	summary__print(sink, sink->ops == &file_sink ? &file->writer : NULL, &file->binaries);
 	if (file->binaries.failed || file->history.failed)
 		pr_warning("memory ran out, so some build IDs or maps are missing");

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The sink of record: a perf.data, the build-ID cache, and the closing lines. */
+/* The sink of 'perf bpf record': writes perf.data, fills the build-ID cache, prints the summary. */
 #ifndef UTIL_SINK_FILE_H
 #define UTIL_SINK_FILE_H
 
@@ -12,34 +12,37 @@
 struct file_sink {
 	struct sink sink;
 	struct writer writer;
-	bool is_open; /* a series has times without a file */
+	bool is_open; /* a file is open; false between the dumps of a series */
 	struct binaries binaries;
 	struct kernel_maps kernel;
 	struct jit_files jit;
 	struct task_history history;
 	struct on_file on_file;
-	struct synthesizer own_records; /* which go straight into the file and the history */
-	u64 nr_samples;			/* in the open file, or the last one */
-	u64 first_time, last_time;	/* of those */
-	u64 nr_lost;			/* that the last file told of */
-	bool has_blocks; /* whose samples have a user address, and kernel frames too */
+	struct synthesizer own_records; /* writes synthesized records to the file and the history */
+	u64 nr_samples;			/* in the open file, or else the previous one */
+	u64 first_time, last_time;	/* the time range of those samples */
+	u64 nr_lost;			/* lost samples that the last file reported */
+	bool has_blocks; /* there are off-CPU samples, which have a user IP and kernel frames */
 };
 
-/* The two halves of its finish(): making the file whole, and then the closing lines. */
+/* The two halves of finish(): completing the file, and then printing the summary. */
 int file_sink__close(struct sink *sink, struct error *err);
 int file_sink__report(struct sink *sink, struct error *err);
 
-/* For a series of files. */
+/* The functions below are for series.c, which writes many files. */
 
-/* Opens another file, under a temporary name, and starts it with all tasks and maps. */
+/* Opens a new file under a temporary name, and writes all known tasks and mappings to it. */
 int file_sink__reopen(struct file_sink *file, struct error *err);
-/* As file_sink__close(), and the file gets the name @path once it is whole. */
+/* Like file_sink__close(), but renames the file to @path once it is complete. */
 int file_sink__close_as(struct file_sink *file, const char *path, struct error *err);
-/* Deletes a file that has not been committed. */
+/* Closes the open file, and deletes it unless it has been committed. */
 void file_sink__discard(struct file_sink *file);
-/* Whether the open file has room for @size more bytes. If it has not, the sink is full. */
+/* Returns whether the open file has room for @size more bytes. If not, marks the sink full. */
 bool file_sink__fits(struct file_sink *file, size_t size);
-/* What its round() does whether or not a file is open. Returns true a few times a second. */
+/*
+ * The housekeeping of round(), to be done whether or not a file is open. Returns true when the task
+ * history has advanced, which is a few times a second.
+ */
 bool file_sink__tidy(struct file_sink *file);
 
 #endif

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A JIT may write its names as late as its exit, so they are read when the recording ends. By then
- * a container has gone, and only what was opened in time can still be reached.
+ * A JIT may write its symbols as late as its exit, so they are read when the recording ends. By
+ * then a container may be gone, and only the files and directories that we opened earlier are
+ * reachable.
  */
 #include "util/sink/jit-files.h"
 
@@ -18,10 +19,10 @@
 struct jit_task {
 	struct jit_process process;
 	u32 pid;
-	bool gone;     /* at the last look, so all its samples have been drained by now */
-	bool outdated; /* by an exec, after which it may be in a container, as runc's child is */
-	int tmp;       /* which belongs to the struct jit_files */
-	int map, dump; /* or negative. A map is held only outside our own /tmp */
+	bool gone;     /* had exited at the last check, so its samples are all drained */
+	bool outdated; /* has execed since, and may now be in a container, as runc's child is */
+	int tmp;       /* fd of the process's /tmp, which struct jit_files owns */
+	int map, dump; /* fds, or negative; a perf map is held open only outside our own /tmp */
 };
 
 void jit_files__init(struct jit_files *files)
@@ -51,7 +52,7 @@ static int find_tmp(struct jit_files *files, pid_t pid)
 
 static void look_at_task(struct jit_files *files, struct jit_task *task, u32 pid)
 {
-	/* What it would be if the process has gone already. */
+	/* These defaults remain if the process has already exited. */
 	*task = (struct jit_task){ .process = { pid, geteuid(), files->began },
 				   .pid = pid,
 				   .tmp = find_tmp(files, pid),
@@ -66,7 +67,7 @@ void jit_files__note_map(struct jit_files *files, const struct perf_record_mmap2
 	struct jit_task *task;
 	bool added;
 
-	/* Each exec maps it. */
+	/* Every exec maps the vDSO, so this mapping reveals an exec. */
 	if (strcmp(map->filename, VDSO_NAME) == 0 &&
 	    (task = hash_map__find(&files->processes, &map->pid, sizeof(map->pid))))
 		task->outdated = true;
@@ -132,7 +133,7 @@ static void store_task(const struct jit_task *task, struct storing *storing)
 			   "that process's user",
 			   task->pid);
 	}
-	/* Without its later entries, a dump would give reused memory old names. */
+	/* Drop a partly read jitdump, which would give old names to memory that was reused. */
 	if (task->dump >= 0 && jit_file__read(&dump, task->dump, store_symbol, storing))
 		storing->any = false;
 	jit_file__exit(&map);
@@ -162,7 +163,7 @@ void jit_files__store(const struct jit_files *files, const struct binaries *bina
 	buf__exit(&storing.body);
 }
 
-/* A hash map cannot lose entries, so those that stay move to a new one. */
+/* A hash_map has no removal, so the entries to keep move to a new one. */
 static void keep_used_folders(struct jit_files *files)
 {
 	struct hash_map old = files->folders;

@@ -21,7 +21,7 @@ struct text_search {
 	u64 start, size;
 };
 
-/* 0 where that is not known, or hidden. */
+/* Returns the size of the kernel's text, or 0 if /proc/iomem lacks or hides it. */
 static u64 text_size_from_iomem(void)
 {
 	u64 first = 0, last = 0;
@@ -39,7 +39,7 @@ static u64 text_size_from_iomem(void)
 	return last ? last - first + 1 : 0;
 }
 
-/* The start is among the first lines, and the end near the last, which take 0.1 s to reach. */
+/* _text is near the start of kallsyms, but reaching _etext takes 0.1 s, so stop when possible. */
 static int find_text(const struct kallsym *sym, void *arg)
 {
 	struct text_search *search = arg;
@@ -84,7 +84,7 @@ static struct module_map *find_module(const struct kernel_maps *maps, u64 ip)
 				  NULL;
 }
 
-/* Adds @module to @maps, and writes its record unless @before has it. */
+/* Adds @module to @maps, and writes its MMAP record unless @before already has the module. */
 static int add_module(struct kernel_maps *maps, const struct kernel_maps *before,
 		      struct binaries *binaries, const struct synthesizer *to,
 		      const struct kernel_module *module)
@@ -154,7 +154,7 @@ int kernel_maps__synthesize(struct kernel_maps *maps, struct binaries *binaries,
 	}
 	maps->start = text.start;
 	maps->end = text.start + text.size;
-	/* The name and the offset tell readers where that symbol was in this boot. */
+	/* The symbol in the name, and its address in pgoff, let readers undo KASLR. */
 	snprintf(name, sizeof(name), KERNEL_DSO_NAME "%s", text.start_symbol);
 	build_id__of_running_kernel(&id);
 	add_map(to, name, &id, text.start, text.size, text.start);
@@ -193,7 +193,9 @@ static int note_module_symbol(const struct kallsym *sym, void *maps)
 	return 0;
 }
 
-/* The cache's kallsyms may be older than these modules, and they may be gone by the run's end. */
+/*
+ * Saves new modules' symbols now. The cached kallsyms may predate them, and they may be unloaded.
+ */
 static void keep_new_symbols(struct kernel_maps *maps)
 {
 	bool any = false;

@@ -14,7 +14,7 @@
 #include "util/base/log.h"
 #include "util/base/text.h"
 
-/* A program that hangs must not fill the machine over a week. */
+/* Limits the running copies, so that a program that hangs cannot fill the machine in a long run. */
 #define RUNNING_MAX 64
 
 struct file_job {
@@ -60,7 +60,7 @@ int on_file__check(const char *program, struct error *err)
 	return error__code(err);
 }
 
-/* Returns an errno. The program gets none of the signal state that the worker has for itself. */
+/* Returns 0 or a positive errno. Resets the worker's signal mask and dispositions in the child. */
 static int spawn(const char *program, struct file_job *job)
 {
 	char *argv[] = { (char *)program, job->path, NULL };
@@ -97,7 +97,7 @@ void on_file__run(struct on_file *on_file, const char *path)
 			   on_file->program, path, RUNNING_MAX);
 		return;
 	}
-	/* It would be taken for an option. */
+	/* The program would take a leading "-" for an option. */
 	job.path = text__printf("%s%s", path[0] == '-' ? "./" : "", path);
 	if (job.path && !vec__reserve(&on_file->running, 1))
 		code = spawn(on_file->program, &job);

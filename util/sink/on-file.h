@@ -9,13 +9,13 @@
 #include "util/base/vec.h"
 
 struct on_file {
-	const char *program; /* or NULL, with which nothing is done */
+	const char *program; /* NULL without --on-file, and the functions then do nothing */
 	VEC(struct file_job) running;
 };
 
-/* Finds out before the run whether @program is there to be run. */
+/* Checks, before the run, that @program exists and is executable. */
 int on_file__check(const char *program, struct error *err);
-/* What goes wrong gets a warning, here or once the program has ended. */
+/* Starts the program on @path. A failure prints a warning, here or when the program is reaped. */
 void on_file__run(struct on_file *on_file, const char *path);
 void on_file__reap(struct on_file *on_file);
 void on_file__exit(struct on_file *on_file);

@@ -67,10 +67,10 @@ static __noreturn void run_child(struct printer_opts opts, int input, int replie
 	numbers_t fds = {};
 	struct error err;
 
-	/* Those end the run, and the end of the pipe then ends this. */
+	/* These signals end the run. The printer then ends when its pipe is closed. */
 	for (size_t i = 0; i < ARRAY_SIZE(ignored); i++)
 		signal(ignored[i], SIG_IGN);
-	/* A copy of an event's or a link's fd would keep its probe in place. */
+	/* An inherited fd of a perf event or BPF link would keep its probe attached. */
 	procfs__own_fds(&fds);
 	vec__for_each(fd, &fds) {
 		if (*fd > STDERR_FILENO && *fd != input && *fd != replies)
@@ -104,7 +104,7 @@ int printer__start(struct printer *printer, const struct printer_opts *opts, str
 	return pid < 0 ? error__code(err) : 0;
 }
 
-/* Sends the backlog meanwhile. With @last, the pipe is closed after that. */
+/* Sends the backlog while waiting for a reply. With @last, closes the pipe after the backlog. */
 static int wait_for_reply(struct printer *printer, bool last, int give_up, struct error *err)
 {
 	struct pollfd fds[] = { { printer->replies, POLLIN, 0 },

@@ -29,7 +29,7 @@ void sample_queue__release(struct sample_queue *queue, bool all, record_fn deliv
 	size_t kept = 0;
 
 	queue->records = queue->spare;
-	/* Without the memory to keep any, they go a round early. */
+	/* Without the memory to keep any records, deliver them all a round early. */
 	all |= !buf__reserve(&queue->records, old.len);
 	vec__sort(&queue->index, compare_samples);
 	vec__for_each(sample, &queue->index) {

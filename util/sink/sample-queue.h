@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Two ways to hold drained records in memory: until they are in time order, and the newest ones. */
+/*
+ * Two in-memory containers for drained records: a queue that sorts them by time, and a window that
+ * keeps the newest.
+ */
 #ifndef UTIL_SINK_SAMPLE_QUEUE_H
 #define UTIL_SINK_SAMPLE_QUEUE_H
 
@@ -7,33 +10,36 @@
 #include "util/base/vec.h"
 #include "util/event/synthesize.h"
 
-/* All zeroes is an empty one. It goes by the rule of util/data/order.h. */
+/* Sorts records by rounds, as util/data/order.h describes. A zeroed struct is empty. */
 struct sample_queue {
 	struct buf records, spare;
 	VEC(struct queued_sample) index;
-	u64 latest;	  /* of all records that have been drained */
-	u64 round_latest; /* the same, when the last round ended */
+	u64 latest;	  /* the highest timestamp drained so far */
+	u64 round_latest; /* @latest at the end of the previous round */
 };
 
-/* Copies @record. Gives 0 or -ENOMEM. */
+/* Queues a copy of @record, whose timestamp is @time. Returns 0 or -ENOMEM. */
 int sample_queue__add(struct sample_queue *queue, const struct perf_event_header *record, u64 time);
-/* Ends a round, and delivers what no later round can come before; or with @all, everything. */
+/*
+ * Ends a round. Passes to @deliver, in time order, the records that no later round can precede, or
+ * every record if @all is set.
+ */
 void sample_queue__release(struct sample_queue *queue, bool all, record_fn deliver, void *arg);
 void sample_queue__exit(struct sample_queue *queue);
 
-/* A ring of whole records, the oldest first. Memory is touched only as it fills. */
+/* A circular buffer of whole records, oldest first. Its pages are touched only as it fills. */
 struct sample_window {
 	char *data;
 	size_t size;
-	size_t head, tail; /* where the next record goes, and where the oldest is */
-	size_t wrap;	   /* where the records after @tail end, if @head has gone round; or 0 */
+	size_t head, tail; /* offsets of the next record to be added, and of the oldest */
+	size_t wrap;	   /* if @head has wrapped: where the records after @tail end; else 0 */
 };
 
-/* Gives 0 or -ENOMEM. */
+/* Allocates a window of @size bytes. Returns 0 or -ENOMEM. */
 int sample_window__init(struct sample_window *window, size_t size);
-/* Returns false if older records have to go first, or if it can never fit. */
+/* Adds a copy of @record. Returns false if older records must go first, or if it can never fit. */
 bool sample_window__add(struct sample_window *window, const struct perf_event_header *record);
-/* Returns NULL if it is empty. */
+/* Returns the oldest record, or NULL if @window is empty. */
 const struct perf_event_header *sample_window__oldest(const struct sample_window *window);
 void sample_window__drop_oldest(struct sample_window *window);
 size_t sample_window__used(const struct sample_window *window);

@@ -17,7 +17,7 @@ char *series_names__next(struct series_names *names, const char *base)
 	char *path = NULL, stamp[32];
 	struct stat st;
 
-	/* Files can come faster than the ticks, and local time repeats an hour in the autumn. */
+	/* Files can come faster than the ticks, and local time repeats an hour when DST ends. */
 	do {
 		struct tm local = {};
 
@@ -40,7 +40,7 @@ void series_names__keep(struct series_names *names, char *path, u32 max)
 		return;
 	oldest = names->kept.items[0];
 	memmove(names->kept.items, names->kept.items + 1, --names->kept.nr * sizeof(oldest));
-	/* The program of --on-file may have moved it. */
+	/* The --on-file program may have moved the file. */
 	if (unlink(oldest) && errno != ENOENT)
 		pr_warning("cannot remove %s: %s", oldest, strerror(errno));
 	free(oldest);

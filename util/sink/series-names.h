@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The names of a series' files, FILE.TIMESTAMP as in perf, and the bound on how many are kept. */
+/* Names the files of a series FILE.TIMESTAMP, as perf does, and limits how many are kept. */
 #ifndef UTIL_SINK_SERIES_NAMES_H
 #define UTIL_SINK_SERIES_NAMES_H
 
 #include "util/base/vec.h"
 
-/* All zeroes is a new one. */
+/* A zeroed struct is ready for use. */
 struct series_names {
 	u64 last;	  /* the time in the last name, in hundredths of a second */
-	VEC(char *) kept; /* the oldest first; only where there is a bound */
+	VEC(char *) kept; /* paths, oldest first; filled only if there is a limit */
 };
 
-/* Returns a name that no file has, for the caller to free, or NULL. */
+/* Returns an unused name made of @base and a timestamp, or NULL. The caller frees it. */
 char *series_names__next(struct series_names *names, const char *base);
-/* Takes over @path, of a finished file. Unless @max is 0, deletes all but the last @max of them. */
+/* Takes ownership of @path, a finished file. Unless @max is 0, deletes all but the newest @max. */
 void series_names__keep(struct series_names *names, char *path, u32 max);
 void series_names__exit(struct series_names *names);
 

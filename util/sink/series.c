@@ -23,47 +23,50 @@
 #include "util/sink/series-names.h"
 #include "util/sink/summary.h"
 
-/* The window without -m: this much for each CPU, within the total. */
+/* The window's size without -m: this much for each CPU, up to WINDOW_TOTAL. */
 #define WINDOW_PER_CPU	      (4 * MiB)
 #define WINDOW_PER_CPU_STACKS (32 * MiB)
 #define WINDOW_TOTAL	      (128 * MiB)
 
-/* Triggers make no file so soon after the last, nor more than a burst above the steady rate. */
+/*
+ * Rate limits on triggers. After each file, triggers are ignored for STORM_PAUSE_NS. Beyond a burst
+ * of STORM_BURST files, they make only one file in each STORM_INTERVAL_NS.
+ */
 #define STORM_PAUSE_NS	  (100 * NSEC_PER_MSEC)
 #define STORM_BURST	  20
 #define STORM_INTERVAL_NS (10 * NSEC_PER_SEC)
 
-/* What was sampled before some moment has left the queue after this many rounds. */
+/* Every sample taken before a given moment has left the queue this many rounds later. */
 #define SETTLE_ROUNDS 2
 #define SETTLE_MS     10
 
 struct cut {
-	const char *cause; /* or NULL if none is under way */
-	u64 until;	   /* the last sample time that belongs to it, if it has a trigger */
-	u64 due;	   /* the same moment or a later one, by CLOCK_MONOTONIC */
-	u32 rounds;	   /* since then */
+	const char *cause; /* NULL if no cut is in progress */
+	u64 until;	   /* with a trigger: the last sample time that belongs to the cut */
+	u64 due;	   /* the same moment or a later one, in CLOCK_MONOTONIC */
+	u32 rounds;	   /* rounds since @due */
 };
 
 struct series {
 	struct file_sink file;
 	const struct series_opts *opts;
 	struct sample_queue queue;
-	struct sample_window window; /* without data if no event overwrites */
+	struct sample_window window; /* not allocated if no event overwrites */
 	bool only_overwrites;
 	bool has_triggers;
 	struct series_names names;
 
 	u64 routed; /* the time of the last record that left the queue */
 	struct cut cut;
-	struct cut request; /* by a signal or the timer; it becomes a cut when it has settled */
-	u64 next_switch;    /* of the timer */
-	u64 header_size;    /* of the open file, with its tasks and maps */
-	size_t past_size;   /* of the history, when it was last pruned */
-	u64 paused_until, steady_at; /* sample times, for storms */
+	struct cut request; /* from SIGUSR2 or the timer; becomes @cut once it has settled */
+	u64 next_switch;    /* when the timer next switches files */
+	u64 header_size;    /* the open file's size before any sample */
+	size_t past_size;   /* history.past_size after the last pruning */
+	u64 paused_until, steady_at; /* sample times, for the trigger rate limits */
 
 	u64 nr_files, nr_failed, nr_passed_over;
-	bool over;	      /* the run is to end */
-	struct error failure; /* that ends it */
+	bool over;	      /* the run must end */
+	struct error failure; /* the error that ends the run, if any */
 };
 
 static struct series *to_series(struct sink *sink)
@@ -76,14 +79,14 @@ static struct evsel *evsel_of(const struct series *series, const struct perf_eve
 	return sink__sample_event(&series->file.sink, sample)->evsel;
 }
 
-/* Beside samples, their rings hold records of losses and of throttling. */
+/* Returns the timestamp of @record, which is a sample or a LOST, THROTTLE or UNTHROTTLE record. */
 static u64 time_of(const struct series *series, const struct perf_event_header *record)
 {
 	const union perf_event *event = (const void *)record;
 
 	if (record->type == PERF_RECORD_SAMPLE)
 		return sink__sample_start(&series->file.sink, record)->time;
-	/* The fields that end the record start with a word for the task. */
+	/* The time is the second word of the sample_id, after the pid and tid. */
 	if (record->type == PERF_RECORD_LOST)
 		return ((const u64 *)(&event->lost + 1))[1];
 	if (record->type == PERF_RECORD_THROTTLE || record->type == PERF_RECORD_UNTHROTTLE)
@@ -137,7 +140,7 @@ static void empty_window(struct series *series)
 		write_out(series, record);
 }
 
-/* Lets go of the tasks and maps that only samples before the window were in. */
+/* Forgets the past tasks and mappings that only samples older than the window needed. */
 static void prune_history(struct series *series)
 {
 	const struct perf_event_header *oldest = sample_window__oldest(&series->window);
@@ -147,7 +150,7 @@ static void prune_history(struct series *series)
 	series->past_size = series->file.history.past_size;
 }
 
-/* Those may take as much memory as the window. Past that, the window gives way. */
+/* Past tasks and mappings may use as much memory as the window. Beyond that, old samples go. */
 static void bound_history(struct series *series)
 {
 	const struct task_history *history = &series->file.history;
@@ -163,7 +166,7 @@ static void bound_history(struct series *series)
 	}
 }
 
-/* Of a process that has gone. */
+/* Returns whether a retained sample may need the JIT symbols of the exited process @pid. */
 static bool may_need_names(void *arg, u32 pid)
 {
 	const struct series *series = arg;
@@ -181,7 +184,7 @@ static void note_header_size(struct series *series)
 	series->header_size = series->file.writer.size;
 }
 
-/* A dump without its newest samples is of no use, so it is made only if the window fits. */
+/* A dump is useless without its newest samples, so it is made only if the whole window fits. */
 static int open_dump(struct series *series, struct error *err)
 {
 	struct file_sink *file = &series->file;
@@ -197,7 +200,7 @@ static int open_dump(struct series *series, struct error *err)
 	return ret;
 }
 
-/* The part that is being written has the plain name, as in perf, where repair finds it. */
+/* As in perf, the part being written has the plain name, where 'perf bpf repair' finds it. */
 static int open_next(struct series *series, struct error *err)
 {
 	if (file_sink__reopen(&series->file, err) || file_sink.commit(&series->file.sink, err)) {
@@ -260,12 +263,12 @@ static void end_cut(struct series *series)
 	struct error err;
 	int ret;
 
-	/* The run ends here, and its finish deals with the file. */
+	/* The run is ending, and series__finish() will deal with the file. */
 	if (file->sink.full && !series->only_overwrites)
 		return;
 	series->cut.cause = NULL;
 	kernel_maps__update(&file->kernel, &file->binaries, &file->own_records);
-	/* Each file tells of the losses since the last. If this fails, a later one does. */
+	/* Each file reports the losses since the previous one. If this fails, a later file does. */
 	event_fds__read(file->sink.fds, &err);
 	outputs__settle(file->sink.evlist);
 	ret = close_with_timestamp(series, cause, &err);
@@ -281,7 +284,7 @@ static void end_cut(struct series *series)
 	}
 }
 
-/* @trigger is the sample that causes it, or NULL. */
+/* @trigger is the sample that causes the cut, or NULL. The cut lasts for @after nanoseconds. */
 static void begin_cut(struct series *series, const char *cause,
 		      const struct perf_event_header *trigger, u64 after)
 {
@@ -325,7 +328,7 @@ static bool has_reached_size(const struct series *series)
 	       size - series->header_size >= series->opts->size;
 }
 
-/* Takes each record in time order. */
+/* Sends each record, in time order, to the window or the file, and starts and ends cuts. */
 static void route(void *arg, const struct perf_event_header *record)
 {
 	struct series *series = arg;
@@ -363,7 +366,7 @@ static size_t window_size(const struct sink *sink)
 	return min(size * nr_cpus, (size_t)WINDOW_TOTAL);
 }
 
-/* Also where no file is due yet, one is begun, to find out now what would stop it. */
+/* Opens a file even if none is due yet, so that any error shows before the run starts. */
 static int series__begin(struct sink *sink, struct error *err)
 {
 	struct series *series = to_series(sink);
@@ -393,7 +396,7 @@ static void series__task_record(struct sink *sink, const struct perf_event_heade
 {
 	struct sample_queue *queue = &to_series(sink)->queue;
 
-	/* Readers take a round to have all samples up to the latest record of the one before. */
+	/* Task records count too: readers expect all samples up to a round's newest by the next. */
 	queue->latest = max(queue->latest, sink__task_record_time(sink, record));
 	file_sink.task_record(sink, record);
 }
@@ -407,7 +410,7 @@ static int series__start(struct sink *sink, struct error *err)
 	note_header_size(series);
 	if (series->only_overwrites)
 		file_sink__discard(&series->file);
-	/* The copy of kallsyms would hold up the first dump. */
+	/* Cache kallsyms now, since copying it later would delay the first dump. */
 	build_id_cache__store(&series->file.binaries, series->file.kernel.start);
 	return 0;
 }
@@ -423,7 +426,7 @@ static int series__commit(struct sink *sink, struct error *err)
 	return series->only_overwrites ? 0 : file_sink.commit(sink, err);
 }
 
-/* What the file has no room for is found out after the queue. */
+/* Accepts everything. Room in the file is checked when a record leaves the queue. */
 static size_t series__room(struct sink *sink __maybe_unused, size_t len)
 {
 	return len;
@@ -446,7 +449,7 @@ static void series__samples(struct sink *sink, const void *span, size_t len)
 
 static const char by_signal[] = "SIGUSR2";
 
-/* It shares the cut of a request that has yet to settle. */
+/* If a request has not settled yet, the signal shares its cut. */
 static void series__signal(struct sink *sink)
 {
 	struct cut *request = &to_series(sink)->request;
@@ -460,7 +463,7 @@ static void wait_until(int *wait_ms, u64 now, u64 due)
 	*wait_ms = min((u64)*wait_ms, (u64)DIV_ROUND_UP(due - min(now, due), NSEC_PER_MSEC));
 }
 
-/* Whether all samples up to the time that @cut is due have been routed. */
+/* Returns whether all samples up to @cut->due have been routed. */
 static bool has_settled(struct cut *cut, u64 now, int *wait_ms)
 {
 	if (!cut->cause)
@@ -500,7 +503,7 @@ static bool series__round(struct sink *sink, int *wait_ms)
 	if (series->has_triggers)
 		*wait_ms = min(*wait_ms, LIVE_ROUND_MS);
 	kernel_maps__update(&file->kernel, &file->binaries, &file->own_records);
-	/* A round's mark would promise that nothing older follows, as the window's samples do. */
+	/* FINISHED_ROUND promises that nothing older follows, but the window's samples will. */
 	if (file->is_open && (series->only_overwrites || !series->window.data))
 		writer__end_round(&file->writer);
 	else if (file->is_open)
@@ -514,7 +517,7 @@ static bool series__round(struct sink *sink, int *wait_ms)
 	return !series->over && !sink->full && !file->writer.failed;
 }
 
-/* After a cut that is under way. */
+/* Writes the last file of the run. Any cut in progress must have ended first. */
 static int write_last_file(struct series *series, struct error *err)
 {
 	struct file_sink *file = &series->file;
@@ -523,7 +526,7 @@ static int write_last_file(struct series *series, struct error *err)
 	empty_window(series);
 	if (ret || !file->is_open)
 		return ret;
-	/* As in perf, the last part is named like the others. But --max-dumps is how many are. */
+	/* As in perf, the last part gets a timestamp too, unless that would exceed --max-dumps. */
 	if (!series->window.data && !series->over)
 		return close_with_timestamp(series, "the end", err);
 	if (file_sink.commit(&file->sink, err) || file_sink__close(&file->sink, err))

@@ -18,7 +18,7 @@ struct span_counts span_counts__since(const struct span_counts *now,
 	return since;
 }
 
-/* Those that are still open, and those whose end was not seen. */
+/* Counts the spans that are still open, or whose end was not seen. */
 static u64 unfinished(const struct span_counts *counts)
 {
 	return counts->started - min(counts->started, counts->fast + counts->slow);
@@ -37,7 +37,7 @@ void span_print__others(struct buf *out, const struct span_counts *counts)
 	add_count(out, counts->unstarted, "without a start");
 }
 
-/* From the first slot that has a count to the last. @room has SPAN_SLOTS. */
+/* Returns the buckets from the first non-empty slot to the last. @room must hold SPAN_SLOTS. */
 static buckets_t list_buckets(const struct span_counts *counts, struct bucket *room)
 {
 	buckets_t buckets = { .items = room };

@@ -13,11 +13,12 @@
 
 struct count {
 	u64 value;
-	double share; /* of the time that it had a counter, from which the value is scaled up */
+	/* The fraction of time that the event had a counter; @value is scaled by it. */
+	double share;
 	struct span_counts spans;
 };
 
-/* An event that samples counts what its program let through, and not what it saw. */
+/* For a sampling event, the count is the hits that its program kept, not all hits. */
 static struct count take_count(const struct evsel *evsel, struct ledger *before)
 {
 	const struct ledger *now = &evsel->ledger;
@@ -65,7 +66,9 @@ static void add_json(const struct evsel *evsel, struct count count, struct buf *
 		span_print__json(out, &count.spans);
 }
 
-/* The functions of a multi-probe that were hit. *@next is its first of interval->site_counts. */
+/*
+ * Appends the hit functions of a multi-probe. *@next is its first index in interval->site_counts.
+ */
 static void add_functions(struct stat_interval *interval, const struct evsel *evsel, size_t *next,
 			  bool json, struct buf *out)
 {

@@ -10,12 +10,12 @@ struct stat_interval {
 	const struct evlist *evlist;
 	u64 end;	       /* in nanoseconds since the run began */
 	struct ledger *before; /* by evsel: its ledger when it was last printed */
-	VEC(u64) site_counts;  /* the same for each site of each gate that counts by site */
+	VEC(u64) site_counts;  /* likewise, the count at each site of a gate that counts by site */
 };
 
 /*
- * Prints to @fd what each event has counted in @interval, unless that is NULL, and then the maps
- * and globals. -EPIPE means that the reader has gone.
+ * Prints to @fd the count of each event in @interval, unless @interval is NULL, and then the maps
+ * and globals in @tables. Returns -EPIPE if the reader of @fd has gone.
  */
 int stat__print(struct stat_interval *interval, struct tables *tables, int fd, struct error *err);
 

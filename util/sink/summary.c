@@ -21,7 +21,7 @@ void summary__line(const struct sink *sink, const char *fmt, ...)
 	free(text);
 }
 
-/* For an event whose gate has counted what its program did. */
+/* Explains why @evsel has no samples, from its gate's counts of the program's results. */
 static const char *why_by_verdicts(const struct evsel *evsel, bool others_hit_too)
 {
 	const struct ledger *ledger = &evsel->ledger;
@@ -116,7 +116,7 @@ static void print_event(const struct sink *sink, const struct evsel *evsel)
 	buf__exit(&line);
 }
 
-/* A short name can mean another file than the one that runs, as under pyenv or a wrapper. */
+/* A short name in a probe can resolve to a file that never runs, as under pyenv or a wrapper. */
 static void hint_at_unused_file(const struct sink *sink, const struct binaries *binaries)
 {
 	if (sink->target->kind != TARGET_WORKLOAD || ledger__lost(&sink->evlist->tracker.ledger))

@@ -6,13 +6,16 @@
 #include "util/base/clock.h"
 #include "util/sys/procfs.h"
 
-/* A record waits for one whole step at least. Samples come for a moment after their task's exit. */
+/*
+ * The shortest step. A record waits at least one whole step in the journal, and a task's samples
+ * can continue briefly after its exit.
+ */
 #define STEP_NS	    (250 * NSEC_PER_MSEC)
 #define STEP_ROUNDS 4
-/* The kernel's maps, and BPF programs, are those of this task. */
+/* The pseudo-task that owns the kernel's mappings and the BPF programs' symbols. */
 #define KERNEL_TID UINT32_MAX
 
-/* A child shares the records of the name and the maps that it inherits. */
+/* A reference-counted record. A child shares the COMM and MMAP2 records that it inherits. */
 struct shared_record {
 	size_t users;
 	struct binary *binary; /* or NULL */
@@ -20,19 +23,19 @@ struct shared_record {
 };
 
 struct fact {
-	struct shared_record *record; /* or NULL, for none */
+	struct shared_record *record; /* NULL if there is no such fact */
 	u32 pid, tid;
 	u64 time, order;
-	u64 start, end;	 /* of a map: later ones hide what lies outside */
-	u64 last_sample; /* of one that has ended: no later sample needs it */
+	u64 start, end;	 /* the part of a mapping that later mappings have not hidden */
+	u64 last_sample; /* once the fact has ended: no later sample needs it */
 };
 
 struct known_task {
 	struct known_task *next;
 	u32 tid;
-	u32 gone; /* for how many sweeps it has been */
+	u32 gone; /* the number of sweeps since the task was found to have exited */
 	struct fact birth, name;
-	facts_t maps; /* the first thread has those of its process */
+	facts_t maps; /* a process's mappings are kept in its main thread */
 };
 
 void task_history__init(struct task_history *history, struct binaries *binaries, size_t id_size)
@@ -71,7 +74,7 @@ static struct history_slot *slot_of(struct task_history *history, u32 tid)
 	return &history->slots[tid % HISTORY_SLOTS];
 }
 
-/* The time of the last sample that may need @fact, or 0. */
+/* Returns the time of the last sample that may need @fact, or 0. */
 static u64 last_use(struct task_history *history, const struct fact *fact)
 {
 	const u64 time = task_history__last_sample(history, fact->tid);
@@ -87,7 +90,7 @@ static void mark_needed(struct task_history *history, const struct fact *fact)
 
 	if (map->header.type != PERF_RECORD_MMAP2 || !(map->prot & PROT_EXEC))
 		return;
-	/* A child runs the code of the process that mapped it. */
+	/* The process that made the mapping counts as sampled, since a child runs its code. */
 	binaries__note_sample(history->binaries, map->pid);
 	if (fact->record->binary)
 		fact->record->binary->needed = true;
@@ -171,7 +174,7 @@ static void apply_fork(struct task_history *history, struct known_task *task,
 	task->birth = *birth;
 	if (parent)
 		task->name = inherit(history, parent->name, birth);
-	/* The flag marks a process that was running already, whose own maps follow. */
+	/* MISC_FORK_EXEC marks a process that was already running, whose own mappings follow. */
 	parent = find_task(history, fork->ppid);
 	if (!parent || fork->pid != fork->tid || (fork->header.misc & PERF_RECORD_MISC_FORK_EXEC))
 		return;
@@ -182,7 +185,7 @@ static void apply_fork(struct task_history *history, struct known_task *task,
 	}
 }
 
-/* The kernel does not report munmap(), so only a later map ends one. */
+/* The kernel does not report munmap(), so a mapping ends only when a later one covers it. */
 static void hide_maps(struct task_history *history, struct known_task *task, u64 start, u64 end)
 {
 	size_t kept = 0;
@@ -207,7 +210,7 @@ static bool removes_symbol(const union perf_event *event)
 	       (event->ksymbol.flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER);
 }
 
-/* Takes over @fact. */
+/* Applies @fact to its task, and takes over its reference to the record. */
 static void apply(struct task_history *history, struct fact *fact)
 {
 	struct known_task *task = findnew_task(history, fact->tid);
@@ -233,7 +236,7 @@ static void apply(struct task_history *history, struct fact *fact)
 	}
 }
 
-/* Returns false for a record that says nothing that lasts. */
+/* Starts @fact from @event. Returns false for a type of record that the history does not keep. */
 static bool describe(struct fact *fact, const union perf_event *event)
 {
 	switch (event->header.type) {
@@ -260,7 +263,7 @@ static bool describe(struct fact *fact, const union perf_event *event)
 	}
 }
 
-/* The fields that end a record start with these. */
+/* The start of the sample_id that ends each record. */
 struct sample_id_start {
 	u32 pid, tid;
 	u64 time;
@@ -320,9 +323,9 @@ static void apply_journal(struct task_history *history)
 }
 
 /*
- * The kernel is asked which tasks are left, since EXIT records do not say: they can be lost, a task
- * that is not followed has none, and one that runs a set-ID file has one and lives on. A task that
- * has gone stays for two more steps, by when the journal has nothing left of it.
+ * Asks the kernel which tasks still exist, because EXIT records are unreliable. They can be lost, a
+ * task that is not followed has none, and a task that execs a set-ID file has one but lives on. An
+ * exited task stays for two more steps, by which time the journal has none of its records.
  */
 static void sweep(struct task_history *history)
 {
@@ -379,7 +382,7 @@ static void borrow(struct task_history *history, facts_t *to, const struct fact 
 		history->failed |= facts[i].record && vec__append(to, facts[i]);
 }
 
-/* Copies that do not count as users, of the past and the present. */
+/* Returns copies of all past and present facts. The copies hold no reference to their records. */
 static facts_t applied_facts(struct task_history *history)
 {
 	facts_t all = {};
@@ -395,7 +398,7 @@ static facts_t applied_facts(struct task_history *history)
 	return all;
 }
 
-/* Makes @event speak of the task of @fact, and need no other task's records. */
+/* Rewrites @event to describe the task of @fact, without depending on another task's records. */
 static void retell(const struct task_history *history, union perf_event *event,
 		   const struct fact *fact)
 {
@@ -449,7 +452,7 @@ void task_history__mark_needed(struct task_history *history, u64 time)
 {
 	facts_t all = applied_facts(history);
 
-	/* A child whose fork is still in the journal has its maps from its parent. */
+	/* A child whose FORK is still in the journal uses its parent's mappings. */
 	vec__sort(&history->journal, compare_facts);
 	for (size_t i = history->journal.nr; i--;) {
 		const struct fact *fact = &history->journal.items[i];

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The forks, names and maps that a run's samples may still be read with. A file that begins in
- * mid-run starts with them, and they say which binaries a file needs. Its size depends on the tasks
- * that are alive, not on how many there have been.
+ * Keeps the FORK, COMM and MMAP records that a run's samples may still need. A file that begins in
+ * mid-run starts with these records, and they also determine which binaries a file needs. The
+ * history's size depends on the number of live tasks, not on how many there have been.
  *
- * A record waits in a journal until all earlier ones must have come. Then it becomes a fact about
- * a task, until a later record replaces it or the task has gone. A fact that has ended is kept, if
- * that is asked for, for as long as a sample from its time is.
+ * A record waits in a journal until all earlier records must have arrived. It then becomes a "fact"
+ * about a task, until a later record replaces it or the task exits. With @keeps_past, a fact that
+ * has ended is kept for as long as a sample from its time is kept.
  */
 #ifndef UTIL_SINK_TASK_HISTORY_H
 #define UTIL_SINK_TASK_HISTORY_H
@@ -20,34 +20,34 @@ typedef VEC(struct fact) facts_t;
 
 struct task_history {
 	struct binaries *binaries;
-	size_t id_size;	   /* of the fields that end each record */
-	bool marks_needed; /* a file is open, and needs the binaries of sampled facts that end */
+	size_t id_size;	   /* size of the sample_id that ends each record */
+	bool marks_needed; /* a file is open: mark the binary of a sampled fact when it ends */
 	bool keeps_past;
 	bool failed; /* ran out of memory */
 
 	facts_t journal, past;
-	size_t past_size; /* in bytes */
-	u64 nr_facts;	  /* ever made, which gives each its place in the order */
-	u64 newest;	  /* the latest time of a record */
+	size_t past_size; /* the size of @past, in bytes */
+	u64 nr_facts;	  /* a sequence number, which orders facts with equal times */
+	u64 newest;	  /* the highest timestamp of any record */
 
-	u64 horizon; /* @newest at the last step */
+	u64 horizon; /* @newest at the previous step */
 	u64 next_step;
-	u32 rounds;		     /* since then */
-	size_t nr_tasks, nr_unswept; /* the latter have come since the last look for gone ones */
+	u32 rounds;		     /* rounds since the previous step */
+	size_t nr_tasks, nr_unswept; /* @nr_unswept were added since the last sweep */
 	bool any_gone;
 
-	/* By the low bits of a tid. Tasks that share a slot only keep their facts longer. */
+	/* Hashed by the low bits of a tid. A collision only makes tasks keep their facts longer. */
 	struct history_slot {
 		struct known_task *tasks;
 		u64 last_sample;
 	} slots[HISTORY_SLOTS];
 };
 
-/* The rest of @history must be zeroes. */
+/* Initializes @history, which must be zeroed first. */
 void task_history__init(struct task_history *history, struct binaries *binaries, size_t id_size);
 void task_history__exit(struct task_history *history);
 
-/* Takes any record but a sample. @binary is what a map is of, or NULL. */
+/* Adds any @record other than a sample. @binary is the file of an MMAP2 record, or NULL. */
 void task_history__add(struct task_history *history, const struct perf_event_header *record,
 		       struct binary *binary);
 
@@ -61,20 +61,23 @@ static inline void task_history__note_sample(struct task_history *history, u32 p
 	*thread = max(*thread, time);
 }
 
-/* The time of the last sample of the task @tid or of its threads, or a later one; or 0. */
+/* Returns an upper bound on the time of the last sample of task @tid or its threads, or 0. */
 static inline u64 task_history__last_sample(const struct task_history *history, u32 tid)
 {
 	return history->slots[tid % HISTORY_SLOTS].last_sample;
 }
 
-/* Call it after each round of the drain. Returns true a few times a second, when facts end. */
+/*
+ * Call this after each round of the drain. A few times a second it takes a step, which applies the
+ * journal and ends facts, and then it returns true.
+ */
 bool task_history__end_round(struct task_history *history);
-/* Drops the past that only samples before @time would need. */
+/* Drops the ended facts that only samples before @time would need. */
 void task_history__forget(struct task_history *history, u64 time);
 
-/* Gives all that is known as records with their own times, in order. */
+/* Passes every known fact to @deliver as a record with its original time, in order. */
 void task_history__replay(struct task_history *history, record_fn deliver, void *arg);
-/* Sets "needed" on what the processes with samples from @time on have mapped or inherited. */
+/* Sets binary->needed for all that the processes sampled since @time have mapped or inherited. */
 void task_history__mark_needed(struct task_history *history, u64 time);
 
 #endif

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The sink of trace: a recording in pipe format for the printer, and with -o a file sink beside it.
- * When the printer is too far behind, samples are counted instead of sent. The file still gets
- * them.
+ * The sink of 'perf bpf trace'. It sends a pipe-format recording to the printer and, with -o, also
+ * feeds a file sink. When the printer is too far behind, samples are counted instead of sent. The
+ * file still gets them.
  */
 #include "util/base/log.h"
 #include "util/base/text.h"
@@ -12,26 +12,26 @@
 #include "util/sink/printer.h"
 #include "util/sink/summary.h"
 
-/* How far the printer may be behind. Task records may take as much again. */
+/* The backlog above which samples are not sent. Task records are sent up to twice this. */
 #define BACKLOG_MAX (32 * MiB)
-/* How soon a backlog is offered again. */
+/* How soon to retry writing a backlog to the pipe. */
 #define BACKLOG_RETRY_MS 4
 
 struct trace_sink {
 	struct sink sink;
-	struct sink *file; /* or NULL */
+	struct sink *file; /* the file sink of -o, or NULL */
 	struct printer printer;
 	struct binaries binaries;
 	struct kernel_maps kernel;
 	struct synthesizer own_records;
-	bool cut_off; /* the printer takes no more */
+	bool cut_off; /* the printer accepts no more records */
 	u32 own_pid;
-	u64 newest; /* the latest time of any record */
+	u64 newest; /* the highest timestamp of any record */
 
 	struct {
 		u64 samples;
-		const struct event_fd *event; /* of the last of them */
-	} gap;				      /* that the printer has yet to hear of */
+		const struct event_fd *event; /* the event of the last of those samples */
+	} gap;				      /* unsent samples, not yet reported to the printer */
 	u64 unsent, unsent_task_records, own_samples;
 };
 
@@ -89,7 +89,7 @@ static void trace__task_record(struct sink *sink, const struct perf_event_header
 		file_sink.task_record(trace->file, record);
 	else if (record->type == PERF_RECORD_MMAP2 && sink->target->kind == TARGET_WORKLOAD)
 		binaries__note_map(&trace->binaries, (const void *)record);
-	/* The printer would take it for lost samples. The run's last lines tell of it. */
+	/* The printer would show a LOST record as lost samples. The summary reports this loss. */
 	if (record->type != PERF_RECORD_LOST)
 		send_record(trace, record);
 }
@@ -141,7 +141,7 @@ static void take_sample(struct trace_sink *trace, const struct perf_event_header
 	const struct sample_start *start = sink__sample_start(&trace->sink, sample);
 
 	trace->newest = max(trace->newest, start->time);
-	/* Printing these would cause more of them, without end. */
+	/* Printing samples of our own processes would cause more of them, endlessly. */
 	if (start->pid == trace->own_pid || start->pid == (u32)trace->printer.pid) {
 		trace->own_samples++;
 	} else if (has_room(trace) && !trace->gap.samples) {
@@ -177,7 +177,8 @@ static bool trace__round(struct sink *sink, int *wait_ms)
 
 	if (!trace->cut_off) {
 		writer__send(writer);
-		/* One long gap, and then a long run of lines, is easier to read than many of each.
+		/*
+		 * Wait for half the backlog: one long gap is easier to read than many short ones.
 		 */
 		if (writer__backlog(writer) < BACKLOG_MAX / 2)
 			close_gap(trace);
@@ -238,7 +239,7 @@ static int trace__finish(struct sink *sink, struct error *err)
 	struct error later;
 	int ret;
 
-	/* The file is made whole before any wait for standard output, and is reported after it. */
+	/* Complete the file before waiting for standard output, and report on it afterwards. */
 	if (trace->file) {
 		trace->file->full |= sink->full;
 		ret = file_sink__close(trace->file, err);
