@@ -7,7 +7,7 @@
 #include "util/base/log.h"
 #include "util/sys/arch.h"
 
-/* tracefs compares each new site of an event with all that it has. */
+/* A limit is needed because tracefs compares each new site of an event with all its others. */
 #define SITES_MAX 4096
 
 bool kernel_walk__adds_caller(struct probe_set *probes)
@@ -23,7 +23,10 @@ bool kernel_walk__adds_caller(struct probe_set *probes)
 	return false;
 }
 
-/* From Linux 6.11, in its walk of frame pointers. This function came with that. */
+/*
+ * Since Linux 6.11, the kernel's frame-pointer walk replaces uretprobe trampolines with the real
+ * return addresses. The function that is looked up here came with that change.
+ */
 static bool kernel_replaces_trampolines(struct probe_set *probes)
 {
 	const struct btf *btf = kernel_btf__of(&probes->kernel.btf, NULL);
@@ -57,8 +60,9 @@ static int list_sites(const struct probe_set *probes, sites_t *sites)
 }
 
 /*
- * The kernel gives each trampoline that it meets the next pending return. That goes wrong after a
- * tail call between two probed functions, and where one is in arm64's link register.
+ * The kernel replaces each trampoline in a callchain with the next pending return address. That
+ * goes wrong after a tail call between two probed functions, and when a trampoline is in arm64's
+ * link register.
  */
 static bool is_needed(const struct evlist *evlist, struct probe_set *probes, size_t nr_sites)
 {
@@ -105,7 +109,7 @@ static int add(struct evlist *evlist, struct probe_set *probes, const sites_t *s
 
 	if (!tev)
 		return error__nomem(err);
-	/* The run can do without, and says how many stacks that has cut. */
+	/* The run can continue without the event, and will report how many stacks were cut. */
 	if (probe_set__create(probes, tev, &refusal)) {
 		pr_verbose("stacks below return probes are not repaired: %s", refusal.message);
 		return 0;

@@ -13,7 +13,7 @@
 #include "util/sym/debug-file.h"
 #include "util/sym/vdso.h"
 
-/* A compiler that is run again and again is then read only once. */
+/* Idle files stay open a while, so that a program that runs repeatedly is read only once. */
 #define IDLE_SWEEPS_MAX 10
 
 static void open_fd(struct code_file *code, int fd)
@@ -63,7 +63,7 @@ static int compare_keys(const void *a, const void *b)
 	return memcmp(a, b, sizeof(struct code_key));
 }
 
-/* A file that was written over in place has its old inode, and other code. */
+/* A file that was overwritten in place keeps its inode but has different code. */
 static bool is_outdated(const struct code_file *code)
 {
 	struct stat st;
@@ -73,7 +73,7 @@ static bool is_outdated(const struct code_file *code)
 		st.st_mtim.tv_nsec != code->modified.tv_nsec);
 }
 
-/* The maps that have it keep it, but no new one finds it. */
+/* Hides @code from new mappings. Existing mappings keep using it. */
 static void unlist(struct code_files *files, struct code_file *code)
 {
 	struct code_file **node = tfind(code, &files->by_key, compare_keys);
@@ -169,7 +169,10 @@ static bool has_debug_frame(const struct elf_file *file)
 	       elf_file__section_by_name(file, ".zdebug_frame", &shdr);
 }
 
-/* libdw inflates all of a file's DWARF at once, while the rings fill. Few files make that pay. */
+/*
+ * libdw decompresses all of a file's DWARF at once, while the ring buffers fill. So open it only in
+ * the few files that have a .debug_frame.
+ */
 static Dwarf *find_dwarf(void *arg)
 {
 	struct code_file *code = arg;
@@ -195,7 +198,7 @@ static bool is_same_file(const struct elf_file *a, const struct elf_file *b)
 	return !fstat(a->fd, &of_a) && !fstat(b->fd, &of_b) && of_a.st_ino == of_b.st_ino;
 }
 
-/* That is all there is to know of a probed function without CFI, as in a stripped Go program. */
+/* In code without CFI, such as a stripped Go program, only a probed entry has a known rule. */
 static bool is_probed_entry(const struct probe_set *probes, const struct code_file *code,
 			    u64 offset)
 {

@@ -22,7 +22,7 @@ struct patching {
 	const union perf_event *record;
 };
 
-/* Puts the return address of @call at @place in the record, if the trampoline is there. */
+/* If @place in the record holds the trampoline's address, restores the return address of @call. */
 static void patch(const struct patching *patching, const void *place,
 		  const struct probed_call *call)
 {
@@ -40,7 +40,7 @@ static void patch(const struct patching *patching, const void *place,
 	       &call->return_address, sizeof(word));
 }
 
-/* x86-64 has a return address right below the CFA. On arm64 it is anywhere in the frame. */
+/* On x86-64, the return address is right below the CFA. On arm64, it is anywhere in the frame. */
 static void patch_calls(const struct patching *patching, const struct probed_calls *calls)
 {
 	const struct unwind_arch *arch = patching->mender->unwinder.arch;
@@ -87,7 +87,7 @@ const union perf_event *mender__begin(struct mender *mender, struct sample *samp
 	return (const union perf_event *)mender->patched;
 }
 
-/* Only what is mapped as code is taken, since the rest is any word that the kernel came across. */
+/* Stops at the first address outside mapped code, since the kernel's walk records any word. */
 static void follow_kernel_walk(const struct mender *mender, const u64 *ips, size_t nr,
 			       struct mended_chain *chain)
 {
@@ -108,7 +108,7 @@ void mender__unwind(struct mender *mender, const struct sample *sample, size_t m
 	chain->cut = CUT_NONE;
 	if (!sample->regs || depth >= max)
 		return;
-	/* In an exit, and in an exec until the new program starts, there is no user stack. */
+	/* There is no user stack during an exit, or during an exec until the new program starts. */
 	if (!sample->stack_size &&
 	    (mark == sample->nr_callchain ||
 	     (depth && !find_map(mender, unwind_arch__register(arch, sample, arch->pc)))))
@@ -128,7 +128,7 @@ void mender__unwind(struct mender *mender, const struct sample *sample, size_t m
 	chain->nr += max(nr, 0);
 }
 
-/* Whether the kernel has put the word at the stack pointer after the probed place. */
+/* Returns whether the kernel added the word at the stack pointer as the probed address's caller. */
 static bool kernel_added_word(const struct mender *mender, const struct sample *sample,
 			      const u64 *user, size_t nr)
 {
@@ -142,7 +142,10 @@ static bool kernel_added_word(const struct mender *mender, const struct sample *
 	       code_file__looks_like_entry(map->code, map__offset(map, user[0]));
 }
 
-/* @callers are those that the kernel found by frame pointers. The same walk shows their slots. */
+/*
+ * Replaces trampolines among the @nr @callers that the kernel found by frame pointers. Repeating
+ * the walk on the stack copy finds the slot of each caller.
+ */
 static void restore_callers(const struct mender *mender, const struct sample *sample, u64 *callers,
 			    size_t nr)
 {
@@ -163,7 +166,7 @@ static void restore_callers(const struct mender *mender, const struct sample *sa
 	}
 }
 
-/* @user is the user part of a callchain, with room for one more. Returns its new length. */
+/* @user has the @nr user frames of a callchain, and room for one more. Returns their new number. */
 static size_t mend_by_copy(struct mender *mender, const struct sample *sample, bool at_uprobe,
 			   u64 *user, size_t nr)
 {
@@ -174,7 +177,9 @@ static size_t mend_by_copy(struct mender *mender, const struct sample *sample, b
 
 	if (mender->original_stack)
 		restore_callers(mender, sample, user + 1 + added, nr - 1 - added);
-	/* Where the copy or the CFI falls short, the kernel's guess stands if it is code at all. */
+	/*
+	 * If the stack copy or the CFI gives no caller, keep the kernel's guess if it is in code.
+	 */
 	if (added && (!caller || caller == mender->code.trampoline) && find_map(mender, user[1]))
 		caller = user[1];
 	memmove(user + 1 + !!caller, user + 1 + added, (nr - 1 - added) * sizeof(*user));

@@ -27,7 +27,7 @@ const struct probed_call *probed_calls__innermost(const struct probed_calls *cal
 	return nr ? &calls->log.items[nr - 1] : NULL;
 }
 
-/* Of the calls up to @horizon, keeps those that were under way then. */
+/* Drops the calls up to @horizon, except those that were still in progress then. */
 static void thin(struct probed_calls *calls, u64 horizon)
 {
 	const size_t nr_old = count_until(calls, horizon);

@@ -5,9 +5,9 @@
 
 #include "util/event/attr.h"
 
-/* The marks of contexts and of a cut, and what the sample builder may add. */
+/* Room for the context markers, the cut marker, and what the sample builder may add. */
 #define SPARE_ENTRIES 16
-/* PERF_SAMPLE_REGS_INTR with only the link register, which ends a sample. */
+/* The size of PERF_SAMPLE_REGS_INTR with only the link register. It is a sample's last field. */
 #define LINK_FIELD_SIZE (2 * sizeof(u64))
 
 struct sample_layout evsel__sample_layout(const struct evsel *evsel)

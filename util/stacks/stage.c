@@ -16,7 +16,7 @@ struct stack_stage {
 	struct sink *sink;
 	struct sample_layout *layouts; /* by the evsel's index */
 	struct sample_layout calls;
-	bool takes_all; /* and not only the samples that are long enough to be cut */
+	bool takes_all; /* handle every sample, not only those long enough to be cut */
 	bool follows_tasks;
 	bool calls_overflowed; /* in this round */
 	u64 last_call_time;
@@ -95,7 +95,7 @@ void stack_stage__task_record(struct stack_stage *stage, const struct perf_event
 		timeline__add_record(&stage->mender.timeline, record, time);
 }
 
-/* The kernel reports a loss only once there is room again, which is after this round's samples. */
+/* The kernel writes PERF_RECORD_LOST only once there is room, after this round's samples. */
 void stack_stage__calls_overflow(struct stack_stage *stage)
 {
 	if (!stage)
@@ -114,7 +114,7 @@ void stack_stage__call_record(struct stack_stage *stage, const struct perf_event
 	if (!stage)
 		return;
 	arch = stage->mender.unwinder.arch;
-	/* It ends in its time. */
+	/* The last word of the record is its timestamp. */
 	if (record->type == PERF_RECORD_LOST)
 		stage->mender.calls_known_since =
 			max(stage->mender.calls_known_since,
@@ -158,7 +158,9 @@ static void end_chain(struct stack_stage *stage)
 	struct mended_chain *chain = &stage->chain;
 
 	if (!chain->cut) {
-		/* Readers take a chain that ends in its 127th frame for a cut one. */
+		/*
+		 * Add a marker, or readers would take a chain that ends at its 127th frame as cut.
+		 */
 		if (chain->nr >= PERF_MAX_STACK_DEPTH)
 			chain->ips[chain->nr++] = PERF_CONTEXT_USER;
 		return;
@@ -174,7 +176,7 @@ static void end_chain(struct stack_stage *stage)
 	stage->cut_named = true;
 }
 
-/* Without a copy of the stack, a trampoline can at least be told from a caller. */
+/* Even without a stack copy, the task's mappings distinguish a trampoline from a caller. */
 static bool needs_task(const struct stack_stage *stage, const struct evsel *evsel)
 {
 	return evsel->attr.sample_stack_user || stage->sink->evlist->calls.tev;
@@ -198,7 +200,7 @@ static void copy_chain(struct mended_chain *chain, const struct sample *sample)
 	memcpy(chain->ips, sample->callchain, chain->nr * sizeof(u64));
 }
 
-/* At a kprobe on a function's entry, arm64's kernel leaves out what is in the link register. */
+/* At a kprobe on a function's entry, arm64's callchain omits the caller in the link register. */
 static void add_kernel_caller(struct mended_chain *chain, const union perf_event *record)
 {
 	if (chain->nr < 2 || chain->ips[0] != PERF_CONTEXT_KERNEL)
@@ -207,7 +209,7 @@ static void add_kernel_caller(struct mended_chain *chain, const union perf_event
 	chain->ips[2] = ((const u64 *)record)[record->header.size / sizeof(u64) - 1];
 }
 
-/* A limit that the user has set is no cut. */
+/* A stack that ends at the user's own max-stack limit does not count as cut. */
 static void follow_frame_pointers(struct stack_stage *stage, const struct evsel *evsel,
 				  const struct sample *sample)
 {
@@ -225,7 +227,10 @@ static void follow_frame_pointers(struct stack_stage *stage, const struct evsel 
 			     chain);
 }
 
-/* Copies of stacks lie too far apart for the CPU to foresee. The next is likely to be as long. */
+/*
+ * Prefetches the next record, assuming that it has the same size. Samples with stack copies are too
+ * far apart for the hardware prefetcher.
+ */
 static void prefetch_next(const struct perf_event_header *record)
 {
 	const char *next = (const char *)record + record->size;
@@ -256,7 +261,7 @@ const struct perf_event_header *stack_stage__take(struct stack_stage *stage,
 		event = mender__begin(&stage->mender, &sample, event);
 	switch (evsel->sampling.call_graph) {
 	case CALL_GRAPH_DWARF:
-		/* The reader unwinds it. This only finds out how far that will get. */
+		/* The reader will unwind this sample. Unwind it here only to count cut stacks. */
 		if (sample.stack_size && sample.regs_abi == PERF_SAMPLE_REGS_ABI_64)
 			mender__unwind(&stage->mender, &sample, CHAIN_ENTRIES_MAX / 2,
 				       &stage->chain);

@@ -8,16 +8,16 @@
 #include "util/base/clock.h"
 
 #define SWEEP_INTERVAL_MS 250
-/* By then the last records of a task that is gone have been drained and applied. */
+/* After this many rounds, the last records of an exited task have been drained and applied. */
 #define ROUNDS_KEPT 3
 
-/* No sample that is still to come is older. */
+/* Returns a time that no sample still to be drained can precede. */
 static u64 horizon(const struct timeline *timeline)
 {
 	return timeline->newest[ARRAY_SIZE(timeline->newest) - 1];
 }
 
-/* A task starts with its ID. */
+/* The ID is the first member of struct past_task. */
 static int compare_ids(const void *a, const void *b)
 {
 	return COMPARE(*(const s32 *)a, *(const s32 *)b);
@@ -74,7 +74,7 @@ static void drop_old_epochs(const struct timeline *timeline, struct past_task *t
 		memmove(epochs, epochs + old, task->epochs.nr * sizeof(*epochs));
 }
 
-/* It starts with the code of @like, or with none. */
+/* Starts an epoch at @time, with the mappings of @like, or with none if @like is NULL. */
 static int begin_epoch(struct past_task *task, const struct code_epoch *like, u64 time)
 {
 	const struct code_epoch epoch = { time, like ? maps__get(like->maps) : maps__new(NULL),
@@ -89,7 +89,7 @@ static int begin_epoch(struct past_task *task, const struct code_epoch *like, u6
 	return 0;
 }
 
-/* A JIT reports its code again whenever it changes the protection. That hides nothing. */
+/* A JIT's code gets a new MMAP record at each mprotect(). Such a record hides nothing. */
 static bool hides_other_code(const struct maps *maps, const struct map *map)
 {
 	vec__for_each(old, &maps->list) {
@@ -128,7 +128,9 @@ static int apply_call(struct timeline *timeline, struct past_task *thread,
 {
 	const struct code_epoch *epoch = latest_epoch(find_task(timeline, change->pid));
 
-	/* After a tail call from a probed function, the return address is still that one's. */
+	/*
+	 * After a tail call from a probed function, the return address is already the trampoline.
+	 */
 	if (epoch && change->call.return_address == epoch->trampoline)
 		return 0;
 	return probed_calls__add(&thread->calls, change->call, horizon(timeline));
@@ -229,7 +231,10 @@ void timeline__add_call(struct timeline *timeline, s32 pid, s32 tid, struct prob
 						   .call = call });
 }
 
-/* EXIT records can be lost, and do not tell when a process's last thread ends. So this asks. */
+/*
+ * Asks the kernel which tasks still exist. EXIT records can be lost, and do not say when a
+ * process's last thread ends.
+ */
 static void sweep(struct timeline *timeline)
 {
 	size_t kept = 0;
@@ -259,7 +264,7 @@ void timeline__end_round(struct timeline *timeline)
 	const u64 now = clock__now(CLOCK_MONOTONIC);
 	struct task_change *changes = timeline->changes.items;
 
-	/* Whatever happened before a record of the last round has come by now. */
+	/* Every change up to the previous round's newest has arrived by now. */
 	apply_until(timeline, timeline->newest[1]);
 	timeline->changes.nr -= timeline->nr_applied;
 	if (timeline->nr_applied)
@@ -271,7 +276,7 @@ void timeline__end_round(struct timeline *timeline)
 	timeline->round++;
 	if (now >= timeline->next_sweep) {
 		sweep(timeline);
-		/* With many tasks, sweeps still take only a small share of the time. */
+		/* With many tasks, sweep less often, so that sweeps take about 1% of the time. */
 		timeline->next_sweep = now + max_t(u64, (SWEEP_INTERVAL_MS * NSEC_PER_MSEC),
 						   (100 * (clock__now(CLOCK_MONOTONIC) - now)));
 	}
