@@ -6,7 +6,7 @@
 #include "util/offcpu/found-stacks.h"
 #include "util/offcpu/user-regs.h"
 
-/* Adds as many of the @nr frames as *@room allows. */
+/* Appends @context and as many of the @nr frames in @ips as *@room allows. Returns the new end. */
 static u64 *put_frames(u64 *to, u64 context, const u64 *ips, u64 nr, u64 *room)
 {
 	nr = min(nr, *room);
@@ -29,7 +29,7 @@ static u64 *put_regs(u64 *to, const struct block *block, u64 mask)
 	return to;
 }
 
-/* Unlike the kernel's, the copy is no longer than what could be read. */
+/* Unlike the kernel's stack copy, this one is not padded beyond the bytes that could be read. */
 static u64 *put_stack(u64 *to, struct user_stack stack, size_t room)
 {
 	const u64 size = round_down(min((size_t)stack.size, room - 2 * sizeof(u64)), sizeof(u64));
@@ -55,7 +55,7 @@ enum build_result sample_builder__from_block(struct sample_builder *builder,
 	u64 room = attr->sample_max_stack ?: PERF_MAX_STACK_DEPTH;
 	size_t size;
 
-	/* As in perf, the address is in user space. In the kernel it is always the scheduler's. */
+	/* As in perf, the IP is the user address. The kernel address is always the scheduler's. */
 	builder->sample = (struct output_sample){
 		.header = { .type = PERF_RECORD_SAMPLE,
 			    .misc = in_user ? PERF_RECORD_MISC_USER : PERF_RECORD_MISC_KERNEL },

@@ -16,7 +16,7 @@ struct map_range {
 	u64 start, end;
 };
 
-/* The maps of the last process that was asked about. Its threads mostly come in a row. */
+/* Caches the mappings of one process, since its threads are usually listed together. */
 struct known_maps {
 	u32 pid;
 	VEC(struct map_range) all;
@@ -30,8 +30,8 @@ static int add_range(const struct proc_map *map, void *arg)
 }
 
 /*
- * Unlike a program's, our reads fault pages in. So they stay within the stack's own mapping: the
- * next may be a device's, or wait for a userfaultfd.
+ * Unlike a BPF program's reads, ours fault pages in. They must therefore stay within the stack's
+ * own mapping: the next mapping may belong to a device, or block on a userfaultfd.
  */
 static u64 find_stack_end(struct known_maps *maps, const struct block *block)
 {
@@ -49,7 +49,7 @@ static u64 find_stack_end(struct known_maps *maps, const struct block *block)
 	return sp;
 }
 
-/* Returns how much could be read. */
+/* Returns the number of bytes that could be read. */
 static size_t read_memory(pid_t tid, u64 address, void *to, size_t size)
 {
 	const ssize_t got = process_vm_readv(tid, &(struct iovec){ to, size }, 1,

@@ -12,18 +12,21 @@
 #include "util/offcpu/off-cpu.h"
 #include "util/sys/privilege.h"
 
-/* The map has room for the threads that there are and half as many again, and for these more. */
+/*
+ * The threads map has room for 1.5 times the current threads, plus as many new threads as fit in
+ * NEW_THREADS_SIZE, within these bounds.
+ */
 #define NEW_THREADS_SIZE (32 * MiB)
 #define NEW_THREADS_MIN	 1024
 #define NEW_THREADS_MAX	 16384
 #define THREADS_SIZE_MAX GiB
 
-/* The ring buffer's default for each CPU, as long as the whole stays within the total. */
+/* The ring buffer's default size for each CPU, up to RING_TOTAL for all CPUs. */
 #define RING_SIZE	 (1 * MiB)
 #define RING_SIZE_STACKS (8 * MiB)
 #define RING_TOTAL	 (128 * MiB)
 
-/* Room for the frames of bpf-frames.h. */
+/* Room for the BPF program's own frames, which are removed later. See bpf-frames.h. */
 #define OWN_FRAMES 8
 
 EMBED_BPF(off_cpu_object, "offcpu/off-cpu");
@@ -56,7 +59,7 @@ static struct off_cpu_settings choose_settings(const struct off_cpu_plan *plan,
 	struct off_cpu_settings settings = {
 		.least = plan->opts->least,
 		.original_only = sampling->no_inherit,
-		/* As in perf. They do little but wait for work. */
+		/* As in perf, skip kernel threads, which do little but wait for work. */
 		.skips_kernel_threads = plan->target->kind == TARGET_CPUS,
 	};
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The programs of off-cpu.h. They run with the lock of a run queue held, and allocate nothing. */
+/* The BPF programs of off-cpu.h. They run with a run queue's lock held, and allocate nothing. */
 #include <perf-bpf.h>
 
 #include "util/offcpu/block.h"
@@ -85,7 +85,7 @@ PERF_BPF_DECLARE_TARGET();
 
 const volatile struct off_cpu_settings settings = {};
 
-/* User space gives the sizes that are left out. */
+/* off-cpu-load.c sets the sizes that these map definitions leave out. */
 struct {
 	__uint(type, BPF_MAP_TYPE_HASH);
 	__uint(key_size, sizeof(struct task_struct *));
@@ -98,7 +98,7 @@ enum {
 	NR_SPARES
 };
 
-/* Blocks are too large for a program's stack. */
+/* A struct block is too large for the BPF stack, so the spare ones are in a map. */
 struct {
 	__uint(type, BPF_MAP_TYPE_ARRAY);
 	__uint(max_entries, NR_SPARES);
@@ -154,7 +154,7 @@ static __always_inline void *element(void *array, __u32 index)
 			__sync_fetch_and_add(&lost_->kind, 1);      \
 	} while (0)
 
-/* Keeps the compiler from testing one copy of a number and using another. */
+/* min() in assembly, so that the compiler cannot test one register and then use another. */
 static __always_inline __u64 at_most(__u64 value, __u64 limit)
 {
 	asm volatile("if %0 <= %1 goto +1; %0 = %1" : "+r"(value) : "r"(limit));
@@ -168,7 +168,7 @@ static __always_inline __u32 state_of(struct task_struct *task)
 	return ((struct task_struct___before_5_14 *)task)->state;
 }
 
-/* Its number in the PID namespace with the inode @ns_ino, or 0 if it is not in that. */
+/* Returns the number of @pid in the PID namespace with the inode @ns_ino, or 0 if it has none. */
 static __noinline __u32 number_in(struct pid *pid, __u32 ns_ino)
 {
 	const __u32 level = BPF_CORE_READ(pid, level);
@@ -185,7 +185,10 @@ static __noinline __u32 number_in(struct pid *pid, __u32 ns_ino)
 	return 0;
 }
 
-/* Returns false for the idle task, and for one that perf-bpf cannot see. */
+/*
+ * Sets @pid and @tid. Returns false for the idle task, a skipped kernel thread, or a task outside
+ * our PID namespace.
+ */
 static __always_inline bool identify(struct task_struct *task, __u32 *pid, __u32 *tid)
 {
 	const struct perf_bpf__target *target = element(&perf_bpf_target, 0);
@@ -213,7 +216,7 @@ static __always_inline void read_regs(struct block *block, struct task_struct *t
 	bpf_probe_read_kernel(block->regs, sizeof(block->regs), regs);
 }
 
-/* A copy that reaches a page which is not mapped gives nothing, so the pages are tried first. */
+/* A read that reaches an unmapped page fails entirely, so each page is probed first. */
 static __always_inline __u64 copy_stack(void *to, __u64 sp)
 {
 	__u64 size = BLOCK_PAGE_SIZE - sp % BLOCK_PAGE_SIZE;
@@ -270,7 +273,9 @@ static __always_inline void send(struct block *block)
 {
 	const __u64 size = at_most((__u64)block->kernel_size + block->user_size,
 				   settings.kernel_room + settings.user_room);
-	/* The reader may be a target, and would never rest if each of its blocks woke it. */
+	/*
+	 * The reader may be a target itself, and would never sleep if each of its blocks woke it.
+	 */
 	const __u64 flags = bpf_ringbuf_query(&blocks, BPF_RB_AVAIL_DATA) < settings.wakeup_size ?
 				    BPF_RB_NO_WAKEUP :
 				    BPF_RB_FORCE_WAKEUP;
@@ -282,7 +287,7 @@ static __always_inline void send(struct block *block)
 		count_loss(unsent);
 }
 
-/* Accounts for the part of the thread's phase that lies within the run, and starts the next. */
+/* Accounts for the part of the current phase that lies within the run, and starts phase @next. */
 static __noinline int enter_phase(struct block *block, enum thread_phase next, __u64 now)
 {
 	const struct off_cpu_window *run = element(&window, 0);
@@ -365,7 +370,7 @@ static __always_inline void leave_cpu(void *ctx, struct task_struct *task, bool 
 	block->phase = state ? THREAD_BLOCKED : THREAD_RUNNABLE;
 }
 
-/* The current task is still @prev, with its memory. */
+/* Here the current task is still @prev, so its user memory can be read. */
 SEC("tp_btf/sched_switch")
 int BPF_PROG(on_switch, bool preempt, struct task_struct *prev, struct task_struct *next)
 {
@@ -380,7 +385,7 @@ int BPF_PROG(on_switch, bool preempt, struct task_struct *prev, struct task_stru
 	return 0;
 }
 
-/* Unlike sched_waking, this cannot come while the task is being switched out. */
+/* Unlike sched_waking, sched_wakeup cannot fire while the task is being switched out. */
 SEC("tp_btf/sched_wakeup")
 int BPF_PROG(on_wakeup, struct task_struct *task)
 {
@@ -392,8 +397,8 @@ int BPF_PROG(on_wakeup, struct task_struct *task)
 }
 
 /*
- * From Linux 6.12, a task that has had more than its share stays queued a while as it sleeps.
- * Kernels differ in the size of on_rq.
+ * Since Linux 6.12, a sleeping task that has had more than its share of CPU time stays on its run
+ * queue for a while (sched_delayed). on_rq is read as a bitfield because its size varies.
  */
 static __always_inline bool is_blocked(struct task_struct *task)
 {
@@ -409,7 +414,7 @@ static __always_inline const __u8 *find_key(__u64 key)
 	return bpf_map_lookup_elem(&perf_bpf_tasks, &key);
 }
 
-/* As perf_bpf__find_task(), for a task that is not the current one. */
+/* Like perf_bpf__find_task(), but for a @task that is not the current one. */
 static __always_inline bool is_in_scope(struct task_struct *task, __u32 tid)
 {
 	const struct perf_bpf__target *target = element(&perf_bpf_target, 0);
@@ -426,7 +431,9 @@ static __always_inline bool is_in_scope(struct task_struct *task, __u32 tid)
 	return origin && is_chosen(*origin);
 }
 
-/* Enters the threads that are blocked already, and gives user space the block of each. */
+/*
+ * Adds each thread that is already blocked to the map, and writes its struct block to user space.
+ */
 SEC("iter/task")
 int find_blocked(struct bpf_iter__task *ctx)
 {
@@ -443,7 +450,9 @@ int find_blocked(struct bpf_iter__task *ctx)
 	if (settings.kernel_room)
 		block->kernel_size = size_or_zero(
 			bpf_get_task_stack(task, block->stacks, settings.kernel_room, 0));
-	/* The kernel runs this again for a task whose output did not fit, so that comes first. */
+	/*
+	 * Write first, because the kernel reruns the program for a task whose output did not fit.
+	 */
 	if (bpf_seq_write(ctx->meta->seq, block, sizeof(*block)))
 		return 0;
 	bpf_map_update_elem(&threads, &key, block, BPF_NOEXIST);
@@ -455,7 +464,7 @@ int find_blocked(struct bpf_iter__task *ctx)
 	return 0;
 }
 
-/* User space runs this for each key of the map, once the run has ended. */
+/* After the run, user space runs this for each key of the threads map, to end its last phase. */
 SEC("raw_tp")
 int end_phase(struct bpf_raw_tracepoint_args *ctx)
 {

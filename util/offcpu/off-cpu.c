@@ -37,7 +37,7 @@ static int read_found_blocks(int iterator, struct buf *blocks)
 
 		if (!got)
 			return room ? 0 : -ENOMEM;
-		/* The kernel gives up after so many tasks without output, and can go on. */
+		/* EAGAIN: the iterator pauses after many tasks without output, and can continue. */
 		if (got < 0 && errno != EAGAIN && errno != EINTR)
 			return -errno;
 		buf__commit(blocks, max(got, (ssize_t)0));
@@ -70,7 +70,7 @@ static int refused(int code, const char *what, struct error *err)
 
 int off_cpu__attach(struct off_cpu *off_cpu, const struct target *target, struct error *err)
 {
-	/* In this order, so that no block starts whose wakeup would go unseen. */
+	/* Attach on_wakeup first, so that no block starts whose wakeup would be missed. */
 	static const char *const programs[] = { "on_wakeup", "on_switch" };
 	int ret;
 
@@ -85,7 +85,7 @@ int off_cpu__attach(struct off_cpu *off_cpu, const struct target *target, struct
 	return ret ? refused(-ret, "find the threads that are blocked already", err) : 0;
 }
 
-/* As bpf_ktime_get_ns(). */
+/* Returns the time as bpf_ktime_get_ns() sees it, without our time namespace's offset. */
 static u64 kernel_time(void)
 {
 	const s64 offset = procfs__clock_offset(CLOCK_MONOTONIC);
@@ -188,7 +188,7 @@ void off_cpu__warn(const struct off_cpu *off_cpu)
 {
 	const struct off_cpu_losses losses = read_losses(off_cpu);
 
-	/* Without stacks there are only counts, and those have them. */
+	/* A run without stacks needs only the counts, which include the unsent blocks. */
 	if (losses.unsent && off_cpu->block_size > sizeof(struct block)) {
 		pr_warning(OFF_CPU_EVENT ": %" PRIu64
 					 " sample%s came faster than they could be written",

@@ -24,7 +24,7 @@
 
 struct off_cpu_opts {
 	bool wanted;
-	u64 least; /* nanoseconds */
+	u64 least; /* the shortest block to sample, in ns */
 };
 
 struct off_cpu_plan {
@@ -32,41 +32,46 @@ struct off_cpu_plan {
 	const struct sampling *sampling;
 	const struct target *target;
 	struct task_scope *scope;
-	u64 ring_size; /* for each CPU, or 0 */
+	u64 ring_size; /* bytes for each CPU, or 0 for the default */
 	bool counts_suffice;
 };
 
-/* All zeroes is that of a run without the event, on which the functions do nothing. */
+/* In a run without --off-cpu, this struct is zeroed and the functions below do nothing. */
 struct off_cpu {
 	struct bpf_object *object;
 	map_list_t maps;
 	struct evsel *evsel;
-	u32 block_size; /* with the most that its stacks can take */
+	u32 block_size; /* the size of a struct block with the largest stacks */
 	int links[2];
 	struct hash_map found_stacks; /* see found-stacks.h */
 	u64 start;
-	VEC(u64) unended; /* keys of the threads that off_cpu__end_blocks() has yet to see to */
+	VEC(u64) unended; /* keys of the threads that off_cpu__end_blocks() has yet to handle */
 };
 
-/* Loads the programs, and adds the evsel. Call off_cpu__exit() whatever the result. */
+/*
+ * Loads the BPF programs, and adds the evsel to @evlist. Call off_cpu__exit() even if this fails.
+ */
 int off_cpu__load(struct off_cpu *off_cpu, const struct off_cpu_plan *plan, struct evlist *evlist,
 		  struct error *err);
-/* The program whose frames are on top of each kernel stack, or -1. */
+/* Returns the fd of the BPF program whose frames are on top of each kernel stack, or -1. */
 int off_cpu__prog_fd(const struct off_cpu *off_cpu);
 
-/* Once the scope knows the target: attaches the programs, and finds who is blocked already. */
+/*
+ * Attaches the programs, and finds the threads that are already blocked. Call it once the scope
+ * knows the target.
+ */
 int off_cpu__attach(struct off_cpu *off_cpu, const struct target *target, struct error *err);
-/* Only the time between these two counts. A block that reaches beyond it is cut there. */
+/* Only the time between these two calls is measured. A block that extends beyond it is clipped. */
 int off_cpu__start(struct off_cpu *off_cpu, struct error *err);
 void off_cpu__stop(struct off_cpu *off_cpu);
 /*
- * After that, with the ring buffer empty: sends as many of the blocks that still last as are sure
- * to fit. Returns false if there were no more.
+ * Sends the blocks that were still in progress at off_cpu__stop(), but only as many as are sure to
+ * fit. Call it repeatedly, each time with the ring buffer empty. Returns false if none were left.
  */
 bool off_cpu__end_blocks(struct off_cpu *off_cpu);
-/* Enters the losses in the ledger. */
+/* Adds the programs' loss counts to the evsel's ledger. */
 void off_cpu__settle(const struct off_cpu *off_cpu);
-/* Prints the closing line that says how long the target was off the CPU, and why. */
+/* Prints the summary line that says how long the target was off the CPU, and why. */
 void off_cpu__print_totals(const struct off_cpu *off_cpu);
 void off_cpu__warn(const struct off_cpu *off_cpu);
 void off_cpu__exit(struct off_cpu *off_cpu);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The registers of user space in a block, which lie as in the kernel's struct pt_regs. */
+/* Reads the user registers in a struct block, which are laid out as in the kernel's pt_regs. */
 #ifndef UTIL_OFFCPU_USER_REGS_H
 #define UTIL_OFFCPU_USER_REGS_H
 
@@ -14,7 +14,7 @@
 #define USER_REG_IP PERF_REG_ARM64_PC
 #define USER_REG_FP PERF_REG_ARM64_X29
 
-/* @reg is perf's number for it. */
+/* Returns the register @reg, which is a PERF_REG_ARM64_* number. */
 static inline u64 block__reg(const struct block *block, int reg)
 {
 	return block->regs[reg];
@@ -25,7 +25,7 @@ static inline bool block__is_32_bit(const struct block *block)
 	return ((const struct user_pt_regs *)block->regs)->pstate & PSR_MODE32_BIT;
 }
 
-/* Takes the signature off a return address. This is XPACLRI, which older CPUs pass over. */
+/* Strips the pointer authentication code from @address. XPACLRI is a NOP on older CPUs. */
 static inline u64 strip_signature(u64 address)
 {
 	register u64 lr __asm__("x30") = address;
@@ -42,7 +42,7 @@ static inline u64 strip_signature(u64 address)
 
 #define REG_AT(name, member) [PERF_REG_X86_##name] = offsetof(struct pt_regs, member) / sizeof(u64)
 
-/* @reg is perf's number for it. */
+/* Returns the register @reg, which is a PERF_REG_X86_* number. */
 static inline u64 block__reg(const struct block *block, int reg)
 {
 	static const u8 places[PERF_REG_X86_64_MAX] = {
@@ -68,7 +68,7 @@ static inline u64 strip_signature(u64 address)
 
 #endif
 
-/* The kernel's workers for io_uring have a process's memory, and have never run in it. */
+/* io_uring's kernel workers share a process's memory, but have never run in user space. */
 static inline bool block__has_user_part(const struct block *block)
 {
 	return block->has_regs && block__reg(block, USER_REG_IP);
