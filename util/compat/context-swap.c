@@ -8,7 +8,7 @@
 
 enum marker_state {
 	MARKER_WANTED,
-	MARKER_OPENED, /* but records from before that may still be unread */
+	MARKER_OPENED, /* but earlier FORK records may still be unread */
 	MARKER_SETTLED,
 };
 
@@ -131,7 +131,7 @@ static void take_fork(struct swap_guard *guard, const struct perf_record_fork *r
 {
 	struct guarded_task *parent, *child = find_task(guard, record->tid);
 
-	/* An earlier task of this number, whose exit was read before its fork. */
+	/* This is an earlier task with the same tid, whose EXIT was read before its FORK. */
 	if (child && child->gone && child->state == MARKER_SETTLED)
 		take_exit(guard, record);
 	parent = find_or_add_task(guard, record->ptid);

@@ -13,7 +13,7 @@
 
 #define RING_SIZE (64 * KiB)
 
-/* Records of different CPUs are sorted by time, and perf's own clock may differ between CPUs. */
+/* Uses CLOCK_MONOTONIC, since records are sorted across CPUs and perf's own clock may be skewed. */
 static struct perf_event_attr watch_attr(void)
 {
 	struct perf_event_attr attr = perf_event__dummy_attr();
@@ -27,7 +27,7 @@ static struct perf_event_attr watch_attr(void)
 static void read_ring(struct fork_watch *watch, struct perf_ring *ring)
 {
 	const struct perf_event_header *record;
-	struct perf_record_fork scratch; /* the largest record that can come */
+	struct perf_record_fork scratch; /* no larger record can arrive */
 	size_t len;
 
 	perf_ring__snapshot(ring);
@@ -58,7 +58,7 @@ static void report_records(struct fork_watch *watch)
 	pthread_mutex_unlock(&watch->lock);
 }
 
-/* All of this is only a help: a cpuset or a container may refuse any of it. */
+/* Pins this thread to @cpu and raises its priority. A cpuset or container may refuse either. */
 static void get_ahead_on(int cpu)
 {
 	cpu_set_t set;

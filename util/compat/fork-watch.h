@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * For context-swap.h, and so needless from Linux 6.12.
+ * Reports forks and exits with the least delay, whatever the rest of the worker is waiting for.
+ * Each CPU has a real-time thread. A fork on that CPU wakes the thread, which preempts the forking
+ * task.
  *
- * Hears of forks and exits as soon as can be, whatever the rest of the worker is waiting for.
- * Each CPU has a real-time thread, which a fork on that CPU wakes in place of the forking task.
+ * Only context-swap.h uses this, so it is not needed from Linux 6.12.
  */
 #ifndef UTIL_COMPAT_FORK_WATCH_H
 #define UTIL_COMPAT_FORK_WATCH_H
@@ -17,7 +18,10 @@
 
 typedef VEC(struct perf_record_fork) task_records_t;
 
-/* Gets FORK and EXIT records by time, under the lock. True asks for another call at once. */
+/*
+ * Receives FORK and EXIT @records in time order, with the watch's lock held. Returns true to be
+ * called again at once.
+ */
 typedef bool (*fork_watch_fn)(const task_records_t *records, void *arg);
 
 struct fork_watcher {
@@ -32,20 +36,23 @@ struct fork_watch {
 	pthread_mutex_t lock;
 	fork_watch_fn fn;
 	void *arg;
-	sem_t ready; /* counts the threads that have taken their places */
+	sem_t ready; /* posted by each thread once it has set its CPU and priority */
 	int stop_fd;
 	VEC(struct fork_watcher) watchers;
 	VEC(int) fds;
 	task_records_t records;
-	u64 gaps; /* times that records were lost */
+	u64 gaps; /* how often records were lost */
 };
 
-/* Returns 0 or a negative errno. Call fork_watch__stop() whichever it is. */
+/*
+ * Starts a thread on each of @cpus, to pass records to @fn. Returns 0 or a negative errno. Call
+ * fork_watch__stop() even if this fails.
+ */
 int fork_watch__start(struct fork_watch *watch, const struct perf_cpu_map *cpus, fork_watch_fn fn,
 		      void *arg);
-/* Watches a thread and all that it starts. Call it with the lock held. */
+/* Watches the thread @tid and all its future descendants. The caller must hold @watch->lock. */
 void fork_watch__add(struct fork_watch *watch, pid_t tid);
-/* Frees everything, and returns the number of gaps. */
+/* Stops the threads and frees everything. Returns how often records were lost. */
 u64 fork_watch__stop(struct fork_watch *watch);
 
 #endif

@@ -8,7 +8,10 @@
 #include "util/base/log.h"
 #include "util/data/format.h"
 
-/* The ring's owner is an event on this thread and that CPU, which reports changes of its name. */
+/*
+ * Makes the kernel write a PERF_RECORD_COMM to @ring. The ring buffer's owner is an event on this
+ * thread and that CPU, so we move to the CPU and set our own name again.
+ */
 static bool write_a_record(const struct perf_ring *ring)
 {
 	char name[16] = "";
