@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each table is indexed by the kernel's number, and lists the spellings with spaces between. */
+/* Each table is indexed by the kernel's number. An entry lists its names, separated by spaces. */
 static const char *const hardware[] = {
 	[PERF_COUNT_HW_CPU_CYCLES] = "cycles cpu-cycles",
 	[PERF_COUNT_HW_INSTRUCTIONS] = "instructions",
@@ -55,7 +55,10 @@ static const char *const cache_results[] = {
 	[PERF_COUNT_HW_CACHE_RESULT_MISS] = "misses miss",
 };
 
-/* If *@name starts with a word of @table, moves past it and a "-" after it. Gives its index. */
+/*
+ * If *@name starts with a word from @table, advances past the word and any "-" after it, and
+ * returns the word's index. Otherwise returns -1.
+ */
 static int take_word(const char **name, const char *const *table, size_t nr)
 {
 	for (size_t i = 0; i < nr; i++) {
@@ -81,7 +84,7 @@ static bool lookup_whole(const char *name, const char *const *table, size_t nr, 
 	return index >= 0 && !*name;
 }
 
-/* CACHE[-OP][-RESULT], which counts reads and accesses unless it says otherwise. */
+/* Parses CACHE[-OP][-RESULT]. OP defaults to reads, and RESULT to accesses. */
 static bool lookup_cache(const char *name, u64 *config)
 {
 	int cache = take_word(&name, caches, ARRAY_SIZE(caches));

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A path may hold commas, slashes and colons, which also separate events, terms and modifiers.
- * So each event is first read as an ordinary one. Only if it is none is it taken for a path,
- * which runs to the first .o, .obj or .c that the end, a comma or terms follow.
+ * A path may contain commas, slashes and colons, which also separate events, terms and modifiers.
+ * So each event is first parsed as one of perf's events, and is treated as a path only if that
+ * fails. The path extends to the first .o, .obj or .c that is followed by the end of the text, a
+ * comma, terms or modifiers.
  */
 #include "util/spec/event-spec.h"
 
@@ -18,7 +19,7 @@
 
 #define MODIFIERS "ukhp"
 
-/* Moves *@text past a run of @accept, and returns a copy of it. */
+/* Advances *@text past a run of characters in @accept, and returns a copy of that run. */
 static char *take_span(const char **text, const char *accept)
 {
 	size_t len = strspn(*text, accept);
@@ -33,7 +34,7 @@ static bool at_event_end(const char *text)
 	return !*text || *text == ',';
 }
 
-/* Returns what follows /TERMS/ at @text, or NULL if they are not there. */
+/* Returns the text after the /TERMS/ at the start of @text, or NULL if there are no terms. */
 static const char *skip_terms(const char *text)
 {
 	const char *end = *text == '/' ? strchr(text + 1, '/') : NULL;
@@ -41,7 +42,10 @@ static const char *skip_terms(const char *text)
 	return end ? end + 1 : NULL;
 }
 
-/* Whether @text can follow an event's name: [/TERMS/][:][MODIFIERS], then the end or a comma. */
+/*
+ * Returns whether @text can follow an event's name: [/TERMS/][:][MODIFIERS], then a comma or the
+ * end. @modifiers lists the letters that are allowed.
+ */
 static bool is_tail_with(const char *text, const char *modifiers)
 {
 	const char *rest = skip_terms(text);
@@ -53,7 +57,7 @@ static bool is_tail_with(const char *text, const char *modifiers)
 	return at_event_end(text + strspn(text, modifiers));
 }
 
-/* Takes any letter, so that a wrong modifier is reported as one. */
+/* Accepts any letter as a modifier, so that a wrong one is reported as a bad modifier. */
 static bool is_tail(const char *text)
 {
 	return is_tail_with(text, LETTERS);
@@ -74,7 +78,10 @@ static const char *find_path_end(const char *text, const char *modifiers)
 	return NULL;
 }
 
-/* But for its modifier, the path a/b/name,2.o would start with an event of the PMU a. */
+/*
+ * Returns whether @text can follow a PMU's name. The path a/b/name,2.o looks like an event of the
+ * PMU "a" with the modifiers "name". So if @text could be a path, only real modifiers are accepted.
+ */
 static bool is_pmu_tail(const char *text)
 {
 	return skip_terms(text) &&
@@ -151,7 +158,7 @@ static int parse_breakpoint(struct event_spec *spec, const char **text, struct e
 	return 0;
 }
 
-/* Reads the name of a counter, tracepoint or PMU. Returns 1 if there is one. */
+/* Parses a counter, tracepoint or PMU name. Returns 1 if found, 0 if not, or a negative errno. */
 static int parse_named(struct event_spec *spec, const char **text, struct error *err)
 {
 	size_t len = words__tracepoint_length(*text);
@@ -199,7 +206,11 @@ static int parse_object(struct event_spec *spec, const char **text, struct error
 	return spec->name ? 0 : error__nomem(err);
 }
 
-/* The kernel has PMUs called kprobe and tracepoint, and an object's path may look like anything. */
+/*
+ * Returns the length of the section name at the start of @text, or 0 if @text is something else. It
+ * could be a PMU event, since the kernel has PMUs called kprobe and tracepoint. It could also be an
+ * object's path, which may look like anything.
+ */
 static size_t probe_length(const char *text)
 {
 	const char *name_end = text + strspn(text, WORD_CHARS),
@@ -216,7 +227,7 @@ static size_t probe_length(const char *text)
 	return is_path ? 0 : len;
 }
 
-/* A tracepoint needs no program. */
+/* Parses a section name as an event. A tracepoint needs no program, so it becomes a plain event. */
 static int parse_probe(struct event_spec *spec, const char **text, size_t len, struct error *err)
 {
 	static const char every_hit[] = "period=1";
@@ -226,7 +237,7 @@ static int parse_probe(struct event_spec *spec, const char **text, size_t len, s
 	spec->kind = EVENT_PROBE;
 	spec->name = section_event__respell(*text, len);
 	*text += len;
-	/* A --slower-than that allows $retval may follow. The plan parses the name again. */
+	/* Accept $retval, since --slower-than may follow. The plan parses the name again later. */
 	ret = spec->name ? section_event__parse(&section, spec->name, TIMING_TO_RETURN, err) :
 			   error__nomem(err);
 	if (!ret && section.kind == SECTION_TRACEPOINT) {
@@ -296,7 +307,7 @@ int event_specs__add_filter(event_specs_t *specs, const char *filter, struct err
 	return 0;
 }
 
-/* Returns NULL, with an error, if the last event is no object. */
+/* Returns the last event if it is a BPF object. Otherwise sets @err and returns NULL. */
 static struct event_spec *last_object(event_specs_t *specs, struct error *err)
 {
 	if (specs->nr && specs->items[specs->nr - 1].kind == EVENT_OBJECT)
@@ -337,7 +348,7 @@ int event_specs__add_edit(event_specs_t *specs, enum object_edit edit, const cha
 	term = vec__push(&last->edits[edit]);
 	if (!term)
 		return error__nomem(err);
-	/* The value stays as it is, since it may be text. */
+	/* Trim only the key: the value may be a string, whose spaces matter. */
 	text += strspn(text, SPACES);
 	*term = (struct term){ strndup(text, value - text), strdup(value + 1) };
 	if (!term->key || !term->value)
@@ -346,7 +357,7 @@ int event_specs__add_edit(event_specs_t *specs, enum object_edit edit, const cha
 	return 0;
 }
 
-/* Returns NULL, with an error, if the last event is no probe. */
+/* Marks the last event as timed and returns it. Sets @err and returns NULL if it is not a probe. */
 static struct event_spec *start_timing(event_specs_t *specs, struct error *err)
 {
 	struct event_spec *last = specs->nr ? &specs->items[specs->nr - 1] : NULL;

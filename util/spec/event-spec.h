@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What -e takes: BPF objects, section names and perf's ordinary events, joined by commas. */
+/* Parses the value of -e: BPF objects, section names and perf's events, separated by commas. */
 #ifndef UTIL_SPEC_EVENT_SPEC_H
 #define UTIL_SPEC_EVENT_SPEC_H
 
@@ -16,10 +16,10 @@ enum event_kind {
 	EVENT_PROBE,	  /* SECTION[/TERMS/]: see section-event.h */
 };
 
-/* The path of the C source that comes on stdin. */
+/* The path that stands for C source on standard input. */
 #define STDIN_PATH "-"
 
-/* With none of the first three, an event counts everywhere. */
+/* An event's u, k, h and p modifiers. Without u, k or h, it counts at every privilege level. */
 struct event_modifiers {
 	bool user;
 	bool kernel;
@@ -27,33 +27,33 @@ struct event_modifiers {
 	u8 precise;
 };
 
-/* Whether any of :u, :k and :h is given, which excludes the others. */
+/* Returns whether any of :u, :k and :h is given. The levels that are not given are excluded. */
 static inline bool event_modifiers__choose_level(const struct event_modifiers *mods)
 {
 	return mods->user || mods->kernel || mods->hypervisor;
 }
 
-/* The options that change the object of the -e before them. */
+/* The options that modify the BPF object of the preceding -e. */
 enum object_edit {
-	EDIT_SET,      /* GLOBAL=VALUE */
-	EDIT_ATTACH,   /* PROGRAM=TARGET */
-	EDIT_SKIP,     /* PROGRAM */
-	EDIT_MAP_SIZE, /* MAP=ENTRIES */
+	EDIT_SET,      /* --set GLOBAL=VALUE */
+	EDIT_ATTACH,   /* --attach PROGRAM=TARGET */
+	EDIT_SKIP,     /* --skip PROGRAM */
+	EDIT_MAP_SIZE, /* --map-size MAP=ENTRIES */
 	NR_OBJECT_EDITS
 };
 
 struct event_spec {
 	enum event_kind kind;
-	char *text; /* as typed */
-	char *name; /* the path, the counter, the PMU, SYS:EVENT or the section */
-	u32 type;   /* of a counter, with its config */
+	char *text; /* the whole event, as the user typed it */
+	char *name; /* by kind: the path, counter name, PMU name, SYS:EVENT or section name */
+	u32 type;   /* attr.type and attr.config of an EVENT_COUNTER */
 	u64 config;
 	struct {
 		u64 addr;
 		u64 len;
 		u32 access; /* HW_BREAKPOINT_* */
 	} breakpoint;
-	terms_t terms; /* without an object's map: terms */
+	terms_t terms; /* all terms except an object's map: terms */
 	map_terms_t map_terms;
 	struct event_modifiers modifiers;
 	char *filter;	  /* from --filter */
@@ -62,10 +62,10 @@ struct event_spec {
 	terms_t edits[NR_OBJECT_EDITS];
 	enum probe_timing timing;
 	u64 min_duration; /* from --slower-than, in nanoseconds */
-	char *until;	  /* the section of --until, or NULL */
+	char *until;	  /* the section name from --until, or NULL */
 };
 
-/* Whether it is loaded as a BPF object, be that the user's or our own. */
+/* Returns whether @spec is loaded as a BPF object, either the user's or a built-in one. */
 static inline bool event_spec__has_programs(const struct event_spec *spec)
 {
 	return spec->kind == EVENT_OBJECT || spec->kind == EVENT_PROBE;
@@ -73,14 +73,14 @@ static inline bool event_spec__has_programs(const struct event_spec *spec)
 
 typedef VEC(struct event_spec) event_specs_t;
 
-/* Adds the events of one -e. */
+/* Parses @text, the value of one -e option, and appends its events to @specs. */
 int event_specs__parse(event_specs_t *specs, const char *text, struct error *err);
-/* Gives the last event a tracepoint filter. Several must all hold. */
+/* Adds a --filter to the last event. Several filters on one event are joined with &&. */
 int event_specs__add_filter(event_specs_t *specs, const char *filter, struct error *err);
 int event_specs__add_edit(event_specs_t *specs, enum object_edit edit, const char *text,
 			  struct error *err);
 int event_specs__set_target_only(event_specs_t *specs, struct error *err);
-/* For --slower-than and --until. */
+/* Apply --slower-than and --until to the last event, which must be a probe. */
 int event_specs__set_min_duration(event_specs_t *specs, const char *time, struct error *err);
 int event_specs__set_until(event_specs_t *specs, const char *point, struct error *err);
 void event_specs__exit(event_specs_t *specs);

@@ -41,7 +41,7 @@ static int parse_indices(struct map_term *term, char *list, struct error *err)
 	return 0;
 }
 
-/* Cuts term->map, which is NAME.FIELD[INDICES], down to NAME. */
+/* Parses term->map, which holds NAME.FIELD[INDICES], and truncates it to NAME. */
 static int parse_key(struct map_term *term, struct error *err)
 {
 	char *indices = term->map, *name = strsep(&indices, "["), *field = strrchr(name, '.');
@@ -63,7 +63,7 @@ static int parse_key(struct map_term *term, struct error *err)
 	return parse_indices(term, indices, err);
 }
 
-/* Takes over what @term holds. */
+/* Takes ownership of the strings in @term, even on failure. */
 static int take_term(map_terms_t *map_terms, struct term *term, struct error *err)
 {
 	struct map_term *added = vec__push(map_terms);

@@ -6,7 +6,7 @@
 #include "util/base/text.h"
 #include "util/spec/words.h"
 
-/* Whether the last part of a name, from @text up to @end, is @word. */
+/* Returns whether the last component of the name between @text and @end is @word. */
 static bool follows(const char *text, const char *end, const char *word)
 {
 	const size_t len = strlen(word), before = end - text;
@@ -15,18 +15,21 @@ static bool follows(const char *text, const char *end, const char *word)
 	       (before == len || *(end - len - 1) == ':');
 }
 
-/* The length of the sign or space at @p, if it follows "operator". A suffix may come next. */
+/*
+ * If @p follows "operator", returns the length of the operator's symbol or space, and otherwise 0.
+ * A %return or +OFFSET suffix is not counted.
+ */
 static size_t operator_length(const char *text, const char *p)
 {
 	size_t len = 0;
 
 	if (!follows(text, p, "operator"))
 		return 0;
-	/* A conversion, as in A::operator bool, is always a member. */
+	/* A conversion operator, as in A::operator bool, is always a class member. */
 	if (text__after(p, " new") || text__after(p, " delete") ||
 	    (*p == ' ' && p > text + strlen("operator")))
 		return 1;
-	/* In operator+<char>, the < starts a template's arguments. */
+	/* In operator+<char>, the < starts the template arguments. */
 	while (p[len] && strchr(*p == '<' ? "<=>" : "+-*/%^&|~!=>", p[len]) &&
 	       !text__after(p + len, "%return") &&
 	       !(p[len] == '+' && isdigit((unsigned char)p[len + 1])))
@@ -65,7 +68,7 @@ char *name_syntax__find(char *text, const char *stops)
 	}
 }
 
-/* What may follow a list of parameters, or be the rest of a conversion's type. */
+/* Returns whether @word can follow a parameter list, or continue a conversion operator's type. */
 static bool is_qualifier(const char *word)
 {
 	static const char *const keywords[] = { "const", "volatile", "char",   "short",
@@ -80,7 +83,10 @@ static bool is_qualifier(const char *word)
 	return *word == '&';
 }
 
-/* A method in Go has brackets too, as in main.(*T).Get, and there "long" may be a variable. */
+/*
+ * Returns whether qualifiers can follow the name that ends at @end. A Go method also has
+ * parentheses, as in main.(*T).Get, but a "long" after that would be a variable.
+ */
 static bool takes_qualifiers(const char *text, const char *end)
 {
 	const size_t len = end - text;
@@ -90,8 +96,8 @@ static bool takes_qualifiers(const char *text, const char *end)
 }
 
 /*
- * No ARG has these, but for the ( of :string(LENGTH). So a word that does is the name, after a
- * return type or "thunk to".
+ * Returns whether @word still belongs to the function's name, as it does after a return type or
+ * "thunk to". An ARG contains neither "::" nor any of ( < {, except in :string(LENGTH).
  */
 static bool is_part_of_name(const char *word, const char *end)
 {

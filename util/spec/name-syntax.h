@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Where a function's name ends. As nm and c++filt print the names of C++, Rust and Go, they hold
- * spaces and most of the signs that mean something in a section's name.
+ * Finds where a function name ends inside a section name. C++, Rust and Go names, as nm and c++filt
+ * print them, can contain spaces and most of the characters that are special in a section name.
  */
 #ifndef UTIL_SPEC_NAME_SYNTAX_H
 #define UTIL_SPEC_NAME_SYNTAX_H
 
 /*
- * Returns the first of @stops in @text that is no part of a name, or the end. So it passes over
- * "::", the sign of an operator, Go's %2e and type:, and all that is in brackets or behind a
- * backslash.
+ * Returns the first character of @text that is in @stops and is not part of a name, or else the end
+ * of @text. It skips "::", an operator's symbol, Go's %2e and type:, anything in brackets, and any
+ * character after a backslash.
  */
 char *name_syntax__find(char *text, const char *stops);
-/* Returns the space at which the probe point in @text ends and its ARGs start, or the end. */
+/* Returns the space that separates the probe point in @text from its ARGs, or the end of @text. */
 char *name_syntax__point_end(char *text);
 
 #endif

@@ -13,7 +13,7 @@
 struct parser {
 	const char *at;
 	struct buf key, value;
-	size_t section_len; /* of the start of @key */
+	size_t section_len; /* length of the "SECTION." prefix of @key */
 };
 
 static void take_lower(struct parser *parser, size_t len)
@@ -40,7 +40,7 @@ static int parse_value(struct parser *parser, struct error *err)
 	const char *p = parser->at + strspn(parser->at, BLANKS), *next;
 	struct buf *value = &parser->value;
 	bool quoted = false;
-	size_t len = 0; /* without the blanks at the end */
+	size_t len = 0; /* the value's length without trailing blanks */
 
 	buf__truncate(value, 0);
 	for (; *p && *p != '\n' && (quoted || !strchr("#;", *p)); p++) {

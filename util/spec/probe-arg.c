@@ -165,7 +165,7 @@ static int parse_expression(struct perf_probe_arg *arg, const char *text, struct
 	return 0;
 }
 
-/* @text follows the opening parenthesis. */
+/* Parses the LENGTH of :string(LENGTH). @text starts after the opening parenthesis. */
 static int parse_length(struct perf_probe_arg *arg, char *text, struct arena *arena,
 			struct error *err)
 {
@@ -188,7 +188,10 @@ static int parse_length(struct perf_probe_arg *arg, char *text, struct arena *ar
 	return arg->length ? 0 : error__nomem(err);
 }
 
-/* perf's manual puts @user after the type, and its parser takes it before. */
+/*
+ * Removes a trailing @user. perf's manual puts it after the type, but perf's parser expects it
+ * before the type, so both are accepted.
+ */
 static void cut_user(struct perf_probe_arg *arg, char *text)
 {
 	if (arg->user || !text__ends_with(text, "@user"))

@@ -27,7 +27,10 @@ static void unescape(char *text)
 	*out = '\0';
 }
 
-/* "fs/open.c" and "*.c" are, and neither the version "GLIBC_2.2.5" nor Go's "a/b.(*T).F" is. */
+/*
+ * Returns whether @text names a source file. "fs/open.c" and "*.c" do. The symbol version
+ * "GLIBC_2.2.5" and the Go method "a/b.(*T).F" do not.
+ */
 static bool is_source_name(const char *text)
 {
 	const char *dot = strrchr(text, '.');
@@ -62,7 +65,7 @@ static int parse_place(struct perf_probe_point *point, char *text, struct error 
 {
 	char *at = name_syntax__find(text, "@"), *suffix = name_syntax__find(text, "+:%"), sign;
 
-	/* A + is part of a file's name, as in "c++/x.cc", unless a number follows. */
+	/* A + is part of a file name, as in "c++/x.cc", unless a number follows it. */
 	while (*suffix == '+' && suffix[1] && !isdigit((unsigned char)suffix[1]) &&
 	       (at < suffix || *name_syntax__find(suffix, ":")))
 		suffix = name_syntax__find(suffix + 1, "+:%");

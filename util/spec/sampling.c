@@ -6,7 +6,7 @@
 
 #include "util/base/text.h"
 
-/* A record's size has 16 bits, and is a multiple of 8. */
+/* A record's size is a 16-bit number, and a multiple of 8. */
 #define STACK_SIZE_MAX 65528
 
 static int parse_range(const char *text, u64 limit, u64 *value, struct error *err)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* How often events sample and what a sample holds: set by options, and by each event's terms. */
+/*
+ * Sampling settings: how often an event samples, and what each sample contains. They come from the
+ * command's options and from each event's terms.
+ */
 #ifndef UTIL_SPEC_SAMPLING_H
 #define UTIL_SPEC_SAMPLING_H
 
@@ -12,20 +15,20 @@
 enum call_graph {
 	CALL_GRAPH_NONE,
 	CALL_GRAPH_FP,
-	CALL_GRAPH_DWARF,  /* the reader unwinds a copy of the stack */
-	CALL_GRAPH_UNWIND, /* the recorder does */
+	CALL_GRAPH_DWARF,  /* the stack copy is recorded, and unwound by the reader */
+	CALL_GRAPH_UNWIND, /* the stack copy is unwound while recording */
 };
 
-/* Zero means the default. */
+/* A member that is 0 has its default. */
 struct sampling {
 	u64 frequency;
 	u64 period;
-	u64 max_samples; /* of each evsel */
+	u64 max_samples; /* for each evsel: the nr= term */
 	enum call_graph call_graph;
-	u32 stack_size; /* bytes of user stack that dwarf and unwind copy */
-	u16 max_stack;	/* frames in a callchain */
+	u32 stack_size; /* bytes of user stack to copy, for dwarf and unwind */
+	u16 max_stack;	/* the most frames in a callchain */
 	bool no_inherit;
-	bool overwrite; /* the newest samples stay in memory until a dump */
+	bool overwrite; /* keep the newest samples in memory until a dump */
 	bool addresses;
 	bool cpu;
 	bool raw;
@@ -33,13 +36,13 @@ struct sampling {
 	s32 clockid;
 };
 
-/* "fp[,FRAMES]", "unwind[,BYTES]", "dwarf[,BYTES]" or "no". */
+/* Parses @text, which is "fp[,FRAMES]", "unwind[,BYTES]", "dwarf[,BYTES]" or "no". */
 int sampling__parse_call_graph(struct sampling *sampling, const char *text, struct error *err);
 int sampling__parse_frequency(struct sampling *sampling, const char *text, struct error *err);
 int sampling__parse_period(struct sampling *sampling, const char *text, struct error *err);
 int sampling__parse_clock(struct sampling *sampling, const char *text, struct error *err);
 
-/* How many bytes of the user stack a sample copies, or 0 for none. */
+/* Returns how many bytes of user stack the call graph mode copies into each sample, or 0. */
 static inline u32 sampling__stack_size(const struct sampling *sampling)
 {
 	if (sampling->call_graph == CALL_GRAPH_UNWIND)
@@ -49,7 +52,7 @@ static inline u32 sampling__stack_size(const struct sampling *sampling)
 	return sampling->stack_size ?: DEFAULT_STACK_SIZE;
 }
 
-/* Returns 1 if it took @term, 0 if that is about something else, or a negative errno. */
+/* Applies @term. Returns 1 if it is a sampling term, 0 if it is not, or a negative errno. */
 int sampling__apply_term(struct sampling *sampling, const struct term *term, struct error *err);
 
 #endif

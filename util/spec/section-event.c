@@ -9,7 +9,7 @@
 
 #define RETURN_SUFFIX "__return"
 
-/* bpftrace's words for the kinds that libbpf calls otherwise. */
+/* bpftrace's names for probe kinds, where they differ from libbpf's. */
 static const struct {
 	const char *theirs, *ours;
 } aliases[] = {
@@ -21,7 +21,10 @@ static const struct {
 	{ "f", "fentry" },     { "fr", "fexit" },
 };
 
-/* Returns our word for the kind that @text starts with, and in *@target what follows; or NULL. */
+/*
+ * Returns libbpf's name for the probe kind that @text starts with, or NULL. Sets *@target to the
+ * text after the kind and its separator.
+ */
 static const char *take_kind(const char *text, const char **target)
 {
 	const size_t len = strspn(text, WORD_CHARS ".");
@@ -63,7 +66,7 @@ size_t section_event__length(const char *events)
 
 	if (!kind && !starts_with_setting(events))
 		return 0;
-	/* A file's name may have any character. */
+	/* Skip the file name, which may contain any character. */
 	if (kind ? *kind == 'u' : !!text__after(events, "exec"))
 		at = strchr(at, kind ? ':' : ';') ?: at;
 	while (*(at = name_syntax__find((char *)at, ",/")) == '/' && !starts_terms(at))
@@ -80,7 +83,7 @@ char *section_event__respell(const char *text, size_t len)
 		target = text;
 	ours = text__printf("%s%s%.*s", kind ?: "", kind ? "/" : "", (int)(text + len - target),
 			    target);
-	/* bpftrace wants quotes around such names as Go's. */
+	/* Remove the quotes that bpftrace requires around names such as Go's. */
 	quote = ours && kind ? strstr(ours, ":\"") : NULL;
 	end = quote ? strchr(quote + 2, '"') : NULL;
 	if (end) {
@@ -95,7 +98,7 @@ char *section_event__name(const char *function, bool retprobe)
 	char name[PROBE_NAME_MAX - sizeof(RETURN_SUFFIX)];
 	size_t len = 0;
 
-	/* Each run of other characters becomes one underscore, and none stands at either end. */
+	/* Each run of non-word characters becomes one underscore, or is dropped at either end. */
 	for (const char *at = function; *at && len < sizeof(name) - 1; at++) {
 		if (strchr(WORD_CHARS, *at))
 			name[len++] = *at;
@@ -190,7 +193,7 @@ char *section_event__beside(const char *section, const char *point, struct error
 	char *text = NULL;
 	int ret = section_event__parse(&start, section, TIMING_TO_RETURN, err);
 
-	/* SYS:EVENT could also be PROVIDER:NAME, or FUNC:LINE. */
+	/* Text that looks like SYS:EVENT could also be PROVIDER:NAME or FUNC:LINE. */
 	if (section_event__length(point) ||
 	    (tracepoint && tracepoint == len && start.kind != SECTION_USDT &&
 	     !strspn(strchr(point, ':') + 1, DIGITS)))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Where a program runs, as its section name says. */
+/* A parsed section name, which says where a BPF program runs. */
 #ifndef UTIL_SPEC_SECTION_SPEC_H
 #define UTIL_SPEC_SECTION_SPEC_H
 
@@ -9,11 +9,11 @@
 #define PROBE_NAME_MAX	     200
 
 enum section_kind {
-	/* These become evsels. */
+	/* The kinds that are trace events in tracefs. */
 	SECTION_KPROBE,	    /* [module=NAME;]NAME=POINT, kprobe/, ksyscall/ */
 	SECTION_UPROBE,	    /* exec=PATH;NAME=POINT, uprobe/ */
 	SECTION_TRACEPOINT, /* SYS:EVENT, tp/ */
-	/* libbpf attaches these. */
+	/* The other kinds, most of which libbpf attaches. */
 	SECTION_RAW_TRACEPOINT,
 	SECTION_BTF, /* tp_btf/, fentry/, fexit/ */
 	SECTION_USDT,
@@ -21,22 +21,22 @@ enum section_kind {
 	SECTION_UPROBE_MULTI,
 
 	SECTION_SAMPLED, /* perf_event */
-	SECTION_FOREIGN, /* never loaded */
+	SECTION_FOREIGN, /* an unsupported kind, such as xdp; never loaded */
 	NR_SECTION_KINDS
 };
 
 struct section_spec {
 	enum section_kind kind;
-	const char *name; /* NAME, SYS:EVENT, or the program's */
+	const char *name; /* NAME, SYS:EVENT, or else the program's name */
 	const char *exec;
 	const char *module;
 	struct perf_probe_point point;
 
-	const char *prefix;	       /* "kretprobe"; NULL in perf's dialect */
-	const char *target;	       /* what follows the prefix, or stands in for it; or NULL */
-	const char *provider, *marker; /* of a USDT */
+	const char *prefix;	       /* libbpf's, such as "kretprobe"; NULL in perf's dialect */
+	const char *target;	       /* the text after the prefix, or from --attach; or NULL */
+	const char *provider, *marker; /* for SECTION_USDT */
 	const char *why_foreign;
-	bool unattached; /* !SYS:EVENT, or no target */
+	bool unattached; /* the section is !SYS:EVENT, or has no target */
 
 	struct arena strings;
 };

@@ -42,7 +42,10 @@ static const struct {
 	{ "perf_event", SECTION_SAMPLED, false },
 };
 
-/* Globs of what comes before the slash. libbpf once took any ending, as in xdp_drop and socket1. */
+/*
+ * Section kinds that are never loaded, as globs on the text before the slash. Older versions of
+ * libbpf accepted any suffix, as in xdp_drop and socket1.
+ */
 static const struct {
 	const char *patterns[24];
 	const char *why;
@@ -64,7 +67,7 @@ static const char *why_foreign(const char *section)
 	size_t len = strcspn(section, ":/");
 	char prefix[64];
 
-	/* sock:inet_sock_set_state and xdp=do_xdp_generic are perf's. */
+	/* Names such as sock:inet_sock_set_state and xdp=do_xdp_generic are in perf's dialect. */
 	if (strchr(section, '=') || section[len] == ':')
 		return NULL;
 	snprintf(prefix, sizeof(prefix), "%.*s", (int)len, section);
@@ -102,7 +105,7 @@ static int bad_target(const struct section_spec *spec, const char *form, struct 
 	return error__set(err, EINVAL, "the target \"%s\" is not %s", spec->target, form);
 }
 
-/* The colons of a::b, f:12 and f[abi:cxx11] end no FILE. */
+/* Returns whether @colon can end a FILE. The colons in a::b, f:12 and f[abi:cxx11] cannot. */
 static bool ends_container(const char *text, const char *colon)
 {
 	return colon > text && colon[-1] != ':' && colon[1] != ':' &&
@@ -110,8 +113,10 @@ static bool ends_container(const char *text, const char *colon)
 	       !(colon - text >= 4 && text__after(colon - 4, "[abi"));
 }
 
-/* Cuts FILE: or MODULE: from the start of *@text. A path may have colons and spaces of its own, and
- * an ARG has a colon before its type. */
+/*
+ * Removes a leading FILE: or MODULE: from *@text, and returns the name, or NULL if there is none. A
+ * path may itself contain colons and spaces, and an ARG has a colon before its type.
+ */
 static const char *take_container(const struct section_spec *spec, char **text)
 {
 	char *start = *text, *colon = strchr(start, ':'), *next;
@@ -165,7 +170,7 @@ static int aim_probe(struct section_spec *spec, char *text, struct error *err)
 {
 	const char *container = take_container(spec, &text);
 
-	/* One type of program serves both kinds of probe. No module has such a name. */
+	/* kprobes and uprobes share a program type, so a path that is no module makes a uprobe. */
 	if (spec->kind == SECTION_KPROBE && container && strpbrk(container, "/.") &&
 	    !text__ends_with(container, ".ko"))
 		spec->kind = SECTION_UPROBE;
@@ -211,7 +216,7 @@ static int aim_usdt(struct section_spec *spec, char *text, struct error *err)
 	return args ? perf_probe_point__parse_args(&spec->point, args, err) : 0;
 }
 
-/* The rest have the fields that their kind gives them. */
+/* Only kprobes, uprobes and USDT markers take ARGs. The other kinds have fixed fields. */
 static int refuse_args(const struct section_spec *spec, struct error *err)
 {
 	if (!spec->point.one_line || spec->kind <= SECTION_UPROBE || spec->kind == SECTION_USDT ||

@@ -9,7 +9,7 @@
 #include "util/spec/section-target.h"
 #include "util/spec/words.h"
 
-/* Takes the words that perf takes. */
+/* Parses a boolean setting. Accepts the same words as perf. */
 static int parse_switch(const char *key, const char *value, bool *on, struct error *err)
 {
 	if (value && strcasecmp(value, "y") == 0)
@@ -98,7 +98,7 @@ static bool has_key(const char *text, const char *key)
 	return rest && rest[strspn(rest, SPACES)] == '=';
 }
 
-/* Whether what stands between two semicolons is no setting, and so more of a path. */
+/* Returns whether @text, up to the next semicolon, continues a path instead of being a setting. */
 static bool continues_path(const char *text)
 {
 	const char *end = strchr(text, ';'), *key = text + strspn(text, SPACES);
@@ -107,7 +107,9 @@ static bool continues_path(const char *text)
 	return end && end[1 + strspn(end + 1, SPACES)] && key[strspn(key, SPACES)] != '=';
 }
 
-/* Returns the semicolon that ends the first setting, or the end. A name may have one in brackets.
+/*
+ * Returns the semicolon that ends the first setting, or the end of @text. A semicolon inside a
+ * path, or inside the brackets of a function name, does not count.
  */
 static char *find_setting_end(char *text)
 {

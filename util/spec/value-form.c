@@ -6,7 +6,7 @@
 
 #include "util/spec/words.h"
 
-/* Errors have the same numbers on x86-64 and arm64. The kernel has some of its own, further up. */
+/* errno values are the same on x86-64 and arm64. The kernel's internal ones start at 512. */
 #define LAST_ERROR	   EHWPOISON
 #define FIRST_KERNEL_ERROR 512
 #define LAST_KERNEL_ERROR  (FIRST_KERNEL_ERROR + (int)ARRAY_SIZE(kernel_errors) - 1)
@@ -116,9 +116,10 @@ size_t value_form__read_error(const char *text, s64 *value)
 }
 
 /*
- * __print_symbolic() shows in hexadecimal what its table lacks. So it gets only the numbers in
- * these ranges, and the others go to a conversion that prints nothing for 0. libtraceevent has no
- * signs.
+ * Appends the two print fmt arguments that show @field as an errno name or as a number.
+ * __print_symbolic() prints a value that its table lacks in hexadecimal, so it gets only the values
+ * in the errno ranges. Other values go to a "%.0d" conversion, which prints nothing for 0. All
+ * numbers are written unsigned, because libtraceevent compares them that way.
  */
 static void add_error_fmt(enum value_form form, const char *field, u8 size, struct buf *args)
 {

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What a value means beyond its bits: an ARG's TYPE, or one of the types of perf-bpf.h.
+ * A value's form says how to interpret its bits. The form comes from an ARG's TYPE, or from one of
+ * the typedefs in perf-bpf.h.
  *
- * A recording has an IP address as text and a big-endian number in the machine's order, so that
- * every reader, filter and sort gets them right. An error or an address in code stays a number. Its
- * field is declared with the type of perf-bpf.h, by which our readers know it.
+ * An IP address is recorded as text, and a big-endian number in host byte order, so that every
+ * reader, filter and sort handles them correctly. An error code or a code address is recorded as a
+ * number. Its field is declared with the typedef from perf-bpf.h, which tells our readers how to
+ * print it.
  */
 #ifndef UTIL_SPEC_VALUE_FORM_H
 #define UTIL_SPEC_VALUE_FORM_H
@@ -14,34 +16,43 @@
 enum value_form {
 	FORM_PLAIN,
 	FORM_SYMBOL,
-	FORM_ERRNO,  /* an error, with either sign */
-	FORM_RESULT, /* an error only if it is negative */
+	FORM_ERRNO,  /* an errno, positive or negative */
+	FORM_RESULT, /* an errno if it is negative, and otherwise a plain number */
 	FORM_BIG_ENDIAN,
 	FORM_IPV4,
 	FORM_IPV6,
-	FORM_COUNTED, /* a string whose length is given, and which need not end in a NUL */
+	FORM_COUNTED, /* a string with an explicit length, which need not end in a NUL */
 };
 
 #define IPV4_SIZE 4
 #define IPV6_SIZE 16
-/* For an IP address or an error, with its NUL. */
+/* The buffer size for the text of an IP address or an errno, including the NUL. */
 #define FORM_TEXT_SIZE 48
 
-/* That of a type of perf-bpf.h, or else FORM_PLAIN. */
+/* Returns the form of the perf-bpf.h typedef @name, or FORM_PLAIN for any other name. */
 enum value_form value_form__of_type(const char *name);
-/* For people. NULL for FORM_PLAIN. */
+/* Returns a description of @form to show to the user, or NULL for FORM_PLAIN. */
 const char *value_form__describe(enum value_form form);
-/* The type to declare its field with, or NULL for the plain one. */
+/* Returns the typedef that a field of @form is declared with, or NULL if it has none. */
 const char *value_form__field_type(enum value_form form);
-/* For such a field of @size bytes: adds its part of a print fmt to @text, and to the @args. */
+/*
+ * Adds a field that has such a typedef to a print fmt. @field is its name, and @size its size in
+ * bytes. The conversion is appended to @text, and its arguments to @args.
+ */
 void value_form__add_print_fmt(enum value_form form, const char *field, u8 size, struct buf *text,
 			       struct buf *args);
 
-/* These return @text, which has FORM_TEXT_SIZE bytes. @address is in the network's order. */
+/*
+ * Formats the IP @address, which is in network byte order, into @text. @text must have
+ * FORM_TEXT_SIZE bytes. Returns @text.
+ */
 const char *value_form__address_text(enum value_form form, const void *address, char *text);
-/* Returns NULL unless @value is an error that has a name. */
+/*
+ * Formats @value as an errno name into @text, which must have FORM_TEXT_SIZE bytes. Returns @text,
+ * or NULL if @value is not an error that has a name.
+ */
 const char *value_form__error_text(enum value_form form, s64 value, char *text);
-/* Reads one such as ENOENT or -ENOENT at the start of @text. Returns its length, or 0. */
+/* Parses a name such as ENOENT or -ENOENT at @text into *@value. Returns its length, or 0. */
 size_t value_form__read_error(const char *text, s64 *value);
 
 static inline bool value_form__is_address(enum value_form form)
@@ -49,7 +60,7 @@ static inline bool value_form__is_address(enum value_form form)
 	return form == FORM_IPV4 || form == FORM_IPV6;
 }
 
-/* Reverses the low @size bytes. */
+/* Returns the low @size bytes of @value in reverse order. */
 static inline u64 swap_bytes(u64 value, u8 size)
 {
 	return __builtin_bswap64(value) >> (64 - 8 * size);

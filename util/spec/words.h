@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The words that events and section names have in common. */
+/* Character classes and helpers that the parsers of events and section names share. */
 #ifndef UTIL_SPEC_WORDS_H
 #define UTIL_SPEC_WORDS_H
 
@@ -11,7 +11,7 @@
 #define SPACES	   " \t\n\v\f\r"
 #define GLOB_CHARS "*?[]!"
 
-/* The length of the SYS:EVENT at the start of @text, or 0. Either part may be a glob. */
+/* Returns the length of the SYS:EVENT at the start of @text, or 0. Both parts may be globs. */
 static inline size_t words__tracepoint_length(const char *text)
 {
 	size_t sys = strspn(text, WORD_CHARS GLOB_CHARS "-");
@@ -21,7 +21,7 @@ static inline size_t words__tracepoint_length(const char *text)
 	return event ? sys + 1 + event : 0;
 }
 
-/* Turns each other character into _. Returns @text, which may be NULL. */
+/* Replaces each character that is not in WORD_CHARS with _. Returns @text, which may be NULL. */
 static inline char *words__make_identifier(char *text)
 {
 	for (char *at = text; at && *(at += strspn(at, WORD_CHARS));)
