@@ -48,10 +48,7 @@ struct catalog {
 	struct buf traceable; /* available_filter_functions, cached because reading it is slow */
 };
 
-/*
- * A search for one kind of probe. @name is a glob, as is @provider for markers; neither is NULL
- * then.
- */
+/* A search for one kind of probe. @name and a marker's @provider are globs, and never NULL. */
 struct catalog_query {
 	const char *prefix;   /* the section prefix, such as "uretprobe" */
 	const char *file;     /* a file as it will be printed, a module, or NULL */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The maps and globals of a run's objects, as stat and record --maps show them.
+ * Shows the maps and global variables of a run's BPF objects, for stat and record --maps.
  *
  *	maps ─ map-read ─▶ snapshots ─ table, by BTF ─▶ rows ─ table-text or table-json ─▶
  *	                                 task records ─▶ machine ─ stack-cell ─┘
