@@ -1,16 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-#   make               build/perf-bpf
-#   make install       with PREFIX (/usr/local) and DESTDIR; make uninstall undoes it
-#   make deb           build/perf-bpf_*.deb
+#   make               builds build/perf-bpf
+#   make install       installs under DESTDIR and PREFIX (/usr/local); make uninstall undoes it
+#   make deb           builds build/perf-bpf_*.deb
 #   make bench         times perf-bpf against the installed perf
-#   make test-programs what the tests run
-#   make coverage      the lines that the tests reach; needs gcovr
-#   make lint          clang-format, clang-tidy and shellcheck
+#   make test-programs builds everything that the tests run
+#   make coverage      reports which lines the tests reach; needs gcovr
+#   make lint          runs clang-format, clang-tidy and shellcheck
 #
-#   O=DIR              build there instead
+#   O=DIR              build in DIR instead of build/
 #   KERNEL_SRC=PATH    the kernel tarball or tree to take libperf from
-#   WERROR=1           make warnings errors
+#   WERROR=1           treat warnings as errors
 #   SANITIZE=1         build with ASan and UBSan
 
 VERSION := 0.1.0
@@ -61,7 +61,7 @@ $(O)/%.o: %.c Makefile $(LIBPERF_READY) | libraries
 
 $(O)/util/print/flame-graph.o: util/print/flame-graph.js
 
-# From 0.4.9 on, nanopb has a folder of its own.
+# From version 0.4.9, nanopb's headers are in their own directory.
 $(O)/util/export/protobuf.o $(O)/tidy/util/export/protobuf.ok: ALL_CPPFLAGS += \
 	-idirafter $(SYSROOT)/usr/include/nanopb
 

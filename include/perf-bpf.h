@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * All that a filter needs, in one include: the kernel's types, the BPF helpers and libbpf's macros.
- * The licence is the program's own to declare:
+ * The one header that a BPF program for perf-bpf needs. It provides the kernel's types, the BPF
+ * helpers and libbpf's macros. The program must still declare its own licence:
  *
  *	#include <perf-bpf.h>
  *
@@ -12,13 +12,16 @@
  *	}
  *
  *	char LICENSE[] SEC("license") = "GPL";
+ *
+ * Names that start with perf_bpf__ or PERF_BPF__, with two underscores, are internal.
  */
 #ifndef PERF_BPF_H
 #define PERF_BPF_H
 
 /*
- * perf-bpf makes vmlinux.h from the running kernel. Without one, or after a <linux/...> header,
- * with which it would clash, there are only the types that the kernel shows to user space.
+ * perf-bpf generates vmlinux.h from the running kernel's BTF. Only the kernel's UAPI types are
+ * available if there is no vmlinux.h, or if a <linux/...> header was included first, since
+ * vmlinux.h would clash with it.
  */
 #if __has_include(<vmlinux.h>) && !defined(_LINUX_TYPES_H)
 #include <vmlinux.h>
@@ -45,17 +48,24 @@ typedef __s64 s64;
 #include <bpf/bpf_tracing.h>
 
 /*
- * USDT markers. perf-bpf supplies these functions when it loads the object. For another loader,
- * include <bpf/usdt.bpf.h> too, which defines them and adds its maps.
+ * USDT markers. perf-bpf links these functions in when it loads the object. To use another loader,
+ * also include <bpf/usdt.bpf.h>, which defines the functions and their maps.
  */
 #ifndef __USDT_BPF_H__
 struct pt_regs;
 
-/* Fetches the argument @number, counted from 0. On failure it gives 0, and a negative errno. */
+/*
+ * Stores the marker's argument @number, counted from 0, in *@result and returns 0. On failure,
+ * stores 0 and returns a negative errno.
+ */
 int bpf_usdt_arg(struct pt_regs *ctx, __u64 number, long *result);
+/* Returns the number of arguments that the marker has, or a negative errno. */
 int bpf_usdt_arg_cnt(struct pt_regs *ctx);
 
-/* The variable outlives the body, so no record shares its place and hides its type from DWARF. */
+/*
+ * perf_bpf__arg lives for the whole program body. Otherwise a record could share its stack slot,
+ * which would hide the record's type when perf-bpf infers it from DWARF.
+ */
 #define PERF_BPF__USDT(n)                             \
 	({                                            \
 		bpf_usdt_arg(ctx, n, &perf_bpf__arg); \
@@ -75,7 +85,12 @@ int bpf_usdt_arg_cnt(struct pt_regs *ctx);
 #define PERF_BPF__USDT_11 PERF_BPF__USDT_10, PERF_BPF__USDT(10)
 #define PERF_BPF__USDT_12 PERF_BPF__USDT_11, PERF_BPF__USDT(11)
 
-/* As BPF_KPROBE: SEC("usdt/FILE:PROVIDER:NAME") int BPF_USDT(name, int first, char *second) */
+/*
+ * Defines a program that takes the marker's arguments as parameters, in the manner of BPF_KPROBE:
+ *
+ *	SEC("usdt/FILE:PROVIDER:NAME")
+ *	int BPF_USDT(name, int first, char *second)
+ */
 // clang-format off
 #define BPF_USDT(name, args...)                                                              \
 	name(struct pt_regs *ctx);                                                           \
@@ -93,27 +108,35 @@ int bpf_usdt_arg_cnt(struct pt_regs *ctx);
 #endif
 
 /*
- * Output. Each of these stands at file scope, and ends with a semicolon.
+ * Output. Write PERF_BPF_PAYLOAD(), PERF_BPF_HIST_*() and PERF_BPF_HIDE() at file scope, followed
+ * by a semicolon. PERF_BPF_COUNTED_BY() and PERF_BPF_STACK_IN() go after a struct member's name.
  */
 
 #define PERF_BPF__MARK(kind, map) *perf_bpf__##kind##__##map
 
-/* Names the struct that is sent to a perf event array or a ring buffer. */
+/*
+ * Declares that programs send records of @type to @map, a perf event array or a BPF ring buffer.
+ * The members of @type become the fields of the samples:
+ *
+ *	PERF_BPF_PAYLOAD(slow, struct call);
+ */
 #define PERF_BPF_PAYLOAD(map, type) const type PERF_BPF__MARK(payload, map)
 
 /*
- * On an array of char, or on any array that ends such a struct: the member that says how many
- * elements it has.
+ * Declares that @member holds the number of valid elements in an array. Use it on any char array in
+ * a payload struct, or on an array of another type that is the struct's last member:
+ *
+ *	u8 data[1500] PERF_BPF_COUNTED_BY(len);
  */
 #define PERF_BPF_COUNTED_BY(member) __attribute__((btf_decl_tag("perf_bpf:counted_by=" #member)))
 
 /*
- * Types for what is sent, and for the keys and values of maps, that say how to show it. Addresses
- * and big-endian numbers are stored as they are on the wire.
+ * Types that select how a value is printed. Use them in payload structs and in the keys and values
+ * of maps. Store IP addresses and big-endian numbers in network byte order.
  */
-typedef __u64 perf_bpf_symbol; /* an address in user space or in the kernel, by its name */
-typedef __s32 perf_bpf_errno;  /* ENOENT for 2, and -ENOENT for -2 */
-typedef __s64 perf_bpf_result; /* -ENOENT for -2, but 2 for 2 */
+typedef __u64 perf_bpf_symbol; /* a user or kernel address, printed as a symbol */
+typedef __s32 perf_bpf_errno;  /* 2 is printed as ENOENT, and -2 as -ENOENT */
+typedef __s64 perf_bpf_result; /* -2 is printed as -ENOENT, but 2 as 2 */
 typedef __u16 perf_bpf_be16;
 typedef __u32 perf_bpf_be32;
 typedef __u64 perf_bpf_be64;
@@ -121,18 +144,22 @@ typedef __u32 perf_bpf_ipv4;
 typedef __u8 perf_bpf_ipv6[16];
 
 /*
- * How stat shows a map. In a histogram, the key or its last member is a slot: perf_bpf_log2() of a
- * value, or the value divided by @step.
+ * These make "perf bpf stat" draw @map as a histogram. The map's key, or the key's last member, is
+ * the slot number. For LOG2 that is perf_bpf_log2(value), and for LINEAR it is value / @step.
  */
 #define PERF_BPF_HIST_LOG2(map)		char PERF_BPF__MARK(log2, map)
 #define PERF_BPF_HIST_LINEAR(map, step) char(PERF_BPF__MARK(linear, map))[step]
-/* For a map or a global that is the programs' own business: it is neither shown nor cleared. */
+/*
+ * Marks the map or global @name as private to the programs, so it is neither printed nor cleared.
+ */
 #define PERF_BPF_HIDE(name) char PERF_BPF__MARK(hide, name)
 
-/* On a member that holds a result of bpf_get_stackid(): the map that was given to that. */
+/* Declares that a member holds a stack ID, which bpf_get_stackid() returned for the stack @map. */
 #define PERF_BPF_STACK_IN(map) __attribute__((btf_decl_tag("perf_bpf:stack_in=" #map)))
 
-/* Slot 0 is for 0 and 1, and slot N for 2^N to 2^(N+1) - 1. */
+/*
+ * Returns the log2 histogram slot of @value. Slot 0 holds 0 and 1; slot N holds 2^N to 2^(N+1) - 1.
+ */
 static __always_inline __u32 perf_bpf_log2(__u64 value)
 {
 	__u32 slot = 0;
@@ -148,20 +175,21 @@ static __always_inline __u32 perf_bpf_log2(__u64 value)
 }
 
 /*
- * The target. Programs in the kernel run for every task. After PERF_BPF_DECLARE_TARGET(); at file
- * scope, perf_bpf_is_target() says whether the current task is one that the run is about. Under
- * another loader, it always is.
+ * The target. Programs on kernel functions and tracepoints run for every task on the machine. To
+ * tell the tasks apart, write PERF_BPF_DECLARE_TARGET(); at file scope. perf_bpf_is_target() then
+ * returns true if the current task belongs to the run's target, such as the command or the
+ * processes of -p. Under another loader it always returns true.
  */
 
 #ifndef PERF_BPF_TASKS_MAX
-#define PERF_BPF_TASKS_MAX 32768 /* of the target's that are alive at once */
+#define PERF_BPF_TASKS_MAX 32768 /* the most target tasks that can be alive at once */
 #endif
 
 enum perf_bpf__mode {
 	PERF_BPF__EVERYBODY,
 	PERF_BPF__TASKS,
 	PERF_BPF__CPUS,
-	PERF_BPF__CGROUPS, /* on those CPUs */
+	PERF_BPF__CGROUPS, /* tasks in the listed cgroups, on the listed CPUs */
 };
 
 struct perf_bpf__target {
@@ -170,7 +198,9 @@ struct perf_bpf__target {
 	__u64 ns_dev, ns_ino;
 };
 
-/* The current task's tid as perf-bpf knows it, or 0 if that is in another PID namespace. */
+/*
+ * Returns the current task's tid in perf-bpf's PID namespace, or 0 if the task is in another one.
+ */
 static __always_inline __u32 perf_bpf__tid(const struct perf_bpf__target *target)
 {
 	struct bpf_pidns_info ids = {};
@@ -182,8 +212,9 @@ static __always_inline __u32 perf_bpf__tid(const struct perf_bpf__target *target
 }
 
 /*
- * A key of @tasks is the address of a task, a tid, a CPU with bit 32 set, or a cgroup's ID with bit
- * 62 set. Returns 0 if the current task is not the target's, and else 1 more than the key's value.
+ * Looks the current task up in the map @tasks. A key is the address of a task, a tid, a CPU number
+ * with bit 32 set, or a cgroup ID with bit 62 set. Returns 0 if the task does not belong to the
+ * target, and otherwise the key's value plus 1.
  */
 static __always_inline int perf_bpf__find_task(void *config, void *tasks)
 {

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# Our own BPF programs. Each is compiled here, and embedded with EMBED_BPF().
+# Compiles perf-bpf's own BPF programs. The C code embeds the objects with EMBED_BPF().
 
 OWN_BPF_SRCS := $(wildcard util/*/*.bpf.c)
 OWN_BPF_CFLAGS = -target bpf -mcpu=v2 -O2 -g -Wall $(if $(WERROR),-Werror) -iquote . -Iinclude \

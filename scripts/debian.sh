@@ -1,14 +1,15 @@
 # shellcheck shell=bash
-# Fetches from any Debian release into a cache, without touching this machine's own packages.
-# The mirror is the one that this machine's apt uses. $PERF_BPF_CACHE moves the cache.
+# Functions that fetch packages from any Debian release into a cache. They use the same mirror as
+# this machine's apt, and do not touch its installed packages. $PERF_BPF_CACHE sets the cache's
+# path.
 
-# The newest release, which also has the newest backports.
+# The newest Debian release, which also has the newest backports.
 export STABLE=trixie
 
-# The status of a script that cannot get what it needs on this machine.
+# The exit status of a script that cannot get what it needs on this machine.
 readonly UNAVAILABLE=77
 
-# Tests have a $HOME of their own, so they are told where the cache is.
+# This is exported because each test has its own $HOME, and could not find the cache from that.
 export PERF_BPF_CACHE=${PERF_BPF_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/perf-bpf}
 
 unavailable() {
@@ -16,8 +17,8 @@ unavailable() {
 	exit "$UNAVAILABLE"
 }
 
-# cached NAME COMMAND...: runs it in the empty folder $PERF_BPF_CACHE/NAME, unless it has succeeded
-# there before. Whoever else wants that folder waits.
+# cached NAME COMMAND...: runs COMMAND in the emptied folder $PERF_BPF_CACHE/NAME, unless it has
+# succeeded there before. A lock makes other callers with the same NAME wait.
 cached() {
 	mkdir -p "$PERF_BPF_CACHE/$1"
 	(
@@ -31,13 +32,13 @@ cached() {
 	)
 }
 
-# mirror LABEL: the address of the archive "Debian" or "Debian-Security", if apt has one.
+# mirror LABEL: prints apt's URL for the archive "Debian" or "Debian-Security", if it has one.
 mirror() {
 	# shellcheck disable=SC2016
 	env -u APT_CONFIG apt-get indextargets --format '$(REPO_URI)' "Label: $1" | sed -n 1p
 }
 
-# sources SUITE: a sources.list. Backports come with the release that they are for.
+# sources SUITE: prints a sources.list. For a backports suite it also lists the base release.
 sources() {
 	local main security release=${1%-backports}
 	main=$(mirror Debian) security=$(mirror Debian-Security)
@@ -47,8 +48,8 @@ sources() {
 	[[ $1 == "$release" ]] || echo "deb $main $1 main"
 }
 
-# use_suite SUITE ARCHITECTURE: from here on, apt sees that suite and no installed package.
-# Mirrors drop old versions, so the lists are fetched anew, into the folder "apt".
+# use_suite SUITE ARCHITECTURE: makes later apt commands see only SUITE, and no installed packages.
+# The package lists are fetched again into ./apt, because mirrors drop old package versions.
 use_suite() {
 	mkdir -p apt/{lists,archives}/partial apt/empty
 	sources "$1" >apt/sources.list
@@ -70,7 +71,7 @@ use_suite() {
 	apt-get -qq update
 }
 
-# unpack FOLDER PACKAGE...: only their files. No script of theirs runs.
+# unpack FOLDER PACKAGE...: extracts the packages into FOLDER. No maintainer script runs.
 unpack() {
 	local package
 	apt-get -qq -o APT::Sandbox::User="$(id -un)" download "${@:2}"
@@ -80,7 +81,7 @@ unpack() {
 	done
 }
 
-# unpack_root SUITE ARCHITECTURE PACKAGE...: those, with all that they need, in the folder "root".
+# unpack_root SUITE ARCHITECTURE PACKAGE...: extracts the packages and their dependencies to ./root.
 unpack_root() {
 	local packages
 	use_suite "$1" "$2"

@@ -1,17 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# libperf. Debian and Ubuntu ship it only inside linux-source, so it is built from there.
-# Its own makefile leaves what it needs of libapi out of libperf.a, hence the list below.
+# Builds libperf from the kernel source, since Debian and Ubuntu ship it only in linux-source.
+# libperf's own makefile leaves the parts of libapi that it needs out of libperf.a. So the objects
+# are listed and compiled here.
 
 KERNEL_SRC ?= $(lastword $(shell ls -v /usr/src/linux-source-*.tar.* 2>/dev/null))
 
-# Unpacking takes a while, so builds that differ only in their flags can share one copy.
+# Unpacking is slow. Builds that differ only in their flags can set this to share one copy.
 LIBPERF_DIR ?= $(O)/libperf-src
 LIBPERF_READY := $(LIBPERF_DIR)/.unpacked
 LIBPERF_ARCH := $(if $(filter aarch64,$(MACHINE)),arm64,x86)
 LIBPERF_PARTS := lib/perf lib/api lib/zalloc.c include arch/x86/include arch/arm64/include
 
-# Every file gets the same folders, since struct perf_evsel embeds the kernel's attr.
+# All files must use these include paths, since struct perf_evsel embeds struct perf_event_attr.
 LIBPERF_CPPFLAGS := $(addprefix -isystem $(LIBPERF_DIR)/,lib/perf/include lib include \
 	arch/$(LIBPERF_ARCH)/include include/uapi)
 LIBPERF_OBJS := $(addprefix $(O)/libperf/,$(addsuffix .o,zalloc api/fd/array api/fs/fs api/debug \

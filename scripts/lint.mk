@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# The linters, over the source and the tests alike.
+# Runs the linters on both the source and the tests.
 
 C_FILES := $(shell find $(wildcard builtin util include tests Documentation) \
 	-name '*.[ch]' -o -name '*.cc')
@@ -20,7 +20,7 @@ lint-format:
 lint-shell:
 	$(Q)shellcheck -x $(SHELL_FILES)
 
-# At its default of 225000 steps a function, the analyzer alone takes ten minutes.
+# With its default budget of 225000 nodes per function, the static analyzer takes ten minutes.
 ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=20000
 
 lint-tidy: $(patsubst %.c,$(O)/tidy/%.ok,$(HOST_FILES) $(BPF_FILES))

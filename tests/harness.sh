@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What tests/run and tests/run-vm share: running one function of a test file, and keeping count.
+# Shared by tests/run and tests/run-vm: runs one function of a test file, and counts the results.
 
 BUILD=$(realpath "${BUILD:-$TOP/build}")
 export TOP BUILD WORKLOADS=$BUILD/tests/workloads NEWEST_PERF=$TOP/scripts/newest-perf
@@ -15,18 +15,19 @@ scratch=$(mktemp -d)
 chmod 755 "$scratch"
 trap '[[ -n ${KEEP:-} ]] && echo "kept $scratch" || rm -rf "$scratch"' EXIT
 
-# list_functions FILE PREFIX [REGEX]: their names without the prefix, in the file's order.
+# list_functions FILE PREFIX [REGEX]: prints the functions in FILE that start with PREFIX, in order
+# and without the prefix. REGEX selects among those names.
 list_functions() {
 	sed -n "s/^$2\([a-z0-9_]*\)() {\$/\1/p" "$1" | grep -E -- "${3:-.}" || true
 }
 
-# run_function FILE FUNCTION FOLDER
+# run_function FILE FUNCTION FOLDER: runs FUNCTION of FILE in FOLDER, with a time limit.
 run_function() {
 	mkdir -p "$3/home"
 	HOME=$3/home timeout -k 5 "$TIME_LIMIT" "$TOP/tests/call" "$@" </dev/null
 }
 
-# tally STATUS NAME LOG. Under CI, a test that is skipped has failed.
+# tally STATUS NAME LOG: prints and counts one test's result. If $CI is set, a skip is a failure.
 tally() {
 	case $1,${CI:-} in
 	0,*) passed=$((passed + 1)) && echo "ok    $2" ;;

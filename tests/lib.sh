@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# What test functions call. Each runs under "set -e" in an empty folder of its own, with $HOME
-# inside it, and with the build's perf-bpf first on PATH.
+# Helpers for all test functions. Each test runs under "set -e" in its own empty folder. $HOME is
+# inside that folder, and the build's perf-bpf is first on PATH.
 #
 #   $TOP        the source tree
 #   $BUILD      the build folder
@@ -8,8 +8,8 @@
 
 readonly SKIP_STATUS=77
 
-# Nothing looks at the status of a "$(...)" that is an argument, so a subshell's failure is sent to
-# the test's own shell, as a signal.
+# The shell ignores the status of a "$(...)" that is used as an argument. So a subshell that fails
+# sends SIGUSR2 to the test's main shell.
 trap 'exit 1' USR2
 
 fail() {
@@ -18,8 +18,9 @@ fail() {
 	exit 1
 }
 
-# on_error PLACE COMMAND STATUS...: the ERR trap, with the statuses of a whole pipeline. In a
-# subshell, two things are no failure: a last grep that finds nothing, and a reader that stops early.
+# on_error PLACE COMMAND STATUS...: the ERR trap. STATUS... are the statuses of the whole pipeline.
+# In a subshell, two cases are not failures: a final grep that finds nothing, and SIGPIPE from a
+# reader that stops early.
 on_error() {
 	local statuses=("${@:3}") status
 	if ((BASHPID != $$)); then
@@ -37,7 +38,8 @@ skip() {
 	exit "$SKIP_STATUS"
 }
 
-# needs FEATURE...: skips the test, with the reason, on a machine that cannot run it.
+# needs FEATURE...: skips the test, and says why, if this machine lacks a FEATURE. A FEATURE is one
+# of the cases below, or the name of a command.
 needs() {
 	local feature
 	for feature; do
@@ -75,12 +77,13 @@ expect_no_match() {
 	((status == 1)) || fail "cannot look for '$1' in $2"
 }
 
-# A sanitizer exits with 1, as an error that is expected does.
+# Checks the file "err". A sanitizer exits with status 1, just like an expected error.
 expect_no_sanitizer_report() {
 	expect_no_match 'ERROR: [A-Za-z]+Sanitizer|: runtime error: ' err
 }
 
-# expect_status STATUS COMMAND...: runs it with its output in the files "out" and "err".
+# expect_status STATUS COMMAND...: COMMAND must exit with STATUS. Its stdout goes to the file "out",
+# and its stderr to "err".
 expect_status() {
 	local wanted=$1 got=0
 	shift
@@ -89,7 +92,8 @@ expect_status() {
 	((got == 0)) || expect_no_sanitizer_report
 }
 
-# expect_error REGEX COMMAND...: it fails, without a crash, and says so in exactly one message.
+# expect_error REGEX COMMAND...: COMMAND must fail without crashing, and print exactly one error
+# message. Its stderr must match REGEX.
 expect_error() {
 	local regex=$1 got=0
 	shift
@@ -100,7 +104,7 @@ expect_error() {
 	expect_equal "messages from $*" "$(grep -ac '^perf-bpf: ' err)" 1
 }
 
-# eventually SECONDS COMMAND...: waits until it succeeds.
+# eventually SECONDS COMMAND...: retries COMMAND until it succeeds, and fails after SECONDS.
 eventually() {
 	local end=$((SECONDS + $1))
 	shift
@@ -110,22 +114,24 @@ eventually() {
 	done
 }
 
-# stock ARG...: stock perf, which must succeed and have nothing to warn of. $PERF names another,
-# as in "needs newest-perf; PERF=$NEWEST_PERF stock script".
-# $APART is for a recording whose PIDs name other processes here, since it was made in a PID
-# namespace or a VM. Stock perf would enter the mount namespaces of those.
+# stock ARG...: runs stock perf, which must succeed and print nothing on stderr.
+# $PERF selects another perf, as in "needs newest-perf; PERF=$NEWEST_PERF stock script".
+# Set $APART to run perf in a new PID namespace, for a recording that was made in a VM or in another
+# PID namespace. Its PIDs belong to unrelated processes here, and perf would enter their mount
+# namespaces.
 stock() {
 	${APART:+unshare --pid --fork --mount-proc} "${PERF:-perf}" "$@" 2>stock.err || fail "perf $* failed: $(cat stock.err)"
 	[[ ! -s stock.err ]] || fail "perf $* warned: $(cat stock.err)"
 }
 
-# expect_event EVENT FILE: a name that is misspelt has no samples either.
+# expect_event EVENT FILE: the recording FILE must have EVENT. Use it when expecting no samples,
+# since a misspelt event name would also have none.
 expect_event() {
 	stock evlist -i "$2" >event-names.txt
 	grep -qxF -- "$1" event-names.txt || fail "$2 has no event $1"
 }
 
-# expect_samples EVENT COUNT [FILE]: as stock perf reads them.
+# expect_samples EVENT COUNT [FILE]: stock perf must find COUNT samples of EVENT.
 expect_samples() {
 	stock script -i "${3:-perf.data}" -G -F event >events.txt
 	expect_equal "samples of $1" \

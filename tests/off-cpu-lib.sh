@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the tests of --off-cpu share.
+# Helpers for the tests of --off-cpu.
 # shellcheck source=tests/record-lib.sh
 . "$TOP/tests/record-lib.sh"
 
@@ -7,16 +7,17 @@ readonly BLOCKS=$WORKLOADS/blocks
 readonly IN_READ='pipe_read .* read_here outer main '
 export BLOCKS IN_READ
 
-# start_blocks ARG...: starts the workload, and waits until its first block has begun. That lasts
-# until the file "go" is removed. Sets $target.
+# start_blocks ARG...: starts the "blocks" workload, and waits until it first blocks. It stays
+# blocked until the file "go" is removed. Sets $target to its pid.
 start_blocks() {
 	"$BLOCKS" "$@" go >bounds &
 	target=$!
 	eventually 60 test -e go
 }
 
-# list_blocks [READER ARG...]: writes a line for each sample to "blocks": the tid, the start, the
-# end, the length, and the frames. Stock perf reads them, unless another command is given.
+# list_blocks [READER ARG...]: writes a line for each off-CPU sample to the file "blocks": the tid,
+# the start, the end, the length, and the frames. READER reads the recording, and defaults to stock
+# perf.
 list_blocks() {
 	(($#)) || set -- stock
 	"$@" script --ns -F tid,time,period,event,ip,sym --no-inline >script.txt
@@ -30,8 +31,8 @@ list_blocks() {
 		done >blocks
 }
 
-# expect_blocks REGEX COUNT MS: that many samples match. Each is at least MS long, and lies between
-# the times that the workload wrote to "bounds".
+# expect_blocks REGEX COUNT MS: COUNT lines of "blocks" must match REGEX. Each must last at least MS
+# milliseconds, and lie between the times that the workload wrote to "bounds".
 expect_blocks() {
 	local start end period from to
 	grep -E -- "$1" blocks >matching || true

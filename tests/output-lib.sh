@@ -1,12 +1,13 @@
 # shellcheck shell=bash
-# What the tests of programs' output, of stat and of the examples share.
+# Helpers for the tests of program output, of stat and of the examples.
 # shellcheck source=tests/record-lib.sh
 . "$TOP/tests/record-lib.sh"
 
-# program FILE: compiles the source on stdin, after perf-bpf.h and some shorthand.
+# program FILE: compiles the source on stdin into FILE. The source can use perf-bpf.h and these
+# macros:
 #
 #   ON_HIT, ON_CALL     the sections for the workload's function and for its system call
-#   HIT, CALL           the number that each was called with
+#   HIT, CALL           the argument of that function, and of that system call
 #   EVENTS(name), RINGBUF(name, bytes), MAP(name, type, key, value, entries)
 #   SEND(map, variable)
 program() {
@@ -29,8 +30,8 @@ program() {
 	} | compile_bpf "$1" "-I$TOP/include"
 }
 
-# Prints a statement that uses all the stack that this kernel gives a program. That is 512 bytes,
-# or more on the newest kernels.
+# Prints a C statement that uses the whole BPF stack. This kernel's limit is found by trial: it is
+# 512 bytes, or more on the newest kernels.
 fill_the_stack() {
 	local size statement fits
 	for ((size = 512; ; size *= 2)); do
@@ -42,7 +43,8 @@ fill_the_stack() {
 	echo "$fits"
 }
 
-# notes FILE SECTION NUMBER [CONDITION]: sends each call's number to the array "notes".
+# notes FILE SECTION NUMBER [CONDITION]: compiles a program that sends NUMBER to the perf event
+# array "notes" on each hit that meets CONDITION.
 notes() {
 	program "$1" <<-EOF
 		PERF_BPF_DECLARE_TARGET();
@@ -58,12 +60,12 @@ notes() {
 	EOF
 }
 
-# payloads EVENT [FILE]: what stock perf prints for each of its samples.
+# payloads EVENT [FILE]: prints the fields of each sample of EVENT, as stock perf shows them.
 payloads() {
 	stock script -i "${2:-perf.data}" -G -F trace:event,trace | sed -n "s/^ *$1: //p"
 }
 
-# start_bystander: a task outside the target that makes the workload's calls until the test ends.
+# start_bystander: starts a task outside the target, which runs the workload until the test ends.
 start_bystander() {
 	(while "$CALLS" 2000; do touch bystander-ran; done) &
 	bystander=$!
@@ -71,12 +73,13 @@ start_bystander() {
 	eventually 60 test -e bystander-ran
 }
 
-# counted ARG...: stat must succeed. Its tables are in "out", and its messages in "err".
+# counted ARG...: runs perf-bpf stat, which must succeed. Its tables go to "out", its messages to
+# "err".
 counted() {
 	expect_status 0 perf-bpf stat "$@"
 }
 
-# expect_json FILTER WANTED: over all the lines of "out".
+# expect_json FILTER WANTED: the jq FILTER must give WANTED for the array of all lines in "out".
 expect_json() {
 	expect_equal "$1" "$(jq -cs "$1" out)" "$2"
 }

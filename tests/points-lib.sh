@@ -1,12 +1,13 @@
 # shellcheck shell=bash
-# What the tests of probe points and arguments share.
+# Helpers for the tests of probe points and arguments.
 # shellcheck source=tests/record-lib.sh
 . "$TOP/tests/record-lib.sh"
 
 readonly POINTS=$TOP/tests/workloads/points
 
-# filter FILE PREFIX [SECTION CONDITION]...: as "object", for programs that take err, a, b and c.
-# A condition with ARGs also needs err to be 0, unless it speaks of err itself.
+# filter FILE PREFIX [SECTION CONDITION]...: like "object", but the programs take the parameters
+# err, a, b and c, and PREFIX goes before each SECTION. A CONDITION also requires err to be 0,
+# unless it is just 1 or mentions err itself.
 filter() {
 	local file=$1 prefix=$2 number=0 condition
 	shift 2
@@ -20,12 +21,13 @@ filter() {
 	done | uapi_object "$file"
 }
 
-# build_points COMPILER FLAG...: makes ./points.
+# build_points COMPILER FLAG...: builds the workload ./points.
 build_points() {
 	"$@" -o points "$POINTS/main.c" "$POINTS/other.c"
 }
 
-# expect_counts [NAME COUNT]...: the samples of each probe, as stock perf reads them from $DATA.
+# expect_counts [NAME COUNT]...: stock perf must find COUNT samples of each probe NAME. It reads
+# $DATA, or perf.data by default.
 expect_counts() {
 	stock script -i "${DATA:-perf.data}" -F trace:event,trace >fields.txt
 	while (($#)); do
@@ -35,21 +37,22 @@ expect_counts() {
 	done
 }
 
-# expect_fields NAME REGEX COUNT: how many samples end in those fields. Follows expect_counts.
+# expect_fields NAME REGEX COUNT: COUNT samples of the probe NAME must have fields that match REGEX.
+# Call expect_counts first.
 expect_fields() {
 	local got
 	got=$(grep -cE "perf_bpf_probe:$1: +\([^)]*\) $2\$" fields.txt) || true
 	[[ $got == "$3" ]] || fail "$got samples of $1 have '$2', not $3:"$'\n'"$(grep -m 5 ":$1: " fields.txt)"
 }
 
-# refused SECTION REGEX [OPTION]...
+# refused SECTION REGEX [OPTION]...: recording a program in SECTION must fail with the error REGEX.
 refused() {
 	filter bad.o '' "$1" 1
 	expect_error "$2" perf-bpf record "${@:3}" -e bad.o true
 }
 
-# strings_of NAME: a line for each sample that workloads/points/strings.c gave that probe. A string
-# is shown as its letter and its length, as in "a1024...", or else as "-" if it is empty.
+# strings_of NAME: prints a line for each sample of the probe NAME in workloads/points/strings.c.
+# Each string is shown as its repeated letter and its length, as in "a1024...", or as "-" if empty.
 strings_of() {
 	stock script -G -F trace:event,trace | awk -F '"' -v event="perf_bpf_probe:$1:" 'index($1, event) {
 		line = ""
@@ -63,7 +66,7 @@ strings_of() {
 	}'
 }
 
-# expect_strings NAME LINE...
+# expect_strings NAME LINE...: strings_of NAME must print these lines.
 expect_strings() {
 	expect_equal "strings of $1" "$(strings_of "$1")" "$(printf '%s\n' "${@:2}")"
 }

@@ -1,12 +1,13 @@
 # shellcheck shell=bash
-# Recordings of workloads/shop.c, whose stacks and weights are known.
+# Helpers that record workloads/shop.c, whose stacks and weights are known.
 # shellcheck source=tests/record-lib.sh
 . "$TOP/tests/record-lib.sh"
 # shellcheck source=tests/reading-lib.sh
 . "$TOP/tests/reading-lib.sh"
 
-# record_shop [OPTION]... -- [ARG]...: a sample of bpf_output:waits for each call of spend() in $SHOP.
-# Those of browse() have 1 to 100 as wait_us, 5050 in all, and those of checkout() 1000.
+# record_shop [OPTION]... -- [ARG]...: records a sample of bpf_output:waits for each call of spend()
+# in $SHOP. The calls from browse() have wait_us from 1 to 100, which sum to 5050. The calls from
+# checkout() have 1000.
 record_shop() {
 	local options=() shop=${SHOP:-$WORKLOADS/shop}
 	needs uprobes clang
@@ -27,7 +28,7 @@ record_shop() {
 	record -e waits.o --attach "spent=$shop:spend" --payload waits=wait "${options[@]}" "$shop" "${@:2}"
 }
 
-# folded_sum REGEX [FILE]: the weight of the folded stacks that match.
+# folded_sum REGEX [FILE]: prints the total weight of the folded stacks that match REGEX.
 folded_sum() {
 	awk -v regex="$1" '$0 ~ regex { sum += $NF } END { print sum + 0 }' "${2:--}"
 }
@@ -35,13 +36,14 @@ folded_sum() {
 readonly ODD_FUNCTION='</title><script>alert(1)</script>]]>&"\ (x'
 readonly ODD_THREAD=$'<i>"\\\e[2J\xff'
 
-# record_odd_shop [OPTION]...: browse() and the thread have names that could break any format.
+# record_odd_shop [OPTION]...: like record_shop, but gives browse() and the thread names with
+# characters that each output format has to escape.
 record_odd_shop() {
 	objcopy --redefine-sym "browse=$ODD_FUNCTION" "$WORKLOADS/shop" odd
 	SHOP=./odd record_shop -g "$@" -- 10 "$ODD_THREAD"
 }
 
-# record_spans: 3 slow calls of read_here(), each of which blocks once for at least 5 ms.
+# record_spans: records 3 slow calls of read_here(), each of which blocks once for at least 5 ms.
 record_spans() {
 	needs uprobes
 	record -g --off-cpu -e "uprobe/$WORKLOADS/blocks:read_here" --slower-than 0 "$WORKLOADS/blocks" read 3 5

@@ -1,11 +1,12 @@
 # shellcheck shell=bash disable=SC2016
-# What the tests of --slower-than share, on this machine and in the VMs.
+# Helpers for the tests of --slower-than, on this machine and in the VMs.
 # shellcheck source=tests/output-lib.sh
 . "$TOP/tests/output-lib.sh"
 
 export SPANS=$WORKLOADS/spans
 
-# fields EVENT [FILE]: those of each sample without the address and the duration, joined by commas.
+# fields EVENT [FILE]: prints the fields of each sample of EVENT, without the address and the
+# duration. Samples are separated by commas.
 fields() {
 	payloads "$@" | sed -E 's/^\([0-9a-f]+\) ?//; s/ ?duration=[1-9][0-9]*$//' | paste -sd,
 }
@@ -25,7 +26,8 @@ expect_calls_that_end_oddly() {
 		'index=1000 retval=1000,index=0 retval=1000,index=1001 retval=1001,index=1 retval=1001'
 }
 
-# 20 goroutines recurse on stacks that grow and move, and sleep at the bottom. One more panics.
+# Builds ./pool. Its 20 goroutines recurse on stacks that grow and move, and sleep in the deepest
+# call. One more goroutine panics.
 build_goroutines() {
 	cat >pool.go <<-'EOF'
 		package main
@@ -60,7 +62,8 @@ expect_goroutines() {
 		"$(for n in {0..199}; do echo "id=$((n / 10)) depth=$((n % 10)) retval=$((n / 10 + n % 10 * 100))"; done | sort)"
 }
 
-# The calls of nanosleep that the workload makes for 20 ms, and all those of a kernel function.
+# Records the workload's clock_nanosleep calls that take 20 ms or more, and then all its calls of
+# the kernel function null_lseek().
 record_kernel_calls() {
 	record -g -e 'ksyscall/clock_nanosleep which_clock' --slower-than 20ms "$SPANS" naps 30
 	expect_match 'clock_nanosleep: 3 samples kept, 0 lost' err

@@ -1,13 +1,13 @@
 # shellcheck shell=bash
-# What the tests of whole stacks share, on every architecture.
+# Helpers for the tests of complete stacks, on every architecture.
 # shellcheck source=tests/record-lib.sh
 . "$TOP/tests/record-lib.sh"
 
 readonly FRAMED=$WORKLOADS/stacks BARE=$WORKLOADS/stacks-bare IN_LEAF=syscalls:sys_enter_getpriority
 export FRAMED BARE IN_LEAF
 
-# user_stacks SCRIPT_COMMAND...: each sample's user frames on a line, from the innermost out. The
-# names in libc depend on its debug file, so each run of its frames is "libc".
+# user_stacks SCRIPT_COMMAND...: prints each sample's user frames on one line, innermost first.
+# Names in libc depend on its debug file, so consecutive libc frames are shown as one "libc".
 user_stacks() {
 	"$@" -F ip,sym,dso >script.txt
 	awk '!NF { if (stack) print substr(stack, 2); stack = last = ""; next }
@@ -17,9 +17,10 @@ user_stacks() {
 		{ last = name }' script.txt
 }
 
-# expect_stacks STACK...: stock perf and our reader both show these, in this order. Frame pointers
-# lead no further than libc's caller of main, so with $UP_TO_MAIN nothing after main counts.
-# $OURS_ONLY is for what perf can unwind only on the architecture that it was recorded on.
+# expect_stacks STACK...: stock perf and perf-bpf must both show these stacks, in this order.
+# Set $UP_TO_MAIN to ignore the frames after main: frame pointers end at its caller in libc.
+# Set $OURS_ONLY to skip stock perf, if it can unwind the recording only on the recorded
+# architecture.
 expect_stacks() {
 	local wanted ending=${UP_TO_MAIN:+s/ main .*/ main/}
 	wanted=$(printf '%s\n' "$@")
@@ -28,7 +29,7 @@ expect_stacks() {
 	expect_equal 'our stacks' "$(user_stacks perf-bpf script --no-inline 2>reader.err | sed "$ending")" "$wanted"
 }
 
-# repeat COUNT WORD
+# repeat COUNT WORD: prints WORD COUNT times on one line.
 repeat() {
 	seq "$1" | sed "s/.*/$2/" | xargs
 }
@@ -39,7 +40,7 @@ record_every_way() {
 	expect_no_match ' cut ' err
 }
 
-# In arm64's signal frame the vDSO has the trampoline, and on x86-64 libc has.
+# The signal trampoline is in the vDSO on arm64, and in libc on x86-64.
 expect_every_way() {
 	local trampoline=
 	[[ $MACHINE != aarch64 ]] || trampoline=' vdso'
@@ -56,7 +57,8 @@ expect_every_way() {
 	expect_no_match ' cut ' reader.err
 }
 
-# Programs that keep nothing on the returns of inner(), of the function that jumps to it, and more.
+# returns_object PROGRAM OBJECT: compiles return probes that keep no hits, on inner(), on the
+# function that jumps to it, and on others. A probe on leaf() keeps every hit.
 returns_object() {
 	local name programs=()
 	for name in outer inner jumper by_jump recurse; do
@@ -77,7 +79,8 @@ expect_returns() {
 		'leaf recurse recurse recurse main' 'leaf inner outer by_fork main'
 }
 
-# The direct caller of a function that is probed at its entry comes once, in a recursion too.
+# entries_object OBJECT: compiles probes at function entries. The direct caller of such a function
+# must appear exactly once in the stack, even in a recursion.
 entries_object() {
 	object "$1" "exec=$FRAMED;leaf=leaf" 1 "exec=$FRAMED;recurse=recurse" 'PT_REGS_PARM1(regs) == 1' \
 		"exec=$FRAMED;frameless=frameless" 1

@@ -1,9 +1,10 @@
 # shellcheck shell=bash
-# What the tests of USDT markers share, here and in the VMs.
+# Helpers for the tests of USDT markers, on this machine and in the VMs.
 # shellcheck source=tests/points-lib.sh
 . "$TOP/tests/points-lib.sh"
 
-# markers_object HEADER: a.o, whose programs keep the hits of ./markers that have the right values.
+# markers_object HEADER: compiles a.o, which includes HEADER. Its programs keep the hits of
+# ./markers whose arguments have the right values.
 markers_object() {
 	compile_bpf a.o -I"$TOP/include" <<-EOF
 		#include <perf-bpf.h>
@@ -27,7 +28,8 @@ read_fields() {
 	stock script -F trace:event,trace >fields.txt
 }
 
-# expect_marker PROVIDER:NAME FIELDS COUNT: follows read_fields.
+# expect_marker PROVIDER:NAME FIELDS COUNT: COUNT samples of the marker must have these FIELDS. Call
+# read_fields first.
 expect_marker() {
 	expect_equal "samples of $1 with '$2'" "$(grep -cE "sdt_$1: +\([^)]*\) ?$2\$" fields.txt)" "$3"
 }
@@ -45,7 +47,7 @@ expect_all_markers() {
 	expect_marker shop:none '' 10
 }
 
-# build_wide: ./wide, for x86-64, whose marker wide:all has 12 operands, one of them indexed.
+# build_wide: builds ./wide for x86-64. Its marker wide:all has 12 operands, one of them indexed.
 build_wide() {
 	cc -xc -o wide - <<-'EOF'
 		#include <sys/sdt.h>

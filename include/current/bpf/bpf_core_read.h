@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* See bpf_helpers.h. */
+/* Extends libbpf's header of the same name. See bpf_helpers.h in this folder. */
 #ifndef PERF_BPF_CURRENT_CORE_READ_H
 #define PERF_BPF_CURRENT_CORE_READ_H
 
@@ -15,14 +15,19 @@ extern void *bpf_rdonly_cast(const void *pointer, __u32 type_id) __ksym __weak;
 #endif
 
 #ifndef BPF_CORE_WRITE_BITFIELD
-/* A reader would load @size bytes, then shift them @left and @right, to get the field. */
+/*
+ * Stores @value in the bit field that is read by loading @size bytes at @at, and shifting them left
+ * by @left and then right by @right.
+ */
 static __always_inline void perf_bpf__write_bits(void *at, unsigned int size, unsigned int left,
 						 unsigned int right, unsigned long long value)
 {
 	unsigned long long mask = ~0ULL >> right << (right - left);
 
 	value = value << (right - left) & mask;
-	/* Keeps clang from folding the offset into stores whose size libbpf would then change. */
+	/*
+	 * Stops clang from folding the offset into the stores, whose size libbpf would then change.
+	 */
 	barrier_var(at);
 	if (size == 1)
 		*(__u8 *)at = (*(__u8 *)at & ~mask) | value;

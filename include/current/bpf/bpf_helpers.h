@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * The headers in this folder stand ahead of libbpf's when perf-bpf compiles a source. Each adds
- * what a current libbpf has, and the one that perf-bpf was built with may lack.
+ * When perf-bpf compiles a source file, the headers in this folder come before libbpf's on the
+ * include path. Each includes libbpf's header of the same name. It then adds what a current libbpf
+ * provides and the libbpf that perf-bpf was built with may lack.
  */
 #ifndef PERF_BPF_CURRENT_HELPERS_H
 #define PERF_BPF_CURRENT_HELPERS_H
 
 #include_next <bpf/bpf_helpers.h>
 
-/* A source for an older libbpf may go on to define any of these macros itself. */
+/* Source written for an older libbpf may later define any of these macros itself. */
 #pragma clang diagnostic ignored "-Wmacro-redefined"
 
 #ifndef likely
@@ -18,7 +19,9 @@
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #endif
 
-/* A libbpf without it reads only 32 bits from a map's definition, so more is an error. */
+/*
+ * A libbpf without __ulong reads only 32 bits from a map definition, so a larger value is an error.
+ */
 #ifndef __ulong
 #define __ulong(name, value) __uint(name, (unsigned long long)(value) >> 32 ? -1 : (long)(value))
 #endif
@@ -31,7 +34,7 @@
 	})
 #endif
 
-/* The kernel reads these tags. libbpf has dropped __kptr_ref, which older sources use. */
+/* BTF tags that the kernel reads. libbpf has dropped __kptr_ref, but older sources use it. */
 #ifndef __kptr_ref
 #define __kptr_ref __attribute__((btf_type_tag("kptr_ref")))
 #endif
@@ -63,7 +66,7 @@
 #define __arg_arena __attribute__((btf_decl_tag("arg:arena")))
 #endif
 
-/* It only permits an optimization. */
+/* This attribute only permits an optimization, so it can be empty. */
 #ifndef __bpf_fastcall
 #define __bpf_fastcall
 #endif
@@ -81,7 +84,7 @@
 	})
 #endif
 
-/* Loops over the kernel's iterators, which came with Linux 6.4. */
+/* Loop macros for the kernel's open-coded iterators, which need Linux 6.4. */
 
 struct bpf_iter_num;
 
@@ -90,8 +93,9 @@ extern int *bpf_iter_num_next(struct bpf_iter_num *iter) __ksym __weak;
 extern void bpf_iter_num_destroy(struct bpf_iter_num *iter) __ksym __weak;
 
 /*
- * The first clause of a for loop: an iterator that is destroyed however the loop is left. An older
- * clang gives a kfunc no BTF if only the cleanup attribute names it, so it is named once more.
+ * The first clause of a for loop. It declares an iterator that is destroyed however the loop ends.
+ * Older clang emits no BTF for a kfunc that only a cleanup attribute names, so @destroy is also
+ * referenced directly.
  */
 #define PERF_BPF__ITERATOR(type, create, destroy, args...)                        \
 	struct type perf_bpf__iter __attribute__((aligned(8), cleanup(destroy))), \
@@ -110,7 +114,7 @@ extern void bpf_iter_num_destroy(struct bpf_iter_num *iter) __ksym __weak;
 #define bpf_repeat(times) for (PERF_BPF__NUMBERS(0, times); bpf_iter_num_next(perf_bpf__at);)
 #endif
 
-/* The verifier does not know the range of the numbers unless they are compared with it. */
+/* The comparisons with @first and @end tell the verifier the range of @i. */
 #ifndef bpf_for
 #define bpf_for(i, first, end)                                                                \
 	for (PERF_BPF__NUMBERS(first, end); ({                                                \

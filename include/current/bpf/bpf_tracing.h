@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* See bpf_helpers.h. */
+/* Extends libbpf's header of the same name. See bpf_helpers.h in this folder. */
 #ifndef PERF_BPF_CURRENT_TRACING_H
 #define PERF_BPF_CURRENT_TRACING_H
 
@@ -14,7 +14,7 @@
 #define BPF_URETPROBE(name, args...) BPF_KRETPROBE(name, ##args)
 #endif
 
-/* libbpf 1.1 stops at five arguments. x86-64 passes six in registers, and arm64 eight. */
+/* libbpf 1.1 supports only five arguments. x86-64 passes six in registers, and arm64 eight. */
 #ifndef ___bpf_kprobe_args6
 
 #ifdef bpf_target_arm64
@@ -50,7 +50,7 @@
 #define PT_REGS_PARM6_CORE_SYSCALL(x) PT_REGS_PARM6_CORE(x)
 #endif
 
-/* BPF_KPROBE() and BPF_KSYSCALL() pick these by the number of their arguments. */
+/* BPF_KPROBE() and BPF_KSYSCALL() select one of these by their number of arguments. */
 #define ___bpf_kprobe_args6(x, args...) ___bpf_kprobe_args5(args), (void *)PT_REGS_PARM6(ctx)
 #define ___bpf_kprobe_args7(x, args...) ___bpf_kprobe_args6(args), (void *)PT_REGS_PARM7(ctx)
 #define ___bpf_kprobe_args8(x, args...) ___bpf_kprobe_args7(args), (void *)PT_REGS_PARM8(ctx)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
-/* See bpf_helpers.h. */
+/* Extends libbpf's header of the same name. See bpf_helpers.h in this folder. */
 #ifndef PERF_BPF_CURRENT_USDT_H
 #define PERF_BPF_CURRENT_USDT_H
 
@@ -7,7 +7,7 @@
 
 #include_next <bpf/usdt.bpf.h>
 
-/* Whether libbpf has this function cannot be asked, so a macro stands ahead of it. */
+/* The preprocessor cannot test whether libbpf has this function, so a macro always overrides it. */
 #define bpf_usdt_arg_size(ctx, number) perf_bpf__usdt_arg_size(ctx, number)
 
 static __always_inline int perf_bpf__usdt_arg_size(struct pt_regs *ctx, __u64 number)
@@ -20,7 +20,7 @@ static __always_inline int perf_bpf__usdt_arg_size(struct pt_regs *ctx, __u64 nu
 		return -ESRCH;
 	if (number >= marker->arg_cnt)
 		return -ENOENT;
-	/* The verifier wants a constant bound, on the very register that is the index. */
+	/* The verifier needs a constant bound on the same register that is used as the index. */
 	barrier_var(number);
 	if (number >= BPF_USDT_MAX_ARG_CNT)
 		return -ENOENT;
