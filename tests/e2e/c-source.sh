@@ -44,6 +44,20 @@ test_a_first_filter() {
 	expect_no_match warning err
 }
 
+test_only_the_kernels_own_types_are_relocated() {
+	needs uprobes perf strace
+	[[ -e /sys/kernel/btf/vmlinux ]] || skip "this kernel has no BTF"
+	local traced=(expect_status 0 env ASAN_OPTIONS=detect_leaks=0 strace -f -e trace=openat -o opens perf-bpf check)
+	c_source args.c <<<"SEC(\"$ON_HIT\") int BPF_KPROBE(hit, u64 n) { return n % 7 == 0; }"
+	c_source task.c <<<"SEC(\"$ON_HIT\") int hit(void *ctx) { return bpf_get_current_task_btf()->tgid; }"
+	record -e args.c "$CALLS" 700
+	expect_samples perf_bpf_probe:hit 100
+	"${traced[@]}" args.c
+	expect_no_match /sys/kernel/btf/vmlinux opens
+	"${traced[@]}" task.c
+	expect_match /sys/kernel/btf/vmlinux opens
+}
+
 test_sources_with_their_own_includes() {
 	needs uprobes perf slow
 	printf '#include <%s>\n' linux/fcntl.h linux/bpf.h linux/ptrace.h stdint.h perf-bpf.h >./-uapi.c

@@ -123,12 +123,15 @@ static unsigned long identify_kernel(const struct headers *headers)
 	return sum;
 }
 
-/* The directory is named after checksums of the kernel and the headers, so it is never stale. */
+/*
+ * The directory is named after checksums of the kernel, this release and its headers, so it is
+ * never stale.
+ */
 static int fill_cache(struct headers *headers)
 {
 	const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
 	const char *top = cache && *cache == '/' ? cache : home;
-	unsigned long sum = 0;
+	unsigned long sum = crc32(0, (const u8 *)VERSION, strlen(VERSION));
 	struct stat st;
 	char below[64];
 	int dir, ret;

@@ -4,12 +4,13 @@
 #include <bpf/btf.h>
 #include <string.h>
 
-#include "util/base/types.h"
+#include "util/sys/arch.h"
 
 /* The header tests the same macros as bpftool's, since libbpf and users' sources rely on them. */
 #define IF_RELOCATED(line) "#ifndef BPF_NO_PRESERVE_ACCESS_INDEX\n" line "\n#endif\n"
-#define TYPES_START                                                    \
-	"#ifndef __VMLINUX_H__\n#define __VMLINUX_H__\n" IF_RELOCATED( \
+#define TYPES_START	   "#ifndef __VMLINUX_H__\n#define __VMLINUX_H__\n"
+#define RELOCATED_START \
+	IF_RELOCATED(   \
 		"#pragma clang attribute push (__attribute__((preserve_access_index)), apply_to = record)")
 #define TYPES_END IF_RELOCATED("#pragma clang attribute pop") "#endif\n"
 
@@ -26,8 +27,17 @@ int vmlinux_h__print_types(const struct btf *btf, FILE *out)
 {
 	struct btf_dump *dump = btf_dump__new(btf, print_to, out, NULL);
 	int ret = dump ? 0 : -errno;
+	const int regs = btf__find_by_name_kind(btf, host_arch.user_regs_struct, BTF_KIND_STRUCT);
 
 	fputs(TYPES_START, out);
+	/*
+	 * The registers need no CO-RE relocation. A program that reads only its arguments then has
+	 * none, and libbpf does not parse the kernel's BTF, which takes longer than all else at
+	 * start.
+	 */
+	if (dump && regs > 0)
+		ret = btf_dump__dump_type(dump, regs);
+	fputs(RELOCATED_START, out);
 	for (u32 id = 1; dump && !ret && id < btf__type_cnt(btf); id++)
 		ret = btf_dump__dump_type(dump, id);
 	fputs(TYPES_END, out);

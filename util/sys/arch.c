@@ -10,6 +10,7 @@
 const struct arch host_arch = {
 	.name = "x86_64",
 	.kernel_name = "x86",
+	.user_regs_struct = "pt_regs",
 	.elf_machine = EM_X86_64,
 	/* The kernel refuses to sample these four segment registers. */
 	.unwind_regs =
@@ -21,6 +22,7 @@ const struct arch host_arch = {
 const struct arch host_arch = {
 	.name = "aarch64",
 	.kernel_name = "arm64",
+	.user_regs_struct = "user_pt_regs",
 	.elf_machine = EM_AARCH64,
 	.unwind_regs = (REG(ARM64_PC) << 1) - 1,
 	/* A leaf function's return address is only in the link register. */

@@ -6,8 +6,9 @@
 #include "util/base/types.h"
 
 struct arch {
-	const char *name;	 /* as in uname, compiler macros and multiarch directories */
-	const char *kernel_name; /* as in the kernel's source and in libbpf */
+	const char *name;	      /* as in uname, compiler macros and multiarch directories */
+	const char *kernel_name;      /* as in the kernel's source and in libbpf */
+	const char *user_regs_struct; /* the registers' struct, whose layout is kernel ABI */
 	u16 elf_machine;
 	u64 unwind_regs;     /* sample_regs_user for DWARF unwinding */
 	u64 fp_regs;	     /* sample_regs_user that readers need with frame pointers */
