@@ -5,7 +5,10 @@
 
 #include "util/base/text.h"
 
-/* The long options that each command had, with a space after each. A release adds its own rows. */
+/*
+ * The long options that each command had in each release, oldest release first. Every option is
+ * followed by a space. When making a release, append a row for each command whose options changed.
+ */
 static const struct {
 	const char *command, *options;
 } released[] = {
@@ -32,7 +35,7 @@ static const struct {
 	{ "repair", "help input force " },
 };
 
-/* Returns the only one of @options that starts with the @len bytes of @start, or NULL. */
+/* Returns the option that starts with the @len bytes at @start, or NULL if none or several do. */
 static const char *find_only(const char *options, const char *start, size_t len)
 {
 	const char *found = NULL;

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The commands. Each gets its own name as argv[0], and returns the exit status. */
+/* The subcommands. Each is called with its own name as argv[0], and returns the exit status. */
 #ifndef BUILTIN_BUILTIN_H
 #define BUILTIN_BUILTIN_H
 
-/* perf's status for a command line that it cannot use. */
+/* The exit status for a wrong command line, the same as perf's. */
 #define EXIT_USAGE 129
 
 int cmd_check(int argc, char **argv);
@@ -20,7 +20,10 @@ int cmd_pack(int argc, char **argv);
 int cmd_repair(int argc, char **argv);
 int cmd_version(int argc, char **argv);
 
-/* Becomes man, on the page of @command or with NULL the main one. Returns if it cannot. */
+/*
+ * Execs man on the page of @command, or on perf-bpf(1) if @command is NULL. Returns only if the
+ * page or man is missing.
+ */
 void help__open_page(const char *command);
 
 #endif

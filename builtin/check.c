@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* perf bpf check: tests objects without attaching them, or lists the features that work here. */
 #include <getopt.h>
 #include <string.h>
 
@@ -9,9 +10,9 @@
 
 static const struct option_def options[] = {
 	EVENT_OPTIONS,
-	{ 'p', "pid", "PID", "look for programs and libraries under this process's root" },
+	{ 'p', "pid", "PID", "look for executables and libraries under this process's root" },
 	{ 'q', "quiet", NULL, "print no warnings" },
-	{ 'v', "verbose", NULL, "show the verifier's whole log; twice for all of libbpf's" },
+	{ 'v', "verbose", NULL, "show the verifier's whole log; -vv adds libbpf's log" },
 };
 
 static int take_option(int id, const char *value, void *opts, struct error *err)
@@ -19,7 +20,7 @@ static int take_option(int id, const char *value, void *opts, struct error *err)
 	return event_options__take(id, value, opts, err);
 }
 
-/* Objects and options come in any order. Returns false if the command should end. */
+/* Objects and options may be mixed. Returns false if the command should exit with *@status. */
 static bool parse(int argc, char **argv, struct record_opts *opts, int *status)
 {
 	static const struct command_line cmd = {

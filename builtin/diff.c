@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* perf bpf diff: what has changed between two recordings. */
+/* perf bpf diff: compares two recordings. */
 #include "util/compare/diff.h"
 
 #include <getopt.h>
@@ -18,14 +18,16 @@ enum {
 };
 
 static const struct option_def options[] = {
-	{ 's', "sort", "KEY,...", "what makes a row, as in report (default: " DEFAULT_SORT ")" },
-	{ OPT_PERCENT_LIMIT, "percent-limit", "PERCENT", "leave out rows below this in both" },
+	{ 's', "sort", "KEY,...",
+	  "group rows by these keys, as in report (default: " DEFAULT_SORT ")" },
+	{ OPT_PERCENT_LIMIT, "percent-limit", "PERCENT",
+	  "hide rows below this percentage in both recordings" },
 	{ OPT_FLAMEGRAPH, "flamegraph", "FILE.svg",
-	  "draw the differential flame graph instead; - is standard output" },
-	{ 'q', "quiet", NULL, "leave out headings and warnings" },
-	{ 'f', "force", NULL, "read files that belong to other users" },
+	  "write a differential flame graph; - is standard output" },
+	{ 'q', "quiet", NULL, "print no headings and no warnings" },
+	{ 'f', "force", NULL, "read files even if another user owns them" },
 	FILTER_OPTIONS,
-	{ OPT_NO_PAGER, "no-pager", NULL, "write straight to the terminal" },
+	{ OPT_NO_PAGER, "no-pager", NULL, "do not use a pager" },
 };
 
 struct diff_command {
@@ -63,7 +65,7 @@ static int take_option(int id, const char *value, void *state, struct error *err
 	}
 }
 
-/* Recordings and options come in any order. Returns false if the command should end. */
+/* Recordings and options may be mixed. Returns false if the command should exit with *@status. */
 static bool parse(struct diff_command *cmd, int argc, char **argv, int *status)
 {
 	static const struct command_line line = {
@@ -83,7 +85,7 @@ static bool parse(struct diff_command *cmd, int argc, char **argv, int *status)
 			*status = EXIT_USAGE;
 			return false;
 		}
-		/* As in perf, one recording is compared with perf.data.old. */
+		/* As in perf, a single argument is AFTER, and BEFORE stays perf.data.old. */
 		if (nr++)
 			cmd->paths[DIFF_BEFORE] = cmd->paths[DIFF_AFTER];
 		cmd->paths[DIFF_AFTER] = argv[optind++];

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* perf bpf evlist: the events of a recording. */
+/* perf bpf evlist: lists the events of a recording. */
 #include "builtin/builtin.h"
 #include "builtin/reading.h"
 #include "util/print/event-list.h"
@@ -10,10 +10,10 @@ enum {
 
 static const struct option_def options[] = {
 	INPUT_OPTIONS,
-	{ 'v', "verbose", NULL, "show each event's attributes" },
-	{ 'F', "freq", NULL, "show its frequency or period" },
-	{ 'g', "group", NULL, "show each group on one line" },
-	{ OPT_TRACE_FIELDS, "trace-fields", NULL, "show each tracepoint's fields" },
+	{ 'v', "verbose", NULL, "show each event's perf_event_attr" },
+	{ 'F', "freq", NULL, "show each event's sampling frequency or period" },
+	{ 'g', "group", NULL, "show each event group on one line" },
+	{ OPT_TRACE_FIELDS, "trace-fields", NULL, "show the fields of each tracepoint or probe" },
 };
 
 struct evlist_command {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* perf bpf export: recordings in the formats of other viewers. */
+/* perf bpf export: converts recordings to the formats of other viewers. */
 #include "util/export/export.h"
 
 #include "builtin/builtin.h"
@@ -15,17 +15,18 @@ enum {
 };
 
 static const struct option_def options[] = {
-	{ OPT_FORMAT, "format", "FORMAT", "pprof, firefox or perfetto" },
-	{ 'o', "output", "FILE", "where to write it; - is standard output" },
+	{ OPT_FORMAT, "format", "FORMAT", "the output format: pprof, firefox or perfetto" },
+	{ 'o', "output", "FILE", "write to FILE; - is standard output" },
 	INPUT_OPTIONS,
-	{ OPT_LABEL, "label", "KEY,...", "for pprof: pid, tid, cpu or fields to keep as labels" },
+	{ OPT_LABEL, "label", "KEY,...",
+	  "for pprof: label samples with pid, tid, cpu, trace or fields" },
 	{ 'q', "quiet", NULL, "print no warnings" },
 	FILTER_OPTIONS,
 };
 
 static const struct format {
 	const char *name;
-	/* NULL for pprof, which is written after the last recording. */
+	/* NULL for pprof, which merges all the recordings and is written at the end. */
 	int (*export)(struct analysis *analysis, struct text_stream *out, struct error *err);
 } formats[] = {
 	{ "pprof", NULL },
@@ -41,7 +42,7 @@ struct export_command {
 	struct buf labels;
 	struct pprof pprof;
 	bool inlines;
-	bool added; /* the recording that was read last, if only in part */
+	bool added; /* the last recording that was read has been exported, at least in part */
 };
 
 static int take_option(int id, const char *value, void *state, struct error *err)
@@ -112,7 +113,7 @@ static int export_one(void *state, struct error *err)
 	return 0;
 }
 
-/* What can be read of a damaged recording is exported, with the status of a failure. */
+/* If a recording is damaged, its readable part is exported and the exit status is a failure. */
 static int export_all(struct export_command *cmd)
 {
 	struct reading *reading = &cmd->reading;
@@ -122,7 +123,7 @@ static int export_all(struct export_command *cmd)
 	size_t next = 0;
 
 	reading->conf.progress = true;
-	/* pprof has an address's inlined functions inside its one frame. */
+	/* pprof lists inlined functions within one location, so don't expand them into frames. */
 	cmd->inlines = reading->conf.stacks.inlines;
 	reading->conf.stacks.inlines &= cmd->format->export != NULL;
 	do {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The manual pages, and the version. */
+/* perf bpf help and perf bpf version. */
 #include <bpf/libbpf.h>
 #include <elfutils/libdwfl.h>
 #include <stdio.h>
@@ -13,7 +13,7 @@
 
 void help__open_page(const char *command)
 {
-	/* Where make install, make deb and make man leave the pages, as seen from the binary. */
+	/* Where make install, make deb and make man put the pages, relative to the binary. */
 	static const struct {
 		const char *folder, *suffix;
 	} places[] = { { "../share/man/man1", "" }, { "../share/man/man1", ".gz" }, { "man", "" } };
@@ -37,7 +37,7 @@ int cmd_version(int argc __maybe_unused, char **argv __maybe_unused)
 	printf("libbpf %u.%u\n", libbpf_major_version(), libbpf_minor_version());
 	printf("elfutils %s\n", dwfl_version(NULL));
 	printf("libzstd %s\n", ZSTD_versionString());
-	/* These cannot be asked. */
+	/* These libraries have no function that returns their version at run time. */
 	puts("built with " BUILT_WITH);
 	return EXIT_SUCCESS;
 }

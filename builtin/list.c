@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* perf bpf list: what can be probed. */
+/* perf bpf list: lists the functions, markers, tracepoints and counters that -e accepts. */
 #include <getopt.h>
 
 #include "builtin/builtin.h"
@@ -11,17 +11,16 @@
 #include "util/sys/procfs.h"
 
 enum {
-
 	OPT_RAW_DUMP = OPT_LONG_ONLY,
 	OPT_NO_PAGER,
 };
 
 static const struct option_def options[] = {
 	{ 'p', "pid", "PID", "list the markers and functions of this process" },
-	{ 'j', "json", NULL, "print one JSON object for each" },
+	{ 'j', "json", NULL, "print one JSON object per line" },
 	{ OPT_RAW_DUMP, "raw-dump", NULL, "print only the names" },
-	{ OPT_NO_PAGER, "no-pager", NULL, "write straight to the terminal" },
-	{ 'v', "verbose", NULL, "say which files are opened or left out" },
+	{ OPT_NO_PAGER, "no-pager", NULL, "do not use a pager" },
+	{ 'v', "verbose", NULL, "report which files are opened or skipped" },
 };
 
 struct list_command {
@@ -83,7 +82,7 @@ int cmd_list(int argc, char **argv)
 	int status = EXIT_SUCCESS, next;
 	struct error err;
 
-	/* Patterns and options come in any order. */
+	/* Patterns and options may be mixed. */
 	while ((next = options__parse(&line, argc, argv, &cmd, &status)) >= 0 && next < argc)
 		cmd.catalog.failed |= vec__append(&cmd.patterns, text__trim(argv[optind++])) != 0;
 	if (next >= 0 && list(&cmd, &err)) {

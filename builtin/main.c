@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Picks the command. perf runs any perf-NAME on PATH as "perf NAME", so this is "perf bpf". */
+/* Dispatches to a subcommand. perf runs any perf-NAME on PATH as "perf NAME", hence "perf bpf". */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,19 +12,19 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
-	{ "record", cmd_record, "record the events that BPF programs keep into perf.data" },
-	{ "report", cmd_report, "add up a recording, or draw its flame graph" },
+	{ "record", cmd_record, "record probes and other events into perf.data, filtered by BPF" },
+	{ "report", cmd_report, "summarize a recording as tables, histograms or a flame graph" },
 	{ "script", cmd_script, "print each sample of a recording" },
-	{ "diff", cmd_diff, "show what has changed between two recordings" },
-	{ "export", cmd_export, "write recordings for pprof, Firefox Profiler or Perfetto" },
+	{ "diff", cmd_diff, "compare two recordings" },
+	{ "export", cmd_export, "convert recordings for pprof, Firefox Profiler or Perfetto" },
 	{ "evlist", cmd_evlist, "list the events of a recording" },
-	{ "pack", cmd_pack, "write a recording with its names, to be read on any machine" },
+	{ "pack", cmd_pack, "copy a recording and add its symbols, to read it on any machine" },
 	{ "repair", cmd_repair, "finish a recording whose recorder was killed" },
-	{ "trace", cmd_trace, "print the events that programs keep, as they happen" },
-	{ "stat", cmd_stat, "count events and print the programs' maps, without a file" },
-	{ "list", cmd_list, "show the functions, markers, tracepoints and counters that -e takes" },
-	{ "check", cmd_check, "try an object without attaching it, or show what can be done here" },
-	{ "version", cmd_version, "print the version, and those of the libraries" },
+	{ "trace", cmd_trace, "print samples as they happen" },
+	{ "stat", cmd_stat, "count events, and print the maps of BPF programs" },
+	{ "list", cmd_list, "list the functions, markers, tracepoints and counters for -e" },
+	{ "check", cmd_check, "test a BPF object without attaching it, or test this machine" },
+	{ "version", cmd_version, "print the versions of perf-bpf and its libraries" },
 };
 
 static void print_usage(FILE *out)
@@ -32,11 +32,12 @@ static void print_usage(FILE *out)
 	fputs("usage: perf bpf [--version] [--help] COMMAND [ARGS]\n\n", out);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		fprintf(out, "   %-10s%s\n", commands[i].name, commands[i].summary);
-	fputs("\n'perf bpf COMMAND -h' lists a command's options, and 'perf bpf help COMMAND' opens its page.\n",
+	fputs("\n'perf bpf COMMAND -h' lists a command's options.\n"
+	      "'perf bpf help COMMAND' opens its man page.\n",
 	      out);
 }
 
-/* Reports a name that is none. */
+/* If there is no command called @name, prints an error and returns NULL. */
 static const struct command *find_command(const char *name)
 {
 	struct error err;
@@ -51,7 +52,7 @@ static const struct command *find_command(const char *name)
 	return NULL;
 }
 
-/* Without the pages, or without man, it is the short help. @name may be NULL. */
+/* Opens the man page of @name, or the main page for NULL. Falls back to the text of -h. */
 static int show_help(char *name)
 {
 	const struct command *command = name ? find_command(name) : NULL;

@@ -34,7 +34,7 @@ static void print_help(const struct command_line *cmd)
 		if (def->name)
 			width += printf("--%s", def->name);
 		if (def->arg)
-			width += printf(" %s", def->arg);
+			width += printf("%s%s", text__after(def->arg, "[=") ? "" : " ", def->arg);
 		printf("%*s%s\n", max(HELP_COLUMN - width, 2), "", def->help);
 	}
 }
@@ -50,7 +50,7 @@ static int name_option(const struct command_line *cmd, int id, int long_index, s
 	return error__prefix(err, "-%c", id);
 }
 
-/* getopt_long() says no more than that it could not use @word. */
+/* getopt_long() returns '?' for several different mistakes. Works out which one @word is. */
 static int explain_refusal(const struct command_line *cmd, const char *command, const char *word,
 			   struct error *err)
 {
@@ -79,7 +79,10 @@ static int explain_refusal(const struct command_line *cmd, const char *command, 
 	return error__hint(err, "'perf bpf %s -h' lists the options", command);
 }
 
-/* @letters needs 3 bytes and @longs one entry for each option, and both room for -h and an end. */
+/*
+ * For each option, @letters needs 3 bytes and @longs one entry. Both also need room for -h and for
+ * a terminator.
+ */
 static void fill_getopt_tables(const struct command_line *cmd, char *letters, struct option *longs)
 {
 	letters = stpcpy(letters, "+:h");
@@ -95,7 +98,11 @@ static void fill_getopt_tables(const struct command_line *cmd, char *letters, st
 	*longs = (struct option){};
 }
 
-/* Leaves getopt_long() no choice where newer options have made @word ambiguous. */
+/*
+ * Returns the long options that getopt_long() should match @word against. If an earlier release
+ * accepted @word as an abbreviation, that is only the option it stood for, so that newer options
+ * cannot make it ambiguous.
+ */
 static const struct option *options_for(const char *command, const char *word,
 					const struct option *longs, struct option only[2])
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* perf bpf pack: a recording as one file that reads the same anywhere. */
+/* perf bpf pack: copies a recording and adds its symbols, so that it can be read anywhere. */
 #include "util/rewrite/pack.h"
 
 #include "builtin/builtin.h"
@@ -9,11 +9,11 @@
 
 static const struct option_def options[] = {
 	INPUT_OPTIONS,
-	{ 'o', "output", "FILE", "where to write the packed recording" },
+	{ 'o', "output", "FILE", "write the packed recording to FILE" },
 	{ OPT_KALLSYMS, "kallsyms", "FILE",
 	  "take kernel symbols from this copy of /proc/kallsyms" },
-	{ OPT_SYMFS, "symfs", "DIR", "look for binaries and debug files below this folder" },
-	{ 'q', "quiet", NULL, "print no messages but errors" },
+	{ OPT_SYMFS, "symfs", "DIR", "look for binaries and debug files below DIR" },
+	{ 'q', "quiet", NULL, "print no messages except errors" },
 };
 
 struct pack_command {

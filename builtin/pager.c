@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Small systems lack less, and the output must not be lost there. */
+/* Minimal systems don't have less. Fall back to cat so that the output is not lost. */
 #define DEFAULT_PAGER "if command -v less >/dev/null; then exec less; else exec cat; fi"
 
 pid_t pager__start(void)
@@ -23,7 +23,7 @@ pid_t pager__start(void)
 	if (!isatty(STDOUT_FILENO) || !*command || strcmp(command, "cat") == 0 ||
 	    pipe2(ends, O_CLOEXEC))
 		return 0;
-	/* Leave at once if all fits on one screen, pass colour on, and do not wrap. */
+	/* Make less quit if the output fits on one screen, show colours, and not wrap lines. */
 	setenv("LESS", "FRSX", false);
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
@@ -35,8 +35,8 @@ pid_t pager__start(void)
 		if (isatty(STDERR_FILENO))
 			dup2(ends[1], STDERR_FILENO);
 		/*
-		 * Ctrl-C is the pager's. The shell must not get the terminal
-		 * back before it ends.
+		 * Leave Ctrl-C to the pager. If this process died first, the shell would take the
+		 * terminal back while the pager is still using it.
 		 */
 		signal(SIGINT, SIG_IGN);
 		signal(SIGPIPE, SIG_IGN);

@@ -93,7 +93,7 @@ void reading__start_printing(struct reading *reading)
 		header__add(reading->reader, &reading->out.buf);
 }
 
-/* As in perf, a pipe on standard input goes before perf.data. */
+/* As in perf, the default input is standard input if that is a pipe, and otherwise perf.data. */
 static int open_input(struct reading *reading, struct error *err)
 {
 	struct stat st;

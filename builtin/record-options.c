@@ -7,7 +7,7 @@
 #include "util/base/text.h"
 #include "util/data/compress.h"
 
-/* libperf keeps a ring's size in an int. */
+/* libperf stores the size of a ring buffer in an int. */
 #define RING_SIZE_MAX GiB
 
 static int parse_ring_size(const char *text, u64 *size, struct error *err)

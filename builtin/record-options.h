@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What record and trace share: the options for what a sample holds, and for the file. */
+/* The options that record and trace share: what a sample contains, and how the file is written. */
 #ifndef BUILTIN_RECORD_OPTIONS_H
 #define BUILTIN_RECORD_OPTIONS_H
 
@@ -12,32 +12,32 @@ enum {
 	OPT_PAYLOAD,
 	OPT_WEIGHT,
 	OPT_SAMPLE_CPU,
-	OPT_AFTER_RECORD_OPTIONS /* the first ID for a command's own */
+	OPT_AFTER_RECORD_OPTIONS /* the first ID that is free for other options */
 };
 
-/* Rows for a command's table of options. Each command has its own words for -o. */
+/* Rows for a command's table of options. -o is not here, since its help text differs. */
 // clang-format off
 #define RECORD_OPTIONS \
-	{ 'g', NULL, NULL, "record callchains" }, \
-	{ OPT_CALL_GRAPH, "call-graph", "MODE", "record callchains by fp[,FRAMES], unwind[,BYTES] or dwarf[,BYTES]" }, \
+	{ 'g', NULL, NULL, "record callchains by following frame pointers" }, \
+	{ OPT_CALL_GRAPH, "call-graph", "MODE", "record callchains: fp[,FRAMES], unwind[,BYTES] or dwarf[,BYTES]" }, \
 	RATE_OPTIONS, \
 	{ 'd', "data", NULL, "record data addresses" }, \
-	{ OPT_SAMPLE_CPU, "sample-cpu", NULL, "record each sample's CPU, as tracepoints and -a do anyway" }, \
-	{ 'R', "raw-samples", NULL, "record raw data and the CPU, as tracepoints do anyway" }, \
-	{ 'T', NULL, NULL, "record times, which is always done" }, \
-	{ 'k', "clockid", "CLOCK", "take times from this clock, such as monotonic" }, \
-	{ OPT_PAYLOAD, "payload", "MAP=STRUCT", "the type of what programs send to MAP; or auto, to find them all" }, \
-	{ OPT_WEIGHT, "weight", "MAP=FIELD", "make that field of it the sample's period" }
+	{ OPT_SAMPLE_CPU, "sample-cpu", NULL, "record each sample's CPU (always on for probes and -a)" }, \
+	{ 'R', "raw-samples", NULL, "record raw data and the CPU (always on for probes)" }, \
+	{ 'T', NULL, NULL, "record timestamps (always on)" }, \
+	{ 'k', "clockid", "CLOCK", "take timestamps from this clock, such as monotonic" }, \
+	{ OPT_PAYLOAD, "payload", "MAP=STRUCT", "decode the data sent to MAP as STRUCT; auto finds the struct" }, \
+	{ OPT_WEIGHT, "weight", "MAP=FIELD", "use this field of the data sent to MAP as the period" }
 
 #define FILE_OPTIONS \
-	{ 'z', "compression-level", "[LEVEL]", "compress with zstd, at level 1 or 1 to 22" }, \
-	{ OPT_MAX_SIZE, "max-size", "SIZE", "stop when the recording has this size, such as 100M" }, \
-	{ 'm', "mmap-pages", "PAGES", "the size of each CPU's ring, in pages or as in 16M" }, \
-	{ 'N', "no-buildid-cache", NULL, "copy nothing into the build-ID cache" }, \
-	{ OPT_DRY_RUN, "dry-run", NULL, "check the events, and neither run nor record anything" }
+	{ 'z', "compression-level", "[=LEVEL]", "compress with zstd, at level 1 (default) to 22" }, \
+	{ OPT_MAX_SIZE, "max-size", "SIZE", "stop when the recording reaches SIZE, such as 100M" }, \
+	{ 'm', "mmap-pages", "PAGES", "size of each CPU's ring buffer, in pages or such as 16M" }, \
+	{ 'N', "no-buildid-cache", NULL, "do not copy binaries into the build-ID cache" }, \
+	{ OPT_DRY_RUN, "dry-run", NULL, "only check the events; run nothing and write nothing" }
 // clang-format on
 
-/* Takes any of those, -o, and all that run_options__take() does. */
+/* Handles RECORD_OPTIONS, FILE_OPTIONS and -o. Passes other options to run_options__take(). */
 int record_options__take(int id, const char *value, struct run_args *args, struct error *err);
 
 #endif

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* perf bpf record: records events into perf.data. */
 #include "builtin/builtin.h"
 #include "builtin/series-options.h"
 
@@ -11,9 +12,9 @@ static const struct option_def options[] = {
 	OFF_CPU_OPTION,
 	TARGET_OPTIONS("record"),
 	RECORD_OPTIONS,
-	{ OPT_MAPS, "maps", NULL, "print the maps and globals at the end, as stat does" },
+	{ OPT_MAPS, "maps", NULL, "print the BPF maps and globals at the end, as stat does" },
 	TABLE_OPTIONS,
-	{ 'o', "output", "FILE", "write there instead of perf.data; - for a pipe" },
+	{ 'o', "output", "FILE", "write to FILE instead of perf.data; - is standard output" },
 	FILE_OPTIONS,
 	SERIES_OPTIONS,
 	MESSAGE_OPTIONS,

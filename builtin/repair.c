@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* perf bpf repair: finishes a recording whose recorder was killed. */
 #include <stdlib.h>
 
 #include "builtin/builtin.h"
@@ -8,8 +9,8 @@
 #include "util/rewrite/repair.h"
 
 static const struct option_def options[] = {
-	{ 'i', "input", "FILE", "repair this instead of perf.data" },
-	{ 'f', "force", NULL, "even if it belongs to another user" },
+	{ 'i', "input", "FILE", "repair FILE instead of perf.data" },
+	{ 'f', "force", NULL, "repair the file even if another user owns it" },
 };
 
 struct repair_args {

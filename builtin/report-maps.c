@@ -4,7 +4,10 @@
 #include "util/base/put.h"
 #include "util/tables/stored-maps.h"
 
-/* Leaves the machine as it was at the end, with the maps of every process that it has had. */
+/*
+ * Reads all the records, so that the analysis has the memory mappings of every process, including
+ * those that exited. Stacks in BPF maps are symbolized with those mappings.
+ */
 static int read_to_end(struct reading *reading, struct error *err)
 {
 	int ret;
@@ -41,7 +44,7 @@ static int print(struct reading *reading, struct stored_maps *stored, struct err
 	struct buf *out = &reading->out.buf;
 	int ret;
 
-	/* A pipe has them at its end. */
+	/* In a pipe, the stored maps come after all the samples. */
 	if (!reader->input.size && read_to_end(reading, err))
 		return error__code(err);
 	if (stored_maps__read(stored, reader))

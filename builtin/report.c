@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* perf bpf report: a recording's samples added up, as tables, folded stacks or a flame graph. */
+/* perf bpf report: summarizes a recording as tables, histograms, folded stacks or a flame graph. */
 #include "util/print/report.h"
 
 #include <unistd.h>
@@ -31,26 +31,28 @@ enum {
 static const struct option_def options[] = {
 	INPUT_OPTIONS,
 	{ 's', "sort", "KEY,...",
-	  "comm, pid, tid, cpu, dso, sym, srcline, trace or a field (default: " DEFAULT_SORT ")" },
+	  "sort keys: comm, pid, tid, cpu, dso, sym, srcline, trace or a field (default: " DEFAULT_SORT
+	  ")" },
 	{ 'n', "show-nr-samples", NULL, "add a column with the number of samples" },
 	{ OPT_CHILDREN, "children", NULL, "count a sample for its callers too (default)" },
-	{ OPT_NO_CHILDREN, "no-children", NULL, "count it only where it was taken" },
+	{ OPT_NO_CHILDREN, "no-children", NULL,
+	  "count a sample only for the function it was taken in" },
 	{ 'g', "call-graph", "[WORD,...]",
-	  "graph, flat, folded or none; a threshold; caller or callee" },
-	{ 'G', "inverted", NULL, "the same as -g caller" },
-	{ OPT_PERCENT_LIMIT, "percent-limit", "PERCENT", "leave out rows and branches below this" },
-	{ 'q', "quiet", NULL, "leave out headings and warnings" },
+	  "callchain style: graph, flat, folded or none; a minimum percentage; caller or callee" },
+	{ 'G', "inverted", NULL, "start callchains at the outermost frame, like -g caller" },
+	{ OPT_PERCENT_LIMIT, "percent-limit", "PERCENT",
+	  "hide rows and branches below this percentage" },
+	{ 'q', "quiet", NULL, "print no headings and no warnings" },
 	{ OPT_STDIO, "stdio", NULL, "print tables (default)" },
-	{ OPT_STATS, "stats", NULL, "print the numbers of records and samples instead" },
-	{ OPT_FOLDED, "folded", NULL, "print folded stacks instead" },
-	{ OPT_FLAMEGRAPH, "flamegraph", "FILE.svg",
-	  "draw a flame graph instead; - is standard output" },
-	{ OPT_HIST_FIELD, "hist", "FIELD",
-	  "print the histogram and percentiles of a field instead" },
+	{ OPT_STATS, "stats", NULL, "print the number of records and samples of each type" },
+	{ OPT_FOLDED, "folded", NULL, "print folded stacks, one per line" },
+	{ OPT_FLAMEGRAPH, "flamegraph", "FILE.svg", "write a flame graph; - is standard output" },
+	{ OPT_HIST_FIELD, "hist", "FIELD", "print a histogram and percentiles of a field" },
 	{ OPT_MAPS, "maps", NULL,
-	  "print the final maps and globals instead; --sort and --hist are then stat's" },
+	  "print the stored BPF maps and globals; --sort and --hist then work as in stat" },
 	TABLE_FORM_OPTIONS,
-	{ OPT_EXTRACT, "extract", "DIR", "write the BPF objects and their sources there instead" },
+	{ OPT_EXTRACT, "extract", "DIR",
+	  "write the stored BPF objects and their sources into DIR" },
 	SAMPLE_OPTIONS,
 };
 
@@ -92,7 +94,7 @@ static int take_option(int id, const char *value, void *state, struct error *err
 		conf->children = id == OPT_CHILDREN;
 		break;
 	case 'g':
-		/* perf also takes this optional value from the next word. */
+		/* Like perf, accept the optional value as a separate argument: -g graph,2. */
 		if (!value && cmd->argv[optind] && cmd->argv[optind][0] != '-')
 			value = cmd->argv[optind++];
 		return callchain_conf__parse(&conf->callchain, value ?: "", err);
@@ -173,7 +175,7 @@ static int print_tables(struct report_command *cmd, struct error *err)
 	return report__print(&cmd->profile, &cmd->conf, &reading->out, err);
 }
 
-/* A histogram has one row for each event, unless --sort asks for more. */
+/* --hist has no default sort keys, so without --sort it prints one histogram for each event. */
 static int choose_rows(struct report_command *cmd, struct error *err)
 {
 	const struct reader *reader = cmd->reading.reader;

@@ -74,7 +74,7 @@ int run_options__take(int id, const char *value, struct run_args *args, struct e
 	}
 }
 
-/* MIN is optional, so after a space it would be taken for the command. */
+/* The value is optional, so "--off-cpu 5ms" would run 5ms as the command. Catch that mistake. */
 static int check_off_cpu(const struct record_opts *opts, struct error *err)
 {
 	u64 least;
@@ -85,7 +85,10 @@ static int check_off_cpu(const struct record_opts *opts, struct error *err)
 	return error__hint(err, "write --off-cpu=%s", *opts->workload);
 }
 
-/* A shell stops a loop or a script only if the command really died of the signal. */
+/*
+ * Kills this process with signal @number. A shell aborts a loop or a script on Ctrl-C only if the
+ * command died of the signal, not if it exited with 128 + @number.
+ */
 static int die_of(int number)
 {
 	sigset_t set;
@@ -108,7 +111,7 @@ int run_options__run(const struct command_line *cmd, int argc, char **argv, stru
 
 	if (first >= 0) {
 		opts->workload = first < argc ? argv + first : NULL;
-		/* As in perf, -t means those threads and no others. */
+		/* As in perf, -t without -p implies --no-inherit. */
 		opts->sampling.no_inherit |=
 			opts->target.tids.nr && !opts->target.pids.nr && !args->inherit;
 		opts->target.no_inherit = opts->sampling.no_inherit;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* perf bpf script: each sample of a recording. */
+/* perf bpf script: prints each sample of a recording. */
 #include "util/print/script.h"
 
 #include <sys/stat.h>
@@ -15,9 +15,9 @@ enum {
 
 static const struct option_def options[] = {
 	INPUT_OPTIONS,
-	{ 'F', "fields", "FIELD,...", "what to show, or +FIELD and -FIELD to change the default" },
-	{ 'G', "hide-call-graph", NULL, "leave out callchains" },
-	{ OPT_NS, "ns", NULL, "show times in nanoseconds" },
+	{ 'F', "fields", "FIELD,...", "the fields to print; +FIELD adds one, -FIELD removes one" },
+	{ 'G', "hide-call-graph", NULL, "do not print callchains" },
+	{ OPT_NS, "ns", NULL, "print timestamps in nanoseconds" },
 	{ OPT_JSON, "json", NULL, "print one JSON object for each sample" },
 	SAMPLE_OPTIONS,
 };
@@ -57,12 +57,12 @@ static int print(void *state, struct error *err)
 	if (cmd->conf.json && reading->header)
 		return error__set(err, EINVAL, "--header cannot be used with --json");
 	/*
-	 * Lines that reach the terminal, at once or through a pipe, show the
-	 * progress themselves.
+	 * Show progress only if the output goes to a file. Output to a terminal or a pipe is
+	 * probably visible, and is a sign of progress by itself.
 	 */
 	reading->conf.progress =
 		!isatty(STDOUT_FILENO) && !fstat(STDOUT_FILENO, &st) && !S_ISFIFO(st.st_mode);
-	/* A live recording has no end to wait for, and Ctrl-C must reach us. */
+	/* Don't page a piped recording: it may never end, and Ctrl-C is ignored while paging. */
 	reading->no_pager |= !reading->reader->input.size;
 	if (reading__start_analysis(reading, err))
 		return error__code(err);

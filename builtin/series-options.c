@@ -6,12 +6,15 @@
 #include "util/base/text.h"
 #include "util/sink/on-file.h"
 
-/* Over a year, and far from where times in nanoseconds overflow. */
+/* 1000 days: long enough for any run, and far from overflowing 64-bit nanoseconds. */
 #define TIME_MAX (1000 * 86400 * NSEC_PER_SEC)
-/* With a small window, rings of this default size still carry a burst and its trigger. */
+/*
+ * With --overwrite, -m sets the size of the window. An -m up to this size leaves the kernel's ring
+ * buffers at their default size, so that they can still hold a burst of samples and its trigger.
+ */
 #define RING_SIZE_LEAST (4 * MiB)
 
-/* Also with perf's units for minutes, hours and days. */
+/* Like text__to_duration(), but also accepts perf's suffixes m, h and d: minutes, hours, days. */
 static bool read_time(const char *text, u64 *ns)
 {
 	static const char units[] = "mhd";

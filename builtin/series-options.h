@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* record's options for a run that makes many files: the flight recorder, and rotation. */
+/* record's options for a run that writes many files: the flight recorder and file rotation. */
 #ifndef BUILTIN_SERIES_OPTIONS_H
 #define BUILTIN_SERIES_OPTIONS_H
 
@@ -14,25 +14,25 @@ enum {
 	OPT_SWITCH_OUTPUT,
 	OPT_SWITCH_MAX_FILES,
 	OPT_ON_FILE,
-	OPT_AFTER_SERIES_OPTIONS /* the first ID for a command's own */
+	OPT_AFTER_SERIES_OPTIONS /* the first ID that is free for other options */
 };
 
 /* Rows for a command's table of options. */
 // clang-format off
 #define SERIES_OPTIONS \
-	{ OPT_OVERWRITE, "overwrite", NULL, "keep the newest samples in memory, and write them only in a dump" }, \
-	{ OPT_TRIGGER, "trigger", NULL, "dump whenever the -e before it keeps a sample" }, \
-	{ OPT_SWITCH_OUTPUT_EVENT, "switch-output-event", "EVENT", "add EVENT as such a trigger" }, \
-	{ OPT_AFTER, "after", "TIME", "record this much longer before each dump, such as 500ms" }, \
-	{ OPT_MAX_DUMPS, "max-dumps", "N", "stop after N dumps" }, \
-	{ OPT_SWITCH_OUTPUT, "switch-output", "[WHEN]", "start a new file on SIGUSR2, and at =SIZE or each =TIME" }, \
-	{ OPT_SWITCH_MAX_FILES, "switch-max-files", "N", "keep only the last N dumps or parts" }, \
-	{ OPT_ON_FILE, "on-file", "PROGRAM", "run PROGRAM with the name of each finished file" }
+	{ OPT_OVERWRITE, "overwrite", NULL, "keep the newest samples in memory; SIGUSR2 dumps them" }, \
+	{ OPT_TRIGGER, "trigger", NULL, "dump or rotate whenever the preceding -e keeps a sample" }, \
+	{ OPT_SWITCH_OUTPUT_EVENT, "switch-output-event", "EVENT", "add EVENT, and make it a trigger" }, \
+	{ OPT_AFTER, "after", "TIME", "keep recording for TIME after each trigger, such as 500ms" }, \
+	{ OPT_MAX_DUMPS, "max-dumps", "N", "stop after N dumps or rotated files" }, \
+	{ OPT_SWITCH_OUTPUT, "switch-output", "[=WHEN]", "start a new file on SIGUSR2, and at a size (100M) or interval (10m)" }, \
+	{ OPT_SWITCH_MAX_FILES, "switch-max-files", "N", "keep only the last N dumps or rotated files" }, \
+	{ OPT_ON_FILE, "on-file", "PROGRAM", "run PROGRAM on each finished file" }
 // clang-format on
 
-/* Takes any of those, and all that record_options__take() does. */
+/* Handles SERIES_OPTIONS. Passes other options to record_options__take(). */
 int series_options__take(int id, const char *value, struct run_args *args, struct error *err);
-/* Checks them together, and chooses the sink that they need. */
+/* Validates these options as a whole, and selects series_sink if the run writes many files. */
 int series_options__finish(struct record_opts *opts, struct error *err);
 
 #endif

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* perf bpf stat: counts events, and prints the maps of BPF programs. */
 #include "builtin/builtin.h"
 #include "builtin/run-options.h"
 #include "util/base/text.h"
@@ -13,14 +14,15 @@ enum {
 static const struct option_def options[] = {
 	EVENT_OPTIONS,
 	OFF_CPU_OPTION,
-	TARGET_OPTIONS("count in"),
+	TARGET_OPTIONS("count events in"),
 	RATE_OPTIONS,
-	{ 'I', "interval-print", "MS", "print every MS milliseconds" },
+	{ 'I', "interval-print", "MS", "print the results every MS milliseconds" },
 	{ OPT_INTERVAL_COUNT, "interval-count", "N", "stop after N intervals" },
 	{ OPT_CLEAR, "clear", NULL, "empty the maps after each interval" },
 	TABLE_OPTIONS,
-	{ OPT_FOLDED, "folded", NULL, "print only the maps' stacks, folded" },
-	{ OPT_FLAMEGRAPH, "flamegraph", "FILE.svg", "draw the maps' stacks; - is standard output" },
+	{ OPT_FOLDED, "folded", NULL, "print only the stacks in the maps, as folded stacks" },
+	{ OPT_FLAMEGRAPH, "flamegraph", "FILE.svg",
+	  "write a flame graph of the maps; - is standard output" },
 	MESSAGE_OPTIONS,
 };
 

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The options that say how maps are shown, in stat, record --maps and report --maps. */
+/* The options that control how BPF maps are printed by stat, record --maps and report --maps. */
 #ifndef BUILTIN_TABLE_OPTIONS_H
 #define BUILTIN_TABLE_OPTIONS_H
 
 #include "builtin/options.h"
 #include "util/tables/tables.h"
 
-/* Above the IDs of any command's own. */
+/* These IDs start high, so that they cannot collide with those of any command's other options. */
 enum {
 	OPT_SORT = 4 * OPT_LONG_ONLY,
 	OPT_TOP,
@@ -16,12 +16,12 @@ enum {
 
 // clang-format off
 #define TABLE_FORM_OPTIONS \
-	{ OPT_TOP, "top", "N", "show only each map's first N rows" }, \
+	{ OPT_TOP, "top", "N", "print only the first N rows of each map" }, \
 	{ OPT_JSON, "json", NULL, "print JSON instead of tables" }
 
 #define TABLE_OPTIONS \
-	{ OPT_SORT, "sort", "FIELD", "order the rows of maps by this field" }, \
-	{ OPT_HIST, "hist", "MAP[=WIDTH]", "draw MAP as a histogram: log2, or with slots of WIDTH" }, \
+	{ OPT_SORT, "sort", "FIELD", "sort the rows of maps by this field" }, \
+	{ OPT_HIST, "hist", "MAP[=WIDTH]", "draw MAP as a log2 histogram, or a linear one with WIDTH" }, \
 	TABLE_FORM_OPTIONS
 // clang-format on
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* perf bpf trace: record's events and targets, and script's lines. */
+/* perf bpf trace: takes record's events and targets, and prints samples live as script would. */
 #include "builtin/builtin.h"
 #include "builtin/record-options.h"
 #include "util/base/text.h"
@@ -18,12 +18,12 @@ static const struct option_def options[] = {
 	TARGET_OPTIONS("trace"),
 	RECORD_OPTIONS,
 	{ OPT_FIELDS, "fields", "FIELD,...",
-	  "what to show, or +FIELD and -FIELD to change the default" },
-	{ OPT_NS, "ns", NULL, "show times in nanoseconds" },
+	  "the fields to print; +FIELD adds one, -FIELD removes one" },
+	{ OPT_NS, "ns", NULL, "print timestamps in nanoseconds" },
 	{ OPT_JSON, "json", NULL, "print one JSON object for each sample" },
-	{ OPT_MAX_STACK, "max-stack", "N", "the most frames to show of a callchain" },
-	{ OPT_NO_INLINE, "no-inline", NULL, "leave inlined functions out of DWARF stacks" },
-	{ 'o', "output", "FILE", "record into that file too" },
+	{ OPT_MAX_STACK, "max-stack", "N", "print only the innermost N frames of each callchain" },
+	{ OPT_NO_INLINE, "no-inline", NULL, "hide inlined functions in DWARF stacks" },
+	{ 'o', "output", "FILE", "also record the samples into FILE" },
 	FILE_OPTIONS,
 	MESSAGE_OPTIONS,
 };
