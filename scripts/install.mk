@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# The manual pages, and installing: by make install, or as a Debian package.
+# Builds the man pages, and installs perf-bpf with make install or as a Debian package.
 
 PREFIX ?= /usr/local
 
@@ -14,13 +14,22 @@ COMPLETION := share/bash-completion/completions/perf-bpf
 .PHONY: man install uninstall deb
 man: $(MAN_PAGES)
 
-# A link to another page becomes its name.
-$(O)/man/%.1: Documentation/%.md Makefile
+# A man page has no links or pictures, so a link becomes its text and a picture is dropped.
+TO_PLAIN_MARKDOWN := sed -E -e '/^!\[/d' -e 's/\[([^]]*)\]\([^)]*\.md[^)]*\)/\1/g'
+
+# Adapts lowdown's output to a terminal. Hyphenation and justification would break up options and
+# commands, and a constant-width font looks like any other there, so code becomes bold. Examples
+# are indented, and tables get a blank line after them.
+TIDY_ROFF := sed -E -e '/^\.TH /a .nr HY 0\n.nh\n.cflags 0 -\n.ds AD l\n.ad l' \
+	-e 's/\\f(C|\(CR)/\\fB/g' -e '/^\.EX$$/i .RS 4' -e '/^\.EE$$/a .RE' -e '/^\.TE$$/a .sp'
+
+$(O)/man/%.1: Documentation/%.md Makefile scripts/install.mk
 	$(call say,MAN)
 	@mkdir -p $(@D)
-	$(Q)sed -E 's/\[([^]]*)\]\([^)]*\.md[^)]*\)/\1/g' $< | lowdown -s -Tman --out-no-smarty \
+	$(Q)$(TO_PLAIN_MARKDOWN) $< | lowdown -s -Tman --out-no-smarty \
 		-M title=$(shell echo $* | tr a-z A-Z) -M section=1 -M source='perf-bpf $(VERSION)' \
-		-M volume='perf-bpf Manual' -M date=$(shell date -u -r $< +%F) -o $@
+		-M volume='perf-bpf Manual' -M date=$(shell date -u -r $< +%F) -o $@.raw
+	$(Q)$(TIDY_ROFF) $@.raw >$@ && rm $@.raw
 
 install: all man
 	install -D -t '$(DEST)/bin' $(O)/perf-bpf
