@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# Installing, from a clone that is then deleted.
+# Installing perf-bpf, and whether its man pages and bash completion cover every command and option.
 # shellcheck source=tests/record-lib.sh
 . "$TOP/tests/record-lib.sh"
 
-# make_in_clone TARGET...: the working tree goes through a repository, so ignored files stay behind.
+# make_in_clone TARGET...: runs make in a fresh clone of the working tree, which has no ignored files.
 make_in_clone() {
 	needs slow git lowdown man
 	git init -q origin
@@ -13,7 +13,7 @@ make_in_clone() {
 	make -s -C clone -j"$(nproc)" CFLAGS=-O0 LIBPERF_DIR="$BUILD/libperf-src" "$@" >make.log
 }
 
-# expect_working PREFIX
+# expect_working PREFIX: the binary, header, man pages and completion installed there all work.
 expect_working() {
 	PATH=$1/bin:${PATH#"$BUILD":}
 	expect_equal "the binary" "$(command -v perf-bpf)" "$1/bin/perf-bpf"
@@ -45,7 +45,7 @@ expect_working() {
 	expect_samples perf_bpf_probe:hit 100
 }
 
-# One test, since the build is what takes the time.
+# Both ways of installing share one test, so that the slow build runs only once.
 test_make_install_and_the_package() {
 	needs uprobes dpkg-shlibdeps
 	make_in_clone install deb DESTDIR="$PWD/staged dir" PREFIX=/opt/tools
@@ -62,13 +62,75 @@ test_make_install_and_the_package() {
 	(expect_working "$PWD/unpacked/usr")
 }
 
-test_every_option_is_on_its_commands_page() {
-	local command option checked=()
-	for command in $(perf-bpf -h | sed -n 's/^   \([a-z]*\) .*/\1/p' | grep -v version); do
-		for option in $(perf-bpf "$command" -h | sed -n 's/^  ....\(--[a-z-]*\).*/\1/p'); do
-			expect_match "\`$option\b" "$TOP/Documentation/perf-bpf-$command.md"
+# The commands in main.c's table. "version" has no options, and is described in perf-bpf(1).
+commands_with_options() {
+	sed -n 's/^\t{ "\([a-z]*\)", cmd_.*/\1/p' "$TOP/builtin/main.c" | grep -vx version
+}
+
+# options_of COMMAND: its short and long options, one per line, from the start of each line of -h.
+options_of() {
+	perf-bpf "$1" -h | grep -oP '^ +\K(-., )?--?[a-zA-Z][a-z-]*' | tr -s ', ' '\n'
+}
+
+# options_on_page COMMAND: the options that its man page defines, one per line.
+options_on_page() {
+	grep -B 1 '^: ' "$TOP/Documentation/perf-bpf-$1.md" | grep '^`-' |
+		grep -oP '`\K--?[a-zA-Z][a-z-]*(?=`)'
+}
+
+# completions WORD...: what bash offers for the last word, one per line.
+completions() {
+	COMP_WORDS=(perf-bpf "$@") COMP_CWORD=$#
+	_perf_bpf perf-bpf "${*: -1}" "${COMP_WORDS[-2]}"
+	printf '%s\n' "${COMPREPLY[@]}"
+}
+
+test_every_command_and_option_is_in_the_manual() {
+	local command option page checked=()
+	for command in $(commands_with_options); do
+		page=$TOP/Documentation/perf-bpf-$command.md
+		expect_match "^perf-bpf-$command - " "$page"
+		expect_match "^\`$command\`\$" "$TOP/Documentation/perf-bpf.md"
+		sed -n '/^# OPTIONS/,/^# [^O]/p' "$page" >"$command-options"
+		for option in $(options_of "$command"); do
+			expect_match "\`$option\`" "$command-options"
 			checked+=("$command$option")
 		done
 	done
-	[[ ${checked[*]} == *record--event*stat--hist* ]] || fail "the usage gave only: ${checked[*]}"
+	[[ ${checked[*]} == *record--event*record-g*stat--hist* ]] || fail "-h gave only: ${checked[*]}"
+}
+
+test_every_option_in_the_manual_exists() {
+	local command option checked=()
+	for command in $(commands_with_options); do
+		options_of "$command" >"$command-options"
+		for option in $(options_on_page "$command"); do
+			expect_match "^$option\$" "$command-options"
+			checked+=("$command$option")
+		done
+	done
+	[[ ${checked[*]} == *record--event*stat--hist* ]] || fail "the pages gave only: ${checked[*]}"
+}
+
+test_every_command_and_option_is_completed() {
+	local command
+	# shellcheck source=scripts/completion.bash
+	. "$TOP/scripts/completion.bash"
+	expect_equal commands "$(completions '' | sort)" \
+		"$({ commands_with_options && printf '%s\n' help version; } | sort)"
+	for command in $(commands_with_options); do
+		expect_equal "help $command" "$(completions help "$command")" "$command"
+		expect_equal "options of $command" "$(completions "$command" -- | sort)" \
+			"$(options_of "$command" | grep '^--' | sort)"
+	done
+}
+
+test_values_of_options_are_completed() {
+	# shellcheck source=scripts/completion.bash
+	. "$TOP/scripts/completion.bash"
+	expect_equal "record's modes" "$(completions record --call-graph f)" fp
+	expect_equal "report's styles" "$(completions report --call-graph f | xargs)" 'flat folded'
+	expect_equal "an option after -g" "$(completions report -g --inv)" --inverted
+	expect_equal clocks "$(completions trace -k b)" boottime
+	expect_equal formats "$(completions export --format p | xargs)" 'pprof perfetto'
 }
