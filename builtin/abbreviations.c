@@ -33,6 +33,43 @@ static const struct {
 	  "inline no-inline kallsyms symfs header header-only no-pager " },
 	{ "evlist", "help input force verbose freq group trace-fields " },
 	{ "repair", "help input force " },
+	/* 0.2.0 */
+	{ "record",
+	  "help event filter slower-than until set attach skip map-size target-only "
+	  "skip-missing clang-path clang-opt vmlinux off-cpu pid tree tid uid cgroup all-cpus "
+	  "cpu no-inherit inherit call-graph freq count data sample-cpu raw-samples clockid "
+	  "payload weight maps sort hist top json output compression-level max-size mmap-pages "
+	  "no-buildid-cache dry-run overwrite trigger switch-output-event after max-dumps "
+	  "switch-output switch-max-files on-file printk quiet verbose " },
+	{ "trace",
+	  "help event filter slower-than until set attach skip map-size target-only "
+	  "skip-missing clang-path clang-opt vmlinux off-cpu pid tree tid uid cgroup all-cpus "
+	  "cpu no-inherit inherit call-graph freq count data sample-cpu raw-samples clockid "
+	  "payload weight fields ns json max-stack no-inline output compression-level max-size "
+	  "mmap-pages no-buildid-cache dry-run printk quiet verbose " },
+	{ "stat",
+	  "help event filter slower-than until set attach skip map-size target-only "
+	  "skip-missing clang-path clang-opt vmlinux off-cpu pid tree tid uid cgroup all-cpus "
+	  "cpu no-inherit inherit freq count interval-print interval-count clear sort hist top "
+	  "json folded flamegraph printk quiet verbose " },
+	{ "check", "help event filter slower-than until set attach skip map-size target-only "
+		   "skip-missing clang-path clang-opt vmlinux pid quiet verbose " },
+	{ "list", "help pid json raw-dump no-pager verbose " },
+	{ "report",
+	  "help input force sort show-nr-samples children no-children call-graph inverted "
+	  "percent-limit quiet stdio stats folded flamegraph hist maps top json extract comms "
+	  "dsos symbols pid tid cpu time weight max-stack inline no-inline kallsyms symfs "
+	  "header header-only no-pager " },
+	{ "script",
+	  "help input force fields hide-call-graph ns json comms dsos symbols pid tid cpu time "
+	  "weight max-stack inline no-inline kallsyms symfs header header-only no-pager " },
+	{ "diff",
+	  "help sort percent-limit flamegraph quiet force comms dsos symbols pid tid cpu time "
+	  "weight max-stack inline no-inline kallsyms symfs no-pager " },
+	{ "export",
+	  "help format output input force label quiet comms dsos symbols pid tid cpu time "
+	  "weight max-stack inline no-inline kallsyms symfs " },
+	{ "pack", "help input force output kallsyms symfs quiet " },
 };
 
 /* Returns the option that starts with the @len bytes at @start, or NULL if none or several do. */
