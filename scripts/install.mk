@@ -38,6 +38,7 @@ install: all man
 	install -D -m 644 scripts/completion.bash '$(DEST)/$(COMPLETION)'
 	install -D -m 644 -t '$(DEST)/share/perf-bpf/examples' $(EXAMPLES)
 	install -D -m 644 -t '$(DEST)/share/doc/perf-bpf' $(GUIDES)
+	ln -sfn ../../perf-bpf/examples '$(DEST)/share/doc/perf-bpf/examples'
 
 uninstall:
 	cd '$(DEST)' && rm -f bin/perf-bpf include/perf-bpf.h $(COMPLETION) \

@@ -19,6 +19,8 @@ expect_working() {
 	expect_equal "the binary" "$(command -v perf-bpf)" "$1/bin/perf-bpf"
 	cmp "$1/include/perf-bpf.h" "$TOP/include/perf-bpf.h"
 	[[ -f $1/share/perf-bpf/examples/fork.bpf.c ]]
+	# The guides link to the examples by this path.
+	[[ -f $1/share/doc/perf-bpf/examples/README.md ]]
 
 	perf bpf --help >page
 	expect_match '^PERF-BPF\(1\)' page
