@@ -13,7 +13,7 @@
 #   WERROR=1           treat warnings as errors
 #   SANITIZE=1         build with ASan and UBSan
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 
 O ?= build
 CFLAGS ?= -O2 -g
