@@ -87,7 +87,7 @@ const struct abi host_abi = {
 };
 #endif
 
-/* Debuggers write x86's "di" as "rdi". */
+/* Also accepts an "r" prefix, because debuggers write x86's "di" as "rdi". */
 int abi__find_register(const char *name)
 {
 	for (int i = 0; i < host_abi.nr_registers; i++) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Types as the kernel's BTF describes them. */
+/* The ctype operations for the kernel's BTF. */
 #include <bpf/btf.h>
 #include <string.h>
 
@@ -13,7 +13,10 @@ struct ctype ctype__of_btf(const struct btf *btf, u32 id)
 	return (struct ctype){ .ops = &btf_ops, .btf = btf, .id = id };
 }
 
-/* BTF has the compiler's own spelling of each integer type, which differs between GCC and clang. */
+/*
+ * Returns the BTF ID of the type @name, or a negative errno. GCC and clang spell some integer types
+ * differently in BTF, so those are looked up by an equivalent typedef.
+ */
 static s32 find_named(const struct btf *btf, const char *name)
 {
 	static const struct {

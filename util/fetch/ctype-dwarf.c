@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Types as DWARF describes them. */
+/* The ctype operations for DWARF. */
 #include "util/fetch/ctype.h"
 #include "util/sym/die.h"
 
@@ -14,7 +14,10 @@ struct ctype ctype__of_die(Dwarf_Die *die)
 	return type;
 }
 
-/* A unit that only passes a pointer on need not know the struct, but another one will. */
+/*
+ * Replaces @type with its definition if it is only a declaration. A compilation unit that just
+ * passes a pointer on may lack the struct's definition, so other units are searched.
+ */
 static void complete(Dwarf_Die *type)
 {
 	const char *name = dwarf_diename(type);
@@ -81,7 +84,7 @@ static struct ctype_shape number_shape(Dwarf_Die *die)
 	Dwarf_Die base = *die;
 	u64 encoding;
 
-	/* An enum has the sign of the type below it. */
+	/* An enum's sign is that of its underlying type. */
 	if (die__follow(die, DW_AT_type, &base))
 		dwarf_peel_type(&base, &base);
 	encoding = die__number(&base, DW_AT_encoding, DW_ATE_signed);
@@ -119,7 +122,7 @@ static struct ctype_shape dwarf_shape(struct ctype type)
 	}
 }
 
-/* False for a virtual base, whose place is known only at run time. */
+/* Sets member->bit_offset. Returns false for a virtual base, whose offset varies at run time. */
 static bool find_bit_offset(Dwarf_Die *die, struct ctype_member *member)
 {
 	Dwarf_Attribute attr;
@@ -135,7 +138,7 @@ static bool find_bit_offset(Dwarf_Die *die, struct ctype_member *member)
 		bytes = ops->number;
 	}
 	member->bit_offset = die__number(die, DW_AT_data_bit_offset, 8 * bytes);
-	/* The older form counts from the most significant bit of a word of the member's type. */
+	/* The older DW_AT_bit_offset counts from the most significant bit of the storage unit. */
 	if (dwarf_attr(die, DW_AT_bit_offset, &attr)) {
 		from_top = (Dwarf_Sword)die__number(die, DW_AT_bit_offset, 0);
 		member->bit_offset +=
@@ -185,7 +188,7 @@ static void dwarf_spell(struct ctype type, struct buf *out, int depth)
 			after = words[i].after;
 		}
 	}
-	/* A pointer's own const would read as that of its target. */
+	/* Omit the const of a const pointer: in front, it would seem to apply to the pointee. */
 	if (!after || !*before || dwarf_shape(inner).kind != CTYPE_POINTER)
 		buf__printf(out, "%s", before);
 	if (after && depth < CTYPE_DEPTH_MAX)

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define LISTED_MEMBERS 24
-/* How many members are looked at for the pointer of a string. Damaged types may loop. */
+/* The most members that are searched for a string's pointer. Damaged types can form a loop. */
 #define TEXT_MEMBERS_MAX 32
 
 static const char *spell(struct ctype type, char text[PROBE_C_TYPE_SIZE])
@@ -43,7 +43,10 @@ static int follow_pointer(struct variable *value, struct ctype target, struct er
 	return 0;
 }
 
-/* Moves on to a part of the value. Within a register, at.bit_offset keeps the count. */
+/*
+ * Moves @value to its part of @type that starts @bits further on. For a value in a register, the
+ * position is kept in at.bit_offset.
+ */
 static void advance(struct variable *value, s64 bits, struct ctype type)
 {
 	value->type = type;
@@ -64,7 +67,10 @@ static void advance(struct variable *value, s64 bits, struct ctype type)
 	value->at.bit_offset = bits & 63;
 }
 
-/* With a NULL @name, adds the names of the members to @names instead. */
+/*
+ * Finds the member @name of @type, also in anonymous members and base classes. If @name is NULL,
+ * lists the members in @names instead.
+ */
 static bool find_member(struct ctype type, const char *name, struct ctype_member *found,
 			struct buf *names, int depth)
 {
@@ -73,7 +79,7 @@ static bool find_member(struct ctype type, const char *name, struct ctype_member
 
 	if (shape.kind != CTYPE_STRUCT || depth == CTYPE_DEPTH_MAX)
 		return false;
-	/* A class's own members hide those of its bases. */
+	/* Search a class's own members first, since they hide those of its base classes. */
 	for (u32 i = 0; type.ops->member(shape.target, i, found); i++) {
 		if (!found->name || !*found->name)
 			continue;
@@ -138,7 +144,7 @@ static int take_element(struct variable *value, s32 index, struct error *err)
 
 	if (!size || size > INT32_MAX)
 		return error__set(err, EINVAL, "%s cannot be indexed", TYPE_TEXT(value->type));
-	/* Older code ends a struct with an array of one, and allocates more. */
+	/* Older code ends a struct with a one-element array and allocates more, so allow that. */
 	if (shape.kind == CTYPE_ARRAY && shape.count > 1 && (u64)index >= shape.count)
 		return error__set(err, ERANGE, "the array has only %" PRIu64 " elements",
 				  shape.count);
@@ -185,7 +191,10 @@ static bool points_at_bytes(struct ctype type)
 	       ctype__shape(shape.target).size == 1;
 }
 
-/* Finds the only pointer to bytes in a struct, or in the structs that it consists of. */
+/*
+ * Counts the byte pointers in a struct and its nested structs, and stores the last in *@found.
+ * Counting stops once there are two.
+ */
 static int count_text_pointers(struct ctype type, struct ctype_member *found, u64 start,
 			       int *budget)
 {
@@ -209,7 +218,11 @@ static int count_text_pointers(struct ctype type, struct ctype_member *found, u6
 	return count;
 }
 
-/* Go's strings and slices, Rust's &str and String, C++'s strings and views, and their like in C. */
+/*
+ * Returns whether @type is a string with one pointer and a length, and finds those members. This
+ * covers Go's strings and slices, Rust's &str and String, C++'s strings and string views, and
+ * similar C structs.
+ */
 static bool is_counted(struct ctype type, struct ctype_member *text, struct ctype_member *count)
 {
 	static const char *const names[] = { "len", "length", "size", "_M_len",
@@ -217,7 +230,7 @@ static bool is_counted(struct ctype type, struct ctype_member *text, struct ctyp
 
 	if (count_text_pointers(type, text, 0, &(int){ TEXT_MEMBERS_MAX }) != 1)
 		return false;
-	/* Rust's String is a struct around a Vec. */
+	/* Unwrap structs with a single member: Rust's String wraps a Vec. */
 	while (ctype__shape(type).kind == CTYPE_STRUCT &&
 	       !type.ops->member(ctype__shape(type).target, 1, count) &&
 	       type.ops->member(ctype__shape(type).target, 0, count) && !count->bit_offset)
@@ -230,7 +243,7 @@ static bool is_counted(struct ctype type, struct ctype_member *text, struct ctyp
 	return false;
 }
 
-/* A pointer to such a struct is a string by itself. */
+/* A pointer to a struct that starts with an array is read as a plain string. */
 static bool starts_with_array(struct ctype type)
 {
 	struct ctype_member first;
@@ -270,7 +283,7 @@ static int as_any_string(const struct perf_probe_arg *arg, struct variable *valu
 	return 0;
 }
 
-/* Widens what is fetched until it holds all the bits, where a field straddles or is shifted. */
+/* Sets up the fetch of a bit field, and widens the field until it covers all of the bits. */
 static int fit_bits(struct probe_fetch *at, struct probe_trace_arg *field, struct error *err)
 {
 	if (!at->bit_offset && !at->bit_size)
@@ -299,7 +312,7 @@ static int as_number(struct variable *value, struct probe_arg_type asked,
 				   shape.kind == CTYPE_ARRAY ? "add :string or an index" :
 							       "name a member");
 	}
-	/* What lies beyond a number is not part of it, whatever width was asked for. */
+	/* Never read past the end of the value, even if a wider type was asked for. */
 	field->size = asked.size ?: shape.size;
 	while (shape.size && field->size > shape.size)
 		field->size /= 2;
@@ -312,7 +325,9 @@ static int as_number(struct variable *value, struct probe_arg_type asked,
 	return 0;
 }
 
-/* It may be given as itself, in any type of its size, or by a pointer. */
+/*
+ * Handles :ipv4 and :ipv6. The value is the address, in any type of its size, or a pointer to it.
+ */
 static int as_ip_address(struct variable *value, struct probe_arg_type asked,
 			 struct probe_trace_arg *field, struct error *err)
 {
@@ -329,7 +344,7 @@ static int as_ip_address(struct variable *value, struct probe_arg_type asked,
 		return error__set(err, EINVAL,
 				  "%s is neither the %" PRIu64 " bytes of an address nor a pointer",
 				  field->c_type, size);
-	/* A struct sockaddr has other members before its address. */
+	/* Refuse a pointer to a struct sockaddr, which has other members before the address. */
 	if (shape.kind == CTYPE_POINTER && ctype__shape(shape.target).kind == CTYPE_STRUCT &&
 	    (ctype__shape(shape.target).size != size ||
 	     find_member(shape.target, "sa_family", &(struct ctype_member){}, NULL, 0) ||
@@ -354,7 +369,7 @@ static int as_number_in_form(struct variable *value, struct probe_arg_type asked
 {
 	const bool is_error = asked.form == FORM_ERRNO || asked.form == FORM_RESULT;
 
-	/* A function that returns an int leaves anything in the upper half of the register. */
+	/* Assume int: a function that returns one leaves garbage in the register's upper half. */
 	if (is_error && !value->type.ops)
 		asked.size = sizeof(int);
 	if (as_number(value, asked, field, err))
@@ -363,7 +378,8 @@ static int as_number_in_form(struct variable *value, struct probe_arg_type asked
 						     asked.form != FORM_BIG_ENDIAN :
 					     !is_error && field->size < asked.size))
 		return error__set(err, EINVAL, "%s is too narrow for that type", field->c_type);
-	/* No errno is kept in a long or a pointer. What is positive there is a count or an address.
+	/*
+	 * A long or a pointer holds no positive errno: a positive value is a count or an address.
 	 */
 	field->form = is_error && field->size == sizeof(u64) ? FORM_RESULT : asked.form;
 	return 0;

@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Follows an ARG's members and indices from a variable, to a value that can be recorded. */
+/* Evaluates an ARG's members and indices, from a variable to a value that can be recorded. */
 #ifndef UTIL_FETCH_EXPRESSION_H
 #define UTIL_FETCH_EXPRESSION_H
 
 #include "util/fetch/variables.h"
 
 /*
- * Fills in all of @field but its name. Where the value is not to be had, @variable says why. If
- * :string finds a struct with a length, that member goes to *@length.
+ * Applies the steps and the TYPE of @arg to @variable, whose fetch then yields the result. Fills in
+ * all of @field except its name. If the value is unavailable, variable->missing says why. If
+ * :string is applied to a struct that has a pointer and a length, *@length is set to the length
+ * member.
  */
 int expression__resolve(const struct perf_probe_arg *arg, struct variable *variable,
 			struct probe_trace_arg *field, struct variable *length, struct error *err);

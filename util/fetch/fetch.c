@@ -5,12 +5,12 @@
 
 #include "util/fetch/abi.h"
 
-/* The kernel's MAX_ARGSTR_LEN, for what follows NAME=. */
+/* The kernel's MAX_ARGSTR_LEN, which limits the text after NAME=. */
 #define FETCH_TEXT_MAX 63
 
 bool probe_fetch__load(struct probe_fetch *fetch)
 {
-	/* A string takes one more. */
+	/* Keep one load in reserve, for reading a string or a block. */
 	if (fetch->nr_loads == FETCH_LOADS_MAX - 1)
 		return false;
 	fetch->loads[fetch->nr_loads++] = fetch->addend;
@@ -51,7 +51,7 @@ int probe_fetch__print(const struct probe_fetch *fetch, const struct probe_trace
 	struct probe_fetch whole = *fetch;
 	size_t start;
 
-	/* A string at the address 0 is recorded as empty. */
+	/* Fetch a missing value as 0. A string at address 0 is recorded as empty. */
 	if (fetch->base == FETCH_MISSING)
 		whole = (struct probe_fetch){ .base = FETCH_CONSTANT };
 	if (arg->string || arg->block_size)

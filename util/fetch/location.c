@@ -8,7 +8,7 @@
 
 struct evaluation {
 	const struct location_context *context;
-	Dwarf_Attribute *attr; /* that the operations come from */
+	Dwarf_Attribute *attr; /* the attribute that holds the operations */
 	struct probe_fetch value;
 	bool in_memory;
 	bool uses_registers;
@@ -39,7 +39,7 @@ static bool set_address(struct evaluation *state, u64 addr)
 	return addr;
 }
 
-/* Takes the result of other operations as the value so far. */
+/* Evaluates the nested expression @ops, and makes its result the current value. */
 static bool evaluate_inner(struct evaluation *state, Dwarf_Attribute *attr, Dwarf_Op *ops,
 			   size_t nr)
 {
@@ -82,7 +82,7 @@ static bool set_in_frame(struct evaluation *state, s64 offset)
 	return true;
 }
 
-/* What a register held on entry is known only there. */
+/* DW_OP_entry_value can be evaluated only at the function's entry itself. */
 static bool set_entry_value(struct evaluation *state, Dwarf_Op *op)
 {
 	const struct location_context *context = state->context;
@@ -105,7 +105,7 @@ static bool set_from_block(struct evaluation *state, const Dwarf_Block *block)
 	return set_constant(state, value);
 }
 
-/* The operations that start a value. */
+/* Evaluates the first operation of an expression, which produces the initial value. */
 static bool push(struct evaluation *state, Dwarf_Op *op)
 {
 	Dwarf_Attribute attr;
@@ -149,7 +149,7 @@ static bool push(struct evaluation *state, Dwarf_Op *op)
 	}
 }
 
-/* A probe can add and load, and do no other arithmetic. */
+/* Evaluates a DWARF expression. A probe can only add and dereference, so anything else fails. */
 static bool evaluate(struct evaluation *state, Dwarf_Op *ops, size_t nr)
 {
 	state->in_memory = true;
@@ -166,7 +166,10 @@ static bool evaluate(struct evaluation *state, Dwarf_Op *ops, size_t nr)
 	return true;
 }
 
-/* Of a value in pieces, takes one of all its size, or one in a register for each of two words. */
+/*
+ * Evaluates a location that may be split by DW_OP_piece. Two cases are supported: the first piece
+ * covers the whole value, or each of the value's two words is in a register.
+ */
 static bool evaluate_pieces(struct evaluation *state, Dwarf_Op *ops, size_t nr,
 			    struct variable *variable)
 {
@@ -190,7 +193,7 @@ static bool evaluate_pieces(struct evaluation *state, Dwarf_Op *ops, size_t nr,
 	return true;
 }
 
-/* A constant that is not marked as signed gets its sign when it is cut to size. */
+/* Reads DW_AT_const_value as unsigned. The sign is restored when it is cut to the field's size. */
 static bool read_constant(struct evaluation *state)
 {
 	Dwarf_Block block;
@@ -222,7 +225,7 @@ bool location__find(const struct location_context *context, Dwarf_Die *die,
 	} else if (dwarf_attr_integrate(die, DW_AT_const_value, &attr)) {
 		found = read_constant(&state);
 	}
-	/* The kernel adds an offset only on the way to a load. */
+	/* A tracefs fetch can add an offset only as part of a dereference. */
 	if (found && (state.in_memory || !state.value.addend)) {
 		variable->at = state.value;
 		variable->in_memory = state.in_memory;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Turns DWARF's account of where a variable is into what a probe can fetch. */
+/* Translates a variable's DWARF location into a fetch that a probe can perform. */
 #ifndef UTIL_FETCH_LOCATION_H
 #define UTIL_FETCH_LOCATION_H
 
@@ -9,12 +9,13 @@
 struct location_context {
 	struct debuginfo *info;
 	u64 addr;
-	struct instance *host; /* whose frame it is; NULL for a static variable */
+	struct instance *host; /* the function that owns the frame; NULL for a static variable */
 };
 
 /*
- * Fills in where @variable, which @die describes, is. Returns whether that is a place in the frame
- * which is given for all of the function, and so does not hold until the frame is set up.
+ * Sets the location of @variable at context->addr from @die, or else variable->missing. Returns
+ * true if DWARF gives one stack slot for the whole function. Such a location is not valid until the
+ * function's prologue has set up the frame.
  */
 bool location__find(const struct location_context *context, Dwarf_Die *die,
 		    struct variable *variable);

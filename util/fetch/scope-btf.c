@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A kernel function's parameters, from BTF and from the events of the system calls. */
+/* Finds a kernel function's parameters in BTF, or in the format of a syscall's tracepoint. */
 #include <bpf/btf.h>
 #include <string.h>
 
@@ -51,7 +51,10 @@ int scope__from_prototype(struct scope *scope, const struct btf *btf,
 	return 0;
 }
 
-/* @declaration is like "const char * filename". The wrapper's one argument points at pt_regs. */
+/*
+ * Adds the next syscall argument. @declaration is like "const char * filename". The value is read
+ * from the pt_regs that the wrapper's only argument points at.
+ */
 static int add_syscall_param(struct scope *scope, const struct btf *btf, char *declaration)
 {
 	char *space = strrchr(declaration, ' ');

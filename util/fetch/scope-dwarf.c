@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A place's variables, from DWARF. */
+/* Finds the variables that are in scope at a place, from DWARF. */
 #include "util/base/text.h"
 #include "util/fetch/location.h"
 #include "util/sym/die.h"
@@ -10,10 +10,10 @@ struct reader {
 	struct scope *scope;
 	struct location_context context;
 	struct instance *instance;
-	bool on_entry;		   /* of the function whose frame it is */
-	bool follows_abi;	   /* so the parameters are where a caller puts them */
-	bool is_go, has_go_result; /* the first of its results stands for them all */
-	bool public;		   /* so the compiler cannot have changed that */
+	bool on_entry;		   /* the place is the entry of the function that owns the frame */
+	bool follows_abi;	   /* the parameters are where the calling convention puts them */
+	bool is_go, has_go_result; /* $retval is a Go function's first result */
+	bool public;		   /* external, so the compiler cannot change its convention */
 	bool is_rust;
 };
 
@@ -40,7 +40,10 @@ static void forget_place(struct variable *variable, const char *why)
 	variable->missing = why;
 }
 
-/* Looks in a copy of a function for its own account of the parameter @declared. */
+/*
+ * Finds the parameter @declared in @copy, one instance of its function, and sets the location of
+ * @param from it. Returns the result of location__find(), or false if @copy lacks the parameter.
+ */
 static bool locate_param(const struct reader *reader, Dwarf_Die *copy, Dwarf_Die *declared,
 			 struct variable *param)
 {
@@ -52,7 +55,7 @@ static bool locate_param(const struct reader *reader, Dwarf_Die *copy, Dwarf_Die
 	return false;
 }
 
-/* A reference to a slice, a str or a trait object. */
+/* Returns whether @shape is a Rust reference to a slice, a str or a trait object. */
 static bool is_wide_pointer(struct ctype_shape shape)
 {
 	const char *name = shape.kind == CTYPE_STRUCT ? dwarf_diename(&shape.target.die) : NULL;
@@ -61,9 +64,10 @@ static bool is_wide_pointer(struct ctype_shape shape)
 }
 
 /*
- * Rust promises no calling convention. It passes numbers and pointers as C does, and a wide pointer
- * as two of those, unless the optimiser has changed a parameter: that one is then described as
- * being somewhere else, or nowhere.
+ * Returns whether a Rust parameter is passed as in C. Rust guarantees no calling convention. In
+ * practice it passes numbers and pointers as C does, and a wide pointer as two words. The exception
+ * is a parameter that the optimiser has changed. DWARF's location for it, @described, is then
+ * missing or differs from the C location, @passed.
  */
 static bool rust_follows_c(const struct variable *described, bool in_frame,
 			   const struct variable *passed)
@@ -78,7 +82,7 @@ static bool rust_follows_c(const struct variable *described, bool in_frame,
 		probe_fetch__equal(&described->at, &passed->at));
 }
 
-/* Compilers differ in whether a struct of two words is returned through a hidden parameter. */
+/* Rust compilers differ in whether they return a two-word struct through a hidden parameter. */
 static bool rust_result_is_plain(struct ctype result)
 {
 	const struct ctype_shape shape = ctype__shape(result);
@@ -88,9 +92,10 @@ static bool rust_result_is_plain(struct ctype result)
 }
 
 /*
- * Code built with -O0 describes each parameter by the slot that its first instructions will copy
- * it to. A probe after those could be at the top of a loop and fire many times for one call, so it
- * stays on the entry, and the calling convention says where the parameters are.
+ * Adds the function's parameters to the scope. In code built with -O0, DWARF locates each parameter
+ * in the stack slot that the prologue will copy it to. A probe after the prologue could be at the
+ * top of a loop, and fire many times for one call. So the probe stays on the entry, and the
+ * parameters are located by the calling convention.
  */
 static int add_params(struct reader *reader, Dwarf_Die *declaration, struct call_layout *layout)
 {
@@ -98,7 +103,7 @@ static int add_params(struct reader *reader, Dwarf_Die *declaration, struct call
 		struct variable param = variable_of(die), passed = param;
 		bool in_frame;
 
-		/* What follows a template's pack of parameters is not counted. */
+		/* Parameters after a template parameter pack cannot be located by position. */
 		layout->lost |= dwarf_tag(die) == DW_TAG_GNU_formal_parameter_pack;
 		if (!param.param)
 			continue;
@@ -109,7 +114,7 @@ static int add_params(struct reader *reader, Dwarf_Die *declaration, struct call
 		}
 		in_frame = locate_param(reader, &reader->instance->die, die, &param);
 		layout->lost |= reader->is_rust && !rust_follows_c(&param, in_frame, &passed);
-		/* Go lists its results too, and calls those without a name ~r0 and so on. */
+		/* Go lists results as parameters too, and calls unnamed ones ~r0, ~r1 and so on. */
 		if (!param.name || text__after(param.name, "~r"))
 			continue;
 		if (reader->follows_abi && !(reader->is_rust && layout->lost) &&
@@ -163,7 +168,7 @@ int scope__from_dwarf(struct scope *scope, struct image *image, const struct pla
 	if (!reader.instance)
 		return 0;
 	origin = die__origin(&reader.instance->die);
-	/* An assembler's DWARF has functions, but neither their parameters nor their results. */
+	/* DWARF from an assembler lists functions, but not their parameters or return types. */
 	if (!dwarf_diecu(&origin, &unit, NULL, NULL) ||
 	    dwarf_srclang(&unit) == DW_LANG_Mips_Assembler)
 		return 0;
@@ -175,7 +180,7 @@ int scope__from_dwarf(struct scope *scope, struct image *image, const struct pla
 	reader.context =
 		(struct location_context){ info, place->addr, instance__host(reader.instance) };
 	reader.on_entry = reader.context.host->entry == place->addr;
-	/* A closure's list of parameters lacks its captures. */
+	/* Exclude Rust closures, whose parameter lists omit the captured variables. */
 	reader.is_rust = dwarf_srclang(&unit) == DW_LANG_Rust && *scope->function != '{';
 	reader.follows_abi =
 		reader.on_entry && !place->inlined &&

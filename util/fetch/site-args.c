@@ -9,7 +9,10 @@
 #include "util/fetch/expression.h"
 #include "util/spec/words.h"
 
-/* With a type of its own, $retval is the same in every function, and so needs no debug file. */
+/*
+ * Returns whether @arg needs no debug information. That includes $retval with an explicit type,
+ * which is fetched the same way in every function.
+ */
 static bool is_raw(const struct perf_probe_arg *arg)
 {
 	return arg->kind == PROBE_ARG_REGISTER || arg->kind == PROBE_ARG_CONSTANT ||
@@ -42,7 +45,7 @@ bool site_args__name_variables(const struct perf_probe_point *point)
 	return false;
 }
 
-/* The kernel keeps some names for the fields that every probe has. */
+/* The kernel reserves some names for the fields that every probe event has. */
 static bool name_is_taken(const struct site_args *args, const char *name)
 {
 	static const char *const reserved[] = { "common_type",		"common_flags",
@@ -61,7 +64,7 @@ static bool name_is_taken(const struct site_args *args, const char *name)
 	return false;
 }
 
-/* As in perf, a field is named after the last member, or else the variable. */
+/* As in perf, a field without NAME= is named after its last member, or else its variable. */
 static int name_field(struct site_args *args, const struct perf_probe_arg *arg, const char *name,
 		      struct error *err)
 {
@@ -70,7 +73,7 @@ static int name_field(struct site_args *args, const struct perf_probe_arg *arg, 
 	for (u32 i = 0; i < arg->nr_steps; i++)
 		name = arg->steps[i].member ?: name;
 	snprintf(plain, sizeof(plain), "%s", arg->name ?: name);
-	/* The kernel takes only C's names, and Go has such as &buf and ~p0. */
+	/* The kernel accepts only C identifiers, but Go has names such as &buf and ~p0. */
 	memcpy(out, words__make_identifier(plain), sizeof(plain));
 	if (arg->name && name_is_taken(args, out))
 		return error__set(err, EEXIST, "the event has a field %s already", out);
@@ -80,7 +83,7 @@ static int name_field(struct site_args *args, const struct perf_probe_arg *arg, 
 	return 0;
 }
 
-/* @length is as for expression__resolve(). */
+/* Adds the field and the fetch for @arg. See expression__resolve() for @length. */
 static int add_field(struct site_args *args, const struct perf_probe_arg *arg,
 		     struct variable variable, struct variable *length, struct error *err)
 {
@@ -95,7 +98,10 @@ static int add_field(struct site_args *args, const struct perf_probe_arg *arg,
 	return 0;
 }
 
-/* A parameter keeps its position even with no value, since the program takes them in order. */
+/*
+ * Expands $params or $vars. A parameter gets a field even if it has no value, because the BPF
+ * program receives its arguments by position.
+ */
 static int add_all(struct site_args *args, const struct perf_probe_arg *arg,
 		   const struct scope *scope, struct error *err)
 {
@@ -146,7 +152,7 @@ static int explain_no_register(const char *name, struct error *err)
 	return error__code(err);
 }
 
-/* Without a description of the function, it is the register that a C function gets it in. */
+/* Resolves $argN. Without debug information, uses the C calling convention's Nth register. */
 static int find_parameter(const struct scope *scope, u32 number, struct variable *variable,
 			  struct error *err)
 {
@@ -202,7 +208,10 @@ static int find_variable(const struct perf_probe_arg *arg, const struct scope *s
 	}
 }
 
-/* Adds the hidden field for the counted string of @arg, whose own @length may be known already. */
+/*
+ * Adds the hidden length field for the counted string @arg. @length is the struct member that holds
+ * the length, unless @arg has an explicit LENGTH.
+ */
 static int add_length(struct site_args *args, const struct perf_probe_arg *arg,
 		      const struct scope *scope, struct variable length, struct error *err)
 {
@@ -217,7 +226,7 @@ static int add_length(struct site_args *args, const struct perf_probe_arg *arg,
 				  COUNTED_STRINGS_MAX);
 	if (arg->length && find_variable(arg->length, scope, &length, err))
 		return error__code(err);
-	/* It may be an int, with anything in the upper half of its register. */
+	/* Assume an untyped length is an int, with garbage in the register's upper half. */
 	if (!length.type.ops)
 		hidden.type = (struct probe_arg_type){ .format = 's', .size = sizeof(int) };
 	snprintf(name, sizeof(name), "__length%zu", nr_counted);
@@ -250,7 +259,7 @@ static int add_arg(struct site_args *args, const struct perf_probe_arg *arg,
 		(b) = was_;         \
 	} while (0)
 
-/* A program takes its ARGs by their positions. */
+/* Hidden fields go last, because a BPF program receives its ARGs by position. */
 static void move_hidden_to_end(struct site_args *args)
 {
 	for (size_t i = 1; i < args->nr; i++) {
@@ -264,8 +273,9 @@ static void move_hidden_to_end(struct site_args *args)
 }
 
 /*
- * A span's result is not there yet on entry, and its end does not know which function it is in. So
- * the field is given the result's form: see insn/span-abi.h.
+ * Makes the last field a span's result. The result does not exist yet on entry, and the program at
+ * the span's end does not know which function is returning. So on entry the field is set to the
+ * result's width and sign: see insn/span-abi.h.
  */
 static void defer_result(struct site_args *args)
 {
@@ -291,7 +301,10 @@ static int defer_asked_result(struct site_args *args, bool again, struct error *
 	return 0;
 }
 
-/* One event has the functions of a glob, whatever they return. A result that is no number is 0. */
+/*
+ * Adds the implicit retval field of a timed call. All functions of a glob share one event, so their
+ * field is an s64 whatever they return, and is 0 if the result is not a number.
+ */
 static int add_result(struct site_args *args, const struct perf_probe_point *point,
 		      const struct scope *scope, struct error *err)
 {

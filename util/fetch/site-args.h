@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A probe point's ARGs at one place: the fields that they make, and how each is fetched there. */
+/* Resolves a probe point's ARGs at one place into fields, and a fetch for each field. */
 #ifndef UTIL_FETCH_SITE_ARGS_H
 #define UTIL_FETCH_SITE_ARGS_H
 
@@ -9,16 +9,19 @@
 struct site_args {
 	struct probe_trace_arg fields[PROBE_ARGS_MAX];
 	struct probe_fetch fetches[PROBE_ARGS_MAX];
-	const char *missing[PROBE_ARGS_MAX]; /* why there is no value here; NULL if there is one */
+	const char *missing[PROBE_ARGS_MAX]; /* why a field has no value here, or NULL */
 	size_t nr;
 };
 
-/* Whether any ARG needs to know of variables or types. */
+/* Returns whether @point can use a scope: information about variables or types. */
 bool site_args__need_scope(const struct perf_probe_point *point);
-/* Whether any cannot do without. */
+/* Returns whether any ARG of @point fails without a scope, as a variable's name does. */
 bool site_args__name_variables(const struct perf_probe_point *point);
 
-/* Adds to the fields that @args has. */
+/*
+ * Resolves the ARGs of @point in @scope, and appends their fields and fetches to @args. A timed
+ * point also gets a duration field and, where it applies, a retval field.
+ */
 int site_args__resolve(struct site_args *args, const struct perf_probe_point *point,
 		       const struct scope *scope, struct error *err);
 

@@ -28,15 +28,15 @@ struct parser {
 	const struct usdt_site *site;
 	const char *at, *end;
 	char word[WORD_MAX];
-	bool negative;	/* the next term is */
+	bool negative;	/* the next term is subtracted */
 	bool immediate; /* $ or OFFSET has been seen */
-	bool low_bits;	/* :lo12: has */
+	bool low_bits;	/* :lo12: has been seen */
 	bool has_symbol;
-	bool scale_next; /* a number is a factor */
-	bool shift_next; /* or a shift */
+	bool scale_next; /* the next number is the index's scale factor */
+	bool shift_next; /* the next number is the index's shift count */
 };
 
-/* Whether @name is @prefix, a number up to @last, and perhaps one of @suffixes. */
+/* Returns whether @name is @prefix, a number up to @last, and optionally one of @suffixes. */
 static bool is_numbered(const char *name, const char *prefix, int last, const char *suffixes,
 			s8 *number)
 {
@@ -144,7 +144,7 @@ static const char *add_register(struct parser *parser, struct named_register reg
 	}
 	operand->index = reg.number;
 	parser->scale_next = false;
-	/* A 32-bit program's addresses wrap around. arm64 says how it extends. */
+	/* A 32-bit program's addresses wrap around. On arm64, sxtw or uxtw sets the sign later. */
 	operand->index_is_32 = operand->index_is_signed = reg.narrow;
 	return NULL;
 }
@@ -156,7 +156,7 @@ static const char *add_number(struct parser *parser)
 
 	if (*end)
 		return UNKNOWN_FORM;
-	/* clang's Intel syntax has the factor first. */
+	/* In clang's Intel syntax, the scale factor comes before the index register. */
 	if (take(parser, "*") || parser->scale_next || parser->shift_next) {
 		if (parser->shift_next ? value > 4 : !value || value > 8 || value & (value - 1))
 			return UNKNOWN_FORM;
@@ -187,7 +187,7 @@ static const char *add_symbol(struct parser *parser)
 	return why;
 }
 
-/* Whether the word was one of the assembler's own. */
+/* Handles an assembler keyword such as PTR, OFFSET or lsl. Returns false for any other word. */
 static bool take_keyword(struct parser *parser)
 {
 	const char *word = parser->word;
@@ -230,7 +230,7 @@ static const char *parse_word(struct parser *parser, bool bare_registers)
 		return NULL;
 	if (!(percent || bare_registers) || !find_register(parser, &reg))
 		return percent ? UNKNOWN_FORM : add_symbol(parser);
-	/* A lone "si" is a register in Intel's syntax, and a variable in AT&T's. */
+	/* A bare "si" is a register in Intel syntax, but a variable in AT&T syntax. */
 	if (!percent && !parser->operand->memory && parser->site->machine != EM_AARCH64 &&
 	    !parser->site->find_symbol(parser->site->arg, parser->word, USDT_SYMBOL_ADDRESS,
 				       &unused))
@@ -265,12 +265,12 @@ static const char *parse_terms(struct parser *parser)
 		operand->memory = true;
 	if (parser->site->machine == EM_AARCH64 || operand->base != X86_IP)
 		return why;
-	/* The assembler would have made a distance of the symbol. */
+	/* SYMBOL(%rip) means the symbol's address, so make the offset relative to the site. */
 	operand->offset = (u64)operand->offset - parser->site->addr;
 	return why ?: parser->has_symbol ? NULL : UNKNOWN_FORM;
 }
 
-/* The length of the SIZE@ at the start of @text, or 0. */
+/* Returns the length of the SIZE@ at the start of @text, or 0. */
 static size_t size_length(const char *text)
 {
 	size_t sign = *text == '-', len = sign + strspn(text + sign, DIGITS);
@@ -281,7 +281,10 @@ static size_t size_length(const char *text)
 	return text[len] == '@' ? len + 1 : 0;
 }
 
-/* An operand may have spaces in it. The oldest notes have no sizes, and no such operands. */
+/*
+ * An operand may contain spaces, so it extends to the next SIZE@. The oldest notes have no sizes,
+ * and their operands have no spaces.
+ */
 static size_t operand_length(const char *text)
 {
 	const char *space = strchrnul(text, ' ');

@@ -22,7 +22,9 @@ void scope__exit(struct scope *scope)
 	arena__exit(&scope->names);
 }
 
-/* Whether the value travels in general registers, when it is small enough. */
+/*
+ * Returns whether a value of @type is passed in general-purpose registers, if it is small enough.
+ */
 static bool is_all_integers(struct ctype type, int depth)
 {
 	struct ctype_shape shape = ctype__shape(type);
@@ -38,7 +40,7 @@ static bool is_all_integers(struct ctype type, int depth)
 	for (u32 i = 0; type.ops->member(shape.target, i, &member); i++) {
 		struct ctype_shape inner = ctype__shape(member.type);
 
-		/* A packed struct goes on the stack. */
+		/* A packed struct with a misaligned member is passed on the stack. */
 		if (!is_all_integers(member.type, depth + 1) ||
 		    (inner.kind < CTYPE_ARRAY && !member.bit_size && inner.size &&
 		     member.bit_offset % (8 * inner.size)))
@@ -82,7 +84,7 @@ void call_layout__next(struct call_layout *layout, struct variable *param)
 		param->missing = "is in a floating-point register, which a probe cannot read";
 	} else if (is_float || words > 2 || layout->registers + words > host_abi.nr_args) {
 		put_on_stack(layout, param, shape.size);
-		/* Arm gives no register to what follows an argument that found too few. */
+		/* On arm64, once an argument finds too few registers, no later one gets any. */
 		if (!is_float && !host_abi.big_structs_in_memory)
 			layout->registers = host_abi.nr_args;
 	} else {
@@ -101,7 +103,7 @@ void variable__place_result(struct variable *result)
 	if (!result->type.ops || (shape.size <= 16 && is_all_integers(result->type, 0))) {
 		result->at =
 			(struct probe_fetch){ .base = FETCH_REGISTER, .value = host_abi.result };
-		/* The second half comes in DWARF's register 1 on both architectures. */
+		/* The upper half is returned in DWARF register 1: rdx on x86-64, x1 on arm64. */
 		result->has_upper = shape.size > 8;
 		result->upper = 1;
 	} else if (shape.kind == CTYPE_VOID) {
