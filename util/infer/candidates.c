@@ -3,7 +3,7 @@
 
 #include "util/btf/layout.h"
 
-/* Two types that take longer than this to compare count as different. */
+/* Two types count as different if comparing them takes more steps than this. */
 #define VISITS_MAX (LAYOUT_FIELDS_MAX * LAYOUT_DEPTH_MAX)
 
 static bool is_struct(const struct btf *btf, u32 id)
@@ -25,7 +25,10 @@ int candidates__add(candidates_t *candidates, const struct btf *btf, struct cand
 	return vec__append(candidates, candidate);
 }
 
-/* The type of the part of @id that has the byte *@offset, which is made relative to it; or 0. */
+/*
+ * Returns the type of the member or element of @id that contains the byte at *@offset, or 0. Makes
+ * *@offset relative to that member or element.
+ */
 static u32 step_in(const struct btf *btf, u32 id, s64 *offset)
 {
 	const struct btf_type *type = btf_type__resolve(btf, &id);
@@ -38,7 +41,7 @@ static u32 step_in(const struct btf *btf, u32 id, s64 *offset)
 		*offset %= max(size, (s64)1);
 		return btf_array(type)->type;
 	}
-	/* A union does not say which of its members is in use. */
+	/* Do not descend into a union: nothing says which member is in use. */
 	for (u32 i = btf_is_struct(type) ? btf_vlen(type) : 0; i--;) {
 		const s64 start = btf_member_bit_offset(type, i) / 8;
 
@@ -72,7 +75,7 @@ static bool same_name(const struct btf *btf, u32 a, u32 b)
 	return strcmp(btf__name_by_offset(btf, a) ?: "", btf__name_by_offset(btf, b) ?: "") == 0;
 }
 
-/* By their shapes, since one struct has an ID from the object's BTF and another from its DWARF. */
+/* Compares types by structure, since a struct can have one ID from BTF and another from DWARF. */
 static bool is_same(const struct btf *btf, u32 id_a, u32 id_b, int depth, int *visits)
 {
 	const struct btf_type *a = btf_type__resolve(btf, &id_a),
@@ -135,7 +138,7 @@ enum fit {
 	FIT_EXACT
 };
 
-/* A record may end anywhere in an array that is its struct's last member. */
+/* If a struct's last member is an array, a record may end anywhere in that array. */
 static enum fit how_it_fits(const struct btf *btf, u32 id, s64 size)
 {
 	const struct btf_type *type = btf_type__resolve(btf, &id), *last;
@@ -187,7 +190,10 @@ static int blame_both(const struct btf *btf, u32 a, u32 b, struct error *err)
 	return error__code(err);
 }
 
-/* One struct can be the start of another. Then the size says which of them is sent. */
+/*
+ * Returns whether @other makes the choice of @best ambiguous. If one struct is the start of the
+ * other, the record's size can decide between them.
+ */
 static bool is_rival(const struct btf *btf, const struct candidate *other, s64 size, u32 best)
 {
 	enum fit fit;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The structs that start at an address that is sent, and the choice of the one that is meant. */
+/* Collects the struct types that may start at a sent address, and chooses the one that is sent. */
 #ifndef UTIL_INFER_CANDIDATES_H
 #define UTIL_INFER_CANDIDATES_H
 
@@ -8,38 +8,43 @@
 #include "util/base/vec.h"
 #include "util/btf/btf-type.h"
 
-/* The size of a record whose length is worked out as the program runs. */
+/* The size of a record whose length is computed at run time. */
 #define SIZE_VARIES (-1)
 
 struct candidate {
 	enum {
 		CANDIDATE_DECLARED,
-		CANDIDATE_POINTED_AT, /* the program uses this very memory as one */
-		/* These are never chosen, but can keep another from being: */
-		CANDIDATE_UNPLACED, /* a local variable that may be there: DWARF has lost its place
-				     */
-		CANDIDATE_OPAQUE,   /* a variable that is there, and is no struct */
+		CANDIDATE_POINTED_AT, /* the program has a pointer of this type to the memory */
+		/* The next two kinds are never chosen, but can make the choice ambiguous. */
+		CANDIDATE_UNPLACED, /* a local with no DWARF location, so it may be there */
+		CANDIDATE_OPAQUE,   /* a variable at the address that is not a struct */
 	} kind;
 	u32 id;
-	s64 room; /* of an opaque one: its bytes from the address on */
+	s64 room; /* for CANDIDATE_OPAQUE: its bytes from the address to its end */
 };
 
 typedef VEC(struct candidate) candidates_t;
 
-/* Adds what starts @offset bytes into a variable of the type @id. Both give 0 or -ENOMEM. */
+/*
+ * Adds each struct that starts @offset bytes into a variable of type @id, or an opaque candidate if
+ * there is none. Returns 0 or -ENOMEM.
+ */
 int candidates__add_within(candidates_t *candidates, const struct btf *btf, u32 id, s64 offset);
-/* Leaves out one that is there already, or that is neither a struct nor opaque. */
+/*
+ * Adds @candidate, unless it is a duplicate or is neither a struct nor opaque. Returns 0 or
+ * -ENOMEM.
+ */
 int candidates__add(candidates_t *candidates, const struct btf *btf, struct candidate candidate);
 
 /*
- * Finds the one that a record of @size bytes is. If *@id is not 0, it is that of other records of
- * the map, and must be the same. Gives -ENOENT if there is none, and -ENOTUNIQ if there are
- * several.
+ * Chooses the type of a record of @size bytes, and stores it in *@id. If *@id is already set, from
+ * other records of the same map, the types must match. Returns -ENOENT if no candidate fits, and
+ * -ENOTUNIQ if the choice is ambiguous.
  */
 int candidates__choose(const candidates_t *candidates, const struct btf *btf, s64 size, u32 *id,
 		       struct error *err);
 
-/* Adds "struct NAME" or a typedef's name. */
+/* Appends the name of the type @id to @out: "struct NAME", or a typedef's name. */
 void candidate__add_name(const struct btf *btf, u32 id, struct buf *out);
 
 #endif

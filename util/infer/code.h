@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * An object's functions as the compiler left them. libbpf's copies will not do: it moves their
- * instructions, and DWARF speaks of the places in the file.
+ * Reads a BPF object's functions from its ELF file, as the compiler emitted them. libbpf's copies
+ * are not usable: libbpf moves instructions, while DWARF refers to their offsets in the file.
  */
 #ifndef UTIL_INFER_CODE_H
 #define UTIL_INFER_CODE_H
@@ -16,8 +16,8 @@ struct code_symbol {
 	const char *name;
 	u32 section;
 	u64 offset, size;	      /* in bytes */
-	bool is_program;	      /* and not a subprogram */
-	const struct bpf_insn *insns; /* of a function */
+	bool is_program;	      /* a BPF program, as opposed to a subprogram in .text */
+	const struct bpf_insn *insns; /* for a function only */
 };
 
 struct code {
@@ -27,14 +27,20 @@ struct code {
 	struct hash_map relocations;
 };
 
-/* @elf must outlive @code. Gives 0 or -ENOMEM, and leaves out what is damaged. */
+/*
+ * Reads the symbols and relocations of @elf, which must outlive @code. Skips any that are damaged.
+ * Returns 0 or -ENOMEM.
+ */
 int code__read(struct code *code, Elf *elf);
 void code__exit(struct code *code);
 
-/* These are for the instruction @pc of @function, and return NULL if there is none. */
+/* Returns the function that the call at instruction @pc of @function calls, or NULL. */
 const struct code_symbol *code__callee(const struct code *code, const struct code_symbol *function,
 				       u32 pc);
-/* The map or variable that a 64-bit load gives the address of, and the offset within it. */
+/*
+ * Returns the map or variable whose address the 64-bit load at instruction @pc of @function loads,
+ * or NULL. Sets *@offset to the offset within it.
+ */
 const struct code_symbol *code__loaded(const struct code *code, const struct code_symbol *function,
 				       u32 pc, s64 *offset);
 

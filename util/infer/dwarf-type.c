@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/infer/dwarf-type.h"
 
-/* Typedefs and qualifiers count too. */
+/* The deepest nesting of types. Typedefs and qualifiers count as levels. */
 #define DEPTH_MAX      128
 #define DIMENSIONS_MAX 16
 /* DW_TAG_LLVM_annotation, which holds a btf_decl_tag. */
@@ -9,7 +9,7 @@
 
 static int add_type(struct dwarf_types *types, Dwarf_Die *die, int depth);
 
-/* Adds what the DW_AT_type of @die refers to. */
+/* Converts the type that the DW_AT_type of @die refers to. */
 static int add_type_of(struct dwarf_types *types, Dwarf_Die *die, int depth)
 {
 	Dwarf_Die type;
@@ -82,7 +82,7 @@ static int add_array(struct dwarf_types *types, Dwarf_Die *array, int depth)
 	return id;
 }
 
-/* DW_AT_bit_offset counts from the most significant bit of the unit that holds the member. */
+/* DW_AT_bit_offset counts from the most significant bit of the member's storage unit. */
 static u64 bit_offset_of(Dwarf_Die *member, u64 bits)
 {
 	const u64 unit = 8 * die__number(member, DW_AT_data_member_location, 0);
@@ -118,7 +118,9 @@ static int add_composite(struct dwarf_types *types, Dwarf_Die *composite, int de
 	const u32 size = die__number(composite, DW_AT_byte_size, 0);
 	int id = 0;
 
-	/* Members must follow their struct at once, so their types come first and are then cached.
+	/*
+	 * libbpf needs the members right after their struct, so convert and cache their types
+	 * first.
 	 */
 	die__for_each_child(member, composite) {
 		if (id >= 0 && dwarf_tag(member) == DW_TAG_member)
@@ -175,7 +177,7 @@ static int add_type(struct dwarf_types *types, Dwarf_Die *die, int depth)
 	if (!id)
 		return -ENOMEM;
 	if (added) {
-		/* What a type gets if it turns out to be made of itself. */
+		/* A type that contains itself finds this value in the cache. */
 		*id = -ELOOP;
 		*id = depth < DEPTH_MAX ? convert(types, die, depth) : -E2BIG;
 	}

@@ -3,31 +3,30 @@
 
 #include <string.h>
 
-/* The kernel's limits. */
+/* The kernel's limits on a BPF stack frame's size, and on call depth. */
 #define STACK_SIZE 512
 #define FRAMES_MAX 8
 
 #define SLOT_SIZE 8
 #define NR_SLOTS  (STACK_SIZE / SLOT_SIZE)
-#define NR_REGS	  16 /* all that an instruction's four bits can name */
+#define NR_REGS	  16 /* every number that a 4-bit register field can hold */
 #define STEPS_MAX 2000000
-/* What the state at a jump's target counts as, to bound memory too. */
+/* Storing a state at a jump target counts as this many steps, so that memory is bounded too. */
 #define STEPS_PER_STATE 16
 
 struct state {
-	/* The registers, and then the stack from its top down. */
+	/* The values in the registers, and then in the stack slots from the frame pointer down. */
 	const struct value *at[NR_REGS + NR_SLOTS];
 };
 
-/* One call of one function. */
+/* The analysis of one call of one function. */
 struct frame {
 	struct flow *flow;
 	const struct code_symbol *function;
 	int depth;
-	struct state *
-		*targets; /* for each instruction: the state that jumps bring there, or NULL */
-	bool changed;	  /* at a target that this pass has left behind */
-	bool settled;	  /* nothing changes any more, so this pass takes notes */
+	struct state **targets; /* for each instruction: the joined state of jumps to it, or NULL */
+	bool changed; /* a backward jump changed a target's state, so another pass is needed */
+	bool settled; /* the states are final, so this pass records sends and holders */
 	bool returns;
 	const struct value *result;
 };
@@ -44,7 +43,7 @@ static const struct origin *only(const struct value *value, enum origin_kind kin
 	return value && value->nr == 1 && value->origins->kind == kind ? value->origins : NULL;
 }
 
-/* The index in a state of the word that holds the byte at @origin plus @offset, or 0. */
+/* Returns the index in state.at of the stack slot that holds @origin plus @offset, or 0. */
 static int find_slot(const struct frame *frame, const struct origin *origin, s64 offset)
 {
 	const u64 below = -((u64)origin->offset + offset);
@@ -73,8 +72,7 @@ static const struct value *compute(struct frame *frame, const struct bpf_insn *i
 		BPF_SRC(insn->code) == BPF_X ? state->at[insn->src_reg] : number(flow, insn->imm);
 	const struct origin *a = only(left, ORIGIN_NUMBER), *b = only(right, ORIGIN_NUMBER);
 
-	/* Sizes are small and pointers have 64 bits, so the width of the operation does not matter.
-	 */
+	/* Ignore the operation's width: sizes are small, and pointers always use 64 bits. */
 	switch (BPF_OP(insn->code)) {
 	case BPF_MOV:
 		return right;
@@ -183,7 +181,7 @@ static int call(struct frame *frame, u32 pc, struct state *state)
 		ret = call_helper(frame, pc, state, &callee.result);
 	else if ((callee.function = code__callee(frame->flow->code, frame->function, pc)))
 		ret = follow_function(&callee, state, frame->settled);
-	/* The callee may write to any variable that it is given, however long that is. */
+	/* The callee may write through a stack pointer argument, up to the top of the frame. */
 	for (int reg = BPF_REG_1; reg <= BPF_REG_5; reg++) {
 		value__for_each(origin, state->at[reg]) {
 			for (int slot = find_slot(frame, origin, 0); slot >= NR_REGS; slot--)
@@ -195,7 +193,7 @@ static int call(struct frame *frame, u32 pc, struct state *state)
 	return ret;
 }
 
-/* Returns whether @into has changed. */
+/* Merges @from into @into. Returns whether @into changed. */
 static bool join(struct flow *flow, struct state *into, const struct state *from)
 {
 	bool changed = false;
@@ -228,7 +226,7 @@ static int jump(struct frame *frame, u32 pc, s64 distance, const struct state *s
 	return 0;
 }
 
-/* Sets *@goes_on if the next instruction follows from this one. */
+/* Handles a jump, call or exit. Clears *@goes_on if it cannot fall through. */
 static int step_jump(struct frame *frame, u32 pc, struct state *state, bool *goes_on)
 {
 	const struct bpf_insn *insn = &frame->function->insns[pc];
@@ -263,7 +261,7 @@ static int step(struct frame *frame, u32 pc, struct state *state, bool *goes_on)
 		state->at[insn->dst_reg] = compute(frame, insn, state);
 		return 0;
 	case BPF_LD:
-		/* The second half of a 64-bit load has the code 0. */
+		/* The second half of a 64-bit load has opcode 0. */
 		if (insn->code)
 			state->at[insn->dst_reg] = load_address(frame, pc);
 		return 0;
@@ -304,7 +302,7 @@ static int note_holders(struct frame *frame, u32 pc, const struct state *state)
 	return 0;
 }
 
-/* Goes through the instructions in their order. */
+/* Makes one pass over the function's instructions, in address order. */
 static int make_pass(struct frame *frame, struct state state)
 {
 	bool goes_on = true;
@@ -376,7 +374,7 @@ int flow__follow(struct flow *flow, const struct code *code)
 	flow->functions = calloc(code->functions.nr + 1, sizeof(*flow->functions));
 	if (!flow->functions)
 		return -ENOMEM;
-	/* The subprograms that no program calls are callbacks, as of bpf_loop(). */
+	/* Subprograms that no program calls directly are callbacks, as for bpf_loop(). */
 	return follow_roots(flow, true) ?: follow_roots(flow, false);
 }
 

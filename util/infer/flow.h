@@ -1,24 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Follows addresses and sizes through the registers, the spills and the calls of all programs, to
- * the helpers that send records. Both sides of every branch are taken.
+ * A data flow analysis of a BPF object. It tracks addresses and sizes through registers, stack
+ * spills and calls, up to the helper calls that send records. It follows both sides of every
+ * branch.
  */
 #ifndef UTIL_INFER_FLOW_H
 #define UTIL_INFER_FLOW_H
 
 #include "util/infer/value.h"
 
-/* A record that is sent, or reserved in order to be. */
+/* A helper call that sends a record, or reserves one in a ring buffer. */
 struct send {
 	bool to_ringbuf;
 	const struct value *map, *data, *size;
 };
 
-/* Where memory from a helper is pointed at, before the instruction @pc of @function. */
+/*
+ * A register or stack slot that points into memory from a helper, just before instruction @pc of
+ * @function.
+ */
 struct holder {
 	const struct code_symbol *function;
 	u32 pc;
-	s32 place; /* a register, or a negative offset from the frame pointer */
+	s32 place; /* a register number, or a negative offset from the frame pointer */
 	const struct value *value;
 };
 
@@ -29,12 +33,15 @@ struct flow {
 	VEC(struct holder) holders;
 	struct function_flow {
 		bool reached;
-		u32 stack_depth; /* the most that it takes from its frame pointer */
+		u32 stack_depth; /* the deepest offset below the frame pointer that it uses */
 	} * functions;
 	s64 steps_left;
 };
 
-/* Gives 0, -ENOMEM, or -E2BIG if it would take too long. Call flow__exit() whatever the result. */
+/*
+ * Analyses all functions of @code into @flow. Returns 0, -ENOMEM, or -E2BIG if the analysis would
+ * take too long. Call flow__exit() even if this fails.
+ */
 int flow__follow(struct flow *flow, const struct code *code);
 void flow__exit(struct flow *flow);
 

@@ -2,17 +2,18 @@
 #include "util/infer/locals.h"
 
 #define SCOPES_DEPTH_MAX 64
-/* Larger than any frame that the kernel takes. */
+/* Larger than any stack frame that the kernel accepts. */
 #define FRAME_MAX 4096
 
 struct reading {
 	locals_t *locals;
-	locals_t from_bottom; /* whose places count up from the frame's lowest address */
+	locals_t from_bottom; /* locals whose offsets count up from the frame's lowest address */
 };
 
 /*
- * Relocations are not applied, and need not be: they only add the start of a section. So addresses
- * are offsets in the function's section, and it takes the name to tell functions apart.
+ * Finds the DIE of @function. The DWARF is not relocated, since relocations would only add a
+ * section's start. Its addresses are therefore offsets within a section, and the name is needed to
+ * tell apart functions in different sections.
  */
 static bool find_function(Dwarf *dwarf, const struct code_symbol *function, Dwarf_Die *found)
 {
@@ -99,8 +100,9 @@ int locals__read(locals_t *locals, Dwarf *dwarf, const struct code_symbol *funct
 	int ret = find_function(dwarf, function, &die) ? add_scope(&reading, &die, 0) : 0;
 
 	/*
-	 * Clang names the frame pointer as the base, but counts from the other end of the frame,
-	 * whose size is written nowhere. The frame holds all that is used and all that is declared.
+	 * Clang declares the frame pointer as the base, but counts offsets from the bottom of the
+	 * frame, and records the frame's size nowhere. So derive the size: the frame covers every
+	 * slot that is used and every variable that is declared.
 	 */
 	vec__for_each(local, &reading.from_bottom)
 		frame_size = max(frame_size, local->place + local->size);

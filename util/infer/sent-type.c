@@ -10,9 +10,9 @@
 struct search {
 	struct code code;
 	struct flow flow;
-	Dwarf *dwarf; /* or NULL */
+	Dwarf *dwarf; /* NULL if the object has none */
 	struct dwarf_types types;
-	struct hash_map locals; /* by function */
+	struct hash_map locals; /* function -> locals_t */
 };
 
 static struct btf *read_btf(Elf *elf)
@@ -45,7 +45,10 @@ static locals_t *locals_of(struct search *search, const struct code_symbol *func
 	return locals;
 }
 
-/* Static variables of objects that were linked can share a name. Then it gives 0. */
+/*
+ * Returns the type of the global variable @name, or 0. Also returns 0 if several variables have the
+ * name, as static variables in linked objects can.
+ */
 static u32 type_of_global(const struct btf *btf, const char *name)
 {
 	u32 found = 0;
@@ -62,7 +65,7 @@ static u32 type_of_global(const struct btf *btf, const char *name)
 	return found;
 }
 
-/* What __type(value, ...) has made a pointer to, or 0. */
+/* Returns the value type that @map declares with __type(value, ...), or 0. */
 static u32 type_of_values(const struct btf *btf, const char *map)
 {
 	u32 id = type_of_global(btf, map);
@@ -80,8 +83,9 @@ static u32 type_of_values(const struct btf *btf, const char *map)
 }
 
 /*
- * Variables whose lives do not overlap can share a place. All of them count, whatever their scopes,
- * since the compiler can also make one call of those in two branches.
+ * Adds candidates from the stack variables at @origin. Variables with disjoint lifetimes can share
+ * a stack slot. All of them count, whatever their scopes, because the compiler can merge the helper
+ * calls of two branches into one.
  */
 static int add_stack_variables(struct search *search, const struct origin *origin,
 			       candidates_t *candidates)
@@ -154,7 +158,7 @@ static int find_candidates(struct search *search, const struct origin *origin,
 		const u32 id = (origin->kind == ORIGIN_RESULT ? type_of_values : type_of_global)(
 			btf, origin->data->name);
 
-		/* Memory that is declared as bytes is what its pointers say. */
+		/* If the memory is not declared as a struct, rely on the pointers to it. */
 		ret = candidates__add_within(candidates, btf, id, origin->offset);
 		if (!ret && candidates->items->kind == CANDIDATE_OPAQUE)
 			candidates->nr = 0;
@@ -192,7 +196,7 @@ static int take_send(struct search *search, const struct send *send, u32 *id, st
 	bool any = false;
 
 	value__for_each(data, send->data) {
-		/* That is the NULL of a failed lookup, which the verifier lets no program send. */
+		/* Skip the NULL of a failed lookup. The verifier lets no program send from it. */
 		if (data->kind == ORIGIN_NUMBER)
 			continue;
 		any = true;
@@ -212,7 +216,7 @@ static bool names_map(const struct value *value, const char *map)
 	return false;
 }
 
-/* A map that comes out of another map, or whose address was lost track of. */
+/* Returns whether the map @value is unknown: it comes from a map of maps, or tracking lost it. */
 static bool may_be_any_map(const struct value *value)
 {
 	value__for_each(origin, value) {
@@ -264,7 +268,7 @@ static int search_elf(struct sent_type *type, Elf *elf, const char *map, struct 
 int sent_type__find(struct sent_type *type, const struct buf *image, const char *map,
 		    struct error *err)
 {
-	/* libelf writes to the headers of sections that libdw has it decompress. */
+	/* Work on a copy: libelf writes to section headers when libdw decompresses a section. */
 	struct buf copy = {};
 	Elf *elf;
 	int ret;

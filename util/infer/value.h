@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What a register can hold at one instruction, over all the paths that lead there. */
+/* The abstract value of a register at one instruction: the set of its origins over all paths. */
 #ifndef UTIL_INFER_VALUE_H
 #define UTIL_INFER_VALUE_H
 
@@ -9,33 +9,35 @@
 
 enum origin_kind {
 	ORIGIN_NUMBER,
-	ORIGIN_SYMBOL, /* the address of the map or global @data */
+	ORIGIN_SYMBOL, /* the address of the map or global variable @data */
 	ORIGIN_STACK,  /* the frame pointer of @function */
-	ORIGIN_RESULT, /* memory from the helper at @pc in @function, out of the map @data if known
-			*/
+	ORIGIN_RESULT, /* memory from the helper at @pc in @function; @data is its map, or NULL */
 };
 
-/* It has no padding, and is compared as bytes. */
+/* This struct must have no padding, because it is compared with memcmp(). */
 struct origin {
 	enum origin_kind kind;
 	u32 pc;
 	const struct code_symbol *function, *data;
-	s64 offset; /* what has been added to it */
+	s64 offset; /* the constant added to the origin; for ORIGIN_NUMBER, the number */
 };
 
-/* A NULL value can be anything. Equal values are the same pointer. */
+/* A NULL value means unknown. Values are interned, so equal values have equal pointers. */
 struct value {
 	u64 nr;
 	struct origin origins[VALUE_ORIGINS_MAX];
 };
 
-/* Owns values. All zeroes is an empty one. Without memory, the functions here return NULL. */
+/*
+ * Owns the interned values. A zeroed struct is empty. The functions below return NULL, the unknown
+ * value, when out of memory.
+ */
 struct values {
 	struct hash_map all;
 };
 
 const struct value *values__of(struct values *values, struct origin origin);
-/* One that is @a or @b. */
+/* Returns the union of @a and @b, or NULL if either is unknown or there are too many origins. */
 const struct value *values__join(struct values *values, const struct value *a,
 				 const struct value *b);
 const struct value *values__add(struct values *values, const struct value *value, s64 addend);
