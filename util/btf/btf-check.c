@@ -3,7 +3,7 @@
 
 #include <bpf/btf.h>
 
-/* Well above the 32 that the kernel allows. */
+/* The longest chain of type references. The kernel allows only 32. */
 #define CHAIN_MAX 256
 
 static bool exists(const struct btf *btf, u32 name, u32 type)
@@ -11,7 +11,7 @@ static bool exists(const struct btf *btf, u32 name, u32 type)
 	return btf__str_by_offset(btf, name) && type < btf__type_cnt(btf);
 }
 
-/* The type that @t is a pointer to, an array of, another name for, and so on; or 0. */
+/* Returns the type that @t refers to, such as its pointee, element or typedef target; or 0. */
 static u32 next_in_chain(const struct btf_type *t)
 {
 	if (btf_is_array(t))

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* libbpf follows the references in an object's BTF unchecked, and crashes or hangs on a bad one. */
+/*
+ * Validates an object's BTF. libbpf follows BTF references without checking them, and crashes or
+ * hangs on a bad one.
+ */
 #ifndef UTIL_BTF_BTF_CHECK_H
 #define UTIL_BTF_BTF_CHECK_H
 
@@ -7,7 +10,10 @@
 
 struct btf;
 
-/* Whether every name and type that is referred to exists, and no type is made of itself. */
+/*
+ * Returns whether every name and type that @btf refers to exists, and no chain of pointers, arrays,
+ * typedefs or qualifiers loops. A struct that contains itself is not detected.
+ */
 bool btf_check__is_sound(const struct btf *btf);
 
 #endif

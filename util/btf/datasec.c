@@ -33,7 +33,7 @@ static void add_section(struct buf *types, const struct btf_type *section, u32 i
 	}
 	nr = vars.len / sizeof(struct btf_var_secinfo);
 	head.info = BTF_KIND_DATASEC << 24 | nr;
-	/* The object may have no such section. No type can go, so it becomes an empty struct. */
+	/* The ELF file may lack the emptied section. Type IDs must stay, so use an empty struct. */
 	if (!nr)
 		head = (struct btf_type){ .info = BTF_KIND_STRUCT << 24 };
 	buf__add(types, &head, sizeof(head));

@@ -8,7 +8,7 @@
 #include "util/base/text.h"
 #include "util/spec/words.h"
 
-/* Members that give no field, such as empty structs, must not take for ever either. */
+/* Also limits the work on members that produce no field, such as empty structs. */
 #define VISITS_MAX (LAYOUT_FIELDS_MAX * LAYOUT_DEPTH_MAX)
 
 struct walk {
@@ -46,7 +46,7 @@ static void make_array(struct layout_field *field, enum value_kind kind, u32 cou
 	}
 }
 
-/* Says whether @type is one number, and if so describes it. */
+/* If @type is a single number, describes it in @field and returns true. */
 static bool describe_number(const struct btf_type *type, struct layout_field *field)
 {
 	if (btf_is_ptr(type)) {
@@ -82,7 +82,7 @@ static enum value_form find_form(const struct btf *btf, u32 id)
 	return form;
 }
 
-/* A type of that name and of another size is somebody's own. */
+/* Sets @form if it suits @field. Otherwise the typedef is the user's own, with the same name. */
 static void give_form(struct layout_field *field, enum value_form form)
 {
 	if (field->bits || field->kind != VALUE_INTEGER || form == FORM_IPV6 ||
@@ -93,7 +93,7 @@ static void give_form(struct layout_field *field, enum value_form form)
 		field->kind = VALUE_CODE;
 }
 
-/* The common fields of a tracepoint are taken as well. */
+/* The names of a tracepoint's common fields count as taken. */
 static bool name_is_taken(const struct layout *layout, const char *name)
 {
 	static const char *const common[] = { "common_type", "common_flags", "common_preempt_count",
@@ -116,7 +116,7 @@ static int add_field(struct walk *walk, struct layout_field field)
 	if (field.bit_offset + bits > 8ULL * layout->size || !is_identifier(base) ||
 	    (field.bits ? field.is_array || field.bits > 8 * field.size : field.bit_offset % 8))
 		return broken(walk);
-	/* An array of no length marks a place, unless it turns out to be the last. */
+	/* A zero-length array that is not the last field is only a position marker: drop it. */
 	if (layout->fields.nr && !layout->fields.items[layout->fields.nr - 1].count)
 		layout->fields.nr--;
 	if (layout->fields.nr == LAYOUT_FIELDS_MAX)
@@ -132,7 +132,7 @@ static int add_field(struct walk *walk, struct layout_field field)
 
 static int add_type(struct walk *walk, u32 id, struct layout_field field, int depth);
 
-/* Adds a member or an element, with @part on the end of its name. */
+/* Adds a member or an array element, with @part appended to the current field name. */
 static int add_part(struct walk *walk, const char *part, u32 id, struct layout_field field,
 		    int depth)
 {
@@ -163,7 +163,7 @@ static int add_members(struct walk *walk, u32 id, u64 bit_offset, int depth)
 			.member = i,
 		};
 
-		/* A bitfield without a name is padding. */
+		/* An unnamed bitfield is padding. */
 		if (*name || !field.bits)
 			ret = add_part(walk, name, member->type, field, depth);
 	}
@@ -181,7 +181,7 @@ static int add_array(struct walk *walk, const struct btf_array *array, struct la
 
 	if (size < 0)
 		return broken(walk);
-	/* Each element that has a form is a field of its own. */
+	/* An array of numbers is one field, unless its elements have a form. */
 	if (!(array->nelems && find_form(btf, array->type)) && describe_number(element, &field)) {
 		if (btf_type__is_char(btf, element))
 			make_array(&field, VALUE_STRING, array->nelems);
@@ -336,7 +336,7 @@ int layout__find_counter(const struct layout *layout, const struct layout_field 
 	*counter = NULL;
 	if (!name)
 		return 0;
-	/* In a struct within the struct, the name is that of a member beside it. */
+	/* In a nested struct, the name refers to a sibling member of the same struct. */
 	vec__for_each(other, &layout->fields) {
 		const struct btf_type *parent = btf__type_by_id(layout->btf, field->parent);
 
@@ -370,7 +370,7 @@ int layout__hint_fields(const struct layout *layout, struct error *err)
 u64 layout_field__read(const struct layout_field *field, const void *data, u32 index)
 {
 	const unsigned int shift = field->bit_offset % 8, bits = field->bits ?: 8 * field->size;
-	unsigned __int128 value = 0; /* a packed bitfield can touch nine bytes */
+	unsigned __int128 value = 0; /* a packed bitfield can span nine bytes */
 
 	memcpy(&value, (const u8 *)data + field->bit_offset / 8 + (size_t)index * field->size,
 	       (shift + bits + 7) / 8);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What an object says of its maps. Each macro of perf-bpf.h that marks one declares an unused
- * pointer, perf_bpf__KIND__MAP, since that is how a type or a number gets into BTF.
+ * Reads the marks with which an object annotates its maps. Each marking macro in perf-bpf.h
+ * declares an unused pointer called perf_bpf__KIND__MAP, because that gets a type or a number into
+ * BTF.
  */
 #ifndef UTIL_BTF_MARKS_H
 #define UTIL_BTF_MARKS_H
@@ -10,17 +11,17 @@
 
 #define MARK_PREFIX "perf_bpf__"
 
-/* The type that the mark points at, or 0 if there is none. @btf may be NULL. */
+/* Returns the type that the @kind mark of @map points at, or 0 if none. @btf may be NULL. */
 u32 marks__find(const struct btf *btf, const char *kind, const char *map);
-/* The N of a mark that points at an array of N, or 0. */
+/* Returns N if the @kind mark of @map points at an array of N elements, and otherwise 0. */
 u32 marks__number(const struct btf *btf, const char *kind, const char *map);
 
-/* The struct of a variable such as "const struct event *unused", or 0. */
+/* Returns the struct's type ID if @var is like "const struct event *unused", and otherwise 0. */
 u32 marks__unused_struct(const struct btf *btf, const struct btf_type *var);
-/* The same for all of an object's variables, or 0 if they name none or several. */
+/* Returns the struct that the object's unused pointers point at, or 0 if none or several. */
 u32 marks__only_unused_struct(const struct btf *btf);
 
-/* Finds a type by a name such as "event", "struct event" or "event_t". */
+/* Sets *@id to the type called @name, such as "event", "struct event" or "event_t". */
 int marks__type_by_name(const struct btf *btf, const char *name, u32 *id, struct error *err);
 
 #endif

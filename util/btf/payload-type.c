@@ -4,9 +4,12 @@
 #include <netinet/in.h>
 #include <string.h>
 
-/* Longer strings at a struct's end take only the room that they need. */
+/* A longer string at the end of a struct is recorded with a variable length. */
 #define FIXED_STRING_MAX 64
-/* __print_array() knows no signs, and its spaces end a column of perf report. */
+/*
+ * Arrays up to this length are printed element by element. __print_array() ignores signs, and the
+ * spaces that it prints end a column in perf report.
+ */
 #define SPELLED_OUT_MAX 64
 
 static int find_tail(struct payload_type *type, struct error *err)
@@ -22,7 +25,7 @@ static int find_tail(struct payload_type *type, struct error *err)
 	return 0;
 }
 
-/* As a field of the record. */
+/* Returns @field as the converted record has it: an IP address becomes a string. */
 static struct layout_field as_recorded(const struct layout_field *field)
 {
 	if (!value_form__is_address(field->form))
@@ -114,7 +117,7 @@ static void declare_field(const struct payload_type *type, size_t index, struct 
 		    is_tail ? (u32)sizeof(u32) : field->size * field->count, field->is_signed);
 }
 
-/* libtraceevent extends no sign, so the conversion must be of the field's own size. */
+/* libtraceevent does not sign-extend, so the printf conversion must match the field's size. */
 static const char *conversion(const struct layout_field *field)
 {
 	if (field->kind == VALUE_POINTER)
@@ -158,7 +161,10 @@ static void print_enum(const struct layout *layout, const struct layout_field *f
 	buf__printf(args, ")");
 }
 
-/* Adds the arguments that print @field, and returns the text for them, or what is left of it. */
+/*
+ * Appends the print fmt arguments for @field to @args. Returns the conversion for them, or the rest
+ * of it if a part was already appended to @text.
+ */
 static const char *print_field(const struct payload_type *type, const struct layout_field *field,
 			       struct buf *text, struct buf *args)
 {
@@ -230,7 +236,7 @@ void payload_type__format(const struct payload_type *type, const char *name, u16
 	buf__exit(&args);
 }
 
-/* Returns its length. */
+/* Copies the variable-length last field to @to, and returns its length in bytes. */
 static u32 copy_tail(const struct payload_type *type, const struct layout_field *counter,
 		     const u8 *data, u32 size, u8 *to)
 {

@@ -40,13 +40,13 @@ int typed_value__parse_number(const char *text, void *data, u32 size, struct err
 	return parse_integer(text, data, size, SIGN_EITHER, err);
 }
 
-/* What cannot be resolved is void. */
+/* Like btf_type__resolve(), but returns void instead of NULL. */
 static const struct btf_type *resolve(const struct btf *btf, u32 type)
 {
 	return btf_type__resolve(btf, &type) ?: btf__type_by_id(btf, 0);
 }
 
-/* 0 for a type that is not a number of at most 64 bits. */
+/* Returns the size of @t, or 0 if it is not a number of at most 64 bits. */
 static u32 number_size(const struct btf_type *t)
 {
 	if (btf_is_ptr(t))
@@ -54,7 +54,7 @@ static u32 number_size(const struct btf_type *t)
 	return (btf_is_int(t) || btf_is_any_enum(t)) && t->size <= sizeof(u64) ? t->size : 0;
 }
 
-/* Before clang 15, BTF did not say whether an enum is signed. */
+/* An enum accepts either sign, because BTF from before clang 15 does not record its sign. */
 static enum sign sign_of(const struct btf_type *t)
 {
 	if (btf_is_any_enum(t))
@@ -102,7 +102,7 @@ static int parse_scalar(const struct btf *btf, const struct btf_type *t, const c
 		       error__set(err, EINVAL, "\"%s\" is neither true nor false", text);
 }
 
-/* As in C, the items after the last given one are zero. */
+/* Parses a comma-separated list. As in C, the remaining elements are zero. */
 static int parse_list(const struct btf *btf, const struct btf_type *item, u32 count, char *text,
 		      char *data, struct error *err)
 {
@@ -118,7 +118,7 @@ static int parse_list(const struct btf *btf, const struct btf_type *item, u32 co
 	return 0;
 }
 
-/* The type of the items of an array, or of anything else its own, as one item. */
+/* Returns the element type of the array @type. Any other type counts as one element of itself. */
 static const struct btf_type *items_of(const struct btf *btf, u32 type, u32 *count, bool *string)
 {
 	const struct btf_type *t = resolve(btf, type);
@@ -215,7 +215,7 @@ void typed_value__print_type(const struct btf *btf, u32 type, struct buf *out)
 
 	while (btf_is_mod(t))
 		t = btf__type_by_id(btf, t->type);
-	/* A type without a name would be written out whole, over several lines. */
+	/* btf_dump would print an anonymous type's whole definition, over several lines. */
 	if (!t->name_off && (btf_is_composite(t) || btf_is_any_enum(t))) {
 		buf__printf(out, "%s",
 			    btf_is_union(t)  ? "union" :
