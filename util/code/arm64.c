@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* arm64 instructions, and what the kernel's arch/arm64/kernel/probes does to them. */
+/* Decodes arm64 instructions, and predicts how arch/arm64/kernel/probes treats a uprobe on each. */
 #include <string.h>
 
 #include "util/code/isa.h"
@@ -38,7 +38,7 @@ static u32 word_at(const u8 *code)
 	return word;
 }
 
-/* Each branch has its distance, in instructions, in a field of its own width and place. */
+/* Each kind of branch encodes its distance, in instructions, in a different bit field. */
 static bool may_branch_far(const u8 *code, size_t size, s64 *distance)
 {
 	static const struct {
@@ -84,7 +84,10 @@ static const char *why_refused(u32 word)
 	return fits(word, literal_load) ? "the kernel probes no load of a literal" : NULL;
 }
 
-/* The hints of pointer authentication and BTI, which start many functions, can be stepped. */
+/*
+ * Returns whether @word is a hint that the kernel refuses to probe. It can single-step nop, and the
+ * pointer authentication and BTI hints that start many functions.
+ */
 static bool is_odd_hint(u32 word)
 {
 	const u32 number = word >> 5 & 0x7f;
@@ -108,7 +111,7 @@ static bool decode(const u8 *code, size_t size, struct machine_insn *insn)
 		insn->opcode = word;
 		insn->pass = INSN_SIZE;
 	} else if (fits(word, literal_load)) {
-		/* The others load a vector register, or only prefetch. */
+		/* The other literal loads write a vector register, or only prefetch. */
 		if (!(word >> 26 & 1) && word >> 30 != 3)
 			insn->writes = word & 31;
 		insn->pass = INSN_SIZE;
@@ -129,7 +132,7 @@ static size_t go_stack_check(const u8 *code, size_t size)
 	return 0;
 }
 
-/* A trap clears the reservation of an exclusive load, so its store fails and the loop repeats. */
+/* A trap clears an exclusive load's reservation, so the store fails and the loop repeats. */
 static bool ends_in_atomic(const u8 *code, size_t size)
 {
 	for (; size >= INSN_SIZE; size -= INSN_SIZE) {

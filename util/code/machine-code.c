@@ -7,9 +7,9 @@
 
 #define SWEEP_BYTES_MAX	   4096
 #define FUNCTION_BYTES_MAX (16 * MiB)
-/* How far an x86 jump with an 8-bit distance reaches, with its own length. */
+/* The reach of an x86 jump with an 8-bit displacement, including the instruction's length. */
 #define NEAR_REACH (128 + MACHINE_INSN_MAX)
-/* Decoding that starts in the middle of an instruction falls into step well within this. */
+/* Decoding that starts inside an instruction resynchronizes well within this many bytes. */
 #define LEAD_IN		 256
 #define PROLOGUE_BYTES	 64
 #define ATOMIC_BYTES_MAX 64
@@ -76,7 +76,7 @@ bool machine_code__loops_to(const struct machine_code *code, u64 addr, u64 size)
 	       sweep_finds_jump(code, addr, size, addr);
 }
 
-/* How many of the @wanted bytes in front of @addr are code too. */
+/* Returns how many of the @wanted bytes before @addr are also code. */
 static size_t room_before(const struct machine_code *code, u64 addr, size_t wanted)
 {
 	u64 offset;
@@ -107,7 +107,10 @@ static bool mark_far_targets(struct machine_code *code, const GElf_Phdr *phdr)
 	return whole;
 }
 
-/* Code jumps between functions too, as from a cold part or between those written in assembly. */
+/*
+ * Marks the targets of long branches in the whole file. Jumps also cross between functions, for
+ * example from a cold part or in assembly code.
+ */
 static bool find_far_targets(struct machine_code *code)
 {
 	GElf_Phdr phdr;

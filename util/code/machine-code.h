@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The machine code of an ELF file. All places in it are addresses, as linked. */
+/* Queries on the machine code of an ELF file. All addresses are link-time virtual addresses. */
 #ifndef UTIL_CODE_MACHINE_CODE_H
 #define UTIL_CODE_MACHINE_CODE_H
 
@@ -9,11 +9,11 @@
 #include "util/code/isa.h"
 #include "util/sym/elf-file.h"
 
-/* All zeroes has nothing to free. */
+/* machine_code__exit() is safe on a zeroed struct. */
 struct machine_code {
 	const struct elf_file *file;
-	const struct isa *isa; /* NULL for another architecture, on which nothing below works */
-	u8 *far_targets;       /* a bit for each byte of the file; made when first needed */
+	const struct isa *isa; /* NULL for an unsupported architecture; nothing is decoded */
+	u8 *far_targets;       /* bitmap of branch targets by file offset; built on first use */
 	u64 file_size;
 	Dwarf_CFI *cfi;
 	bool cfi_tried;
@@ -23,25 +23,29 @@ void machine_code__init(struct machine_code *code, const struct elf_file *file);
 void machine_code__exit(struct machine_code *code);
 
 bool machine_code__decode(const struct machine_code *code, u64 addr, struct machine_insn *insn);
-/* Whether a direct jump or call may lead to @addr, which follows the instruction at @before. */
+/*
+ * Returns whether a direct jump or call may target @addr. @before is the address of the preceding
+ * instruction. In doubt, returns true.
+ */
 bool machine_code__is_branch_target(struct machine_code *code, u64 before, u64 addr);
-/* Whether the @size bytes from @addr on hold a jump back to it. */
+/* Returns whether the function of @size bytes at @addr jumps back to its first instruction. */
 bool machine_code__loops_to(const struct machine_code *code, u64 addr, u64 size);
-/* The length of the stack check that the Go function at @addr starts with, or 0. */
+/* Returns the length of the stack check that starts the Go function at @addr, or 0. */
 size_t machine_code__go_stack_check(const struct machine_code *code, u64 addr);
 bool machine_code__is_in_atomic(const struct machine_code *code, u64 addr);
-/* Whether the unwinding tables show that the stack at @addr is not as a call leaves it. */
+/* Returns whether the CFI shows that the stack at @addr is not as a call would leave it. */
 bool machine_code__is_not_called(struct machine_code *code, u64 addr);
 
-/* All zeroes is none. */
+/* The ways out of a function. A zeroed struct is empty. */
 struct function_exits {
-	VEC(u64) returns; /* where those instructions are */
-	VEC(u64) jumps;	  /* where the direct ones lead that leave the function */
+	VEC(u64) returns; /* addresses of the return instructions */
+	VEC(u64) jumps;	  /* targets of the direct jumps that leave the function */
 };
 
 /*
- * Adds those of the function of @size bytes at @addr. False if its instructions do not fill exactly
- * that, so that some of them may be data, or when out of memory.
+ * Adds the exits of the function of @size bytes at @addr to @exits. Returns false if decoding does
+ * not end exactly at @size, which means that some of the bytes may be data. Also returns false when
+ * out of memory.
  */
 bool machine_code__find_exits(const struct machine_code *code, u64 addr, u64 size,
 			      struct function_exits *exits);

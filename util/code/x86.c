@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The lengths of x86 instructions, and what the kernel's arch/x86/kernel/uprobes.c does to them. */
+/* Decodes x86 instructions, and predicts how arch/x86/kernel/uprobes.c treats a uprobe on each. */
 #include <string.h>
 
 #include "util/code/isa.h"
@@ -11,19 +11,24 @@
 #define REFUSED_OPCODES \
 	"\x07\x17\x1f\x6c\x6d\x6e\x6f\xcc\xcd\xce\xcf\xe4\xe5\xe6\xe7\xec\xed\xee\xef\xf1\xf4\xfa\xfb"
 #define REFUSED_IN_64_BITS "\x06\x0e\x16\x1e\x27\x2f\x37\x3f\x60\x61\x62\x82\x9a\xd4\xd5\xd6\xea"
-/* Besides the conditional jumps: nop, call, popf, returns and jumps. */
+/* Opcodes that uprobes treat specially, besides conditional jumps: nop, call, popf, ret and jmp. */
 #define SPECIAL_OPCODES "\x90\x9a\x9d\xc2\xc3\xca\xcb\xe8\xe9\xea\xeb"
 
 #define GO_CHECK_INSNS 6
 
 /*
- * What follows each opcode, a row of 16 at a time:
+ * The operand bytes that follow each opcode, in rows of 16 opcodes:
  *
- *	m	ModRM			b, B	8 bits, and the same after ModRM
- *	w	16 bits			z, Z	16 or 32 bits, and the same after ModRM
- *	v	16, 32 or 64 bits	g, G	ModRM, and as b or z if that makes it a test
- *	o	an address		j, J	a distance of 8 bits, and of 32
- *	e	24 bits			p	a far pointer
+ *	m	ModRM
+ *	b, B	an 8-bit immediate; B has a ModRM first
+ *	w	a 16-bit immediate
+ *	z, Z	a 16- or 32-bit immediate; Z has a ModRM first
+ *	v	a 16-, 32- or 64-bit immediate
+ *	g, G	ModRM, and then b or z if the ModRM selects test
+ *	o	an absolute address
+ *	j, J	an 8-bit or a 32-bit branch displacement
+ *	e	24 bits of immediates
+ *	p	a far pointer
  */
 static const char one_byte_forms[] = "mmmmbz..mmmmbz.."
 				     "mmmmbz..mmmmbz.."
@@ -74,9 +79,9 @@ struct x86_insn {
 	const u8 *code;
 	u8 at;
 	bool lock, rep, segment, short_operand, short_address;
-	u8 rex;	    /* or the same bits of a VEX prefix */
-	u8 vex;	    /* its first byte, or 0 */
-	u8 implied; /* the prefix that a VEX prefix stands for: 0, then 66, f3 and f2 */
+	u8 rex;	    /* the REX prefix, or the same bits from a VEX prefix */
+	u8 vex;	    /* the first byte of the VEX or EVEX prefix, or 0 */
+	u8 implied; /* the prefix that VEX implies: 0 for none, 1 for 66, 2 for f3, 3 for f2 */
 	u8 map, opcode, modrm;
 	char form;
 };
@@ -194,7 +199,7 @@ static bool is(const struct x86_insn *x, enum opcode_map map, u8 opcode)
 	return !x->vex && x->map == map && x->opcode == opcode;
 }
 
-/* The kernel looks only at the first byte of an opcode, and forgets that VEX has its own. */
+/* The kernel checks only the first opcode byte, and ignores that VEX has its own opcode maps. */
 static const char *why_refused(const struct x86_insn *x)
 {
 	const bool first = x->vex || x->map == MAP_PLAIN;
@@ -237,7 +242,10 @@ static s8 dwarf_number(const struct x86_insn *x, u8 field, u8 rex_bit)
 	return x->rex & rex_bit ? 8 + (field & 7) : numbers[field & 7];
 }
 
-/* Most write only vector and mask registers. These are the rest. */
+/*
+ * Finds the memory and general registers that a VEX instruction writes. Most write only vector and
+ * mask registers, so only the exceptions are listed. Returns false if the effects are unknown.
+ */
 static bool find_vex_effects(const struct x86_insn *x, struct machine_insn *insn)
 {
 	const u8 op = x->opcode;
@@ -277,7 +285,7 @@ static bool find_lock_effects(const struct x86_insn *x, struct machine_insn *ins
 
 static void find_way_past(const struct x86_insn *x, struct machine_insn *insn)
 {
-	/* In 64 bits these prefixes mean nothing, and a breakpoint runs with them too. */
+	/* 64-bit mode ignores these prefixes, even on a breakpoint, so probe the next byte. */
 	if (x->is_64 && IS_ONE_OF(*x->code, SEGMENT_PREFIXES) && !x->lock)
 		insn->pass = 1;
 	else if (insn->is_nop || (x->vex && find_vex_effects(x, insn)) ||
@@ -353,7 +361,7 @@ static bool may_branch_far(const u8 *code, size_t size, s64 *distance)
 	return true;
 }
 
-/* It ends in a comparison with the stack's limit, 16 bytes into the goroutine, and a jbe. */
+/* The check ends with a cmp against the stack limit, at offset 16 in the goroutine, and a jbe. */
 static size_t go_stack_check(const u8 *code, size_t size)
 {
 	struct machine_insn insn;
@@ -375,7 +383,7 @@ static size_t go_stack_check(const u8 *code, size_t size)
 const struct isa x86_64_isa = {
 	.align = 1,
 	.return_registers = 1 << 7,
-	.scratch = 1 << 0 | 1 << 11, /* rax has only the count of a variadic call's floats */
+	.scratch = 1 << 0 | 1 << 11, /* r11, and rax: only a variadic call's float count */
 	.decode = decode_64,
 	.may_branch_far = may_branch_far,
 	.go_stack_check = go_stack_check,
