@@ -53,6 +53,15 @@ test_weights_threads_and_fields() {
 	expect_jq firefox.json '[.threads[].samples | .weightType, (.weight | add)]' '["bytes",10240000]'
 }
 
+test_the_time_of_day_is_the_recordings_own() {
+	needs jq
+	local before=$((${EPOCHREALTIME/./} / 1000))
+	record_shop -k mono --
+	touch -d 2001-01-01 perf.data
+	ours export --format firefox -o firefox.json
+	expect_jq firefox.json ".meta.startTime | . >= $before and . <= ${EPOCHREALTIME/./} / 1000" true
+}
+
 test_a_compiler_run() {
 	needs jq slow
 	record_compiler -g -F 500

@@ -38,7 +38,7 @@ static const struct {
 	FEATURE(BPF_BTF, false),
 	FEATURE(COMPRESSED, true),
 	FEATURE(CPU_PMU_CAPS, false),
-	FEATURE(CLOCK_DATA, false),
+	FEATURE(CLOCK_DATA, true),
 	FEATURE(HYBRID_TOPOLOGY, false),
 	FEATURE(PMU_CAPS, false),
 };
