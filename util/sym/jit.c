@@ -66,8 +66,11 @@ static int read_map(struct jit_file *file, FILE *stream, jit_symbol_fn fn, void 
 
 	while (!ret && (len = getline(&line, &size, stream)) > 0) {
 		/* A line without a newline may be half written, so it is read again next time. */
-		if (line[len - 1] == '\n')
+		if (line[len - 1] == '\n') {
 			file->offset += len;
+			file->tail_size = min((size_t)len, sizeof(file->tail));
+			memcpy(file->tail, line + len - file->tail_size, file->tail_size);
+		}
 		ret = take_line(line, fn, arg);
 	}
 	free(line);
@@ -122,18 +125,30 @@ static int read_dump(struct jit_file *file, FILE *stream, u64 size, jit_symbol_f
 	return ret;
 }
 
+/* Most JITs append to their perf map, but the JVM writes all of it again each time. */
+static bool was_rewritten(const struct jit_file *file, int fd, u64 size)
+{
+	char tail[sizeof(file->tail)];
+
+	return size < file->offset ||
+	       pread(fd, tail, file->tail_size, file->offset - file->tail_size) !=
+		       file->tail_size ||
+	       memcmp(tail, file->tail, file->tail_size) != 0;
+}
+
 int jit_file__read(struct jit_file *file, int fd, jit_symbol_fn fn, void *arg)
 {
 	struct stat st;
 	FILE *stream;
 	int ret = 0;
 
-	if (fstat(fd, &st) || (u64)st.st_size == file->size)
+	if (fstat(fd, &st))
+		return 0;
+	if (was_rewritten(file, fd, st.st_size))
+		file->offset = file->tail_size = 0;
+	else if ((u64)st.st_size == file->size)
 		return 0;
 	file->size = st.st_size;
-	/* The file has shrunk, so start over. The JVM rewrites its whole perf map each time. */
-	if ((u64)st.st_size < file->offset)
-		file->offset = 0;
 	fd = fcntl(fd, F_DUPFD_CLOEXEC, 0);
 	stream = fd < 0 ? NULL : fdopen(fd, "r");
 	if (!stream) {

@@ -20,15 +20,17 @@ typedef int (*jit_symbol_fn)(const struct jit_symbol *symbol, void *arg);
 /* The state of reading one perf map or jitdump. Set @is_dump, and leave the rest zero. */
 struct jit_file {
 	bool is_dump;
-	u64 size;	       /* the file's size at the last read */
-	u64 offset;	       /* where the next read starts */
+	u64 size;	/* the file's size at the last read */
+	u64 offset;	/* where the next read starts */
+	char tail[128]; /* perf map only: the end of the line before @offset */
+	u8 tail_size;
 	struct hash_map names; /* jitdump only: function names by code index */
 };
 
 /*
- * Calls @fn for each entry that was added to the file @fd since the last call. Stops when @fn
- * returns non-zero, and returns that value. Otherwise returns 0 or -ENOMEM. Unreadable and
- * malformed entries are skipped.
+ * Calls @fn for each entry that was added to the file @fd since the last call, or for all entries
+ * if the file was rewritten. Stops when @fn returns non-zero, and returns that value. Otherwise
+ * returns 0 or -ENOMEM. Unreadable and malformed entries are skipped.
  */
 int jit_file__read(struct jit_file *file, int fd, jit_symbol_fn fn, void *arg);
 /*
