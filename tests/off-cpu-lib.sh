@@ -37,7 +37,8 @@ expect_blocks() {
 	local start end period from to
 	grep -E -- "$1" blocks >matching || true
 	expect_equal "blocks that match '$1' in"$'\n'"$(tail -n 8 blocks)"$'\n' "$(wc -l <matching)" "$2"
-	while read -r _ start end period _ && read -r from to <&3; do
+	while read -r _ start end period _; do
+		read -r from to <&3 || fail "the workload wrote no bounds for the block from $start to $end"
 		((period >= $3 * 1000000 && start >= from && end <= to)) ||
 			fail "a block from $start to $end should be $3 ms or more, within $from and $to"
 	done <matching 3<bounds

@@ -2,11 +2,11 @@
 /*
  * The messages between the supervisor and the worker, which go over a SOCK_SEQPACKET socket pair.
  *
- * 	worker:     READY, or FAILED
- * 	supervisor: STARTED, once the workload runs
- * 	supervisor: shuts its end of the socket down, or dies, to end the recording
- * 	worker:     SPARE, if the workload should keep running after the recording
- * 	worker:     DONE, CANCELLED or FAILED, once the file is closed
+ *	worker:     READY, or FAILED
+ *	supervisor: STARTED, once the workload runs
+ *	supervisor: shuts its end of the socket down, or dies, to end the recording
+ *	worker:     SPARE, if the workload should keep running after the recording
+ *	worker:     DONE, CANCELLED or FAILED, once the file is closed
  *
  * The worker may also send its last message without having been asked to stop.
  */
