@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Reads two counters at the entry and the return of malloc(): one of what is spent, such as cycles,
- * and one of what gets done, such as instructions.
+ * Measures what a call of malloc() costs, by reading two counters at its entry and at its return.
+ * The command line chooses them: "spent" could be cycles, and "done" instructions.
  */
 #include <perf-bpf.h>
 
@@ -33,6 +33,7 @@ struct task_struct___switches {
 	unsigned long nvcsw, nivcsw;
 } __attribute__((preserve_access_index));
 
+/* Returns false if a counter cannot be read, or if the thread was switched out meanwhile. */
 static __always_inline bool take(struct reading *reading)
 {
 	struct task_struct___switches *task = (void *)bpf_get_current_task();
@@ -64,7 +65,7 @@ int leave(struct pt_regs *ctx)
 	u64 thread = bpf_get_current_pid_tgid();
 	struct reading now, *then = bpf_map_lookup_elem(&at_entry, &thread);
 
-	/* A counter counts all that its CPU does, so a call that gave up the CPU is left out. */
+	/* The counters are per CPU, so skip a call during which the thread was switched out. */
 	if (then && take(&now) && now.switches == then->switches) {
 		__sync_fetch_and_add(&cost.calls, 1);
 		__sync_fetch_and_add(&cost.spent, now.spent - then->spent);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Sends a record from the CPU on which a task goes to sleep. */
+/* Sends a record with the CPU and the task's name each time a task calls clock_nanosleep(). */
 #include <perf-bpf.h>
 
 struct nap {

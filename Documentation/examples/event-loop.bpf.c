@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * How long each process's event loops run and wait: a loop waits while it
- * is in its poll wrapper.
+ * Measures how busy each process's event loops are. A loop counts as waiting while it is in the
+ * poll wrapper of GLib or D-Bus, and as running the rest of the time.
  */
 #include <perf-bpf.h>
 
@@ -57,7 +57,7 @@ static __always_inline void account(u64 id, u64 running_us, u64 waiting_us, u64 
 	use->busy_percent = 100 * use->running_us / (use->running_us + use->waiting_us);
 }
 
-/* The depth is for one probed function that calls another, as g_poll() calls poll(). */
+/* Probed calls may nest, as when g_poll() calls poll(). Only the outermost one is a wait. */
 static __always_inline int begin_wait(void)
 {
 	u64 id = bpf_get_current_pid_tgid(), now = bpf_ktime_get_ns() / 1000, *turns;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Keeps the samples of the processes with one name, at data addresses from lowest to highest. */
+/*
+ * Keeps a sample if the process is called "name" and the data address is between "lowest" and
+ * "highest". --set gives those three their values.
+ */
 #include <perf-bpf.h>
 
 const volatile char name[16];

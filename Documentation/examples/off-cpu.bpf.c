@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Adds up the time that the target's tasks spend off the CPU, by the
- * stack at which they left it.
+ * Adds up the time that the traced tasks spend off the CPU, by the stack that they had when they
+ * were switched out.
  */
 #include <perf-bpf.h>
 
@@ -44,14 +44,14 @@ struct {
 } away SEC(".maps");
 PERF_BPF_HIDE(away);
 
-/* The current task is still the one that leaves. */
+/* At sched_switch, the current task is still prev, so the helpers describe the task that leaves. */
 SEC("raw_tp/sched_switch")
 int BPF_PROG(on_switch, bool preempt, void *prev, void *next)
 {
 	struct departure left = { bpf_ktime_get_ns() }, *back = bpf_map_lookup_elem(&away, &next);
 	struct total none = {}, *total;
 
-	/* The idle task, whose number is 0, is of no interest. */
+	/* Skip the idle task, whose PID is 0. */
 	if (perf_bpf_is_target() && bpf_get_current_pid_tgid()) {
 		left.place.pid = bpf_get_current_pid_tgid() >> 32;
 		bpf_get_current_comm(left.place.comm, sizeof(left.place.comm));
@@ -71,7 +71,7 @@ int BPF_PROG(on_switch, bool preempt, void *prev, void *next)
 	return 0;
 }
 
-/* A dead task never comes back, and a new one may get its address. */
+/* Forgets a task that has exited, since a new task may reuse the address of its task_struct. */
 SEC("raw_tp/sched_process_free")
 int BPF_PROG(on_free, void *task)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Sends each call of read() that takes at least min_us, with its duration. */
+/* Sends the duration and the result of each read() that takes at least min_us microseconds. */
 #include <perf-bpf.h>
 
 const volatile u64 min_us = 1000;

@@ -76,3 +76,25 @@ test_off_cpu() {
 	expect_json '.[].maps.off_cpu[0].key | [any(.kernel_stack[]; test("^(do|hrtimer)_nanosleep\\+")),
 		any(.user_stack[]; startswith("main+"))]' '[true,true]'
 }
+
+test_leaks() {
+	needs uprobes jq slow
+	gcc -O0 -fno-builtin -x c -o leaky - <<-'SOURCE'
+		#include <stdlib.h>
+		void *zeroed(void) { return calloc(3, 100); }
+		void *fresh(void) { return realloc(NULL, 50); }
+		void *grown(void *block) { return realloc(block, 1 << 20); }
+		int main(void) {
+			for (int i = 0; i < 7; i++) {
+				zeroed();
+				fresh();
+				grown(malloc(10));
+				free(malloc(20));
+				malloc(1UL << 62);
+			}
+		}
+	SOURCE
+	counted --json -e "$EXAMPLES/leaks.bpf.c" ./leaky
+	expect_json '[.[].maps.not_freed[] | select(.value.blocks > 0) | (.key.user_stack[0] | sub("\\+.*"; "")), .value[]]' \
+		'["grown",7340032,7,"zeroed",2100,7,"fresh",350,7]'
+}
