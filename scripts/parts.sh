@@ -101,7 +101,7 @@ run_parts() {
 	trap 'rm -rf "$logs"' EXIT
 	for name; do
 		case $name in
-		tests | basics | *sanitized | viewers | *-tests) in_turn+=("$name") ;;
+		tests | basics | *sanitized | viewers | recipes | *-tests) in_turn+=("$name") ;;
 		*) beside+=("$name") ;;
 		esac
 	done
