@@ -1,8 +1,10 @@
 # shellcheck shell=bash
-# The manual: its commands work, and its links lead somewhere.
+# The manual: its commands work, and its links lead somewhere. The recipes are in tests/recipes.
 
 # shellcheck source=tests/reading-lib.sh
 . "$TOP/tests/reading-lib.sh"
+# shellcheck source=tests/page-lib.sh
+. "$TOP/tests/page-lib.sh"
 
 # follow PAGE: saves each C block under the name in its first line, and runs each sh block.
 # The output of the Nth is in N.out.
@@ -15,6 +17,14 @@ follow() {
 		sed -n '/[Ww]arning/p' "${block%.sh}.out" >warnings
 		expect_no_warning warnings
 	done
+}
+
+test_first_question() {
+	needs uprobes perf
+	open_section "$TOP/README.md" perf-bpf
+	run_command 1
+	expect_equal 'opens of /etc/passwd' "$(grep -c ' path="/etc/passwd"$' 1.out)" 1
+	expect_no_match 'path="/(proc|usr)' 1.out
 }
 
 test_readme() {
@@ -41,13 +51,41 @@ test_tutorial() {
 	expect_match gzip waits.svg
 }
 
-test_links() {
-	local page link links=0
-	for page in "$TOP/README.md" "$TOP"/Documentation/{,examples/}*.md; do
+# anchors PAGE: those of its headings, as GitHub makes them. A repeated one gets a number.
+anchors() {
+	awk '/^```/ { in_block = !in_block }
+		!in_block && sub(/^#+ /, "") {
+			$0 = tolower($0)
+			gsub(/[^a-z0-9_ -]/, "")
+			gsub(/ /, "-")
+			print $0 (seen[$0] ? "-" seen[$0] : "")
+			seen[$0]++
+		}' "$1"
+}
+
+# broken_links PAGE...: prints the links to a file or a heading that does not exist.
+broken_links() {
+	local page link file
+	for page; do
+		[[ -f $page ]] || echo "$page is missing"
 		while read -r link; do
-			[[ -e ${page%/*}/$link ]] || fail "$page links to $link"
-			links=$((links + 1))
-		done < <(grep -oP '\]\(\K[^)#]+' "$page")
+			file=${page%/*}/${link%%#*}
+			[[ $link != '#'* ]] || file=$page
+			if [[ ! -e $file ]] || { [[ $link == *'#'* ]] && ! grep -qxF -- "${link#*#}" <<<"$(anchors "$file")"; }; then
+				echo "$page links to $link"
+			fi
+		done < <(grep -soP '\]\(\K(?!https?:)[^)]+' "$page" || true)
 	done
-	((links > 10))
+}
+
+test_links() {
+	broken_links "$TOP"/{README,CONTRIBUTING}.md "$TOP"/Documentation/{,examples/}*.md >broken
+	[[ ! -s broken ]] || fail "$(cat broken)"
+}
+
+test_a_broken_link_is_noticed() {
+	printf '%s\n' "## perf's \`--own\` forms" '# Twice' '# Twice' '```' '# comment' '```' >a.md
+	printf '[text](%s)\n' a.md 'a.md#'{perfs---own-forms,twice,twice-1,twice-2,comment} '#here' '#there' c.md >b.md
+	echo '# Here' >>b.md
+	expect_equal 'broken links' "$(broken_links ./b.md | sed 's/.* //' | xargs)" 'a.md#twice-2 a.md#comment #there c.md'
 }
