@@ -139,6 +139,99 @@ test_both_killed_while_compressing() {
 	record -e hit.o true
 }
 
+# kill_at CALL N COMMAND...: kills the process of COMMAND that makes the Nth CALL on perf.data.
+# Fails if there is no such call.
+kill_at() {
+	ASAN_OPTIONS=detect_leaks=0 strace -f -o calls -P "$PWD/perf.data" -e "trace=$1" \
+		-e "inject=$1:signal=KILL:when=$2" "${@:3}" 2>/dev/null || true
+	grep -q 'killed by SIGKILL' calls
+}
+
+expect_repairable() {
+	expect_status 0 perf-bpf script -i perf.data -F event
+	expect_equal samples "$(wc -l <out)" 70
+	expect_status 0 perf-bpf repair
+	expect_match ' 70 samples' err
+	expect_samples "$TRACEPOINT" 70
+	expect_status 0 perf-bpf report -i perf.data --header-only
+}
+
+# Each write of the trailer follows an lseek, so these calls are all the points between its steps.
+test_killed_while_finishing() {
+	needs root strace clang perf
+	local call n
+	uapi_object count.o <<<"int calls; SEC(\"tp/${TRACEPOINT/://}\") int count(void *ctx) { return !!++calls; }"
+	for call in lseek ftruncate; do
+		for ((n = 1; ; n++)); do
+			kill_at "$call" "$n" perf-bpf record -N -e count.o "$CALLS" 70 || break
+			cp perf.data killed.data
+			expect_repairable
+		done
+		((n > 1))
+	done
+	# At the ftruncate the maps had been written, and repair keeps them.
+	cp killed.data perf.data
+	expect_status 0 perf-bpf repair
+	expect_status 0 perf-bpf report -i perf.data --maps --json
+	expect_match '"calls":70' out
+	for ((n = 1; ; n++)); do
+		cp killed.data perf.data
+		kill_at lseek "$n" perf-bpf repair || break
+		expect_repairable
+	done
+	((n > 5))
+}
+
+# unfinish BYTES: ends perf.data that far after its records, and clears the header's data size, at
+# offset 48, and its feature bits.
+unfinish() {
+	local start size
+	read -r start size < <(od -An -tu8 -j 40 -N 16 perf.data)
+	truncate -s "<$((start + size + $1))" perf.data
+	dd if=/dev/zero of=perf.data bs=8 seek=6 count=7 conv=notrunc status=none
+}
+
+test_a_torn_trailer_of_0_1_0() {
+	local whole=$TOP/tests/released/0.1.0/whole.data kept
+	perf-bpf script -i "$whole" -F trace:event,trace >wanted
+	for kept in 5 8 100 1000000; do
+		cp "$whole" perf.data
+		unfinish "$kept"
+		expect_status 0 perf-bpf repair
+		expect_status 0 perf-bpf script -i perf.data -F trace:event,trace
+		diff out wanted
+	done
+}
+
+# repair_torn BYTES: cuts that much off perf.data's records, and repairs it. Sets $kept.
+repair_torn() {
+	unfinish "-$1"
+	expect_status 0 perf-bpf repair
+	kept=$(sed -E 's/.* holds ([0-9]+) samples.*/\1/' err)
+	expect_status 0 perf-bpf script -i perf.data -G -F event
+	expect_equal samples "$(wc -l <out)" "$kept"
+	expect_samples "$TRACEPOINT" "$kept"
+}
+
+# A large write becomes several compressed records. Only the largest samples lie across their ends.
+test_killed_within_a_compressed_write() {
+	needs root perf
+	local kept at bytes n size
+	record_while_stopped 20000 -N -z -e "$TRACEPOINT"
+	repair_torn 1000
+	((kept > 17000 && kept < 20000))
+	record -N -z --call-graph dwarf,65528 -e "$TRACEPOINT" "$CALLS" 20
+	cp perf.data whole.data
+	read -r at bytes < <(od -An -tu8 -j 40 -N 16 whole.data)
+	for n in {1..24}; do
+		size=$(od -An -tu2 -j $((at + 6)) -N 2 whole.data)
+		((at += size, bytes -= size, n > 20)) || continue
+		cp whole.data perf.data
+		repair_torn "$bytes"
+		((kept > 0))
+	done
+}
+
 test_a_live_recording_is_not_repaired() {
 	record_and_stay
 	expect_error 'perf.data is still being recorded' perf-bpf repair

@@ -230,6 +230,15 @@ as_nobody() {
 	setpriv --reuid nobody --regid nogroup --clear-groups "$@"
 }
 
+test_reading_another_users_recording() {
+	needs root setpriv
+	install -m 600 "$TOP/tests/released/0.1.0/whole.data" perf.data
+	cp "$BUILD/perf-bpf" .
+	chmod a+rx . ..
+	expect_error 'cannot open perf.data: Permission denied' as_nobody ./perf-bpf report -i perf.data
+	expect_match '^hint: .*use sudo' err
+}
+
 test_what_an_unprivileged_user_lacks() {
 	needs uprobes setpriv
 	(($(</proc/sys/kernel/perf_event_paranoid) == 2)) || skip "needs kernel.perf_event_paranoid = 2"

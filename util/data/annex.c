@@ -103,15 +103,17 @@ int annexes__read_file(struct annexes *annexes, struct data_input *input, struct
 	if (pread(input->fd, &index, sizeof(index), ANNEX_INDEX_OFFSET) != sizeof(index) ||
 	    index.magic != ANNEX_MAGIC)
 		return 0;
-	for (int late = 0; !ret && late < 2; late++) {
+	for (int late = 0; late < 2; late++) {
 		const struct perf_file_section place = late ? index.late : index.early;
 
 		if (!place.size)
 			continue;
 		ret = data_input__read_section(input, place, &part, err);
 		annexes->offset = place.offset;
-		if (!ret)
-			buf__add(&annexes->series, part.data, part.len);
+		if (ret)
+			break;
+		buf__add(&annexes->series, part.data, part.len);
+		annexes->late_size = late ? part.len : 0;
 	}
 	buf__exit(&part);
 	if (ret != -ERANGE)

@@ -43,7 +43,8 @@ struct cursor annex__take_bytes(struct cursor *body);
 /* The annexes of a recording that is being read. A zeroed struct holds none. */
 struct annexes {
 	struct buf series;
-	u64 offset; /* file offset of the part read last, for messages */
+	u64 offset;	  /* file offset of the part read last, for messages */
+	size_t late_size; /* in a file: how many of the last bytes of @series follow the records */
 };
 
 /*

@@ -34,12 +34,29 @@ void compressor__delete(struct ZSTD_CCtx_s *compressor)
 	ZSTD_freeCCtx(compressor);
 }
 
+/*
+ * Returns the size of the piece that starts at @start. Pieces end between records where they can,
+ * so that a file that is cut after any piece is readable. *@next is the first record not yet seen.
+ */
+static size_t piece_size(const char *records, size_t len, size_t start, size_t *next)
+{
+	while (*next < len) {
+		struct perf_event_header header;
+
+		memcpy(&header, records + *next, sizeof(header));
+		if (*next > start && *next + header.size - start > PIECE_SIZE)
+			break;
+		*next += header.size;
+	}
+	return min(*next - start, (size_t)PIECE_SIZE);
+}
+
 void compressor__pack(struct ZSTD_CCtx_s *compressor, const void *data, size_t len, struct buf *out)
 {
-	for (size_t done = 0; done < len; done += PIECE_SIZE) {
+	for (size_t done = 0, next = 0; done < len;) {
 		struct perf_event_header header = { .type = PERF_RECORD_COMPRESSED };
 		ZSTD_inBuffer piece = { (const char *)data + done,
-					min(len - done, (size_t)PIECE_SIZE), 0 };
+					piece_size(data, len, done, &next), 0 };
 		ZSTD_outBuffer record = { .size = piece.size + PIECE_OVERHEAD,
 					  .pos = sizeof(header) };
 
@@ -52,12 +69,14 @@ void compressor__pack(struct ZSTD_CCtx_s *compressor, const void *data, size_t l
 		header.size = record.pos;
 		memcpy(record.dst, &header, sizeof(header));
 		buf__commit(out, record.pos);
+		done += piece.size;
 	}
 }
 
 size_t compressor__bound(size_t len)
 {
-	return len + (len / PIECE_SIZE + 1) * PIECE_OVERHEAD;
+	/* Any two pieces in a row hold more than PIECE_SIZE. */
+	return len + (2 * len / PIECE_SIZE + 1) * PIECE_OVERHEAD;
 }
 
 void compressor__describe(struct buf *section, int level, u32 ratio)

@@ -14,8 +14,8 @@ struct ZSTD_CCtx_s *compressor__new(int level);
 void compressor__delete(struct ZSTD_CCtx_s *compressor);
 
 /*
- * Compresses @len bytes of @data and appends the records to @out. The stream is flushed, so a
- * reader can decompress all of @data from them. Failure sets @out->failed.
+ * Compresses @len bytes of whole records at @data, and appends COMPRESSED records to @out. The
+ * stream is flushed, so a reader can decompress all of @data from them. Failure sets @out->failed.
  */
 void compressor__pack(struct ZSTD_CCtx_s *compressor, const void *data, size_t len,
 		      struct buf *out);

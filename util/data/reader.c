@@ -7,6 +7,7 @@
 
 #include "util/base/file.h"
 #include "util/data/header-read.h"
+#include "util/data/trailer.h"
 
 static int take_attr_record(struct reader *reader, struct cursor *cur, struct error *err)
 {
@@ -82,6 +83,9 @@ static int end_reading(struct reader *reader, int ret, struct error *err)
 	reader->ended = true;
 	if (ret && ret != -ENODATA && ret != -EBADMSG)
 		return ret;
+	if (ret == -EBADMSG && reader->unfinished &&
+	    trailer__starts_at(reader->input.fd, reader->features.places, stream->record_offset))
+		return 0;
 	if (ret != -EBADMSG && cut_short)
 		data_input__damaged(
 			&reader->input, stream->record_offset,
@@ -215,6 +219,11 @@ int reader__open(struct reader **reader, const char *path, bool force, struct er
 		if (err->code == ENOENT && strcmp(path, PERF_DATA_DEFAULT) == 0)
 			error__hint(err,
 				    "run 'perf bpf record' first, or name a recording with -i");
+		if (err->code == EACCES && !stat(path, &st) && st.st_uid != geteuid())
+			error__hint(
+				err,
+				"only its owner may read a recording: use sudo, or 'sudo chown $USER %s'",
+				path);
 		return error__code(err);
 	}
 	/* A recording names files that we will parse, so another user's recording needs -f. */

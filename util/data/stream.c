@@ -132,6 +132,8 @@ static int next_in_file(struct stream *stream, const union perf_event **record, 
 	int ret;
 
 	stream->record_offset = stream->offset;
+	if (!window__len(&stream->unpacked))
+		stream->boundary = stream->offset;
 	while (!(ret = cut_record(stream, &stream->file, record, err))) {
 		ret = read_more(stream, err);
 		if (!ret && (window__len(&stream->file) || window__len(&stream->unpacked)))

@@ -41,6 +41,8 @@ struct stream {
 	 * it.
 	 */
 	u64 record_offset;
+	/* The last file offset so far at which the data could be cut without splitting a record. */
+	u64 boundary;
 	u64 *aligned;
 };
 

@@ -46,6 +46,9 @@ s64 trailer__write(int fd, const struct unfinished_file *file, u64 end,
 	size += annexes.size;
 
 	ret = trailer.failed || feature_sections__failed(late) ? -ENOMEM : 0;
+	/* An earlier attempt may have left annexes that are about to be overwritten. */
+	if (!ret && annexes.size)
+		ret = point_at_annexes(fd, (struct perf_file_section){});
 	ret = ret ?: write_at(fd, end, trailer.data, trailer.len);
 	ret = ret ?: write_at(fd, annexes.offset, late->annexes.data, annexes.size);
 	if (!ret && annexes.size)
@@ -61,4 +64,23 @@ s64 trailer__write(int fd, const struct unfinished_file *file, u64 end,
 		ret = -errno;
 	buf__exit(&trailer);
 	return ret ?: (s64)size;
+}
+
+/*
+ * The index starts with the offset of a section, which is either an early one or the one right
+ * after the index. No record starts like that, since its size would be 0.
+ */
+bool trailer__starts_at(int fd, const struct perf_file_section early[HEADER_LAST_FEATURE],
+			u64 offset)
+{
+	u64 first;
+
+	if (pread(fd, &first, sizeof(first), offset) != sizeof(first))
+		return false;
+	for (int id = 0; id < HEADER_LAST_FEATURE; id++) {
+		if ((early[id].size && first == early[id].offset) ||
+		    first == offset + (id + 1) * sizeof(*early))
+			return true;
+	}
+	return false;
 }

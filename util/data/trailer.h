@@ -15,9 +15,16 @@ struct unfinished_file {
 
 /*
  * Finishes the file @fd, whose records end at @end. The @late sections override early ones.
- * Returns the file's size or a negative errno.
+ * Returns the file's size or a negative errno. If the process is killed meanwhile, the file stays
+ * unfinished and readable, and this can be called again.
  */
 s64 trailer__write(int fd, const struct unfinished_file *file, u64 end,
 		   const struct feature_sections *late);
+/*
+ * Returns whether trailer__write() began to write at @offset of @fd, an unfinished file whose
+ * sections before the records are @early. The records then end there.
+ */
+bool trailer__starts_at(int fd, const struct perf_file_section early[HEADER_LAST_FEATURE],
+			u64 offset);
 
 #endif

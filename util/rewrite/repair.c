@@ -17,6 +17,7 @@ struct repair {
 	struct feature_sections late;
 	struct hash_map listed; /* the names already in the HEADER_BUILD_ID section */
 	u64 end;		/* the offset just past the last whole record */
+	u64 samples;		/* those before @end */
 };
 
 static int list_build_id(struct repair *repair, const struct perf_record_mmap2 *map)
@@ -47,7 +48,7 @@ static bool only_zeroes_follow(const struct repair *repair)
 	char block[4096];
 	ssize_t len;
 
-	for (u64 at = repair->end;
+	for (u64 at = repair->reader->stream.record_offset;
 	     (len = pread(repair->reader->input.fd, block, sizeof(block), at)) > 0; at += len) {
 		if (block[0] || memcmp(block, block + 1, len - 1) != 0)
 			return false;
@@ -61,11 +62,17 @@ static int read_records(struct repair *repair, struct error *err)
 	struct record record;
 	int ret;
 
-	while ((ret = reader__next(reader, &record, err)) > 0) {
-		if (list_build_id(repair, &record.data->mmap2))
+	/* A compressed record that ends within a record is cut too, with the samples in it. */
+	do {
+		const u64 samples = reader->nr_records[PERF_RECORD_SAMPLE];
+
+		ret = reader__next(reader, &record, err);
+		if (repair->end != reader->stream.boundary)
+			repair->samples = samples;
+		repair->end = reader->stream.boundary;
+		if (ret > 0 && list_build_id(repair, &record.data->mmap2))
 			return error__nomem(err);
-	}
-	repair->end = reader->stream.record_offset;
+	} while (ret > 0);
 	if (ret || !reader->input.damage.code || (reader->unfinished && only_zeroes_follow(repair)))
 		return ret;
 	*err = reader->input.damage;
@@ -89,15 +96,20 @@ static int check_repairable(const struct repair *repair, struct error *err)
 	return 0;
 }
 
-static int finish(const struct repair *repair, struct error *err)
+static int finish(struct repair *repair, struct error *err)
 {
 	const struct reader *reader = repair->reader;
+	const struct annexes *annexes = &reader->annexes;
 	struct unfinished_file file = { .header = reader->header };
 	char same_file[32];
 	s64 ret;
 	int fd;
 
 	memcpy(file.early, reader->features.places, sizeof(file.early));
+	/* The recorder may have written its maps and names before it was killed. */
+	buf__add(&repair->late.annexes,
+		 buf__text(&annexes->series) + annexes->series.len - annexes->late_size,
+		 annexes->late_size);
 	snprintf(same_file, sizeof(same_file), "/proc/self/fd/%d", reader->input.fd);
 	fd = open(same_file, O_WRONLY | O_CLOEXEC);
 	ret = fd < 0 ? -errno : trailer__write(fd, &file, repair->end, &repair->late);
@@ -126,7 +138,7 @@ int repair__file(const char *path, bool force, struct repair_result *result, str
 	}
 	*result = (struct repair_result){
 		.was_whole = !reader->unfinished,
-		.samples = reader->nr_records[PERF_RECORD_SAMPLE],
+		.samples = repair.samples,
 		.cut = reader->input.size - min(reader->input.size, repair.end),
 	};
 	feature_sections__exit(&repair.late);

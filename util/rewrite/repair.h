@@ -8,7 +8,7 @@
 struct repair_result {
 	bool was_whole; /* the file was already finished, and is unchanged */
 	u64 samples;
-	u64 cut; /* bytes dropped from a partly written last record */
+	u64 cut; /* bytes of a partly written last record or trailer */
 };
 
 /* Repairs @path. @force accepts another user's file, as in reader__open(). */
