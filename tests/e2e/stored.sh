@@ -76,18 +76,32 @@ test_files_and_pipes_hold_objects_and_maps() {
 	expect_error 'cannot write from-file.data/tally.o: File exists' perf-bpf report -i file.data --extract from-file.data
 }
 
+# The maps are read in the order of their capacity: big, wide and then roomy.
 test_a_map_past_the_limit_is_left_out() {
 	needs uprobes clang
 	c_source big.c <<-SOURCE
 		struct slab4k { __u64 words[512]; };
 		struct { __uint(type, BPF_MAP_TYPE_ARRAY); __uint(max_entries, 8200); __type(key, __u32); __type(value, struct slab4k); } big SEC(".maps");
+		struct { __uint(type, BPF_MAP_TYPE_HASH); __uint(max_entries, 8300); __type(key, __u32); __type(value, struct slab4k); } wide SEC(".maps");
+		struct { __uint(type, BPF_MAP_TYPE_HASH); __uint(map_flags, BPF_F_NO_PREALLOC); __uint(max_entries, 1 << 18);
+			__type(key, char[256]); __type(value, __u32); } roomy SEC(".maps");
 		__u64 calls;
-		SEC("$ON_HIT") int on_hit(void *ctx) { return ++calls; }
+		SEC("$ON_HIT") int on_hit(void *ctx) {
+			char name[256] = "one";
+			__u32 key = 0, count = ++calls;
+			void *slab = bpf_map_lookup_elem(&big, &key);
+
+			if (slab)
+				bpf_map_update_elem(&wide, &count, slab, BPF_ANY);
+			bpf_map_update_elem(&roomy, name, &count, BPF_ANY);
+			return 0;
+		}
 	SOURCE
-	record -e big.c "$CALLS" 7
+	record -e big.c "$CALLS" 8300
+	expect_match 'the map wide is not kept' err
 	expect_match 'big.c: the map big is not kept in the recording, since its maps pass the limit of 32 MiB' err
 	expect_status 0 perf-bpf report -i perf.data --maps --json
-	expect_equal maps "$(cat out)" '{"maps":{},"globals":{"calls":7}}'
+	expect_equal maps "$(cat out)" '{"maps":{"roomy":[{"key":"one","value":8300}]},"globals":{"calls":8300}}'
 	expect_match 'the map big was not kept' err
 }
 

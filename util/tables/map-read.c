@@ -26,13 +26,12 @@ static int take_array_entry(struct snapshot *snapshot, const u8 *key, u8 *value,
 	return snapshot__add(snapshot, key, value);
 }
 
-/* Subtracts @bytes from *@room. If they do not fit, sets *@room to 0, so nothing later fits. */
 static bool take_room(u64 *room, u64 bytes)
 {
-	const bool fits = bytes <= *room;
-
-	*room = fits ? *room - bytes : 0;
-	return fits;
+	if (bytes > *room)
+		return false;
+	*room -= bytes;
+	return true;
 }
 
 /*

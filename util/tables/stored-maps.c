@@ -55,11 +55,14 @@ static void take_snapshots(struct snapshots *snapshots, wanted_maps *wanted)
 
 	vec__sort(wanted, by_capacity);
 	vec__for_each(each, wanted) {
+		const u64 before = room;
 		const int ret = map_read__within(snapshots, each->map, &room);
 
 		/* Drop a partial snapshot: it would be mistaken for the whole map. */
-		if (ret)
+		if (ret) {
 			snapshots__start(snapshots, each->map, 0);
+			room = before;
+		}
 		if (ret == -EFBIG)
 			pr_warning(
 				"%s: the map %s is not kept in the recording, since its maps pass "

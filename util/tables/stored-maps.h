@@ -6,7 +6,7 @@
 #include "util/data/reader.h"
 #include "util/tables/tables.h"
 
-/* The most bytes of keys and values that are read for one recording. */
+/* The most bytes of keys and values that are kept in one recording. */
 #define STORED_MAPS_MAX (32 * MiB)
 
 struct object_maps {
