@@ -59,7 +59,7 @@ static const struct {
 	  "help input force sort show-nr-samples children no-children call-graph inverted "
 	  "percent-limit quiet stdio stats folded flamegraph hist maps top json extract comms "
 	  "dsos symbols pid tid cpu time weight max-stack inline no-inline kallsyms symfs "
-	  "header header-only no-pager " },
+	  "header header-only no-pager event " },
 	{ "script",
 	  "help input force fields hide-call-graph ns json comms dsos symbols pid tid cpu time "
 	  "weight max-stack inline no-inline kallsyms symfs header header-only no-pager " },

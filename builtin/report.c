@@ -47,6 +47,7 @@ static const struct option_def options[] = {
 	{ OPT_STATS, "stats", NULL, "print the number of records and samples of each type" },
 	{ OPT_FOLDED, "folded", NULL, "print folded stacks, one per line" },
 	{ OPT_FLAMEGRAPH, "flamegraph", "FILE.svg", "write a flame graph; - is standard output" },
+	{ 'e', "event", "EVENT", "with --folded or --flamegraph: use only this event's samples" },
 	{ OPT_HIST_FIELD, "hist", "FIELD", "print a histogram and percentiles of a field" },
 	{ OPT_MAPS, "maps", NULL,
 	  "print the stored BPF maps and globals; --sort and --hist then work as in stat" },
@@ -85,6 +86,9 @@ static int take_option(int id, const char *value, void *state, struct error *err
 	switch (id) {
 	case 's':
 		cmd->sort = value;
+		break;
+	case 'e':
+		cmd->reading.conf.filter.event_name = value;
 		break;
 	case 'n':
 		conf->show_samples = true;
@@ -198,6 +202,10 @@ static int print(void *state, struct error *err)
 		return error__set(err, EINVAL, "--extract goes with no other form of report");
 	if (cmd->maps.opts.shown && cmd->form == OPT_STATS)
 		return error__set(err, EINVAL, "give only one of --maps and --stats");
+	if (reading->conf.filter.event_name &&
+	    (cmd->maps.opts.shown || (cmd->form != OPT_FOLDED && cmd->form != OPT_FLAMEGRAPH)))
+		return error__set(err, EINVAL,
+				  "--event goes with --folded or --flamegraph, without --maps");
 	cmd->maps.opts.folded = cmd->form == OPT_FOLDED;
 	cmd->maps.opts.flamegraph = cmd->svg_path;
 	if (cmd->maps.opts.shown)

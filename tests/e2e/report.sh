@@ -85,6 +85,16 @@ test_groups_and_several_events() {
 	expect_same as_printed report --stats
 	ours report --folded >folded
 	expect_equal roots "$(cut -d';' -f1 folded | uniq | xargs)" "cpu-clock page-faults $GETPRIORITY"
+
+	# Nanoseconds, faults and calls do not add up, so each takes a third of the graph.
+	ours report --flamegraph all.svg
+	expect_equal events "$(grep -c '100.00%)</title><rect [^>]* width="33.333333%"[^>]*hsl(0,0%.*>\(cpu-clock\|page-faults\|syscalls:.*\)</text>' all.svg)" 3
+	expect_match '>Flame graph, each part at its own scale<' all.svg
+	ours report --folded -e "${GETPRIORITY#*:}" | diff - <(sed -n "s/^$GETPRIORITY;//p" folded)
+	ours report --flamegraph one.svg --event page-faults
+	expect_match 'font-size: 16px">page-faults<' one.svg
+	expect_error 'has no event called cpu$' perf-bpf report -i perf.data --folded -e cpu
+	expect_match "^hint: it has cpu-clock, page-faults, $GETPRIORITY" err
 }
 
 test_folded_stacks_are_the_scripts_stacks() {

@@ -206,8 +206,44 @@ static int place_shares(struct filter *filter, const struct reader *reader, stru
 	return 0;
 }
 
+/* Whether @name is @wanted, with or without a group, modifiers or terms. */
+static bool is_called(const char *name, const char *wanted)
+{
+	const char *colon = strchr(name, ':'), *rest = text__after(name, wanted);
+
+	return (rest && (!*rest || *rest == ':' || *rest == '/')) ||
+	       (colon && strcmp(colon + 1, wanted) == 0);
+}
+
+static int find_event(struct filter *filter, const struct reader *reader, struct error *err)
+{
+	struct buf names = {};
+	int nr = 0;
+
+	vec__for_each(pos, &reader->events.list) {
+		if (data_event__is_software(*pos, PERF_COUNT_SW_DUMMY))
+			continue;
+		buf__add_item(&names, (*pos)->name);
+		if (!is_called((*pos)->name, filter->event_name))
+			continue;
+		filter->event = *pos;
+		nr = strcmp((*pos)->name, filter->event_name) == 0 ? -1 : nr + 1;
+		if (nr < 0)
+			break;
+	}
+	if (!nr || nr > 1) {
+		error__set(err, EINVAL, "--event: %s has %s event called %s", reader->name,
+			   nr ? "more than one" : "no", filter->event_name);
+		error__hint(err, "it has %s", buf__text(&names));
+	}
+	buf__exit(&names);
+	return !nr || nr > 1 ? error__code(err) : 0;
+}
+
 int filter__prepare(struct filter *filter, const struct reader *reader, struct error *err)
 {
+	if (filter->event_name && find_event(filter, reader, err))
+		return error__code(err);
 	vec__for_each(pos, &reader->events.list) {
 		if (data_event__is_software(*pos, PERF_COUNT_SW_DUMMY))
 			continue;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Selects samples by comm, dso, symbol, PID, TID, CPU and time. A zeroed filter keeps them all. */
+/* Selects samples by event, comm, dso, symbol, PID, TID, CPU and time. Zeroed, it keeps all. */
 #ifndef UTIL_ANALYZE_FILTER_H
 #define UTIL_ANALYZE_FILTER_H
 
@@ -16,6 +16,8 @@ typedef VEC(struct range) range_list;
 typedef VEC(const char *) name_list;
 
 struct filter {
+	const char *event_name;
+	const struct data_event *event; /* filter__prepare() finds it by @event_name */
 	name_list comms;
 	name_list dsos;
 	name_list symbols;
@@ -37,7 +39,7 @@ int filter__add_times(struct filter *filter, const char *text, struct error *err
 
 /*
  * Prepares @filter for @reader. Call it once for each recording. Fails if the recording lacks the
- * CPUs or times that the filter needs.
+ * event, CPUs or times that the filter needs.
  */
 int filter__prepare(struct filter *filter, const struct reader *reader, struct error *err);
 void filter__exit(struct filter *filter);
@@ -48,12 +50,13 @@ bool filter__has_comm(const struct filter *filter, const char *comm);
 bool filter__keeps_function(const struct filter *filter, const struct function *function);
 
 /*
- * Whether @sample passes the time and CPU filters. As in perf, report leaves samples that fail out
- * of its totals.
+ * Whether @sample passes the event, time and CPU filters. As in perf, report leaves samples that
+ * fail out of its totals.
  */
 static inline bool filter__keeps_sample(const struct filter *filter, const struct sample *sample)
 {
-	return (!filter->times.nr || range_list__has(&filter->times, sample->time)) &&
+	return (!filter->event || sample->event == filter->event) &&
+	       (!filter->times.nr || range_list__has(&filter->times, sample->time)) &&
 	       (!filter->cpus.nr || range_list__has(&filter->cpus, sample->cpu));
 }
 

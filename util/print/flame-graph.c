@@ -35,6 +35,9 @@ struct drawing {
 	struct buf *buf;
 	bool by_count; /* size frames by sample count, because no sample has a period */
 	int rows;
+	/* The node that shares refer to, and the part of the full width that it takes. */
+	const struct flame *whole;
+	double width;
 	struct buf label;
 };
 
@@ -43,13 +46,38 @@ static u64 size_of(const struct drawing *drawing, const struct flame *node)
 	return drawing->by_count ? node->total.count : node->total.period;
 }
 
-static int count_rows(const struct drawing *drawing, const struct flame *node, double min_size)
+static double share_of(const struct drawing *drawing, const struct flame *node)
+{
+	return (double)size_of(drawing, node) / (size_of(drawing, drawing->whole) ?: 1);
+}
+
+/* Whether the groups below @node weigh different things. Each then gets the same width. */
+static bool is_mixed(const struct flame *node)
+{
+	return node->first_child && !node->scale.noun;
+}
+
+/* Prepares to draw @child of @parent, and returns the part of the full width that it takes. */
+static double enter(struct drawing *drawing, const struct flame *parent, const struct flame *child)
+{
+	int nr = 0;
+
+	if (!is_mixed(parent))
+		return share_of(drawing, child) * drawing->width;
+	for (const struct flame *group = parent->first_child; group; group = group->next)
+		nr++;
+	drawing->whole = child;
+	drawing->width = 1.0 / nr;
+	return drawing->width;
+}
+
+static int count_rows(struct drawing *drawing, const struct flame *node)
 {
 	int most = 0;
 
 	for (const struct flame *child = node->first_child; child; child = child->next) {
-		if (size_of(drawing, child) >= min_size)
-			most = max(most, count_rows(drawing, child, min_size));
+		if (enter(drawing, node, child) >= MIN_SHARE)
+			most = max(most, count_rows(drawing, child));
 	}
 	return most + 1;
 }
@@ -111,7 +139,7 @@ static void add_weight(const struct drawing *drawing, const struct flame *node, 
 
 static void add_change(const struct drawing *drawing, const struct flame *node)
 {
-	const struct flame *root = &drawing->flames->root;
+	const struct flame *root = drawing->whole;
 	const u64 after = node->total.period - node->before;
 	const u64 all_after = root->total.period - root->before;
 	struct buf *buf = drawing->buf;
@@ -144,26 +172,30 @@ static void add_label(struct drawing *drawing, const char *name, double share)
 	put__text(drawing->buf, "..");
 }
 
-/* @left is @node's position as a share of the full width. @total is the size of the full width. */
-static int draw(struct drawing *drawing, const struct flame *node, double left, int row,
-		double total, struct error *err)
+/* @left and @share are @node's position and size, as shares of the full width. */
+static int draw(struct drawing *drawing, const struct flame *node, double left, double share,
+		int row, struct error *err)
 {
 	static const char *const notes[] = { "", "", "inlined, ", "kernel, " };
-	double share = size_of(drawing, node) / total;
 	int y = TOP + (drawing->rows - 1 - row) * ROW_HEIGHT, ret;
 	struct buf *buf = drawing->buf;
 
 	put__text(buf, "<g><title>");
 	escape__xml(buf, node->name);
 	buf__printf(buf, " (%s", notes[node->kind]);
-	if (drawing->flames->compares)
+	if (is_mixed(node))
+		put__text(buf, "weights of different kinds, each drawn at its own scale");
+	else if (drawing->flames->compares)
 		add_change(drawing, node);
 	else
-		add_weight(drawing, node, share);
+		add_weight(drawing, node, share_of(drawing, node));
 	put__text(buf, ")</title>");
 	buf__printf(buf, "<rect x=\"%.6f%%\" y=\"%d\" width=\"%.6f%%\" height=\"%d\" fill=\"",
 		    100 * left, y, 100 * share, ROW_HEIGHT - 1);
-	(drawing->flames->compares ? add_colour_of_change : add_colour)(buf, node);
+	if (drawing->flames->compares && !is_mixed(node))
+		add_colour_of_change(buf, node);
+	else
+		add_colour(buf, node);
 	buf__printf(buf, "\"/><text x=\"%.3f%%\" dx=\"3\" y=\"%d\">", 100 * left,
 		    y + ROW_HEIGHT - 5);
 	add_label(drawing, node->name, share);
@@ -171,9 +203,10 @@ static int draw(struct drawing *drawing, const struct flame *node, double left, 
 
 	ret = text_stream__step(drawing->out, err);
 	for (const struct flame *child = node->first_child; child && !ret; child = child->next) {
-		if (size_of(drawing, child) >= MIN_SHARE * total)
-			ret = draw(drawing, child, left, row + 1, total, err);
-		left += size_of(drawing, child) / total;
+		share = enter(drawing, node, child);
+		if (share >= MIN_SHARE)
+			ret = draw(drawing, child, left, share, row + 1, err);
+		left += share;
 	}
 	return ret;
 }
@@ -206,6 +239,7 @@ static void add_top(const struct flames *flames, int height, struct buf *buf)
 		    "<text x=\"50%%\" y=\"24\" text-anchor=\"middle\" style=\"font-size: 16px\">",
 		    NOMINAL_WIDTH, height);
 	escape__xml(buf, flames->title ?: "Flame graph");
+	put__text(buf, is_mixed(&flames->root) ? ", each part at its own scale" : "");
 	buf__printf(
 		buf,
 		"</text>\n"
@@ -223,13 +257,14 @@ static int print_svg(const struct flames *flames, struct text_stream *out, struc
 	struct drawing drawing = { .flames = flames,
 				   .out = out,
 				   .buf = &out->buf,
-				   .by_count = !flames->root.total.period };
-	double total = size_of(&drawing, &flames->root) ?: 1;
+				   .by_count = !flames->root.total.period,
+				   .whole = &flames->root,
+				   .width = 1 };
 	int ret;
 
-	drawing.rows = count_rows(&drawing, &flames->root, MIN_SHARE * total);
+	drawing.rows = count_rows(&drawing, &flames->root);
 	add_top(flames, TOP + drawing.rows * ROW_HEIGHT + BOTTOM, &out->buf);
-	ret = draw(&drawing, &flames->root, 0, 0, total, err);
+	ret = draw(&drawing, &flames->root, 0, !!flames->root.total.count, 0, err);
 	buf__printf(&out->buf, "</g>\n<script><![CDATA[\n%s]]></script>\n</svg>\n", flame_graph_js);
 	buf__exit(&drawing.label);
 	return ret;

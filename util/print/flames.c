@@ -54,7 +54,8 @@ struct flame *flames__start(struct flames *flames, const char *group, struct fla
 		return NULL;
 	if (!root->total.count)
 		root->scale = scale;
-	else if (group && (root->scale.unit != scale.unit || root->scale.noun != scale.noun))
+	else if (group && (root->scale.unit != scale.unit || root->scale.noun != scale.noun ||
+			   root->scale.unique || scale.unique))
 		root->scale = (struct flame_scale){};
 	add_weight(flames, root, weight);
 	if (group)
@@ -102,8 +103,9 @@ int flames__add_tally(struct flames *flames, const struct profile *profile,
 	const struct weights *weights = &profile->analysis->weights;
 	const struct tally_key *key = tally->key;
 	const struct tep_format_field *field = weights__field(weights, key->event);
-	const struct flame_scale scale = { weights__unit(weights, key->event),
-					   field ? field->name : "events" };
+	const enum unit unit = weights__unit(weights, key->event);
+	const struct flame_scale scale = { unit, field ? field->name : "events",
+					   !unit && !field && data_event__is_sampled(key->event) };
 	struct flame *node = flames__start(flames, group, scale, tally->weight);
 
 	if (comm)

@@ -27,6 +27,7 @@ enum flame_kind {
 struct flame_scale {
 	enum unit unit;
 	const char *noun; /* what is counted, if there is no unit */
+	bool unique;	  /* a counter's own events, which add up with those of no other group */
 };
 
 struct flame {

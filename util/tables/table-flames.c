@@ -83,8 +83,9 @@ static struct flame *descend_to_stack(struct folding *folding, struct flame *nod
 static int add_row(struct folding *folding, enum unit unit, bool several)
 {
 	const struct table *table = folding->table;
-	struct flame *node = flames__start(folding->flames, several ? table->name : NULL,
-					   (struct flame_scale){ unit, "" }, folding->weight);
+	struct flame *node =
+		flames__start(folding->flames, several ? table->name : NULL,
+			      (struct flame_scale){ unit, .noun = "" }, folding->weight);
 
 	vec__for_each(column, &table->columns) {
 		if (column->in_key && !column->stacks && !is_task_id(column))
