@@ -129,6 +129,20 @@ test_direct_caller_at_an_entry() {
 	expect_no_match 'STACK_USER|REGS_USER' attrs.txt
 }
 
+# The call of die() is the last instruction of guilty(), and innocent() comes right after it.
+test_direct_caller_of_a_function_that_never_returns() {
+	needs uprobes perf
+	[[ $MACHINE == x86_64 ]] || skip "only x86-64 has the caller from the recorder"
+	cc -fno-omit-frame-pointer -x c - -o dies <<-'END'
+		__attribute__((noreturn)) void die(void) { __builtin_exit(0); }
+		void guilty(void) { die(); }
+		void innocent(void) {}
+		int main(void) { guilty(); }
+	END
+	record -g -e uprobe/./dies:die ./dies
+	expect_equal frames "$(stock script -F ip,sym | awk 'NF { print $2 }' | head -2 | xargs)" 'die guilty'
+}
+
 # Stripped, it has no CFI. Its probes lie behind the check of the stack's size.
 test_direct_caller_in_a_stripped_go_program() {
 	needs uprobes go

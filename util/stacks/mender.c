@@ -166,6 +166,27 @@ static void restore_callers(const struct mender *mender, const struct sample *sa
 	}
 }
 
+/* Whether x86-64 code with @rule has pushed anything, as it must before it makes a call. */
+static bool has_frame(const struct unwind_arch *arch, const struct cfi_rule *rule)
+{
+	return rule && rule->kind == CFI_FOUND &&
+	       (rule->cfa.expr.nr || rule->cfa.reg != arch->sp || rule->cfa.offset != sizeof(u64));
+}
+
+/*
+ * A call that never returns can be its function's last instruction. Its return address @ip is then
+ * in padding or in the next function, so give the last byte of the call instead.
+ */
+static u64 within_caller(struct mender *mender, u64 ip)
+{
+	struct unwinder *unwinder = &mender->unwinder;
+	const struct cfi_rule *rule = unwinder__rule(unwinder, &mender->space, ip);
+
+	if (has_frame(unwinder->arch, rule) || rule == &cfi_uprobes_page)
+		return ip;
+	return ip - has_frame(unwinder->arch, unwinder__rule(unwinder, &mender->space, ip - 1));
+}
+
 /* @user has the @nr user frames of a callchain, and room for one more. Returns their new number. */
 static size_t mend_by_copy(struct mender *mender, const struct sample *sample, bool at_uprobe,
 			   u64 *user, size_t nr)
@@ -184,7 +205,7 @@ static size_t mend_by_copy(struct mender *mender, const struct sample *sample, b
 		caller = user[1];
 	memmove(user + 1 + !!caller, user + 1 + added, (nr - 1 - added) * sizeof(*user));
 	if (caller)
-		user[1] = caller;
+		user[1] = within_caller(mender, caller);
 	return nr + !!caller - added;
 }
 
