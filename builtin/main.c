@@ -55,15 +55,16 @@ static const struct command *find_command(const char *name)
 /* Opens the man page of @name, or the main page for NULL. Falls back to the text of -h. */
 static int show_help(char *name)
 {
-	const struct command *command = name ? find_command(name) : NULL;
+	const struct command *command;
 
-	if (name && !command)
-		return EXIT_USAGE;
+	/* Some pages, such as "stacks", are not about a command. */
 	help__open_page(name);
-	if (command)
-		return command->run(2, (char *[]){ name, "-h", NULL });
-	print_usage(stdout);
-	return EXIT_SUCCESS;
+	if (!name) {
+		print_usage(stdout);
+		return EXIT_SUCCESS;
+	}
+	command = find_command(name);
+	return command ? command->run(2, (char *[]){ name, "-h", NULL }) : EXIT_USAGE;
 }
 
 int main(int argc, char **argv)

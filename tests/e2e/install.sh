@@ -26,6 +26,8 @@ expect_working() {
 	expect_match '^PERF-BPF\(1\)' page
 	perf bpf record --help >page
 	expect_match '^PERF-BPF-RECORD\(1\)' page
+	perf bpf help stacks >page
+	expect_match '^PERF-BPF-STACKS\(1\)' page
 	perf bpf --version >version
 	expect_match '^libbpf 1\.[0-9]+$' version
 

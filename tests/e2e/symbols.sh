@@ -87,7 +87,8 @@ test_kallsyms_from_another_boot() {
 	expect_error 'cannot read absent' perf-bpf script -i perf.data --kallsyms absent
 }
 
-test_vdso_and_plt() {
+test_vdso() {
+	[[ $(uname -m) == x86_64 ]] || skip "only x86-64 has time() in its vDSO"
 	cat >program.c <<-'EOF'
 		#include <time.h>
 		int main(void) { for (int i = 0; i < 20000000; i++) time(0); }
@@ -95,8 +96,18 @@ test_vdso_and_plt() {
 	cc -O1 -o program program.c
 	stock_record -N -e cpu-clock:u -F 10000 -- ./program
 	ours report -q -s dso,sym >table
-	expect_match ' program +\[\.\] time@plt$' table
-	[[ $(uname -m) != x86_64 ]] || expect_match '\[vdso\] +\[\.\] (__vdso_)?time$' table
+	expect_match '\[vdso\] +\[\.\] (__vdso_)?time$' table
+}
+
+# A stub is one jump, on which some processors never take a timer's sample. So it is probed.
+test_plt() {
+	needs uprobes objdump
+	local stub
+	cc -O1 -x c -o program - <<<$'#include <time.h>\nint main(void) { for (int i = 0; i < 20; i++) time(0); }'
+	stub=$(objdump -dF program | sed -n 's/.*<time@plt> (File Offset: \(0x[0-9a-f]*\)):$/\1/p')
+	expect_status 0 perf-bpf record -e "uprobe/./program:$stub" ./program
+	ours report -q -n -s dso,sym >table
+	expect_match '100.00% +20 +program +\[\.\] time@plt$' table
 }
 
 test_names_stay_text() {
