@@ -75,8 +75,6 @@ static int add_event(struct source *source, struct probe_trace_event *tev, struc
 	if (!event)
 		return error__nomem(err);
 	*event = (struct source_event){ .tev = tev, .gate.prog_fd = -1 };
-	if (source->ops->has_trace_events && probe_set__create(set, tev, err))
-		return error__code(err);
 	if (!source->ops->describe_sample)
 		return 0;
 	event->output = calloc(1, sizeof(*event->output));
@@ -88,6 +86,8 @@ static int place(struct source *source, struct probe_set *set, struct error *err
 {
 	int ret = source->ops->resolve ? source->ops->resolve(source, set, err) : 0;
 
+	if (!ret && source->ops->has_trace_events)
+		ret = probe_set__create_all(set, &source->tevs, err);
 	vec__for_each(tev, &source->tevs)
 		ret = ret ?: add_event(source, *tev, set, err);
 	return ret;

@@ -157,6 +157,34 @@ int probe_set__create(struct probe_set *set, struct probe_trace_event *tev, stru
 	return probe_trace_event__describe(tev, err);
 }
 
+int probe_set__create_all(struct probe_set *set, tevs_t *tevs, struct error *err)
+{
+	struct error first = {};
+	size_t kept = 0, refused = 0;
+
+	vec__for_each(slot, tevs) {
+		struct probe_trace_event *tev = *slot;
+		const int ret = probe_set__create(set, tev, err);
+
+		if (!ret) {
+			tevs->items[kept++] = tev;
+			continue;
+		}
+		if (ret != -EINVAL || !tev->ops->create_site || tev->created)
+			return ret;
+		pr_verbose("%s", err->message);
+		if (!refused++)
+			first = *err;
+	}
+	tevs->nr = kept;
+	if (refused && !kept)
+		return error__code(err);
+	if (refused)
+		pr_warning("%s, so that is left out%s", first.message,
+			   refused > 1 ? "; so are other sites, which -v names" : "");
+	return 0;
+}
+
 void probe_set__remove(struct probe_trace_event *tev)
 {
 	char line[160];

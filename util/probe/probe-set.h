@@ -28,6 +28,11 @@ int probe_set__find(struct probe_set *set, const struct section_spec *spec, tevs
 		    struct error *err);
 /* Creates @tev in tracefs, unless it is a tracepoint, and reads its ID and format. */
 int probe_set__create(struct probe_set *set, struct probe_trace_event *tev, struct error *err);
+/*
+ * Creates the events of one probe point. An event for which the kernel refuses every site is taken
+ * out of @tevs, with a warning. It is an error if none is left.
+ */
+int probe_set__create_all(struct probe_set *set, tevs_t *tevs, struct error *err);
 /* Removes @tev from tracefs, if this run created it. Close all its perf events first. */
 void probe_set__remove(struct probe_trace_event *tev);
 /* Removes the probes that are still in tracefs, and frees all events. */
