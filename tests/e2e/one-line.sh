@@ -36,6 +36,17 @@ test_filters_and_terms() {
 	expect_match 'the fields are regs, id, common_pid' err
 	expect_error 'refuses the filter' perf-bpf record -e "$TRACEPOINT" --filter 'polcy == 1' true
 	expect_match 'the fields are __syscall_nr, policy' err
+	expect_error 'refuses the filter' perf-bpf record -e "$TRACEPOINT" --filter 'policy > 1 and policy < 3' true
+	expect_match '^hint: && or \|\| is missing, at "and policy' err
+	expect_error 'refuses the filter' perf-bpf record -e "$TRACEPOINT" --filter 'comm == sh' true
+	expect_match '^hint: a string needs quotes' err
+}
+
+test_options_apply_to_each_event_of_a_list() {
+	needs uprobes
+	counted --json -e "u:$CALLS:outer" -e "u:$CALLS:hit n=number,faults,u:$CALLS:inner n=number" \
+		--filter 'n < 7' --slower-than 0 -e "u:$CALLS:hit,u:$CALLS:inner" --slower-than 100s "$CALLS" 70
+	expect_json '.[0].events | map(select(.name != "faults").count)' '[1,7,7,0,0]'
 }
 
 test_markers_with_arguments() {
@@ -88,6 +99,7 @@ test_mistakes() {
 	expect_error 'takes no block of actions' perf-bpf check 'kprobe:vfs_read { @ = count(); }'
 	expect_error 'no variable arg0' perf-bpf check "uprobe:$CALLS:hit arg0"
 	expect_match 'the first is \$arg1' err
+	expect_error 'term overwrite: "no" is neither 0 nor 1' perf-bpf record -e faults/overwrite=no/ true
 	expect_error 'does not say what to probe' perf-bpf check kprobe/
 	expect_error 'is not FILE:FUNCTION' perf-bpf check uprobe:malloc
 	expect_error 'only a return probe has \$retval' perf-bpf check "uprobe/$CALLS:hit \$retval"

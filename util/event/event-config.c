@@ -57,7 +57,7 @@ static int apply_term(struct event_config *config, struct sampling *sampling,
 	error__set(err, EINVAL, "unknown term \"%s\"", term->key);
 	return error__hint(
 		err,
-		"the terms are period, freq, call-graph, stack-size, max-stack, nr, inherit and no-inherit");
+		"the terms are period, freq, call-graph, stack-size, max-stack, nr, inherit, no-inherit, overwrite and no-overwrite");
 }
 
 int event_config__read(struct event_config *config, struct sampling *sampling,

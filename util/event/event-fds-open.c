@@ -47,15 +47,20 @@ static int check_fd_limit(const struct opener *opener, size_t new_threads, struc
 static int set_filter(const struct event_fd *event, struct error *err)
 {
 	const struct evsel *evsel = event->evsel;
-	struct error reason;
+	struct record_filter *parsed;
+	struct error reason = {};
 
 	if (!evsel->filter || evsel->late_filter ||
 	    !ioctl(event_fd__fd(event), PERF_EVENT_IOC_SET_FILTER, evsel->filter))
 		return 0;
 	error__sys(err, errno, "%s: the kernel refuses the filter \"%s\"", evsel->name,
 		   evsel->filter);
-	if (record_filter__check_fields(evsel->filter, evsel->tev->format.data, &reason))
-		return error__hint(err, "%s; %s", reason.message, reason.hint);
+	/* The kernel does not say what is wrong, but our parser of its language may. */
+	parsed = record_filter__new(evsel->filter, evsel->tev->format.data, &reason);
+	if (!parsed)
+		return error__hint(err, "%s%s%s", reason.message, *reason.hint ? "; " : "",
+				   reason.hint);
+	record_filter__delete(parsed);
 	return error__hint(
 		err,
 		"a filter compares the event's fields, which its format file in tracefs lists");

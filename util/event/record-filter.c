@@ -162,6 +162,8 @@ static const struct node *parse_number(struct parser *parser, struct node node)
 		node.number = error;
 		end = (char *)parser->at + name_len;
 	}
+	if (node.operand >= OPERAND_STRING && end == parser->at)
+		return refuse(parser, "a string needs quotes");
 	if (errno || end == parser->at || strspn(end, WORD_CHARS) ||
 	    (*parser->at == '-' && !node.is_signed))
 		return refuse(parser, "the value does not fit the field");

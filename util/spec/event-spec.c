@@ -275,6 +275,7 @@ static int parse_event(struct event_spec *spec, const char **text, struct error 
 int event_specs__parse(event_specs_t *specs, const char *text, struct error *err)
 {
 	const char *p = text + strspn(text, SPACES ",");
+	const size_t first = specs->nr;
 
 	if (!*p)
 		return error__set(err, EINVAL, "no event given");
@@ -286,25 +287,44 @@ int event_specs__parse(event_specs_t *specs, const char *text, struct error *err
 		if (parse_event(spec, &p, err))
 			return strstr(err->message, text) ? error__code(err) :
 							    error__prefix(err, "%s", text);
+		spec->joined = specs->nr > first + 1;
 	}
 	return 0;
 }
 
+/* Returns the events of the last -e. They are still owned by @specs. */
+static event_specs_t last_list(const event_specs_t *specs)
+{
+	size_t first = specs->nr;
+
+	while (first && specs->items[--first].joined)
+		;
+	return (event_specs_t){ .items = first ? &specs->items[first] : specs->items,
+				.nr = specs->nr - first };
+}
+
 int event_specs__add_filter(event_specs_t *specs, const char *filter, struct error *err)
 {
-	struct event_spec *last = specs->nr ? &specs->items[specs->nr - 1] : NULL;
-	char *joined;
+	const event_specs_t list = last_list(specs);
+	bool any = false;
 
-	if (!last || (last->kind != EVENT_TRACEPOINT && !event_spec__has_programs(last)))
-		return error__set(
-			err, EINVAL,
-			"must follow the -e of a tracepoint or a BPF object, or of a probe");
-	joined = last->filter ? text__printf("(%s) && (%s)", last->filter, filter) : strdup(filter);
-	if (!joined)
-		return error__nomem(err);
-	free(last->filter);
-	last->filter = joined;
-	return 0;
+	vec__for_each(spec, &list) {
+		char *both;
+
+		if (spec->kind != EVENT_TRACEPOINT && !event_spec__has_programs(spec))
+			continue;
+		both = spec->filter ? text__printf("(%s) && (%s)", spec->filter, filter) :
+				      strdup(filter);
+		if (!both)
+			return error__nomem(err);
+		free(spec->filter);
+		spec->filter = both;
+		any = true;
+	}
+	return any ? 0 :
+		     error__set(
+			     err, EINVAL,
+			     "must follow the -e of a tracepoint or a BPF object, or of a probe");
 }
 
 /* Returns the last event if it is a BPF object. Otherwise sets @err and returns NULL. */
@@ -318,11 +338,12 @@ static struct event_spec *last_object(event_specs_t *specs, struct error *err)
 
 int event_specs__set_target_only(event_specs_t *specs, struct error *err)
 {
-	struct event_spec *last = last_object(specs, err);
+	const event_specs_t list = last_list(specs);
 
-	if (!last)
+	if (!last_object(specs, err))
 		return error__code(err);
-	last->target_only = true;
+	vec__for_each(spec, &list)
+		spec->target_only = spec->kind == EVENT_OBJECT;
 	return 0;
 }
 
@@ -357,45 +378,60 @@ int event_specs__add_edit(event_specs_t *specs, enum object_edit edit, const cha
 	return 0;
 }
 
-/* Marks the last event as timed and returns it. Sets @err and returns NULL if it is not a probe. */
-static struct event_spec *start_timing(event_specs_t *specs, struct error *err)
+/* Marks each probe of the last -e as timed. It is an error if there is none. */
+static int start_timing(event_specs_t *specs, struct error *err)
 {
-	struct event_spec *last = specs->nr ? &specs->items[specs->nr - 1] : NULL;
+	const event_specs_t list = last_list(specs);
+	bool any = false;
 
-	if (!last || last->kind != EVENT_PROBE) {
-		error__set(err, EINVAL, "must follow the -e of a function or a marker");
-		error__hint(err, "as in -e uprobe/FILE:FUNC, or -e kprobe/FUNC");
-		return NULL;
+	vec__for_each(spec, &list) {
+		if (spec->kind != EVENT_PROBE)
+			continue;
+		spec->timing = spec->timing ?: TIMING_TO_RETURN;
+		if (!section_event__make_timeable(&spec->name))
+			return error__nomem(err);
+		any = true;
 	}
-	last->timing = last->timing ?: TIMING_TO_RETURN;
-	if (section_event__make_timeable(&last->name))
-		return last;
-	error__nomem(err);
-	return NULL;
+	if (any)
+		return 0;
+	error__set(err, EINVAL, "must follow the -e of a function or a marker");
+	return error__hint(err, "as in -e uprobe/FILE:FUNC, or -e kprobe/FUNC");
 }
 
 int event_specs__set_min_duration(event_specs_t *specs, const char *time, struct error *err)
 {
-	struct event_spec *last = start_timing(specs, err);
+	const event_specs_t list = last_list(specs);
+	u64 duration;
 
-	if (!last)
+	if (start_timing(specs, err))
 		return error__code(err);
-	if (text__to_duration(time, &last->min_duration))
-		return 0;
-	error__set(err, EINVAL, "\"%s\" is not a time", time);
-	return error__hint(err, "give a number with ns, us, ms or s, or 0 for every call");
+	if (!text__to_duration(time, &duration)) {
+		error__set(err, EINVAL, "\"%s\" is not a time", time);
+		return error__hint(err, "give a number with ns, us, ms or s, or 0 for every call");
+	}
+	vec__for_each(spec, &list) {
+		if (spec->timing)
+			spec->min_duration = duration;
+	}
+	return 0;
 }
 
 int event_specs__set_until(event_specs_t *specs, const char *point, struct error *err)
 {
-	struct event_spec *last = start_timing(specs, err);
+	const event_specs_t list = last_list(specs);
 
-	if (!last)
+	if (start_timing(specs, err))
 		return error__code(err);
-	last->timing = TIMING_UNTIL;
-	free(last->until);
-	last->until = section_event__beside(last->name, point + strspn(point, SPACES), err);
-	return last->until ? 0 : error__code(err);
+	vec__for_each(spec, &list) {
+		if (!spec->timing)
+			continue;
+		spec->timing = TIMING_UNTIL;
+		free(spec->until);
+		spec->until = section_event__beside(spec->name, point + strspn(point, SPACES), err);
+		if (!spec->until)
+			return error__code(err);
+	}
+	return 0;
 }
 
 void event_specs__exit(event_specs_t *specs)

@@ -56,6 +56,7 @@ struct event_spec {
 	terms_t terms; /* all terms except an object's map: terms */
 	map_terms_t map_terms;
 	struct event_modifiers modifiers;
+	bool joined;	  /* it was given in the same -e as the event before it */
 	char *filter;	  /* from --filter */
 	bool target_only; /* from --target-only */
 	bool triggers;	  /* from --trigger */
@@ -75,12 +76,15 @@ typedef VEC(struct event_spec) event_specs_t;
 
 /* Parses @text, the value of one -e option, and appends its events to @specs. */
 int event_specs__parse(event_specs_t *specs, const char *text, struct error *err);
-/* Adds a --filter to the last event. Several filters on one event are joined with &&. */
+/*
+ * Adds a --filter to each event of the last -e that has fields. Several filters on one event are
+ * joined with &&.
+ */
 int event_specs__add_filter(event_specs_t *specs, const char *filter, struct error *err);
 int event_specs__add_edit(event_specs_t *specs, enum object_edit edit, const char *text,
 			  struct error *err);
 int event_specs__set_target_only(event_specs_t *specs, struct error *err);
-/* Apply --slower-than and --until to the last event, which must be a probe. */
+/* Apply --slower-than and --until to each probe of the last -e, which must have one. */
 int event_specs__set_min_duration(event_specs_t *specs, const char *time, struct error *err);
 int event_specs__set_until(event_specs_t *specs, const char *point, struct error *err);
 void event_specs__exit(event_specs_t *specs);

@@ -101,6 +101,15 @@ int sampling__parse_clock(struct sampling *sampling, const char *text, struct er
 	return error__hint(err, "use monotonic, monotonic_raw, realtime, boottime or tai");
 }
 
+/* Stores a term that is on when bare or 1, and off when 0. @inverted stores the opposite. */
+static int parse_switch(const char *value, bool inverted, bool *to, struct error *err)
+{
+	if (*value && strcmp(value, "0") != 0 && strcmp(value, "1") != 0)
+		return error__set(err, EINVAL, "\"%s\" is neither 0 nor 1", value);
+	*to = (*value != '0') != inverted;
+	return 0;
+}
+
 static int apply_term(struct sampling *sampling, const char *key, const char *value,
 		      struct error *err)
 {
@@ -120,14 +129,11 @@ static int apply_term(struct sampling *sampling, const char *key, const char *va
 		return parse_max_stack(sampling, value, err) ?: 1;
 	if (strcmp(key, "nr") == 0)
 		return parse_range(value, INT64_MAX, &sampling->max_samples, err) ?: 1;
-	if (strcmp(key, "inherit") == 0 || strcmp(key, "no-inherit") == 0) {
-		sampling->no_inherit = (strcmp(key, "inherit") == 0) == (strcmp(value, "0") == 0);
-		return 1;
-	}
-	if (strcmp(key, "overwrite") == 0 || strcmp(key, "no-overwrite") == 0) {
-		sampling->overwrite = (strcmp(key, "overwrite") == 0) != (strcmp(value, "0") == 0);
-		return 1;
-	}
+	if (strcmp(key, "inherit") == 0 || strcmp(key, "no-inherit") == 0)
+		return parse_switch(value, !text__after(key, "no-"), &sampling->no_inherit, err) ?:
+												   1;
+	if (strcmp(key, "overwrite") == 0 || strcmp(key, "no-overwrite") == 0)
+		return parse_switch(value, text__after(key, "no-"), &sampling->overwrite, err) ?: 1;
 	return 0;
 }
 
