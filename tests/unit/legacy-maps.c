@@ -75,11 +75,11 @@ UNIT_TEST(damaged_objects_fail_cleanly)
 
 UNIT_TEST(btf_that_would_crash_libbpf_is_refused)
 {
-	for (int fault = 0; fault < 4; fault++) {
+	for (int fault = 0; fault < 5; fault++) {
 		struct btf *btf = btf__new_empty();
 		int number = btf__add_int(btf, "int", 4, 0);
 
-		btf__add_const(btf, fault == 1 ? 2 : number);
+		btf__add_const(btf, fault == 1 ? 2 : fault == 4 ? 3 : number);
 		btf__add_struct(btf, "s", 4);
 		btf__add_field(btf, "a", fault == 2 ? 4 : 2, 0, 0);
 		btf_members(btf__type_by_id(btf, 3))->name_off += fault == 3 ? 100 : 0;

@@ -2,6 +2,7 @@
 #include "util/btf/btf-check.h"
 
 #include <bpf/btf.h>
+#include <stdlib.h>
 
 /* The longest chain of type references. The kernel allows only 32. */
 #define CHAIN_MAX 256
@@ -42,6 +43,41 @@ static bool part_exists(const struct btf *btf, const struct btf_type *t, u32 i)
 	return !btf_is_enum64(t) || exists(btf, btf_enum64(t)[i].name_off, 0);
 }
 
+/*
+ * Returns how deeply type @id nests other types by value, or more than CHAIN_MAX if that is too
+ * deep, as it is for a struct that contains itself. @heights remembers the results, plus one.
+ */
+static u32 nesting(const struct btf *btf, u32 id, u32 depth, u32 *heights)
+{
+	const struct btf_type *t = btf__type_by_id(btf, id);
+	u32 height = 0;
+
+	if (depth > CHAIN_MAX)
+		return depth;
+	if (heights[id])
+		return heights[id] - 1;
+	if (next_in_chain(t) && !btf_is_ptr(t))
+		height = 1 + nesting(btf, next_in_chain(t), depth + 1, heights);
+	for (u32 i = 0; btf_is_composite(t) && i < btf_vlen(t) && height <= CHAIN_MAX; i++) {
+		const u32 member = nesting(btf, btf_members(t)[i].type, depth + 1, heights);
+
+		height = max(height, member + 1);
+	}
+	heights[id] = height + 1;
+	return height;
+}
+
+static bool nesting_ends(const struct btf *btf)
+{
+	u32 *heights = calloc(btf__type_cnt(btf), sizeof(*heights));
+	bool ends = heights;
+
+	for (u32 id = 1; ends && id < btf__type_cnt(btf); id++)
+		ends = nesting(btf, id, 0, heights) <= CHAIN_MAX;
+	free(heights);
+	return ends;
+}
+
 bool btf_check__is_sound(const struct btf *btf)
 {
 	for (u32 id = 1; id < btf__type_cnt(btf); id++) {
@@ -55,5 +91,5 @@ bool btf_check__is_sound(const struct btf *btf)
 				return false;
 		}
 	}
-	return true;
+	return nesting_ends(btf);
 }

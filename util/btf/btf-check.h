@@ -11,8 +11,8 @@
 struct btf;
 
 /*
- * Returns whether every name and type that @btf refers to exists, and no chain of pointers, arrays,
- * typedefs or qualifiers loops. A struct that contains itself is not detected.
+ * Returns whether every name and type that @btf refers to exists, no chain of pointers, arrays,
+ * typedefs or qualifiers loops, and no struct contains itself.
  */
 bool btf_check__is_sound(const struct btf *btf);
 
