@@ -74,7 +74,7 @@ test_programs_that_only_feed_globals() {
 	expect_status 3 perf-bpf record -e a.o --skip stepped,returned sh -c 'exit 3'
 	expect_equal samples "$(stock script | wc -l)" 0
 	PATH=$PWD:$PATH expect_error '/marked has no USDT marked:ste$' perf-bpf check a.o --attach marker=marked:marked:ste
-	expect_match '^hint: the nearest names are marked:step$' err
+	expect_match '^hint: the nearest name is marked:step$' err
 }
 
 test_kinds_that_change_the_machine_are_not_loaded() {

@@ -41,7 +41,7 @@ test_functions_have_their_parameters() {
 	build_shapes
 	expect_list uprobe/./shapes:area <<<uprobe/./shapes:area
 	expect_error 'shapes has no function aera$' perf-bpf list uprobe/./shapes:aera
-	expect_match '^hint: the nearest names are area' err
+	expect_match '^hint: the nearest name is area' err
 }
 
 test_overloads_are_told_apart() {
@@ -76,9 +76,9 @@ test_markers_have_their_arguments() {
 	EOF
 	expect_equal markers "$(perf-bpf list usdt/./markers | wc -l)" 7
 	expect_error 'markers has no USDT shop:widhts$' perf-bpf list usdt/./markers:shop:widhts
-	expect_match '^hint: the nearest names are shop:widths$' err
+	expect_match '^hint: the nearest name is shop:widths$' err
 	expect_error 'markers has no USDT store:none$' perf-bpf list usdt/./markers:store:none
-	expect_match '^hint: the nearest names are shop:none' err
+	expect_match '^hint: the nearest name is shop:none' err
 	expect_error 'markers has no USDT shop:checkout$' perf-bpf list usdt/./markers:shop:checkout
 	expect_match '^hint: it has shop:globals shop:guarded .* shop:widths$' err
 }

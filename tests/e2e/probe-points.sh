@@ -138,7 +138,7 @@ test_offsets_and_addresses() {
 	build_points gcc -O0 -g -no-pie
 	address=0x$(nm points | awk '$3 == "branching" { print $1 }')
 	second=$(objdump --dwarf=decodedline points |
-		awk -v line="$(line_of 'long doubled')" '$1 == "main.c" && $2 == line { print $3; exit }')
+		awk -v line="$(line_of 'long doubled')" '$1 == "main.c" && $2 == line && !found++ { print $3 }')
 	filter at.o 'exec=./points;' "address=$address number" 'a % 7UL == 0' \
 		"file=$(printf %#x $((address - 0x400000)))%return" 1 "offset=branching+$((second - address))" 1
 	record -e at.o ./points 70
@@ -170,10 +170,12 @@ test_bad_points_and_arguments() {
 	needs uprobes slow
 	local section message
 	build_points gcc -O0 -g
+	expect_error 'folded exists only as inlined copies' perf-bpf check uprobe/./points:folded
+	expect_match "^hint: .*perf's dialect: .*NAME=folded$" err
 	while IFS='|' read -r section message; do
 		refused "exec=./points;$section" "$message"
 	done <<-'EOF'
-		x=narow|the nearest names are narrow$
+		x=narow|the nearest name is narrow$
 		x=twin@nowhere.c|has no function twin in nowhere.c
 		x=nowhere.c:3|has no code from a file nowhere.c
 		x=main.c:2|line 2 of main.c has no code

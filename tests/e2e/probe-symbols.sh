@@ -137,7 +137,7 @@ check_cxx() {
 		'template=shop::weigh' 1 'instance=shop::weigh<long>' 1 'inlined=shop::folded' 1
 	record -e names.o ./names
 	expect_counts all 30 one 2 mangled 10 operator 10 template 20 instance 10 inlined 10
-	refused 'exec=./names;x=refuse' 'the nearest names are shop::refuse'
+	refused 'exec=./names;x=refuse' 'the nearest name is shop::refuse'
 }
 
 test_cxx_names_gcc() {

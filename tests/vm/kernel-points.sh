@@ -106,7 +106,7 @@ before_bad_kernel_points() {
 	filter line.o '' x=null_lseek:1 1
 }
 guest_bad_kernel_points() {
-	expect_error 'the nearest names are null_lseek' perf-bpf record -e typo.o true
+	expect_error 'the nearest (name is|names are) null_lseek' perf-bpf record -e typo.o true
 	expect_error 'matches more than 1000 places' perf-bpf record -e wide.o true
 	expect_error 'it has file, offset, orig' perf-bpf record -e name.o true
 	expect_error 'a line needs DWARF' perf-bpf record -e line.o true

@@ -58,6 +58,7 @@ void nearest__offer(struct nearest *nearest, struct near_name new)
 bool nearest__hint(struct nearest *nearest, struct error *err)
 {
 	struct buf list = {};
+	const bool several = nearest->best[1].name;
 	bool any;
 
 	for (int i = 0; i < NEAREST_NAMES && nearest->best[i].name; i++) {
@@ -67,7 +68,7 @@ bool nearest__hint(struct nearest *nearest, struct error *err)
 	*nearest = (struct nearest){};
 	any = list.len;
 	if (any)
-		error__hint(err, "the nearest names are %s", list.data);
+		error__hint(err, "the nearest %s %s", several ? "names are" : "name is", list.data);
 	buf__exit(&list);
 	return any;
 }

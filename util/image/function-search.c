@@ -231,6 +231,11 @@ static int explain_miss(struct search *search, struct error *err)
 
 	if (search->inlined.nr) {
 		error__set(err, EINVAL, "%s exists only as inlined copies", point->function);
+		if (point->entry_only && !point->retprobe && !point->offset)
+			return error__hint(
+				err,
+				"those have no entry of their own; probe a function that calls it, or probe the copies in perf's dialect: [exec=FILE;]NAME=%s",
+				point->function);
 		return error__hint(err, "those have no %s; probe a function that calls it",
 				   point->retprobe ? "return" :
 				   point->offset   ? "offsets" :

@@ -32,7 +32,9 @@ static int read_scope(const struct site_maker *maker, const struct place *place,
 		return 0;
 	error__set(err, ENODATA, "the DWARF of %s has no variables for %s", maker->image->title,
 		   place->function.name ?: "that address");
-	return error__hint(err, "it may be written in assembly; registers such as %%di still work");
+	return error__hint(
+		err,
+		"it may be assembly, or built without -g; $arg1 and registers such as %%di still work");
 }
 
 int uprobe__locate(struct probe_trace_point *site, const struct user_image *binary, u64 addr,
