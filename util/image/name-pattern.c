@@ -6,6 +6,7 @@
 
 #include "util/base/nearest.h"
 #include "util/base/text.h"
+#include "util/spec/name-syntax.h"
 #include "util/spec/words.h"
 #include "util/sym/demangle.h"
 
@@ -49,6 +50,14 @@ static char *pick_word(const char *name)
 	return strndup(name + start, end - start);
 }
 
+static char *escape_receiver(const char *name)
+{
+	const char *receiver = strstr(name, GO_RECEIVER);
+	const char *star = receiver ? strchr(receiver, '*') : NULL;
+
+	return star ? text__printf("%.*s\\%s", (int)(star - name), name, star) : strdup(name);
+}
+
 int name_pattern__init(struct name_pattern *pattern, const char *text, struct error *err)
 {
 	const char *at = strchrnul(text, '@');
@@ -61,25 +70,27 @@ int name_pattern__init(struct name_pattern *pattern, const char *text, struct er
 	if (!pattern->name || !pattern->plain)
 		return error__nomem(err);
 	pattern->has_params = strchr(pattern->plain, '(');
-	/* In f(char *) and operator[], the glob characters are part of the name. */
-	pattern->glob = strpbrk(pattern->name, "*?[") && !pattern->has_params &&
-			!strstr(pattern->name, "operator") && !strstr(pattern->name, "[abi:");
+	pattern->glob = name_syntax__is_glob(pattern->name);
+	pattern->wildcards = escape_receiver(pattern->name);
 	pattern->in_full =
 		pattern->has_params || strchr(pattern->plain, '[') || strstr(pattern->plain, "::h");
 	pattern->word = pattern->glob ? strdup("") : pick_word(pattern->name);
-	return pattern->word ? 0 : error__nomem(err);
+	return pattern->word && pattern->wildcards ? 0 : error__nomem(err);
 }
 
 void name_pattern__exit(struct name_pattern *pattern)
 {
 	free(pattern->name);
 	free(pattern->plain);
+	free(pattern->wildcards);
 	free(pattern->word);
 }
 
 static bool fits(const struct name_pattern *pattern, const char *wanted, const char *name)
 {
-	return strcmp(wanted, name) == 0 || (pattern->glob && fnmatch(wanted, name, 0) == 0);
+	const char *wildcards = wanted == pattern->name ? pattern->wildcards : wanted;
+
+	return strcmp(wanted, name) == 0 || (pattern->glob && fnmatch(wildcards, name, 0) == 0);
 }
 
 /* Returns whether @plain instantiates the template @wanted. A bare name matches all instances. */

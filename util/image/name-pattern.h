@@ -9,6 +9,7 @@ struct name_pattern {
 	char *name;	     /* FUNC without its @VERSION */
 	const char *version; /* the symbol version, or NULL */
 	char *plain;	     /* @name, normalized for comparison with demangled names */
+	char *wildcards;     /* @name for fnmatch(), with the * of a Go receiver escaped */
 	char *word;	     /* an identifier that every matching mangled name contains */
 	bool glob;
 	bool has_params;

@@ -110,12 +110,20 @@ static bool adds_nothing(const struct catalog_entry *entry, const struct catalog
 	return entry->name == before->name && (!entry->described || !compare_fields(entry, before));
 }
 
+/* Returns the "[16]" or "[]" that ends a C array @type, or NULL. Rust's "&[u8]" has none. */
+static const char *find_dimensions(const char *type)
+{
+	const char *bracket = strchr(type, '[');
+
+	if (!bracket || bracket == type || strchr("& ", bracket[-1]) || !text__ends_with(type, "]"))
+		return NULL;
+	return bracket;
+}
+
 /* Appends @field as a C declaration: "char *name", "char comm[16]". */
 static void add_declaration(struct buf *out, const struct catalog_field *field)
 {
-	const char *bracket = text__ends_with(field->type, "]") && *field->type != '[' ?
-				      strchr(field->type, '[') :
-				      NULL;
+	const char *bracket = find_dimensions(field->type);
 	const int len = bracket ? bracket - field->type : (int)strlen(field->type);
 
 	buf__printf(out, "%.*s%s%s%s%s", len, field->type,

@@ -124,3 +124,15 @@ char *name_syntax__point_end(char *text)
 	}
 	return end;
 }
+
+bool name_syntax__is_glob(const char *name)
+{
+	const char *wildcard = strpbrk(name, "*?["), *receiver = strstr(name, GO_RECEIVER);
+	bool has_params = false;
+
+	for (const char *at = name; (at = strchr(at, '(')); at++)
+		has_params |= !text__after(at, "(anonymous namespace)::");
+	if (receiver)
+		return wildcard < receiver || strpbrk(receiver + strlen(GO_RECEIVER), "*?[");
+	return wildcard && !has_params && !strstr(name, "operator") && !strstr(name, "[abi:");
+}

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "util/spec/name-syntax.h"
 #include "util/spec/probe-arg.h"
 
 #define PROBE_SITES_MAX 1000
@@ -55,7 +56,7 @@ void perf_probe_point__exit(struct perf_probe_point *point);
 
 static inline bool perf_probe_point__is_glob(const struct perf_probe_point *point)
 {
-	return strpbrk(point->function ?: "", "*?[");
+	return name_syntax__is_glob(point->function ?: "");
 }
 
 /*
