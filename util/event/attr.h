@@ -10,8 +10,8 @@
 struct attr_opts {
 	const struct kernel_features *kernel;
 	enum target_kind target;
-	bool counts_suffice; /* as for stat: sample only the events that a program runs on or sends
-				to */
+	/* As for stat: sample only the events that a program runs on or sends to. */
+	bool counts_suffice;
 };
 
 /*

@@ -141,8 +141,8 @@ static bool id_is_taken(const struct evlist *evlist, u16 id)
 
 int outputs__finish(const struct output_plan *plan, struct error *err)
 {
-	u16 id = UINT16_MAX; /* count down: the kernel's IDs count up, and perf 6.1 accepts no more
-			      */
+	/* Count down: the kernel's IDs count up, and perf 6.1 accepts none above this. */
+	u16 id = UINT16_MAX;
 
 	if (output_opts__check(plan->opts, plan->evlist, err))
 		return error__code(err);

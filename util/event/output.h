@@ -17,8 +17,7 @@
 enum sample_place {
 	PLACE_IN_REGISTERS,  /* the sample's ip is already right */
 	PLACE_IN_CALLCHAIN,  /* the first frame after the BPF frames: see bpf-frames.h */
-	PLACE_IN_USER_SPACE, /* the syscall's user ip; newer kernels give programs other registers
-			      */
+	PLACE_IN_USER_SPACE, /* the syscall's user ip, which newer kernels hide from programs */
 	PLACE_IN_FIELD,	     /* the record's first field, because the function has returned */
 };
 

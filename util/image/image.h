@@ -40,8 +40,8 @@ struct image_ops {
 	/* Optional: changes the IFUNC @function to the implementation that it picks. */
 	int (*resolve_ifunc)(struct image *image, struct func_symbol *function, struct error *err);
 	const char *debuginfo_hint; /* tells the user how to get DWARF */
-	bool downloads_late; /* the DWARF is huge, so download it only if a probe point requires it
-			      */
+	/* The DWARF is huge, so download it only if a probe point requires it. */
+	bool downloads_late;
 };
 
 struct image {

@@ -9,8 +9,8 @@
 
 /* A zeroed struct is ready for use. */
 struct running_kernel {
-	struct hash_map
-		images; /* by module name; "" is the kernel, with the modules' functions too */
+	/* By module name. "" is the kernel, with the modules' functions too. */
+	struct hash_map images;
 	struct kernel_btf btf;
 };
 
