@@ -78,6 +78,20 @@ test_a_program_without_room_for_a_gate_still_records() {
 	expect_error 'target-only needs a gate' perf-bpf record -e full.o --target-only true
 }
 
+# We load the gates of an object that has a PROG_ARRAY ourselves.
+test_the_verifier_says_why_it_refuses_a_gate_beside_a_prog_array() {
+	take_tracepoint
+	program full.o <<-EOF
+		MAP(next, PROG_ARRAY, u32, u32, 1);
+		ON_CALL int full(void *ctx) {
+			$(fill_the_stack)
+			return (u64)CALL % 7 == 0;
+		}
+	EOF
+	expect_status 0 perf-bpf check full.o
+	expect_match '^ +no gate +.*stack size' out
+}
+
 test_another_tools_program_hides_nothing_from_a_gate() {
 	take_tracepoint
 	full_stack full.o

@@ -122,6 +122,15 @@ test_slow_calls() {
 	expect_match ' retval=-EBUSY duration=' lines
 }
 
+# The kernel leaves the value of an earlier hit in such a field, and says nothing.
+test_arguments_that_cannot_be_read_are_counted() {
+	needs uprobes
+	record -N -e "${ON}link link->value" -e "${ON}link link->next->value link:string(0) link:string" \
+		-e "${ON}link link->next->value" --slower-than 0 -e "${ON}link link" "$VALUES"
+	expect_equal warnings "$(sed -nE 's/.*probe:(.*): in (.*) hits? an ARG was behind a null .*/\1 \2/p' err | xargs)" \
+		'on_link 1 on_link_1 2 on_link_2 2'
+}
+
 test_types_that_do_not_fit() {
 	needs uprobes
 	expect_error 'points at more than an address' perf-bpf check -e "${ON}peer peer:ipv6"
@@ -140,7 +149,12 @@ test_go_and_cxx() {
 		type request struct { id int; path string }
 		//go:noinline
 		func greet(n int, name string, data []byte, r *request) int { return n + len(name) + len(data) + len(r.path) }
-		func main() { println(greet(1, "alice", []byte("bytes"), &request{1, "/index"})) }
+		type subrequest struct{ id int }
+		//go:noinline
+		func (r *request) reset() { r.id = 0 }
+		//go:noinline
+		func (r *subrequest) reset() { r.id = 0 }
+		func main() { new(request).reset(); new(subrequest).reset(); println(greet(1, "alice", []byte("bytes"), &request{1, "/index"})) }
 	EOF
 	GOCACHE=$BUILD/go-cache go build -o greet greet.go
 	g++ -std=c++17 -O2 -g -x c++ -o views - <<-'EOF'
@@ -153,6 +167,37 @@ test_go_and_cxx() {
 	# A goroutine that is preempted on a function's entry enters it again.
 	stock script -F trace:trace >lines
 	expect_equal fields "$(sed -E 's/^\([^)]*\) //' lines | uniq)" $'name="alice" data="bytes" path="/index"\nview="alice" owned="owned"'
+	# The * of a receiver is no wildcard, so a method alone has no retval as a glob has.
+	expect_status 0 perf-bpf list --raw-dump 'uprobe/./greet:main.(*request).*'
+	expect_equal methods "$(cat out)" 'uprobe/./greet:main.(*request).reset'
+	expect_status 0 perf-bpf check 'uprobe/./greet:main.(*request).reset' --slower-than 0
+	expect_match duration out
+	expect_no_match retval out
+}
+
+# Rust promises no calling convention, and its DWARF for -O0 has no place for a parameter on entry.
+test_rust_parameters() {
+	needs uprobes perf rustc
+	# rustup looks for its compilers in $HOME, which is the test's own.
+	export RUSTUP_HOME=${RUSTUP_HOME:-~root/.rustup}
+	cat >shop.rs <<-'EOF'
+		fn keep<T>(value: T) -> T { unsafe { std::ptr::read_volatile(&*std::mem::ManuallyDrop::new(value)) } }
+		#[inline(never)] fn order(small: i16, name: &str, price: f64, last: u64) { keep((small, name, price, last)); }
+		#[inline(never)] fn label(number: u32, bytes: &[u8]) -> String { format!("{number}{}", keep(bytes).len()) }
+		fn main() {
+			order(keep(-2), keep(&"tea pot"[..3]), keep(1.5), keep(7));
+			keep(label(keep(9), keep(&b"cup"[..])));
+		}
+	EOF
+	local level
+	for level in 0 2; do
+		rustc -g -C "opt-level=$level" shop.rs
+		record -N -e 'uprobe/./shop:shop::order small name:string last' \
+			-e 'uprobe/./shop:shop::label number bytes:string' ./shop
+		expect_lines stock 'small=-2 name="tea" last=0x7' 'number=0x9 bytes="cup"'
+	done
+	expect_status 0 perf-bpf list uprobe/./shop:shop::label
+	expect_match ' &\[u8\] bytes\)' out
 }
 
 marked_object() {

@@ -21,6 +21,11 @@ struct peer {
 	struct sockaddr_in6 v6;
 };
 
+struct link {
+	long value;
+	const struct link *next;
+};
+
 PROBED void on_peer(const struct peer *peer, in_addr_t addr, const struct in6_addr *addr6,
 		    uint64_t wide)
 {
@@ -53,6 +58,11 @@ PROBED void on_buffer(const char *buf, int len)
 {
 	USE(buf);
 	USE(len);
+}
+
+PROBED void on_link(const struct link *link)
+{
+	USE(link);
 }
 
 PROBED int refuse(void)
@@ -94,6 +104,10 @@ int main(void)
 
 	on_callback(on_error);
 	on_callback(NULL);
+
+	on_link(&(struct link){ 1, &(struct link){ 2, NULL } });
+	on_link(&(struct link){ 3, NULL });
+	on_link(NULL);
 
 	/* No NUL follows these for two pages, and then nothing is mapped. */
 	munmap(end, page);

@@ -7,8 +7,10 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/base/log.h"
 #include "util/event/cut-strings.h"
 #include "util/insn/prologue.h"
+#include "util/object/verifier-log.h"
 
 /* The number of redirects that a gate needs in addition to wrappers[]. */
 #define GATE_REDIRECTS 3
@@ -75,6 +77,21 @@ void gating__plan_samples(const struct gating *gating, const struct event_spec *
 	}
 }
 
+static bool copies_strings(const struct gating *gating, const struct source_event *event)
+{
+	return event->gate.settings.action == GATE_RETURNS && !gating->opts.counts_suffice &&
+	       cut_strings__can_mend(event->tev);
+}
+
+/* A marker's own fields are left out, since its sites are told apart only if it has ARGs. */
+static bool checks_args(const struct gating *gating, const struct source *source,
+			const struct source_event *event)
+{
+	return event->gate.settings.action == GATE_RETURNS && source->program->spec.point.args.nr &&
+	       (!gating->opts.counts_suffice || source->file->spec->filter) &&
+	       prologue__reads_memory(event->tev);
+}
+
 void gating__plan(const struct gating *gating, struct source *source)
 {
 	source->wanted = source->events.nr && !source->why_less ? ADD_GATE : 0;
@@ -87,8 +104,8 @@ void gating__plan(const struct gating *gating, struct source *source)
 		settings->preemptible = source->ops->prog_type != BPF_PROG_TYPE_TRACEPOINT;
 		if (event->output)
 			gating__plan_samples(gating, source->file->spec, event);
-		else if (source->wanted && !gating->opts.counts_suffice &&
-			 settings->action == GATE_RETURNS && cut_strings__can_mend(event->tev))
+		else if (source->wanted &&
+			 (copies_strings(gating, event) || checks_args(gating, source, event)))
 			source->wanted |= ADD_STRINGS;
 	}
 }
@@ -181,6 +198,8 @@ static const char *sender_of(const struct gate_settings *settings)
 		return settings->span.role == SPAN_START ? "span/start" : "span/end";
 	if (settings->nr_strings)
 		return "linked/send_strings";
+	if (settings->checks_args)
+		return "linked/only_check_args";
 	if (settings->marker_fields)
 		return "linked/send_marker";
 	return settings->record_size ? "linked/send_record" : "linked/send_words";
@@ -214,8 +233,8 @@ static int link_one(struct linking *linking, const struct source_event *event,
 			(struct redirect){ LINK_SEND, .section = sender_of(&settings) };
 		linking->redirects[request.nr_redirects++] =
 			(struct redirect){ LINK_FETCH, .code = &finder };
-		if (settings.nr_strings)
-			ret = prologue__string_finder(&finder, event->tev, err);
+		if (settings.nr_strings || settings.checks_args)
+			ret = prologue__arg_checker(&finder, event->tev, settings.nr_strings, err);
 		else if (settings.span.role == SPAN_START)
 			ret = prologue__span_filler(&finder, event->tev, err);
 	}
@@ -231,8 +250,11 @@ static int set_up_strings(struct linking *linking, struct source_event *event, s
 	struct gating *gating = linking->gating;
 
 	settings->nr_strings = 0;
-	settings->in_kernel = settings->span.role && !event->tev->ops->user_memory;
-	if (!source__has(linking->source, ADD_STRINGS) || !cut_strings__can_mend(event->tev))
+	settings->checks_args = source__has(linking->source, ADD_STRINGS) &&
+				checks_args(gating, linking->source, event);
+	settings->in_kernel =
+		(settings->span.role || settings->checks_args) && !event->tev->ops->user_memory;
+	if (!source__has(linking->source, ADD_STRINGS) || !copies_strings(gating, event))
 		return 0;
 	if (gating->strings_fd < 0)
 		gating->strings_fd = gate__create_strings_scratch(err);
@@ -269,6 +291,16 @@ static int set_up_gate(struct linking *linking, struct source_event *event, stru
 	return gate__create_maps(gate, err);
 }
 
+static int explain_refusal(const struct bpf_program *prog, const struct bpf_prog_load_opts *opts,
+			   int code, struct error *err)
+{
+	if (!*opts->log_buf)
+		return error__sys(err, code, "the kernel refuses it");
+	log__lines(LOG_VERBOSE, opts->log_buf);
+	return verifier_log__explain(opts->log_buf, strnlen(opts->log_buf, opts->log_size),
+				     bpf_program__name(prog), code, err);
+}
+
 static int load_gate(struct linking *linking, struct source_event *event, struct error *err)
 {
 	const struct bpf_program *prog = linking->source->program->prog;
@@ -276,11 +308,16 @@ static int load_gate(struct linking *linking, struct source_event *event, struct
 	int ret = link_one(linking, event, &linked, err);
 
 	if (!ret) {
+		size_t log_size;
+
+		/* With a buffer and no level, libbpf asks for the log only after a failure. */
+		linked.opts.log_buf = (char *)bpf_program__log_buf(prog, &log_size);
+		linked.opts.log_size = log_size;
 		ret = bpf_prog_load(bpf_program__type(prog), bpf_program__name(prog),
 				    linking->source->file->license, linked.code.insns.items,
 				    linked.code.insns.nr, &linked.opts);
 		event->gate.prog_fd = max(ret, -1);
-		ret = ret < 0 ? error__sys(err, -ret, "the kernel refuses it") : 0;
+		ret = ret < 0 ? explain_refusal(prog, &linked.opts, -ret, err) : 0;
 	}
 	linked_program__exit(&linked);
 	return ret;

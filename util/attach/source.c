@@ -61,6 +61,7 @@ void source__count_hits(const struct source *source, struct evsel *evsel)
 		ledger->dropped = counts.dropped;
 		ledger->passed = counts.kept;
 		ledger->oversize = counts.oversize;
+		ledger->unreadable = counts.unreadable;
 		ledger->foreign = counts.foreign;
 	}
 	if (evsel->kind != EVSEL_TRACE)

@@ -24,7 +24,7 @@ enum program_addition {
 	ADD_GATE = 1,
 	ADD_WRAPPERS = 2,
 	ADD_STAMPS = 4,	 /* the wrappers add a struct ringbuf_stamp to ring buffer records */
-	ADD_STRINGS = 8, /* the gate copies strings that the kernel would truncate */
+	ADD_STRINGS = 8, /* the gate copies long strings, and counts unreadable ARGs */
 };
 
 /* One event of a source. A glob can match several events, and each has its own gate. */

@@ -354,6 +354,12 @@ void cut_strings__warn(const struct evlist *evlist)
 				"%s: in %" PRIu64
 				" sample%s a string is empty or cut short, since it could not be read or is too long",
 				evsel->name, count, text__plural(count));
+		if (evsel->ledger.unreadable)
+			pr_warning(
+				"%s: in %" PRIu64
+				" hit%s an ARG was behind a null pointer or not in memory, so its field means nothing",
+				evsel->name, evsel->ledger.unreadable,
+				text__plural(evsel->ledger.unreadable));
 		if (evsel->ledger.oversize)
 			pr_warning(
 				"%s: the kernel took no sample of %" PRIu64

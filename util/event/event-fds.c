@@ -139,6 +139,7 @@ static void read_spans(struct evsel *evsel)
 		memcpy(counts.durations, ledger->spans.durations, sizeof(counts.durations));
 	ledger->spans = counts;
 	ledger->cut_strings = counts.cut;
+	ledger->unreadable = counts.unreadable;
 	ledger->count = 0;
 	for (int slot = 0; slot < SPAN_SLOTS; slot++)
 		ledger->count += counts.durations[slot];

@@ -28,6 +28,7 @@ struct ledger {
 	u64 cut_strings;   /* kept samples with an incomplete string: see cut-strings.h */
 	u64 long_strings;  /* spans with a truncated counted string; not in @cut_strings */
 	u64 oversize;	   /* kprobe hits that got no sample because their strings were too long */
+	u64 unreadable;	   /* hits with an ARG, other than a :string, that could not be read */
 	u64 unmatched;	   /* samples that a late filter dropped */
 	u64 duplicates;	   /* duplicate samples that were dropped */
 	u64 unprinted;	   /* kept samples that the printer of "trace" had no room for */
@@ -37,8 +38,8 @@ struct ledger {
 	 * The kernel's hit count, from before any program or filter ran. Not all events have one.
 	 */
 	bool hits_known;
-	bool hits_machine_wide; /* @hits covers all tasks, even for a uprobe: its program runs for
-				   all */
+	/* @hits covers all tasks, even for a uprobe: its program runs for all. */
+	bool hits_machine_wide;
 	u64 hits;
 
 	/* The program's verdicts on the hits for which it ran. They are known if it has a gate. */

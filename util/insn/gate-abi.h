@@ -89,6 +89,8 @@ struct gate_settings {
 	__u64 marker_sites;	 /* the map that usdt-sites.h describes */
 	__u64 marker_entries;	 /* the max_entries that this map needs */
 
+	__u64 checks_args; /* count the kept hits that have an unreadable argument */
+
 	/* For copying a probe's strings, if @nr_strings is not 0. See event/cut-strings.h. */
 	__u64 nr_strings;
 	__u64 strings_room;    /* strings of this total size may be cut by the kernel */
@@ -110,8 +112,9 @@ struct gate_counts {
 	__u64 dropped; /* the program returned 0 */
 	__u64 foreign; /* outside the target: kept by the program, or not shown to it */
 	__u64 kept;
-	__u64 oversize; /* kept hits whose strings exceed strings_limit */
-	__u64 zero;	/* always 0, but the verifier cannot know that */
+	__u64 oversize;	  /* kept hits whose strings exceed strings_limit */
+	__u64 unreadable; /* kept hits with an argument that the kernel cannot read */
+	__u64 zero;	  /* always 0, but the verifier cannot know that */
 };
 
 #define GATE_COMM_SIZE 16

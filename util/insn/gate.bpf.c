@@ -7,7 +7,7 @@
 static int (*const run_program)(void *ctx) = (void *)LINK_PROGRAM;
 static int (*const is_in_scope)(void *ctx) = (void *)LINK_IN_SCOPE;
 static int (*const send_sample)(void *ctx) = (void *)LINK_SEND;
-static int (*const find_strings)(void *ctx, __u64 *addresses) = (void *)LINK_FETCH;
+static int (*const check_args)(void *ctx, __u64 *addresses) = (void *)LINK_FETCH;
 
 static __always_inline void count(__u64 *counter)
 {
@@ -71,8 +71,8 @@ int gate(void *ctx)
 	}
 	if (SETTING(action) == GATE_RETURNS) {
 		count(&counts->kept);
-		if (SETTING(nr_strings) && (!SETTING(in_kernel) || is_in_scope(ctx)) &&
-		    send_sample(ctx))
+		if ((SETTING(nr_strings) || SETTING(checks_args)) &&
+		    (!SETTING(in_kernel) || is_in_scope(ctx)) && send_sample(ctx))
 			count(&counts->oversize);
 		return 1;
 	}
@@ -210,6 +210,22 @@ static __always_inline struct strings_slot *take_slot(void)
 	return NULL;
 }
 
+static __always_inline void count_unreadable(void *ctx, __u64 *addresses)
+{
+	struct gate_counts *counts = check_args(ctx, addresses) ? only_value(MAP(counts)) : NULL;
+
+	if (counts)
+		count(&counts->unreadable);
+}
+
+/* Takes the place of send_strings() if there are no strings to copy. */
+SEC("linked/only_check_args")
+int only_check_args(void *ctx)
+{
+	count_unreadable(ctx, NULL);
+	return 0;
+}
+
 /*
  * Sends a copy of the strings, unless they are sure to be complete in the kernel's sample. Returns
  * true if they are so long that the kernel will take no sample.
@@ -224,7 +240,7 @@ int send_strings(void *ctx)
 
 	if (!unsent)
 		return 0;
-	find_strings(ctx, addresses);
+	count_unreadable(ctx, addresses);
 	slot = take_slot();
 	if (!slot) {
 		__sync_fetch_and_add(unsent, 1);

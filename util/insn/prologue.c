@@ -19,7 +19,8 @@
 /* Which arguments are fetched, and where they go. */
 enum purpose {
 	FOR_PROGRAM, /* the first three, into the program's argument registers */
-	FOR_STRINGS, /* the addresses of the strings, into an array */
+	FOR_STRINGS, /* the addresses of the strings, into an array; the others are only tried */
+	FOR_TRIAL,   /* none is stored: those in memory are only tried */
 	FOR_SPAN,    /* all of them, into a struct open_span */
 };
 
@@ -90,14 +91,43 @@ static void read_memory(struct emitter *out, u8 size)
 	emit(out, BPF_LDX_MEM(BPF_DW, REG_VALUE, BPF_REG_10, SLOT_READ));
 }
 
+/* Returns whether the kernel, and not our code, fetches the values that are recorded. */
+static bool only_tries(const struct emitter *out)
+{
+	return out->purpose == FOR_STRINGS || out->purpose == FOR_TRIAL;
+}
+
+/*
+ * Does one load of @arg, and notes a failure in REG_ERR. Unlike BPF code, the kernel's fetch for a
+ * uprobe can wait for a page, so there only a null pointer is sure to fail it.
+ */
+static void load_from_value(struct emitter *out, const struct probe_trace_arg *arg, u8 size,
+			    jumps_t *to_end)
+{
+	/* A string that cannot be read is reported as such. */
+	const bool noted = !arg->string || out->purpose == FOR_PROGRAM;
+	const bool kernel_waits = only_tries(out) && out->ops->user_memory;
+
+	if (noted && kernel_waits)
+		emit(out, BPF_JMP_IMM(BPF_JGE, REG_VALUE, UPROBE_PAGE_SIZE, 1),
+		     BPF_MOV64_IMM(REG_ERR, -EFAULT));
+	read_memory(out, size);
+	if (noted && kernel_waits)
+		add_jump(out, to_end, BPF_JMP_IMM(BPF_JNE, BPF_REG_0, 0, 0));
+	else if (noted)
+		emit(out, BPF_ALU64_REG(BPF_OR, REG_ERR, BPF_REG_0));
+}
+
 static void fetch_value(struct emitter *out, const struct probe_fetch *fetch,
 			const struct probe_trace_arg *arg)
 {
 	int bits = fetch->bit_size ?: 8 * arg->size;
+	jumps_t to_end = {};
 
 	if (fetch->base == FETCH_MISSING) {
 		emit(out, BPF_MOV64_IMM(REG_VALUE, 0));
-		emit(out, BPF_MOV64_IMM(REG_ERR, -ENODATA));
+		if (out->purpose == FOR_PROGRAM)
+			emit(out, BPF_MOV64_IMM(REG_ERR, -ENODATA));
 		return;
 	}
 	if (fetch->base == FETCH_CONSTANT)
@@ -109,9 +139,10 @@ static void fetch_value(struct emitter *out, const struct probe_fetch *fetch,
 		add_to_value(out, fetch->value);
 	for (u32 i = 0; i < fetch->nr_loads; i++) {
 		add_to_value(out, fetch->loads[i]);
-		read_memory(out, i + 1 < fetch->nr_loads ? sizeof(void *) : arg->size);
-		emit(out, BPF_ALU64_REG(BPF_OR, REG_ERR, BPF_REG_0));
+		load_from_value(out, arg, i + 1 < fetch->nr_loads ? sizeof(void *) : arg->size,
+				&to_end);
 	}
+	land_all(out, &to_end);
 	add_to_value(out, fetch->addend);
 	if (bits < 64) {
 		emit(out, BPF_ALU64_IMM(BPF_LSH, REG_VALUE, 64 - bits - fetch->bit_offset));
@@ -123,7 +154,7 @@ static bool is_fetched(const struct emitter *out, const struct site_ref *ref, si
 {
 	if (out->purpose == FOR_PROGRAM)
 		return index < PROLOGUE_ARGS;
-	return out->purpose == FOR_SPAN || ref->tev->args.items[index].string;
+	return out->purpose != FOR_TRIAL || !ref->tev->args.items[index].string;
 }
 
 static void store_field(struct emitter *out, u8 size, u32 offset)
@@ -169,6 +200,39 @@ static void store_block(struct emitter *out, u32 size, u32 offset)
 	land_all(out, &to_end);
 }
 
+/* Returns the index of the hidden field that has the length of the counted string @index. */
+static size_t find_length(const struct probe_trace_event *tev, size_t index)
+{
+	size_t later = 0;
+
+	for (size_t i = index + 1; i < tev->args.nr; i++)
+		later += tev->args.items[i].form == FORM_COUNTED;
+	return tev->args.nr - 1 - later;
+}
+
+/* Tries the first and last byte of block @index, whose address is in REG_VALUE. */
+static void try_block(struct emitter *out, const struct site_ref *ref, size_t index)
+{
+	const struct probe_trace_arg *arg = &ref->tev->args.items[index];
+	jumps_t to_end = {};
+
+	emit(out, BPF_STX_MEM(BPF_DW, BPF_REG_10, REG_VALUE, SLOT_ARG(0)));
+	if (arg->form == FORM_COUNTED) {
+		const size_t length = find_length(ref->tev, index);
+
+		fetch_value(out, &ref->site->fetches[length], &ref->tev->args.items[length]);
+		add_jump(out, &to_end, BPF_JMP_IMM(BPF_JSLE, REG_VALUE, 0, 0));
+		emit(out, BPF_JMP_IMM(BPF_JLE, REG_VALUE, arg->block_size, 1));
+	}
+	emit(out, BPF_MOV64_IMM(REG_VALUE, arg->block_size),
+	     BPF_LDX_MEM(BPF_DW, BPF_REG_1, BPF_REG_10, SLOT_ARG(0)),
+	     BPF_ALU64_REG(BPF_ADD, REG_VALUE, BPF_REG_1), BPF_ALU64_IMM(BPF_ADD, REG_VALUE, -1));
+	load_from_value(out, arg, 1, &to_end);
+	emit(out, BPF_LDX_MEM(BPF_DW, REG_VALUE, BPF_REG_10, SLOT_ARG(0)));
+	load_from_value(out, arg, 1, &to_end);
+	land_all(out, &to_end);
+}
+
 static void fetch_args(struct emitter *out, const struct site_ref *ref)
 {
 	const size_t addresses =
@@ -189,9 +253,11 @@ static void fetch_args(struct emitter *out, const struct site_ref *ref)
 		else if (arg.string)
 			emit(out, BPF_STX_MEM(BPF_DW, REG_OUT, REG_VALUE,
 					      addresses + sizeof(u64) * slot++));
+		else if (arg.block_size && only_tries(out))
+			try_block(out, ref, i);
 		else if (arg.block_size)
 			store_block(out, arg.block_size, offset);
-		else
+		else if (!only_tries(out))
 			store_field(out, arg.size, offset);
 	}
 }
@@ -267,7 +333,8 @@ static void fetch_by_site(struct emitter *out, site_refs_t *refs)
 		add_jump(out, &to_end, BPF_JMP_A(0));
 		assembly__land(out->code, past);
 	}
-	emit(out, BPF_MOV64_IMM(REG_ERR, -ENOENT));
+	if (out->purpose == FOR_PROGRAM)
+		emit(out, BPF_MOV64_IMM(REG_ERR, -ENOENT));
 	land_all(out, &to_end);
 }
 
@@ -291,7 +358,7 @@ static void generate(struct emitter *out, site_refs_t *refs)
 	else
 		fetch_by_site(out, refs);
 	if (is_function) {
-		emit(out, BPF_MOV64_IMM(BPF_REG_0, 0), BPF_EXIT_INSN());
+		emit(out, BPF_MOV64_REG(BPF_REG_0, REG_ERR), BPF_EXIT_INSN());
 		return;
 	}
 	emit(out, BPF_MOV64_REG(BPF_REG_1, REG_CTX));
@@ -333,10 +400,23 @@ static int assemble_for_event(struct assembly *code, const struct probe_trace_ev
 	return assemble_fetches(code, &(tevs_t){ .items = &only, .nr = 1 }, purpose, err);
 }
 
-int prologue__string_finder(struct assembly *code, const struct probe_trace_event *tev,
-			    struct error *err)
+bool prologue__reads_memory(const struct probe_trace_event *tev)
 {
-	return assemble_for_event(code, tev, FOR_STRINGS, err);
+	for (size_t i = 0; i < tev->args.nr; i++) {
+		const struct probe_trace_arg *arg = &tev->args.items[i];
+
+		vec__for_each(site, &tev->sites) {
+			if (!arg->string && (arg->block_size || site->fetches[i].nr_loads))
+				return true;
+		}
+	}
+	return false;
+}
+
+int prologue__arg_checker(struct assembly *code, const struct probe_trace_event *tev,
+			  bool finds_strings, struct error *err)
+{
+	return assemble_for_event(code, tev, finds_strings ? FOR_STRINGS : FOR_TRIAL, err);
 }
 
 int prologue__span_filler(struct assembly *code, const struct probe_trace_event *tev,

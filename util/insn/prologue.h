@@ -22,15 +22,20 @@
  */
 int prologue__prepend(struct bpf_program *prog, const struct bpf_prog_load_opts *opts,
 		      const tevs_t *tevs, struct error *err);
+
+/* Returns whether an argument of @tev, other than a :string, is read from memory. */
+bool prologue__reads_memory(const struct probe_trace_event *tev);
 /*
- * Assembles into @code a function that takes (ctx, u64 addresses[GATE_STRINGS_MAX]) and stores the
- * address of each string argument of @tev. Call assembly__exit() even if this fails.
+ * Assembles into @code a function that takes (ctx, u64 addresses[GATE_STRINGS_MAX]). It returns
+ * non-zero if the kernel will fail to read such an argument. The kernel does not report that, and
+ * may leave the bytes of an earlier record in the field. With @finds_strings, the function also
+ * stores the address of each :string. Call assembly__exit() even if this fails.
  */
-int prologue__string_finder(struct assembly *code, const struct probe_trace_event *tev,
-			    struct error *err);
+int prologue__arg_checker(struct assembly *code, const struct probe_trace_event *tev,
+			  bool finds_strings, struct error *err);
 
 /*
- * Like prologue__string_finder(), but the function takes (ctx, struct open_span *). It fills in the
+ * Like prologue__arg_checker(), but the function takes (ctx, struct open_span *). It fills in the
  * span's record and the addresses of its strings.
  */
 int prologue__span_filler(struct assembly *code, const struct probe_trace_event *tev,

@@ -57,8 +57,9 @@ struct open_span {
 	__u64 start; /* CLOCK_MONOTONIC, in ns */
 	__u64 ip;
 	__u32 event;
-	__u32 size; /* bytes used in @record */
-	__u64 cut;  /* non-zero if a string is incomplete */
+	__u32 size;	  /* bytes used in @record */
+	__u64 cut;	  /* non-zero if a string is incomplete */
+	__u64 unreadable; /* non-zero if another argument could not be read */
 	__u64 string_addresses[SPAN_STRINGS_MAX];
 	char comm[16];
 	char record[]; /* starts with a struct gate_header */
@@ -69,6 +70,7 @@ struct span_counts {
 	__u64 fast, slow;
 	__u64 unstarted;	     /* ends whose start was not seen */
 	__u64 cut;		     /* slow spans with an incomplete string */
+	__u64 unreadable;	     /* slow spans with another argument that could not be read */
 	__u64 durations[SPAN_SLOTS]; /* log2 histogram of slow spans, if they are only counted */
 };
 

@@ -135,7 +135,7 @@ int span_start(struct pt_regs *ctx)
 	span->event = SETTING(span.event);
 	if (SETTING(span.samples)) {
 		span->size = SETTING(span.record_size);
-		fill_record(ctx, span);
+		span->unreadable = fill_record(ctx, span);
 		COPY_STRING(0);
 		COPY_STRING(1);
 		COPY_STRING(2);
@@ -217,6 +217,8 @@ int span_end(struct pt_regs *ctx)
 		__sync_fetch_and_add(&counts->slow, 1);
 		if (span->cut)
 			__sync_fetch_and_add(&counts->cut, 1);
+		if (span->unreadable)
+			__sync_fetch_and_add(&counts->unreadable, 1);
 		send_span(ctx, span, duration);
 	} else {
 		__u64 slot = perf_bpf_log2(duration);
