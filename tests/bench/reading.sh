@@ -1,28 +1,39 @@
 # shellcheck shell=bash
 # The benchmark's groups for the commands that read recordings. tests/bench/run sources this file.
 
-# A shared machine's speed changes from second to second. One long run of perf's meets all of that,
-# so our short ones are many, and lie on both sides of it.
+readonly SAMPLY_IMPORT=(samply import --save-only -o /dev/null ours.data)
+
 our_turn() {
 	for _ in 1 2 3 4 5; do
 		measure ours perf-bpf "$@" -i ours.data
 	done
 }
 
-# reading TITLE FILTER ARG...: both read ours.data, once to compare and then into /dev/null.
-reading() {
-	local run
-	expect_same "${@:2}" -i ours.data
+# in_turns TITLE ARG... -- PEER_COMMAND...: both read ours.data, and print to /dev/null.
+# A shared machine's speed changes from second to second. One long run of the peer averages over
+# that, so we make many short runs, before and after each of the peer's.
+in_turns() {
+	local title=$1 args=() run
+	while shift && [[ $1 != -- ]]; do
+		args+=("$1")
+	done
 	rm -f ./*.figures ./*.raw ./*.txt
 	sync
 	ln -sf /dev/null ours.out
 	ln -sf /dev/null peer.out
-	for ((run = 0; run < SLOW_RUNS; run++)); do
-		our_turn "${@:3}"
-		measure peer perf "${@:3}" -i ours.data
-		our_turn "${@:3}"
+	for ((run = 0; run < ${SLOW_TURNS:-$SLOW_RUNS}; run++)); do
+		our_turn "${args[@]}"
+		measure peer "${@:2}"
+		our_turn "${args[@]}"
 	done
-	compare "$1" s "$WALL"
+	rm ours.out peer.out
+	compare "$title" s "$WALL"
+}
+
+# reading TITLE FILTER ARG...: checks that both print the same after FILTER, and then times them.
+reading() {
+	expect_same "${@:2}" -i ours.data
+	in_turns "$1" "${@:3}" -- perf "${@:3}" -i ours.data
 }
 
 # Where the text goes to a file, each run first frees the pages of the one before, off the clock.
@@ -63,7 +74,7 @@ bench_reading() {
 	compare "its peak memory" MiB "$MEMORY"
 	into_a_file "the same into a file" script --no-inline
 	reading "report --no-children" in_any_order "${report[@]}" --no-children
-	reading "report --children" in_any_order "${report[@]}" --children
+	SLOW_TURNS=1 reading "report --children" in_any_order "${report[@]}" --children
 	compare "its peak memory" MiB "$MEMORY"
 
 	for millions in 1 10; do
@@ -79,33 +90,18 @@ bench_reading() {
 	growth script script
 }
 
-# exporting TITLE FORMAT PEER_COMMAND...: the peer reads ours.data too.
-exporting() {
-	local run
-	rm -f ./*.figures
-	ln -sf /dev/null ours.out
-	ln -sf /dev/null peer.out
-	for ((run = 0; run < SLOW_RUNS; run++)); do
-		our_turn export -q --format "$2" -o -
-		measure peer "${@:3}"
-	done
-	compare "$1" s "$WALL"
-}
-
 # Other viewers' importers start from the text of perf script.
 bench_export() {
 	local -A samples
-	local run script=(perf script --no-inline -i ours.data)
+	local run format SLOW_TURNS=1
 	forget
 	record_tree_of 1000000
-	exporting "export --format pprof, against perf script" pprof "${script[@]}"
-	exporting "export --format firefox, against perf script" firefox "${script[@]}"
+	for format in pprof perfetto firefox; do
+		in_turns "export --format $format, against perf script" export -q --format $format -o - -- \
+			perf script --no-inline -i ours.data
+	done
 	compare "its peak memory" MiB "$MEMORY"
-	exporting "export --format perfetto, against perf script" perfetto "${script[@]}"
-	if command -v samply >/dev/null; then
-		exporting "export --format firefox, against samply import" firefox \
-			samply import --save-only -o profile.json ours.data
-	fi
+	against_samply "export --format firefox" export -q --format firefox -o -
 	rm ./*.figures
 	for ((run = 0; run < SLOW_RUNS; run++)); do
 		measure ours perf-bpf diff ours.data ours.data
@@ -144,10 +140,64 @@ bench_stored() {
 		"$(calculate "$(wc -c <packed.data) / 2^20")"
 }
 
-bench_compiler() {
+# record_build OPTION...: a build of this project from nothing, on all CPUs.
+record_build() {
 	forget
-	stock_record -o ours.data -g -F 4000 -e cpu-clock \
+	rm -rf build
+	stock_record -o ours.data -e cpu-clock "$@" \
 		make -s V=1 -C "$TOP" -j"$(nproc)" O="$PWD/build" LIBPERF_DIR="$BUILD/libperf-src"
-	reading "script, a compiler run of $(samples_in ours.data) samples" without_plt_names script --no-inline --max-stack 127
-	reading "report on it" in_any_order report --stdio --no-children -g none -s comm,dso
+}
+
+# against_samply TITLE ARG...: samply unwinds the stacks and writes a Firefox profile. It resolves
+# no names: its server does that later, for the frames that the viewer asks about.
+against_samply() {
+	command -v samply >/dev/null || return 0
+	in_turns "$1, against samply import, which resolves no names" "${@:2}" -- "${SAMPLY_IMPORT[@]}"
+}
+
+# A row of a report has no fixed place among those of equal weight. PLT stubs are left out, as in
+# without_plt_names: perf shows some by their address, and some under the name before them.
+rows_in_any_order() {
+	in_any_order | grep -avE '@plt|\.plt|\[\.\] (0x[0-9a-f]{16}|_init)( |$)'
+}
+
+# The Firefox profile has the samples that perf script prints, each with the same number of frames.
+expect_stacks_of_perf() {
+	ours export --format firefox -i ours.data -o firefox.json
+	jq -r '.shared.stackTable.prefix as $prefix |
+		(reduce $prefix[] as $caller ([]; .[length] = 1 + if $caller then .[$caller] else 0 end)) as $depth |
+		.threads[] | "\(.tid) \($depth[.samples.stack[]])"' firefox.json | sort >ours.txt
+	stock script -i ours.data -F tid,ip --max-stack 127 | awk -v RS= '{ print $1, (NF > 1 ? NF - 1 : 1) }' | sort >theirs.txt
+	cmp theirs.txt ours.txt
+}
+
+bench_compiler() {
+	local export=(export -q --format firefox -o -)
+	record_build -g -F 4000
+	reading "script, a build of this project, $(samples_in ours.data) samples with -g" \
+		without_plt_names script --no-inline --max-stack 127
+	against_samply "the same" script --no-inline
+	reading "report --no-children on it" rows_in_any_order report --stdio --no-children
+	against_samply "the same" report --stdio --no-children
+	expect_stacks_of_perf
+	against_samply "export --format firefox of it" "${export[@]}"
+
+	record_build --call-graph dwarf -F 400
+	reading "script, a build of this project, $(samples_in ours.data) samples with DWARF stacks" \
+		without_plt_names script --no-inline
+	against_samply "the same" script --no-inline
+}
+
+# mappings TITLE N [CHILDREN]: each mapping has a sample.
+mappings() {
+	forget
+	stock_record -o ours.data -e page-faults:u -c 1 "$WORKLOADS/mappings" "${@:2}"
+	SLOW_TURNS=1 reading "script, $1" without_plt_names script
+	compare "its peak memory" MiB "$MEMORY"
+}
+
+bench_mappings() {
+	mappings "5,000 mappings" 5000
+	mappings "50,000 mappings" 50000
+	mappings "20,000 mappings and 1,665 forks" 20000 1665
 }
