@@ -125,8 +125,10 @@ static inline struct fingerprint analysis__fingerprint(const struct analysis *an
 		fingerprint__add(&print, stacks->link, stacks->cut);
 	if (stacks->nr_unwound)
 		fingerprint__add_words(&print, stacks->unwound, stacks->nr_unwound);
-	if (probed)
-		fingerprint__add(&print, (uintptr_t)probed, 0);
+	if (probed) {
+		fingerprint__add(&print, (uintptr_t)probed->function->dso, probed->mapped);
+		fingerprint__add(&print, probed->function->start, 0);
+	}
 	return print;
 }
 

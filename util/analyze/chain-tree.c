@@ -31,7 +31,7 @@ static size_t measure_branch(const struct chain *chains, size_t nr, struct weigh
 
 	*total = (struct weight){};
 	while (len < nr && chains[len].left &&
-	       chain__function(&chains[len]) == chain__function(chains))
+	       function__equals(chain__function(&chains[len]), chain__function(chains)))
 		weight__add(total, *chains[len++].weight);
 	return len;
 }

@@ -7,6 +7,21 @@
 #include "util/sym/demangle.h"
 #include "util/unwind/cuts.h"
 
+/* With their memos, this many short-lived frames fit in the cache of one core. */
+#define MAX_SHORT_LIVED 4096
+
+const struct memo *memo__new(struct arena *arena, const struct buf *buf, size_t start, u32 style)
+{
+	const size_t len = buf->len - start;
+	struct memo *memo = buf->failed ? NULL : arena__alloc(arena, sizeof(*memo) + len);
+
+	if (memo) {
+		*memo = (struct memo){ style, len };
+		memcpy(memo->text, buf__text(buf) + start, len);
+	}
+	return memo;
+}
+
 /* Interns @text, and frees the original. */
 static const char *intern_owned(struct frames *frames, char *text)
 {
@@ -37,8 +52,7 @@ static const struct function *findnew_function(struct frames *frames, struct fun
 		return function;
 	*function = wanted;
 	function->original = function;
-	if (!wanted.name)
-		return function;
+	function->lacks_name = wanted.dso && wanted.dso->is_python;
 	if (!wanted.inlined) {
 		function->name = plain_name(frames, wanted.name);
 		return function->name ? function : NULL;
@@ -51,42 +65,82 @@ static const struct function *findnew_function(struct frames *frames, struct fun
 	return function;
 }
 
-/* Leaves @frame->function NULL if there is no symbol. */
-static int resolve(struct frames *frames, struct frame *frame, struct dso *dso, char level)
+/* Returns the frame for @key. A new one is zeroed. */
+static struct frame *findnew_frame(struct frames *frames, const void *key, size_t size)
 {
-	struct dso_symbol symbol;
-
-	if (dso__find_symbol(dso, frame->mapped, &symbol))
-		return -ENOMEM;
-	if (!symbol.name)
-		return 0;
-	frame->offset = symbol.offset;
-	frame->function = findnew_function(frames, (struct function){ .name = symbol.name,
-								      .dso = dso,
-								      .start = symbol.start,
-								      .level = level });
-	return frame->function ? 0 : -ENOMEM;
+	if (!frames->short_lived)
+		return hash_map__findnew(&frames->frames, key, size, sizeof(struct frame), NULL);
+	frames->nr_short_lived++;
+	return arena__alloc(&frames->arena, sizeof(struct frame));
 }
 
-static struct frame *findnew_nameless(struct frames *frames, struct dso *dso, u64 mapped, u64 shown,
-				      char level)
+void frames__trim(struct frames *frames)
 {
-	u64 key[] = { (uintptr_t)dso, mapped, shown, level };
-	struct frame *frame =
-		hash_map__findnew(&frames->frames, key, sizeof(key), sizeof(*frame), NULL);
+	if (frames->nr_short_lived < MAX_SHORT_LIVED)
+		return;
+	frames->nr_short_lived = 0;
+	memset(frames->recent, 0, sizeof(frames->recent));
+	arena__clear(&frames->arena);
+}
+
+static const struct function *new_nameless(struct frames *frames, struct function wanted)
+{
+	struct function *function = arena__alloc(&frames->arena, sizeof(*function));
+
+	if (function) {
+		*function = wanted;
+		function->lacks_name = wanted.dso;
+		function->original = function;
+	}
+	return function;
+}
+
+/* Returns the frame of an address without a symbol, which is shown as @shown.start. */
+static struct frame *findnew_nameless(struct frames *frames, struct function shown, u64 mapped)
+{
+	const u64 key[] = { shown.dso ? (uintptr_t)shown.dso : (u8)shown.level, mapped,
+			    shown.start };
+	struct frame *frame = findnew_frame(frames, key, sizeof(key));
 
 	if (frame && !frame->function) {
 		frame->mapped = mapped;
-		frame->function = findnew_function(
-			frames, (struct function){ .dso = dso, .start = shown, .level = level });
+		frame->function = new_nameless(frames, shown);
 	}
 	return frame && frame->function ? frame : NULL;
 }
 
+/* Returns the frame at the offset @mapped of @dso. Without a symbol, it is shown as that offset. */
+static struct frame *findnew_in_dso(struct frames *frames, struct dso *dso, u64 mapped, char level)
+{
+	struct function wanted = { .dso = dso, .start = mapped, .level = level };
+	u64 key[] = { (uintptr_t)dso, mapped };
+	struct dso_symbol symbol;
+	struct frame *frame;
+
+	/* If a JIT has reused an address, each name that it has had gets its own frame. */
+	if (dso->jit.reuses.nr) {
+		if (dso__find_symbol(dso, mapped, &symbol))
+			return NULL;
+		key[0] = (uintptr_t)symbol.name ?: key[0];
+	}
+	frame = findnew_frame(frames, key, sizeof(key));
+	if (!frame || frame->function)
+		return frame;
+	if (dso__find_symbol(dso, mapped, &symbol))
+		return NULL;
+	frame->mapped = mapped;
+	if (symbol.name) {
+		wanted.name = symbol.name;
+		wanted.start = symbol.start;
+		frame->offset = symbol.offset;
+	}
+	frame->function = (symbol.name ? findnew_function : new_nameless)(frames, wanted);
+	return frame->function ? frame : NULL;
+}
+
 struct frame *frames__cut(struct frames *frames)
 {
-	struct frame *frame = hash_map__findnew(&frames->frames, CUT_NAME, strlen(CUT_NAME),
-						sizeof(*frame), NULL);
+	struct frame *frame = findnew_frame(frames, CUT_NAME, strlen(CUT_NAME));
 
 	if (frame && !frame->function)
 		frame->function = findnew_function(
@@ -94,45 +148,34 @@ struct frame *frames__cut(struct frames *frames)
 	return frame && frame->function ? frame : NULL;
 }
 
-struct frame *frames__resolve(struct frames *frames, const struct maps *maps, u8 cpumode, u64 ip,
-			      bool own)
+struct frame *frames__resolve(struct frames *frames, const struct maps *maps, u8 cpumode, bool own,
+			      struct recent_frame *recent)
 {
+	struct function shown = { .start = recent->ip, .level = 'H' };
+	struct frame *frame = recent->frame[true];
 	const struct map *map = NULL;
-	struct frame *frame;
-	char level = 'H';
-	u64 key[2];
-	bool added;
+	const u64 ip = recent->ip;
 
-	if (cpumode == PERF_RECORD_MISC_USER) {
-		level = '.';
+	if (frame) {
+		shown.level = frame->function->level;
+	} else if (cpumode == PERF_RECORD_MISC_USER) {
+		shown.level = '.';
 		map = maps__find(maps, ip);
 	} else if (cpumode == PERF_RECORD_MISC_KERNEL) {
-		level = 'k';
+		shown.level = 'k';
 		if (kernel__find_map(&frames->machine->kernel, ip, &map))
 			return NULL;
 	}
-	if (!map)
-		return findnew_nameless(frames, NULL, ip, ip, level);
-
-	key[0] = (uintptr_t)map->dso;
-	key[1] = map__offset(map, ip);
-	/* If a JIT has reused an address, each name that it has had gets its own frame. */
-	if (map->dso->jit.reuses.nr) {
-		struct dso_symbol symbol;
-
-		if (dso__find_symbol(map->dso, key[1], &symbol))
-			return NULL;
-		key[0] = (uintptr_t)symbol.name ?: key[0];
-	}
-	frame = hash_map__findnew(&frames->frames, key, sizeof(key), sizeof(*frame), &added);
 	if (!frame)
-		return NULL;
-	frame->mapped = key[1];
-	if (added && resolve(frames, frame, map->dso, level))
-		return NULL;
-	return frame->function ?
-		       frame :
-		       findnew_nameless(frames, map->dso, key[1], own ? key[1] : ip, level);
+		frame = map ? findnew_in_dso(frames, map->dso, map__offset(map, ip), shown.level) :
+			      findnew_nameless(frames, shown, ip);
+	recent->frame[true] = frame;
+	if (!frame || frame->function->name || frame->mapped == ip)
+		return recent->frame[false] = frame;
+	if (own)
+		return frame;
+	shown.dso = frame->function->dso;
+	return recent->frame[false] = findnew_nameless(frames, shown, frame->mapped);
 }
 
 int frame__source(const struct frame *frame, struct source_frame found[SOURCE_MAX_FRAMES])

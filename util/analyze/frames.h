@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Resolves addresses to frames: function, dso and source line. Each address is resolved once.
- * Frames and functions are interned, so they can be compared by pointer.
+ * Resolves addresses to frames: function, dso and source line. Frames, and functions that have a
+ * name, are interned, so they can be compared by pointer. A reader that needs a frame only for the
+ * current sample can make frames short-lived instead. In a real program most addresses occur once
+ * or twice, and resolving one again is cheaper than finding it in a table of all of them.
  */
 #ifndef UTIL_ANALYZE_FRAMES_H
 #define UTIL_ANALYZE_FRAMES_H
@@ -14,24 +16,27 @@ struct function {
 	u64 start;	  /* the symbol's start; without a symbol, the address shown as the name */
 	char level; /* perf's letter: '.' for user space, 'k' for the kernel, 'H' for the rest */
 	bool inlined;
+	bool lacks_name; /* it is in a dso and has no symbol, or it is in CPython */
 	/* For an inlined function, the first copy seen with this name. Otherwise this one. */
 	const struct function *original;
 };
 
 /* Text that a printer has formatted once, and caches for reuse. */
 struct memo {
-	const char *text;
-	u32 len;
 	u32 style;
+	u32 len;
+	char text[];
 };
+
+/* Returns a memo of the text that @buf has from @start on, or NULL when out of memory. */
+const struct memo *memo__new(struct arena *arena, const struct buf *buf, size_t start, u32 style);
 
 struct frame {
 	const struct function *function;
 	u64 mapped; /* the offset in the mapped file, or the address if there is no file */
 	u64 offset; /* from the start of the symbol */
 	const char *srcline;
-	struct memo as_caller;
-	struct memo as_own;
+	const struct memo *as_caller, *as_own;
 
 	bool expanded;
 	u32 nr_inlined; /* entries in @inlined, innermost first; 0 if nothing is inlined here */
@@ -43,7 +48,7 @@ struct frame {
 struct recent_frame {
 	u64 ip;
 	u64 context;
-	struct frame *frame;
+	struct frame *frame[2]; /* by the @own of frames__find() */
 };
 
 struct frames {
@@ -52,13 +57,15 @@ struct frames {
 	struct hash_map functions;
 	struct hash_map originals; /* the first copy of each inlined function, by name */
 	struct hash_map strings;   /* interned names and source lines */
-	struct arena arena;
+	struct arena arena;	   /* what belongs to frames, such as memos */
+	bool short_lived;	   /* set this before the first lookup, and call frames__trim() */
+	size_t nr_short_lived;
 	struct recent_frame recent[1 << RECENT_FRAMES_BITS];
 };
 
-/* The slow path of frames__find(). */
-struct frame *frames__resolve(struct frames *frames, const struct maps *maps, u8 cpumode, u64 ip,
-			      bool own);
+/* The slow path of frames__find(). It fills @recent. */
+struct frame *frames__resolve(struct frames *frames, const struct maps *maps, u8 cpumode, bool own,
+			      struct recent_frame *recent);
 
 /*
  * Returns the frame at @ip, or NULL when out of memory. Set @own for a sample's own ip, and clear
@@ -68,17 +75,26 @@ struct frame *frames__resolve(struct frames *frames, const struct maps *maps, u8
 static inline struct frame *frames__find(struct frames *frames, const struct maps *maps, u8 cpumode,
 					 u64 ip, bool own)
 {
-	const u64 golden_ratio = 0x9e3779b97f4a7c15;
 	u64 version =
 		(cpumode == PERF_RECORD_MISC_USER ? maps : &frames->machine->kernel.maps)->version;
-	u64 context = version << 8 | cpumode << 1 | own;
-	struct recent_frame *recent =
-		&frames->recent[(ip + (context << 24)) * golden_ratio >> (64 - RECENT_FRAMES_BITS)];
+	u64 context = version << 8 | cpumode;
+	struct recent_frame *recent = &frames->recent[(ip + (context << 24)) * HASH_GOLDEN_RATIO >>
+						      (64 - RECENT_FRAMES_BITS)];
 
-	if (unlikely(recent->ip != ip || recent->context != context || !recent->frame))
-		*recent = (struct recent_frame){ ip, context,
-						 frames__resolve(frames, maps, cpumode, ip, own) };
-	return recent->frame;
+	if (unlikely(recent->ip != ip || recent->context != context))
+		*recent = (struct recent_frame){ .ip = ip, .context = context };
+	return likely(recent->frame[own]) ? recent->frame[own] :
+					    frames__resolve(frames, maps, cpumode, own, recent);
+}
+
+/* Call this between samples. It may free all short-lived frames, and their nameless functions. */
+void frames__trim(struct frames *frames);
+
+/* Whether they are the same. Functions without a name are equal if they are shown alike. */
+static inline bool function__equals(const struct function *a, const struct function *b)
+{
+	return a == b || (!a->name && !b->name && a->dso == b->dso && a->start == b->start &&
+			  a->level == b->level);
 }
 
 /* Returns the frame that marks the end of a truncated stack, or NULL when out of memory. */

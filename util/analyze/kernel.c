@@ -248,5 +248,5 @@ int kernel__find_map(struct kernel *kernel, u64 ip, const struct map **map)
 void kernel__exit(struct kernel *kernel)
 {
 	forget_modules(kernel);
-	vec__exit(&kernel->maps.list);
+	maps__exit(&kernel->maps);
 }

@@ -6,13 +6,19 @@
 struct dso_table {
 	struct elf_file file;
 	struct cfi_table table;
+	struct dso *dso;
+	bool dwarf_sought;
+	const struct source *source; /* NULL unless it has a .debug_frame */
 };
 
-static Dwarf *find_dwarf(void *dso)
+static Dwarf *find_dwarf(void *arg)
 {
-	const struct source *source = dso__source(dso);
+	struct dso_table *own = arg;
 
-	return source ? source->dwarf : NULL;
+	if (!own->dwarf_sought && dso__has_debug_frame(own->dso))
+		own->source = dso__source(own->dso);
+	own->dwarf_sought = true;
+	return own->source ? own->source->dwarf : NULL;
 }
 
 static int read_table(struct dso_table *own, const struct unwind_arch *arch, struct dso *dso)
@@ -21,7 +27,8 @@ static int read_table(struct dso_table *own, const struct unwind_arch *arch, str
 
 	if (!dso__open(dso, &own->file))
 		return 0;
-	ret = cfi_table__init(&own->table, arch, &own->file, find_dwarf, dso);
+	own->dso = dso;
+	ret = cfi_table__init(&own->table, arch, &own->file, find_dwarf, own);
 	/* Close the fd: a system-wide recording can have more files than RLIMIT_NOFILE allows. */
 	elf_cntl(own->file.elf, ELF_C_FDDONE);
 	file__close(&own->file.fd);

@@ -38,13 +38,11 @@ static const char *const hints[NR_HINTS] = {
 
 bool missing_names__concern(const struct stack *stack)
 {
-	for (u32 i = 0; i <= stack->depth; i++) {
-		const struct function *function = (i ? stack->frames[i - 1] : stack->own)->function;
+	bool lacks_name = stack->own->function->lacks_name;
 
-		if (function->dso && (!function->name || function->dso->is_python))
-			return true;
-	}
-	return false;
+	for (u32 i = 0; i < stack->depth; i++)
+		lacks_name |= stack->frames[i]->function->lacks_name;
+	return lacks_name;
 }
 
 void missing_names__add(struct missing_names *missing, const struct stack *stack, u64 samples)
@@ -52,6 +50,8 @@ void missing_names__add(struct missing_names *missing, const struct stack *stack
 	bool in_python = false, innermost = true;
 
 	missing->samples += samples;
+	if (!missing_names__concern(stack))
+		return;
 	missing->stacks++;
 	for (u32 i = 0; i <= stack->depth; i++) {
 		const struct function *function = (i ? stack->frames[i - 1] : stack->own)->function;
@@ -83,22 +83,38 @@ static bool is_worth_telling(const struct missing_names *missing, const struct d
 	return dso->lack == DSO_LACKS_SYMBOLS && is_notable(missing, dso->nameless_leaves);
 }
 
-static enum hint hint_for_jit(const struct machine *machine, s32 pid)
+/* What a process has mapped. */
+struct runtimes {
+	bool jvm, node, python, jit;
+};
+
+static void note_runtime(const struct map *map, void *arg)
+{
+	const char *name = map->dso->short_name;
+	struct runtimes *found = arg;
+
+	found->jvm |= !found->node && text__after(name, "libjvm.so");
+	found->node |= text__after(name, "libnode.so") || strcmp(name, "node") == 0 ||
+		       strcmp(name, "nodejs") == 0;
+	found->python |= map->dso->is_python;
+	found->jit |= map->dso->kind == DSO_JIT;
+}
+
+static struct runtimes find_runtimes(const struct machine *machine, s32 pid)
 {
 	const struct thread *thread = machine__find_thread(machine, pid);
+	struct runtimes found = {};
 
-	if (!thread || !thread->maps)
-		return HINT_JIT;
-	vec__for_each(map, &thread->maps->list) {
-		const char *name = map->dso->short_name;
+	if (thread && thread->maps)
+		maps__for_each(thread->maps, note_runtime, &found);
+	return found;
+}
 
-		if (text__after(name, "libjvm.so"))
-			return HINT_JVM;
-		if (text__after(name, "libnode.so") || strcmp(name, "node") == 0 ||
-		    strcmp(name, "nodejs") == 0)
-			return HINT_NODE;
-	}
-	return HINT_JIT;
+static enum hint hint_for_jit(const struct machine *machine, s32 pid)
+{
+	const struct runtimes found = find_runtimes(machine, pid);
+
+	return found.jvm ? HINT_JVM : found.node ? HINT_NODE : HINT_JIT;
 }
 
 /* Warns of @dso. Returns the hints that apply, as a mask of enum hint bits. */
@@ -127,16 +143,12 @@ static u32 warn_of(const struct missing_names *missing, const struct machine *ma
 /* Python's perf trampolines are usually the only JIT code in a Python process. */
 static bool has_python_trampolines(const struct machine *machine)
 {
-	hash_map__for_each(struct thread, thread, &machine->threads) {
-		bool python = false, jit = false;
+	hash_map__for_each(struct dso, dso, &machine->dsos.all) {
+		const struct runtimes found = dso->kind == DSO_JIT ?
+						      find_runtimes(machine, dso->pid) :
+						      (struct runtimes){};
 
-		if (thread->pid != thread->tid || !thread->maps)
-			continue;
-		vec__for_each(map, &thread->maps->list) {
-			python |= map->dso->is_python;
-			jit |= map->dso->kind == DSO_JIT;
-		}
-		if (python && jit)
+		if (found.python && found.jit)
 			return true;
 	}
 	return false;

@@ -33,6 +33,17 @@ int stacks__init(struct stacks *stacks, const struct stack_conf *conf, struct ma
 	return stacks->unwound ? 0 : -ENOMEM;
 }
 
+void stacks__prefer_short_lived(struct stacks *stacks, const struct data_events *events)
+{
+	bool unwinds = false;
+
+	vec__for_each(event, &events->list)
+		unwinds |=
+			(*event)->was_unwound ||
+			data_event__has(*event, PERF_SAMPLE_STACK_USER | PERF_SAMPLE_BRANCH_STACK);
+	stacks->frames.short_lived = !(unwinds && stacks->conf.callchains && stacks->conf.inlines);
+}
+
 void stacks__exit(struct stacks *stacks)
 {
 	frames__exit(&stacks->frames);
@@ -249,8 +260,8 @@ static struct stack stack_of(struct frame *const *frames, size_t nr)
 	return (struct stack){ .own = frames[0], .frames = frames + 1, .depth = nr - 1 };
 }
 
-static int name_addresses(struct stacks *stacks, const struct maps *maps,
-			  const struct sample *sample, struct stack *stack)
+int stacks__name(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
+		 struct stack *stack)
 {
 	struct frames *frames = &stacks->frames;
 	int ret;
@@ -275,13 +286,13 @@ static int name_addresses(struct stacks *stacks, const struct maps *maps,
 int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
 		    struct stack *stack)
 {
-	return stacks__unwind(stacks, maps, sample) ?: name_addresses(stacks, maps, sample, stack);
+	return stacks__unwind(stacks, maps, sample) ?: stacks__name(stacks, maps, sample, stack);
 }
 
 int stacks__resolve_again(struct stacks *stacks, const struct maps *maps,
 			  const struct sample *sample, struct stack *stack)
 {
-	return find_addresses(stacks, maps, sample) ?: name_addresses(stacks, maps, sample, stack);
+	return find_addresses(stacks, maps, sample) ?: stacks__name(stacks, maps, sample, stack);
 }
 
 const struct stack *stacks__keep(struct stacks *stacks)

@@ -39,12 +39,15 @@ struct stacks {
 	struct hash_map kept;
 };
 
-/* @stacks must be zeroed. This and the next three functions return 0 or -ENOMEM. */
+/* @stacks must be zeroed. This and the next four functions return 0 or -ENOMEM. */
 int stacks__init(struct stacks *stacks, const struct stack_conf *conf, struct machine *machine,
 		 const struct reader *reader);
 /* Finds the addresses of @sample's stack, and counts the stack in @stacks->cuts. */
 int stacks__unwind(struct stacks *stacks, const struct maps *maps, const struct sample *sample);
-/* Calls stacks__unwind(), then resolves the addresses. @stack is valid until the next call. */
+/* Resolves the addresses that stacks__unwind() has found. @stack is valid until the next call. */
+int stacks__name(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
+		 struct stack *stack);
+/* Calls stacks__unwind(), and then stacks__name(). */
 int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
 		    struct stack *stack);
 /* Like stacks__resolve(), for a sample that is already counted in @stacks->cuts. */
@@ -53,7 +56,7 @@ int stacks__resolve_again(struct stacks *stacks, const struct maps *maps,
 
 /*
  * Sets *@entries to the entries of @sample's callchain that come before @stacks->unwound, with the
- * link register inserted if the caller is missing. Call one of the three functions above first. The
+ * link register inserted if the caller is missing. Call one of the four functions above first. The
  * entries are valid until the next call. Returns 0 or -ENOMEM.
  */
 int stacks__recorded(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
@@ -64,6 +67,12 @@ int stacks__recorded(struct stacks *stacks, const struct maps *maps, const struc
  * copy is valid until stacks__exit(), and equal stacks have the same pointer.
  */
 const struct stack *stacks__keep(struct stacks *stacks);
+/*
+ * For a reader that keeps no frames: makes them short-lived, as frames.h describes. It does nothing
+ * if some of @events have stacks in which inlined functions are shown, since those are slow to
+ * find.
+ */
+void stacks__prefer_short_lived(struct stacks *stacks, const struct data_events *events);
 void stacks__exit(struct stacks *stacks);
 
 #endif

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/base/huge-pages.h"
+
 #define MIN_SLOTS 1024
 #define MAX_SLOTS (1 << 20)
 /* Keep most slots free: a collision costs a mispredicted branch on top of a cache miss. */
@@ -30,8 +32,8 @@ static int grow(struct weight_cache *cache)
 {
 	size_t old = cache->slots ? cache->mask + 1 : 0, nr_slots = old ? 4 * old : MIN_SLOTS;
 	struct weight_cache grown = {
-		.slots = aligned_alloc(sizeof(*grown.slots), nr_slots * sizeof(*grown.slots)),
-		.targets = calloc(nr_slots, sizeof(*grown.targets)),
+		.slots = huge_pages__calloc(nr_slots, sizeof(*grown.slots)),
+		.targets = huge_pages__calloc(nr_slots, sizeof(*grown.targets)),
 		.mask = nr_slots - 1,
 	};
 
@@ -39,7 +41,6 @@ static int grow(struct weight_cache *cache)
 		release(&grown);
 		return -ENOMEM;
 	}
-	memset(grown.slots, 0, nr_slots * sizeof(*grown.slots));
 	for (size_t i = 0; i < old; i++) {
 		if (cache->slots[i].sum.count)
 			insert(&grown, cache->slots[i], cache->targets[i]);

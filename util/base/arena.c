@@ -5,8 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/base/huge-pages.h"
+
 #define MIN_BLOCK ((size_t)512)
-#define MAX_BLOCK ((size_t)MiB)
+/* A block is as large as all earlier ones together. From this total on, it is a huge page. */
+#define HUGE_FROM (512 * KiB)
 
 struct arena_block {
 	struct arena_block *next;
@@ -15,8 +18,10 @@ struct arena_block {
 
 static bool add_block(struct arena *arena, size_t at_least)
 {
-	size_t size = max(at_least, clamp(arena->size, MIN_BLOCK, MAX_BLOCK));
-	struct arena_block *block = calloc(1, sizeof(*block) + size);
+	const size_t usual = arena->size < HUGE_FROM ? max(arena->size, MIN_BLOCK) :
+						       HUGE_PAGE_SIZE - sizeof(struct arena_block);
+	const size_t size = max(at_least, usual);
+	struct arena_block *block = huge_pages__calloc(1, sizeof(*block) + size);
 
 	if (!block)
 		return false;
@@ -50,6 +55,21 @@ void *arena__copy(struct arena *arena, const void *data, size_t size)
 char *arena__strdup(struct arena *arena, const char *text)
 {
 	return arena__copy(arena, text, strlen(text));
+}
+
+void arena__clear(struct arena *arena)
+{
+	struct arena_block *newest = arena->blocks;
+	size_t used, size;
+
+	if (!newest)
+		return;
+	used = arena->next - (char *)newest->data;
+	size = used + arena->left;
+	arena->blocks = newest->next;
+	arena__exit(arena);
+	newest->next = NULL;
+	*arena = (struct arena){ newest, memset(newest->data, 0, used), size, size };
 }
 
 void arena__exit(struct arena *arena)

@@ -18,6 +18,8 @@ void *arena__alloc(struct arena *arena, size_t size);
 void *arena__copy(struct arena *arena, const void *data, size_t size);
 char *arena__strdup(struct arena *arena, const char *text);
 
+/* Frees all allocations, but keeps some of the memory for the next ones. */
+void arena__clear(struct arena *arena);
 void arena__exit(struct arena *arena);
 
 #endif

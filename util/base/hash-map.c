@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/base/huge-pages.h"
+
 /* An entry's header. The value follows it, and then the key. */
 struct hash_entry {
 	void *next;
@@ -34,7 +36,7 @@ void *hash_map__next(const void *value)
 
 static u64 mix(u64 a, u64 b)
 {
-	return hash__fold(a ^ 0x9e3779b97f4a7c15ULL, b ^ 0xd6e8feb86659fd93ULL);
+	return hash__fold(a ^ HASH_GOLDEN_RATIO, b ^ 0xd6e8feb86659fd93ULL);
 }
 
 static u64 hash_bytes(const u8 *key, size_t len)
@@ -71,7 +73,7 @@ static struct hash_slot *probe(const struct hash_map *map, u64 hash, const void 
 static bool grow(struct hash_map *map)
 {
 	size_t nr_slots = map->nr_slots ? 2 * map->nr_slots : 16;
-	struct hash_slot *slots = calloc(nr_slots, sizeof(*slots));
+	struct hash_slot *slots = huge_pages__calloc(nr_slots, sizeof(*slots));
 
 	if (!slots)
 		return false;

@@ -8,6 +8,9 @@
 
 #include "util/base/arena.h"
 
+/* 2^64 divided by the golden ratio. Multiplying by it spreads a number over the high bits. */
+#define HASH_GOLDEN_RATIO 0x9e3779b97f4a7c15ULL
+
 struct hash_map {
 	struct hash_slot *slots;
 	size_t nr_slots;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/export/call-tree.h"
 
+#include "util/base/huge-pages.h"
 #include "util/print/flames.h"
 
 #define FIRST_SLOTS 1024
@@ -30,8 +31,11 @@ static const struct callee *findnew_by_name(struct call_tree *tree, const struct
 
 static const struct callee *findnew_callee(struct call_tree *tree, const struct function *function)
 {
-	const struct callee **known = hash_map__findnew(&tree->by_function, &function,
-							sizeof(function), sizeof(*known), NULL);
+	/* The nameless functions of one dso are one callee, and they may be short-lived. */
+	const u64 key[] = { function->name ? (uintptr_t)function : (uintptr_t)function->dso,
+			    function->level };
+	const struct callee **known =
+		hash_map__findnew(&tree->by_function, key, sizeof(key), sizeof(*known), NULL);
 
 	if (known && !*known)
 		*known = findnew_by_name(tree, function);
@@ -41,9 +45,7 @@ static const struct callee *findnew_callee(struct call_tree *tree, const struct 
 /* Returns the slot that has @call, or the free one where it belongs. */
 static struct call_slot *find_slot(const struct call_tree *tree, struct call call)
 {
-	const u64 golden_ratio = 0x9e3779b97f4a7c15;
-
-	for (size_t i = hash__fold((u64)call.caller << 32 | call.callee, golden_ratio);; i++) {
+	for (size_t i = hash__fold((u64)call.caller << 32 | call.callee, HASH_GOLDEN_RATIO);; i++) {
 		struct call_slot *slot = &tree->slots[i & (tree->nr_slots - 1)];
 
 		if (!slot->number ||
@@ -55,7 +57,7 @@ static struct call_slot *find_slot(const struct call_tree *tree, struct call cal
 static int grow(struct call_tree *tree)
 {
 	const size_t nr = 2 * tree->nr_slots ?: FIRST_SLOTS;
-	struct call_slot *slots = nr <= NO_CALL ? calloc(nr, sizeof(*slots)) : NULL;
+	struct call_slot *slots = nr <= NO_CALL ? huge_pages__calloc(nr, sizeof(*slots)) : NULL;
 
 	if (!slots)
 		return -ENOMEM;

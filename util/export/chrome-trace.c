@@ -16,7 +16,7 @@ struct chrome_trace {
 	struct playback playback;
 	struct text_stream *stream;
 	struct buf *out;
-	VEC(struct memo) stacks; /* cached JSON of each stack, by call index */
+	VEC(const struct memo *) stacks; /* cached JSON of each stack, by call index */
 	struct arena arena;
 	struct hash_map nestings; /* struct nesting, by thread */
 };
@@ -32,7 +32,7 @@ static void add_stack(struct chrome_trace *trace, const struct moment *moment)
 	const struct call_tree *tree = &trace->playback.tree;
 	struct buf *out = trace->out;
 	const size_t start = out->len;
-	struct memo *memo;
+	const struct memo **memo;
 
 	while (trace->stacks.nr <= moment->call) {
 		if (!vec__push(&trace->stacks)) {
@@ -41,15 +41,14 @@ static void add_stack(struct chrome_trace *trace, const struct moment *moment)
 		}
 	}
 	memo = &trace->stacks.items[moment->call];
-	if (memo->text) {
-		buf__add(out, memo->text, memo->len);
+	if (*memo) {
+		buf__add(out, (*memo)->text, (*memo)->len);
 		return;
 	}
 	for (u32 call = moment->call; call != NO_CALL; call = call_tree__caller(tree, call))
 		add_name(out, call_tree__callee(tree, call)->name);
-	memo->len = out->len - start;
 	if (trace->arena.size < MEMOS_MAX)
-		memo->text = arena__copy(&trace->arena, buf__text(out) + start, memo->len);
+		*memo = memo__new(&trace->arena, out, start, 0);
 }
 
 static void add_ids(struct buf *out, const struct playback_thread *thread)

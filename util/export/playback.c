@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/export/playback.h"
 
+#include "util/base/huge-pages.h"
 #include "util/base/put.h"
 #include "util/base/text.h"
 
@@ -12,49 +13,59 @@
 /* A cache entry. A recently seen stack needs no symbol resolution and no call tree lookup. */
 struct recent_call {
 	struct fingerprint print;
-	const struct stack *stack; /* kept only if the stack may lack symbol names */
 	u32 call;
 	bool used;
+	bool lacks_names; /* see missing_names__concern() */
 };
 
-static int resolve(struct playback *playback, struct frame *probed, struct recent_call *recent)
+/* Returns the entry for @print, which is unused if the stack is not in the cache. */
+static struct recent_call *find_recent(struct playback *playback, struct fingerprint print)
 {
-	struct analysis *analysis = playback->analysis;
-	struct stack stack;
+	struct recent_call *pair = &playback->calls_by_print[print.low % RECENT_CALLS & ~1UL];
 
-	if (stacks__resolve_again(&analysis->stacks, analysis->thread->maps, &analysis->sample,
-				  &stack))
-		return -ENOMEM;
-	if (missing_names__concern(&stack) && !(recent->stack = stacks__keep(&analysis->stacks)))
-		return -ENOMEM;
-	recent->call = call_tree__findnew(&playback->tree,
-					  &(struct tally_key){ .stack = &stack, .probed = probed });
-	recent->used = recent->call != NO_CALL;
-	return recent->used ? 0 : -ENOMEM;
-}
-
-static const struct recent_call *findnew_call(struct playback *playback)
-{
-	struct analysis *analysis = playback->analysis;
-	struct recent_call *pair;
-	struct fingerprint print;
-	struct frame *probed;
-
-	if (!playback->calls_by_print)
-		playback->calls_by_print = calloc(RECENT_CALLS, sizeof(*pair));
-	if (!playback->calls_by_print || analysis__find_probed(analysis, &probed) ||
-	    stacks__unwind(&analysis->stacks, analysis->thread->maps, &analysis->sample))
-		return NULL;
-	print = analysis__fingerprint(analysis, probed);
-	pair = &playback->calls_by_print[print.low % RECENT_CALLS & ~1UL];
-	for (const struct recent_call *recent = pair; recent < pair + 2; recent++) {
-		if (recent->used && recent->print.low == print.low &&
-		    recent->print.high == print.high)
+	for (struct recent_call *recent = pair; recent < pair + 2; recent++) {
+		if (recent->print.low == print.low && recent->print.high == print.high)
 			return recent;
 	}
 	pair[1] = pair[0];
 	*pair = (struct recent_call){ .print = print };
-	return resolve(playback, probed, pair) ? NULL : pair;
+	return pair;
+}
+
+/* Returns the call for the current sample's stack, or NO_CALL when out of memory. */
+static u32 findnew_call(struct playback *playback)
+{
+	struct analysis *analysis = playback->analysis;
+	struct stack stack;
+	struct tally_key key = { .stack = &stack };
+	struct recent_call *recent;
+
+	if (analysis__find_probed(analysis, &key.probed) ||
+	    stacks__unwind(&analysis->stacks, analysis->thread->maps, &analysis->sample))
+		return NO_CALL;
+	recent = find_recent(playback, analysis__fingerprint(analysis, key.probed));
+	if (recent->used && !recent->lacks_names) {
+		analysis->missing.samples++;
+		return recent->call;
+	}
+	if (stacks__name(&analysis->stacks, analysis->thread->maps, &analysis->sample, &stack))
+		return NO_CALL;
+	missing_names__add(&analysis->missing, &stack, 1);
+	if (!recent->used) {
+		recent->call = call_tree__findnew(&playback->tree, &key);
+		recent->lacks_names = missing_names__concern(&stack);
+		recent->used = true;
+	}
+	return recent->call;
+}
+
+static int start(struct playback *playback)
+{
+	struct analysis *analysis = playback->analysis;
+
+	stacks__prefer_short_lived(&analysis->stacks, &analysis->reader->events);
+	playback->calls_by_print = huge_pages__calloc(RECENT_CALLS, sizeof(struct recent_call));
+	return playback->calls_by_print ? 0 : -ENOMEM;
 }
 
 static struct playback_thread *findnew_thread(struct playback *playback)
@@ -84,23 +95,22 @@ int playback__next(struct playback *playback, struct moment *moment, struct erro
 	struct analysis *analysis = playback->analysis;
 	const struct sample *sample = &analysis->sample;
 	const bool is_first = !playback->threads.nr;
-	const struct recent_call *recent;
+	u32 call;
 	int ret;
 
+	if (!playback->calls_by_print && start(playback))
+		return error__nomem(err);
 	do {
+		frames__trim(&analysis->stacks.frames);
 		ret = analysis__next(analysis, err);
 	} while (ret > 0 && !analysis__keeps(analysis));
 	if (ret <= 0)
 		return ret;
-	recent = findnew_call(playback);
-	if (!recent || !findnew_thread(playback))
+	call = findnew_call(playback);
+	if (call == NO_CALL || !findnew_thread(playback))
 		return error__nomem(err);
-	if (recent->stack)
-		missing_names__add(&analysis->missing, recent->stack, 1);
-	else
-		analysis->missing.samples++;
-	*moment = (struct moment){ recent->call, playback->recent,
-				   .is_timed = sample->time < TIME_OF_SUMS };
+	*moment =
+		(struct moment){ call, playback->recent, .is_timed = sample->time < TIME_OF_SUMS };
 	moment->time = moment->is_timed ? sample->time : playback->last;
 	moment->is_span = moment->is_timed &&
 			  weights__duration(&analysis->weights, sample, &moment->duration);

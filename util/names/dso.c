@@ -279,6 +279,29 @@ struct source *dso__source(struct dso *dso)
 	return dso->source.dwarf ? &dso->source : NULL;
 }
 
+static bool has_debug_frame(const struct elf_file *file)
+{
+	GElf_Shdr shdr;
+
+	return elf_file__section_by_name(file, ".debug_frame", &shdr) ||
+	       elf_file__section_by_name(file, ".zdebug_frame", &shdr);
+}
+
+bool dso__has_debug_frame(struct dso *dso)
+{
+	struct elf_file file, debug = { .fd = -1 };
+	bool found;
+
+	if (!open_binary(dso, &file))
+		return false;
+	found = has_debug_frame(&file) ||
+		(!elf_file__section_by_name(&file, ".debug_info", &(GElf_Shdr){}) &&
+		 open_debug_file(dso, &file, &debug) && has_debug_frame(&debug));
+	elf_file__close(&debug);
+	elf_file__close(&file);
+	return found;
+}
+
 void dso__exit(struct dso *dso)
 {
 	symtab__exit(&dso->symtab);

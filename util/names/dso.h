@@ -105,6 +105,8 @@ int dso__source_frames(struct dso *dso, u64 mapped, struct source_frame frames[S
 bool dso__open(struct dso *dso, struct elf_file *file);
 /* Returns the DWARF of @dso, and loads it on first use. Returns NULL if there is none. */
 struct source *dso__source(struct dso *dso);
+/* Whether that DWARF has a .debug_frame. This is far quicker than decompressing all of it. */
+bool dso__has_debug_frame(struct dso *dso);
 
 static inline struct packed_id dso__packed_id(const struct dso *dso)
 {

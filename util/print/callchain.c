@@ -201,6 +201,9 @@ void callchain__print(const struct callchain_conf *conf, const struct callchain_
 
 	p.min_period = conf->threshold < 100 ? (u64)(row->total_period * (conf->threshold / 100)) :
 					       row->total_period;
+	/* No branch weighs more than its row. */
+	if (row->period < p.min_period)
+		return;
 	root = chain_tree__build(&p.arena, row->chains, p.min_period);
 	if (root && conf->mode == CALLCHAIN_GRAPH)
 		add_graph(&p, root);

@@ -69,11 +69,12 @@ void report_column__measure(struct report_column *column, const struct hist *his
 		/* Room for any value in hex. */
 		column->width = max(column->width, field__is_string(field) ? size : 2 * size + 2);
 	}
-	vec__for_each(entry, &hist->entries) {
+	/* This order is that of the entries in memory, so it is faster than the sorted one. */
+	hash_map__for_each(const struct hist_entry, entry, &hist->by_key) {
 		buf__truncate(scratch, 0);
-		report_column__add_text(column, *entry, scratch);
+		report_column__add_text(column, entry, scratch);
 		column->width = max(column->width, scratch->len);
-		if (key->kind == SORT_DSO && !(*entry)->frame->function->name)
+		if (key->kind == SORT_DSO && !entry->frame->function->name)
 			column->width = max_t(size_t, column->width, NAMELESS_DSO_WIDTH);
 	}
 }

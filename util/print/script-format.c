@@ -9,24 +9,21 @@ const char *script__srcline(const struct script *script, struct frame *frame)
 	return srcline ?: "";
 }
 
-/* Calls @format for @frame, or appends the text cached in @memo if its fields are the same. */
+/* Appends the text in *@memo if it has the same fields, and otherwise calls @format. */
 static inline void add_frame(struct script *script, u32 fields, struct frame *frame,
-			     struct memo *memo, script_frame_fn format)
+			     const struct memo **memo, script_frame_fn format)
 {
-	u32 style = fields & (FIELDS_OF_PLACE | FIELD_SRCLINE);
+	const u32 style = fields & (FIELDS_OF_PLACE | FIELD_SRCLINE);
 	struct buf *out = script->out;
-	size_t start = out->len;
+	const size_t start = out->len;
 
-	if (memo->style == style) {
-		buf__add(out, memo->text, memo->len);
+	if (likely(*memo && (*memo)->style == style)) {
+		buf__add(out, (*memo)->text, (*memo)->len);
 		return;
 	}
 	format(script, fields, frame);
-	if (!memo->text && !out->failed) {
-		memo->len = out->len - start;
-		memo->text = arena__copy(&script->frame_memos, out->data + start, memo->len);
-		memo->style = memo->text ? style : 0;
-	}
+	if (!*memo)
+		*memo = memo__new(&script->analysis->stacks.frames.arena, out, start, style);
 }
 
 void script__add_own_frame(struct script *script, u32 fields, const struct stack *stack)

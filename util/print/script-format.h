@@ -35,7 +35,6 @@ struct script {
 	struct buf *out; /* @stream's buffer */
 	u64 losses_told;
 	struct script_event *events;
-	struct arena frame_memos;
 	struct script_head heads[256];
 };
 

@@ -27,6 +27,7 @@ static void add_sample(struct script *script)
 	struct analysis *analysis = script->analysis;
 	struct script_event *event = &script->events[analysis->sample.event->index];
 
+	frames__trim(&analysis->stacks.frames);
 	if (!event->fields || !analysis__keeps(analysis))
 		return;
 	add_head(script, event);
@@ -38,6 +39,7 @@ static int prepare_events(struct script *script, struct error *err)
 	const struct data_events *events = &script->analysis->reader->events;
 	bool callchains = script->analysis->stacks.conf.callchains, tracepoint_callchains = false;
 	size_t longest = 0;
+	u32 all_fields = 0;
 
 	vec__for_each(pos, &events->list) {
 		longest = max(longest, strlen((*pos)->name));
@@ -56,7 +58,11 @@ static int prepare_events(struct script *script, struct error *err)
 		script->format->name(*pos, longest, &event->name);
 		if (event->name.failed)
 			return error__nomem(err);
+		all_fields |= event->fields;
 	}
+	/* Source lines are slow to find, so frames that have them are worth keeping. */
+	if (!(all_fields & FIELD_SRCLINE))
+		stacks__prefer_short_lived(&script->analysis->stacks, events);
 	return 0;
 }
 
@@ -121,6 +127,5 @@ int script__print(struct analysis *analysis, const struct script_conf *conf,
 	for (size_t i = 0; i < ARRAY_SIZE(script.heads); i++)
 		buf__exit(&script.heads[i].text);
 	free(script.events);
-	arena__exit(&script.frame_memos);
 	return ret;
 }

@@ -92,12 +92,17 @@ static int begin_epoch(struct past_task *task, const struct code_epoch *like, u6
 /* A JIT's code gets a new MMAP record at each mprotect(). Such a record hides nothing. */
 static bool hides_other_code(const struct maps *maps, const struct map *map)
 {
-	vec__for_each(old, &maps->list) {
-		if (old->start < map->end && map->start < old->end &&
-		    (old->code != map->code || !map->code->only_rule))
+	for (const struct map *old = maps__find_next(maps, map->start);
+	     old && old->start < map->end; old = maps__find_next(maps, old->end)) {
+		if (old->code != map->code || !map->code->only_rule)
 			return true;
 	}
 	return false;
+}
+
+static void mark_in_use(const struct map *map, void *arg __maybe_unused)
+{
+	map->code->in_use = true;
 }
 
 static int apply_map(struct timeline *timeline, struct past_task *task,
@@ -249,10 +254,8 @@ static void sweep(struct timeline *timeline)
 		if (!task->gone_in_round && task->id > 0 && kill(task->id, 0) && errno == ESRCH)
 			task->gone_in_round = timeline->round;
 		drop_old_epochs(timeline, task);
-		vec__for_each(epoch, &task->epochs) {
-			vec__for_each(map, &epoch->maps->list)
-				map->code->in_use = true;
-		}
+		vec__for_each(epoch, &task->epochs)
+			maps__for_each(epoch->maps, mark_in_use, NULL);
 		timeline->tasks.items[kept++] = task;
 	}
 	timeline->tasks.nr = kept;

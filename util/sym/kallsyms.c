@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/sym/kallsyms.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,9 +9,13 @@
 /* A line is "ADDRESS TYPE NAME". For a module's symbol, a tab and "[MODULE]" follow. */
 static bool parse_line(char *line, struct kallsym *sym)
 {
-	char *p;
+	char *p = line;
+	u64 addr = 0;
 
-	sym->addr = strtoull(line, &p, 16);
+	/* strtoull() would double the time. Letters have bit 6 set, and 'a' ends in 1. */
+	for (; isxdigit((u8)*p); p++)
+		addr = addr << 4 | ((*p & 15) + 9 * (*p >> 6));
+	sym->addr = addr;
 	if (p == line || p[0] != ' ' || !p[1] || p[2] != ' ')
 		return false;
 	sym->type = p[1];

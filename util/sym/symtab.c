@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "util/base/huge-pages.h"
 #include "util/sym/demangle.h"
 
 /* How many start addresses to search backwards, to find a function that encloses other symbols. */
@@ -24,17 +25,90 @@ static int compare_symbols(const void *left, const void *right)
 	return a->order - b->order;
 }
 
+/* The first and the last bucket also have the addresses beyond them. */
+static size_t bucket_of(const struct symtab *symtab, u64 addr)
+{
+	if (addr < symtab->base)
+		return 0;
+	return min_t(u64, ((addr - symtab->base) >> symtab->shift), (symtab->nr_buckets - 1));
+}
+
+/* Spreads the buckets over the bulk of the symbols. The kernel's per-CPU ones lie far below it. */
+static void choose_buckets(struct symtab *symtab)
+{
+	const u64 typical = symtab->symbols.items[symtab->symbols.nr / 2].start;
+	u64 low = typical, high = typical;
+
+	vec__for_each(symbol, &symtab->symbols) {
+		if (symbol->start - typical + 4 * GiB < 8 * GiB) {
+			low = min(low, symbol->start);
+			high = max(high, symbol->start);
+		}
+	}
+	symtab->base = low;
+	for (symtab->shift = 0; (high - low) >> symtab->shift > symtab->symbols.nr;)
+		symtab->shift++;
+	symtab->nr_buckets = ((high - low) >> symtab->shift) + 1;
+}
+
+static int make_index(struct symtab *symtab)
+{
+	choose_buckets(symtab);
+	free(symtab->buckets);
+	symtab->buckets = calloc(symtab->nr_buckets + 1, sizeof(*symtab->buckets));
+	if (!symtab->buckets)
+		return -ENOMEM;
+	vec__for_each(symbol, &symtab->symbols)
+		symtab->buckets[bucket_of(symtab, symbol->start) + 1]++;
+	for (size_t i = 0; i < symtab->nr_buckets; i++)
+		symtab->buckets[i + 1] += symtab->buckets[i];
+	return 0;
+}
+
+static bool is_sorted(const struct symbol *symbols, size_t nr)
+{
+	for (size_t i = 1; i < nr; i++) {
+		if (symbols[i - 1].start > symbols[i].start)
+			return false;
+	}
+	return true;
+}
+
+/* Moves each symbol to its bucket. That leaves only the few symbols within a bucket to sort. */
+static int sort_by_index(struct symtab *symtab)
+{
+	struct symbol *sorted = huge_pages__calloc(symtab->symbols.nr, sizeof(*sorted));
+	u32 *buckets = symtab->buckets;
+
+	if (!sorted)
+		return -ENOMEM;
+	vec__for_each(symbol, &symtab->symbols)
+		sorted[buckets[bucket_of(symtab, symbol->start)]++] = *symbol;
+	/* Each bucket's index has advanced to that of the next. */
+	memmove(buckets + 1, buckets, symtab->nr_buckets * sizeof(*buckets));
+	buckets[0] = 0;
+	for (size_t i = 0; i < symtab->nr_buckets; i++) {
+		const size_t nr = buckets[i + 1] - buckets[i];
+
+		if (!is_sorted(sorted + buckets[i], nr))
+			qsort(sorted + buckets[i], nr, sizeof(*sorted), compare_symbols);
+	}
+	free(symtab->symbols.items);
+	symtab->symbols.items = sorted;
+	symtab->symbols.cap = symtab->symbols.nr;
+	return 0;
+}
+
 void symtab__sort(struct symtab *symtab)
 {
 	u64 end = 0;
 
-	/* Sort only if needed: kallsyms is long, and usually in order. */
-	for (size_t i = 1; i < symtab->symbols.nr; i++) {
-		if (symtab->symbols.items[i - 1].start > symtab->symbols.items[i].start) {
-			vec__sort(&symtab->symbols, compare_symbols);
-			break;
-		}
-	}
+	if (!symtab->symbols.nr)
+		return;
+	/* kallsyms is long, and usually in order. Without memory, plain sorting still works. */
+	if (make_index(symtab) ||
+	    (!is_sorted(symtab->symbols.items, symtab->symbols.nr) && sort_by_index(symtab)))
+		vec__sort(&symtab->symbols, compare_symbols);
 	if (!symtab->newest_wins)
 		return;
 	vec__for_each(symbol, &symtab->symbols) {
@@ -71,7 +145,16 @@ static bool is_better(const struct symbol *a, const struct symbol *b)
 {
 	if (binding_merit(a) != binding_merit(b))
 		return binding_merit(a) > binding_merit(b);
-	return name_merit(a->name) >= name_merit(b->name);
+	return strcmp(a->name, b->name) == 0 || name_merit(a->name) >= name_merit(b->name);
+}
+
+/* Returns the better of two aliases. Demangling is slow, so a choice that is final is noted. */
+static struct symbol *choose_alias(const struct symtab *symtab, struct symbol *a, struct symbol *b)
+{
+	struct symbol *better = is_better(a, b) ? a : b, *worse = better == a ? b : a;
+
+	worse->outranked = size_of(symtab, worse) <= size_of(symtab, better);
+	return better;
 }
 
 /* The newest current symbol wins. If neither is current yet, the earlier one is more likely. */
@@ -99,10 +182,11 @@ static const struct symbol *find_newest(const struct symtab *symtab, size_t nr, 
 	return best;
 }
 
-const struct symbol *symtab__find(const struct symtab *symtab, u64 addr)
+const struct symbol *symtab__find(struct symtab *symtab, u64 addr)
 {
-	const struct symbol *symbols = symtab->symbols.items, *best = NULL;
-	size_t after = 0, high = symtab->symbols.nr;
+	struct symbol *symbols = symtab->symbols.items, *best = NULL;
+	const u32 *bucket = symtab->buckets ? &symtab->buckets[bucket_of(symtab, addr)] : NULL;
+	size_t after = bucket ? bucket[0] : 0, high = bucket ? bucket[1] : symtab->symbols.nr;
 
 	while (after < high) {
 		size_t mid = after + (high - after) / 2;
@@ -118,11 +202,10 @@ const struct symbol *symtab__find(const struct symtab *symtab, u64 addr)
 		u64 start = symbols[after - 1].start;
 
 		for (; after && symbols[after - 1].start == start; after--) {
-			const struct symbol *symbol = &symbols[after - 1];
+			struct symbol *symbol = &symbols[after - 1];
 
-			if (addr - start < size_of(symtab, symbol) &&
-			    (!best || is_better(symbol, best)))
-				best = symbol;
+			if (!symbol->outranked && addr - start < size_of(symtab, symbol))
+				best = best ? choose_alias(symtab, symbol, best) : symbol;
 		}
 	}
 	return best;
@@ -132,4 +215,6 @@ void symtab__exit(struct symtab *symtab)
 {
 	vec__exit(&symtab->symbols);
 	arena__exit(&symtab->names);
+	free(symtab->buckets);
+	symtab->buckets = NULL;
 }

@@ -16,13 +16,22 @@ struct symbol {
 	u64 size;
 	const char *name;
 	u32 reach;
-	u32 order : 28; /* how many symbols were added before this one */
+	u32 order : 27;	   /* how many symbols were added before this one */
+	u32 outranked : 1; /* a lookup has found an alias that is always preferred */
 	u32 binding : 4;
 };
 
 struct symtab {
 	VEC(struct symbol) symbols;
 	struct arena names;
+	/*
+	 * An index that symtab__sort() makes: from @base up, the addresses are cut into buckets of
+	 * 2^@shift bytes. For each, and for the end, @buckets has the index of its first symbol.
+	 */
+	u32 *buckets;
+	size_t nr_buckets;
+	u64 base;
+	int shift;
 	/*
 	 * Where symbols overlap, the one added last wins. This is for JIT compilers, which reuse
 	 * memory. Every symbol must then have a size. symtab__sort() sets each symbol's @reach to
@@ -51,7 +60,7 @@ int symtab__add_binary(struct symtab *symtab, const struct elf_file *file,
 
 void symtab__sort(struct symtab *symtab);
 /* Returns the symbol that contains @addr, or NULL. Among aliases, picks the one that perf shows. */
-const struct symbol *symtab__find(const struct symtab *symtab, u64 addr);
+const struct symbol *symtab__find(struct symtab *symtab, u64 addr);
 void symtab__exit(struct symtab *symtab);
 
 #endif

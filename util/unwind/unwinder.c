@@ -16,9 +16,8 @@ struct walk {
 const struct cfi_rule *unwinder__rule(struct unwinder *unwinder, const struct code_space *space,
 				      u64 ip)
 {
-	const u64 golden_ratio = 0x9e3779b97f4a7c15;
 	struct recent_rule *recent =
-		&unwinder->recent[(ip + (space->version << 24)) * golden_ratio >>
+		&unwinder->recent[(ip + (space->version << 24)) * HASH_GOLDEN_RATIO >>
 				  (64 - RECENT_RULES_BITS)];
 
 	if (unlikely(recent->ip != ip || recent->version != space->version || !recent->rule))
