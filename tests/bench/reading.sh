@@ -161,9 +161,30 @@ rows_in_any_order() {
 	in_any_order | grep -avE '@plt|\.plt|\[\.\] (0x[0-9a-f]{16}|_init)( |$)'
 }
 
+# Prints "ADDRESS (FILE)" for each file in ours.raw, with the offset at which its code ends.
+ends_of_code() {
+	local file offset size
+	grep -ao '(/[^()]*)$' ours.raw | sort -u | while read -r file; do
+		readelf -lW "${file:1:-1}" 2>/dev/null | awk '$1 == "LOAD" && / E / { print $2, $5 }' |
+			while read -r offset size; do
+				printf '%16x %s\n' $((offset + size)) "$file"
+			done
+	done
+}
+
+# In code without frame pointers, -g takes some pointers to data for callers. perf may give such a
+# frame the name of a variable in .bss. This filter leaves out frames that lie past a file's code.
+frames_in_code() {
+	# Later perfs print addresses, not offsets.
+	is_perf_6_1 || { without_plt_names && return; }
+	ends_of_code >ends.txt
+	without_plt_names | LC_ALL=C awk 'NR == FNR { end[$NF] = "\t" substr($0, 1, 16); next }
+		!/^\t/ || !($NF in end) || substr($0, 1, 17) < end[$NF]' ends.txt -
+}
+
 # The Firefox profile has the samples that perf script prints, each with the same number of frames.
 expect_stacks_of_perf() {
-	ours export --format firefox -i ours.data -o firefox.json
+	ours export --format firefox --max-stack 127 -i ours.data -o firefox.json
 	jq -r '.shared.stackTable.prefix as $prefix |
 		(reduce $prefix[] as $caller ([]; .[length] = 1 + if $caller then .[$caller] else 0 end)) as $depth |
 		.threads[] | "\(.tid) \($depth[.samples.stack[]])"' firefox.json | sort >ours.txt
@@ -175,7 +196,7 @@ bench_compiler() {
 	local export=(export -q --format firefox -o -)
 	record_build -g -F 4000
 	reading "script, a build of this project, $(samples_in ours.data) samples with -g" \
-		without_plt_names script --no-inline --max-stack 127
+		frames_in_code script --no-inline --max-stack 127
 	against_samply "the same" script --no-inline
 	reading "report --no-children on it" rows_in_any_order report --stdio --no-children
 	against_samply "the same" report --stdio --no-children
