@@ -197,15 +197,9 @@ static bool take_next_count(struct analysis *analysis)
 	return false;
 }
 
-static int settle(const struct analysis *analysis)
-{
-	return analysis->settle ? analysis->settle(analysis->settle_arg) : 0;
-}
-
 static int take_deferred_sample(struct analysis *analysis, struct error *err)
 {
-	if (settle(analysis) ||
-	    deferred__next(&analysis->deferred, &analysis->sample, &analysis->offset))
+	if (deferred__next(&analysis->deferred, &analysis->sample, &analysis->offset))
 		return error__nomem(err);
 	return 1;
 }
@@ -218,8 +212,6 @@ static int next_sample(struct analysis *analysis, struct error *err)
 
 		if (unlikely(deferred__has_ready(&analysis->deferred)))
 			return take_deferred_sample(analysis, err);
-		if (feed__is_drained(&analysis->feed) && settle(analysis))
-			return error__nomem(err);
 		if (feed__is_drained(&analysis->feed) && analysis->before_reading &&
 		    analysis->before_reading(analysis->reading_arg, err))
 			return error__code(err);
@@ -235,15 +227,12 @@ static int next_sample(struct analysis *analysis, struct error *err)
 				       0;
 		}
 		progress__update(&analysis->progress, next->record.offset);
-		if (unlikely(next->time >= analysis->machine.next_change)) {
-			if (settle(analysis))
-				return error__nomem(err);
+		if (unlikely(next->time >= analysis->machine.next_change))
 			machine__advance(&analysis->machine, next->time);
-		}
 		if (unlikely(analysis->tap) && analysis->tap(next, analysis->tap_arg, err))
 			return error__code(err);
 		if (next->record.data->header.type != PERF_RECORD_SAMPLE) {
-			if (settle(analysis) || take_other_record(analysis, next))
+			if (take_other_record(analysis, next))
 				return error__nomem(err);
 		} else if (take_sample(analysis, next) && !analysis->sample.nr_counts) {
 			break;

@@ -10,6 +10,12 @@
 /* With their memos, this many short-lived frames fit in the cache of one core. */
 #define MAX_SHORT_LIVED 4096
 
+/* A function that is not short-lived, with the frame that frames__keep() returns for it. */
+struct kept_function {
+	struct function function;
+	struct frame frame;
+};
+
 const struct memo *memo__new(struct arena *arena, const struct buf *buf, size_t start, u32 style)
 {
 	const size_t len = buf->len - start;
@@ -43,13 +49,15 @@ static const struct function *findnew_function(struct frames *frames, struct fun
 {
 	u64 key[] = { (uintptr_t)wanted.dso, wanted.start, (uintptr_t)wanted.name, wanted.level };
 	const struct function **original;
+	struct kept_function *kept;
 	struct function *function;
 	bool added;
 
-	function =
-		hash_map__findnew(&frames->functions, key, sizeof(key), sizeof(*function), &added);
+	kept = hash_map__findnew(&frames->functions, key, sizeof(key), sizeof(*kept), &added);
+	function = kept ? &kept->function : NULL;
 	if (!added)
 		return function;
+	kept->frame.function = function;
 	*function = wanted;
 	function->original = function;
 	function->lacks_name = wanted.dso && wanted.dso->is_python;
@@ -136,6 +144,24 @@ static struct frame *findnew_in_dso(struct frames *frames, struct dso *dso, u64 
 	}
 	frame->function = (symbol.name ? findnew_function : new_nameless)(frames, wanted);
 	return frame->function ? frame : NULL;
+}
+
+struct frame *frames__keep(struct frames *frames, const struct frame *frame)
+{
+	const struct function *function = frame->function;
+	const u64 key[] = { function->dso ? (uintptr_t)function->dso : (u8)function->level,
+			    function->start };
+	struct kept_function *kept;
+	bool added;
+
+	if (function->name)
+		return &container_of(function, struct kept_function, function)->frame;
+	kept = hash_map__findnew(&frames->nameless, key, sizeof(key), sizeof(*kept), &added);
+	if (added) {
+		*kept = (struct kept_function){ *function, { .function = &kept->function } };
+		kept->function.original = &kept->function;
+	}
+	return kept ? &kept->frame : NULL;
 }
 
 struct frame *frames__cut(struct frames *frames)
@@ -254,6 +280,7 @@ void frames__exit(struct frames *frames)
 {
 	hash_map__exit(&frames->frames);
 	hash_map__exit(&frames->functions);
+	hash_map__exit(&frames->nameless);
 	hash_map__exit(&frames->originals);
 	hash_map__exit(&frames->strings);
 	arena__exit(&frames->arena);

@@ -55,6 +55,7 @@ struct frames {
 	struct machine *machine;
 	struct hash_map frames;
 	struct hash_map functions;
+	struct hash_map nameless;  /* the frames without a name that frames__keep() has returned */
 	struct hash_map originals; /* the first copy of each inlined function, by name */
 	struct hash_map strings;   /* interned names and source lines */
 	struct arena arena;	   /* what belongs to frames, such as memos */
@@ -89,6 +90,12 @@ static inline struct frame *frames__find(struct frames *frames, const struct map
 
 /* Call this between samples. It may free all short-lived frames, and their nameless functions. */
 void frames__trim(struct frames *frames);
+
+/*
+ * Returns a frame that stands for all frames of @frame's function, and is never short-lived. Only
+ * its function is set. Returns NULL when out of memory.
+ */
+struct frame *frames__keep(struct frames *frames, const struct frame *frame);
 
 /* Whether they are the same. Functions without a name are equal if they are shown alike. */
 static inline bool function__equals(const struct function *a, const struct function *b)

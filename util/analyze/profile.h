@@ -7,8 +7,19 @@
 #define UTIL_ANALYZE_PROFILE_H
 
 #include "util/analyze/sort.h"
-#include "util/analyze/weight-cache.h"
+#include "util/analyze/stack-cache.h"
 #include "util/weigh/distribution.h"
+
+struct weight {
+	u64 period;
+	u64 count;
+};
+
+static inline void weight__add(struct weight *sum, struct weight more)
+{
+	sum->period += more.period;
+	sum->count += more.count;
+}
 
 /* @tid, @cpu and @values are 0 unless a sort key uses them. */
 struct tally_key {
@@ -46,32 +57,23 @@ static inline struct frame *tally_key__frame(const struct tally_key *key, u32 in
 	return key->stack->depth ? key->stack->frames[index] : key->stack->own;
 }
 
-/* A sample that is queued while its weight_cache slot is prefetched. */
-struct waiting_sample {
-	struct fingerprint print;
-	struct sample sample;
-	struct maps *maps;
-	struct tally_key key;
-};
-
-#define PROFILE_WAITING 8
-
 struct profile {
 	const struct quantity *measured; /* if set, each sample's value of this is kept */
+	/* Keep each frame's address. Otherwise a stack has the frames of frames__keep(). */
+	bool by_address;
+
 	struct analysis *analysis;
 	struct sort_keys *keys;
-	struct hash_map tallies;
-	struct weight_cache by_print; /* by fingerprint of the raw stack and the rest of the key */
-	struct weight *totals;	      /* by event, including filtered-out threads */
-	int nr_values;		      /* entries in use in tally_key.values */
-	struct waiting_sample waiting[PROFILE_WAITING];
-	size_t nr_read;
-	size_t nr_counted;
+	struct hash_map tallies;   /* by the fingerprint of their key */
+	struct arena arena;	   /* the keys and their stacks */
+	struct stack_cache recent; /* tallies */
+	struct weight *totals;	   /* by event, including filtered-out threads */
+	int nr_values;		   /* entries in use in tally_key.values */
 };
 
 /*
  * Reads the remaining samples of @analysis into @profile, which must be zeroed except for
- * @measured. Call profile__exit() even after a failure.
+ * @measured and @by_address. Call profile__exit() even after a failure.
  */
 int profile__read(struct profile *profile, struct analysis *analysis, struct sort_keys *keys,
 		  struct error *err);

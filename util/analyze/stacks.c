@@ -48,7 +48,6 @@ void stacks__exit(struct stacks *stacks)
 {
 	frames__exit(&stacks->frames);
 	mapped_cfi__exit(&stacks->cfi);
-	hash_map__exit(&stacks->kept);
 	vec__exit(&stacks->mended);
 	vec__exit(&stacks->found);
 	free(stacks->unwound);
@@ -287,21 +286,4 @@ int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct
 		    struct stack *stack)
 {
 	return stacks__unwind(stacks, maps, sample) ?: stacks__name(stacks, maps, sample, stack);
-}
-
-int stacks__resolve_again(struct stacks *stacks, const struct maps *maps,
-			  const struct sample *sample, struct stack *stack)
-{
-	return find_addresses(stacks, maps, sample) ?: stacks__name(stacks, maps, sample, stack);
-}
-
-const struct stack *stacks__keep(struct stacks *stacks)
-{
-	struct stack *stack =
-		hash_map__findnew(&stacks->kept, stacks->found.items,
-				  stacks->found.nr * sizeof(struct frame *), sizeof(*stack), NULL);
-
-	if (stack)
-		*stack = stack_of(hash_map__key(stack), stacks->found.nr);
-	return stack;
 }

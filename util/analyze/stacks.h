@@ -36,10 +36,9 @@ struct stacks {
 
 	VEC(u64) mended; /* a copy of the callchain with the link register inserted */
 	VEC(struct frame *) found;
-	struct hash_map kept;
 };
 
-/* @stacks must be zeroed. This and the next four functions return 0 or -ENOMEM. */
+/* @stacks must be zeroed. This and the next three functions return 0 or -ENOMEM. */
 int stacks__init(struct stacks *stacks, const struct stack_conf *conf, struct machine *machine,
 		 const struct reader *reader);
 /* Finds the addresses of @sample's stack, and counts the stack in @stacks->cuts. */
@@ -50,27 +49,19 @@ int stacks__name(struct stacks *stacks, const struct maps *maps, const struct sa
 /* Calls stacks__unwind(), and then stacks__name(). */
 int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
 		    struct stack *stack);
-/* Like stacks__resolve(), for a sample that is already counted in @stacks->cuts. */
-int stacks__resolve_again(struct stacks *stacks, const struct maps *maps,
-			  const struct sample *sample, struct stack *stack);
 
 /*
  * Sets *@entries to the entries of @sample's callchain that come before @stacks->unwound, with the
- * link register inserted if the caller is missing. Call one of the four functions above first. The
+ * link register inserted if the caller is missing. Call one of the three functions above first. The
  * entries are valid until the next call. Returns 0 or -ENOMEM.
  */
 int stacks__recorded(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
 		     const u64 **entries, size_t *nr_entries);
 
 /*
- * Returns an interned copy of the stack that was resolved last, or NULL when out of memory. The
- * copy is valid until stacks__exit(), and equal stacks have the same pointer.
- */
-const struct stack *stacks__keep(struct stacks *stacks);
-/*
- * For a reader that keeps no frames: makes them short-lived, as frames.h describes. It does nothing
- * if some of @events have stacks in which inlined functions are shown, since those are slow to
- * find.
+ * For a reader that keeps no frames, or only those of frames__keep(): makes them short-lived, as
+ * frames.h describes. It does nothing if some of @events have stacks in which inlined functions are
+ * shown, since those are slow to find.
  */
 void stacks__prefer_short_lived(struct stacks *stacks, const struct data_events *events);
 void stacks__exit(struct stacks *stacks);

@@ -351,7 +351,7 @@ static int parse_labels(struct sort_keys *keys, const char *labels, const struct
 int pprof__add(struct pprof *pprof, struct analysis *analysis, const char *labels, bool inlines,
 	       struct error *err)
 {
-	struct adding adding = { pprof, .inlines = inlines };
+	struct adding adding = { pprof, .inlines = inlines, .profile.by_address = true };
 	struct buf *const bufs[] = { &adding.text,     &adding.sample, &adding.list, &adding.label,
 				     &adding.location, &adding.line,   &adding.inner };
 	int ret = parse_labels(&adding.keys, labels, analysis->reader, err);
