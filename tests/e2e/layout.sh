@@ -20,12 +20,13 @@ may_include() {
 	insn) echo sys object fetch probe scope ;;
 	scope) echo sys data ;;
 	event) echo spec sys sym data btf infer object probe insn scope ;;
-	attach) echo spec sys sym btf object image fetch probe insn scope event ;;
+	attach) echo sys sym object fetch probe insn scope event ;;
+	loader) echo object fetch probe insn scope event attach ;;
 	offcpu) echo spec sys object scope event ;;
 	sink) echo sys sym data event analyze print tables annex object ;;
 	ring) echo sys data scope event offcpu sink stacks ;;
 	compat) echo sys data scope event ring ;;
-	run) echo sys sym btf object probe event attach offcpu sink stacks ring compat ;;
+	run) echo sys sym btf object probe event attach loader offcpu sink stacks ring compat ;;
 	list) echo spec sys sym image fetch probe event print ;;
 	unwind) echo data sym ;;
 	stacks) echo sys sym data probe event sink unwind analyze ;;

@@ -34,9 +34,12 @@ struct source_event {
 	struct bpf_output *output; /* describes the gate's samples, or NULL; moves to the evsel */
 };
 
+typedef VEC(struct source) sources_t;
+
 struct source {
 	const struct source_ops *ops;
 	struct bpf_file *file;
+	const sources_t *siblings; /* all sources of @file, including this one */
 	struct program *program;
 	enum bpf_attach_type attach_type;
 	tevs_t tevs; /* owned by the probe_set */

@@ -5,7 +5,6 @@
  */
 #include <string.h>
 
-#include "util/attach/bpf-loader.h"
 #include "util/attach/carrier.h"
 #include "util/attach/usdt-maps.h"
 #include "util/base/log.h"
@@ -15,11 +14,10 @@ static int set_up_maps(const struct source *source,
 		       int (*step)(struct bpf_object *, const tevs_t *, struct error *),
 		       struct error *err)
 {
-	const struct probed_object *object = container_of(source->file, struct probed_object, file);
 	tevs_t all = {};
 	int ret = 0;
 
-	vec__for_each(other, &object->sources) {
+	vec__for_each(other, source->siblings) {
 		if (other->ops != &usdt_source || other->program->left_out)
 			continue;
 		if (other < source && other->tevs.nr)
@@ -67,10 +65,9 @@ static int usdt__prepare(struct source *source, struct error *err)
 
 static u64 usdt__cookie(const struct source *source, const struct probe_trace_event *wanted)
 {
-	const struct probed_object *object = container_of(source->file, struct probed_object, file);
 	size_t index = 0;
 
-	vec__for_each(other, &object->sources) {
+	vec__for_each(other, source->siblings) {
 		vec__for_each(tev, &other->tevs) {
 			if (*tev == wanted)
 				return usdt_maps__cookie(source->file->object, index);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The functions that a span's two gates call instead of sending a sample. See attach/span.h. */
+/* The functions that a span's two gates call instead of sending a sample. See loader/span.h. */
 #include "util/insn/linked.bpf.h"
 
 /* The uretprobe trampoline, which replaces a call's return address, is at the start of a page. */

@@ -22,7 +22,7 @@ struct loaded_map {
 	bool sent_to; /* may be passed to bpf_perf_event_output() */
 	bool read;    /* is passed to bpf_perf_event_read() or bpf_perf_event_read_value() */
 
-	/* For a map that programs send to: the state of its wrappers (see attach/gating.h). */
+	/* For a map that programs send to: the state of its wrappers (see loader/gating.h). */
 	int counts_fd; /* fd of the map that holds its struct map_counts, or negative */
 	u32 counts_index;
 	u32 stamp_magic;

@@ -3,7 +3,7 @@
 #ifndef UTIL_RUN_LISTING_H
 #define UTIL_RUN_LISTING_H
 
-#include "util/attach/bpf-loader.h"
+#include "util/loader/bpf-loader.h"
 
 /* Prints the listing of @object on stdout. */
 int listing__print(const struct probed_object *object, struct error *err);

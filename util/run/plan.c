@@ -3,9 +3,9 @@
 
 #include <sys/resource.h>
 
-#include "util/attach/twins.h"
 #include "util/event/attr.h"
 #include "util/event/output-evsels.h"
+#include "util/loader/twins.h"
 #include "util/stacks/calls-event.h"
 
 /* The context for adding the evsels of one command-line event. */

@@ -7,9 +7,9 @@
 #ifndef UTIL_RUN_PLAN_H
 #define UTIL_RUN_PLAN_H
 
-#include "util/attach/bpf-loader.h"
 #include "util/event/event-arrays.h"
 #include "util/event/features.h"
+#include "util/loader/bpf-loader.h"
 #include "util/run/record-opts.h"
 #include "util/sink/annexes.h"
 

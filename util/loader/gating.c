@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/attach/gating.h"
+#include "util/loader/gating.h"
 
 #include <fcntl.h>
 #include <string.h>

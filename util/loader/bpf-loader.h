@@ -9,15 +9,15 @@
  *
  * Errors name the object, and the section if there is one.
  */
-#ifndef UTIL_ATTACH_BPF_LOADER_H
-#define UTIL_ATTACH_BPF_LOADER_H
+#ifndef UTIL_LOADER_BPF_LOADER_H
+#define UTIL_LOADER_BPF_LOADER_H
 
-#include "util/attach/gating.h"
-#include "util/attach/span.h"
+#include "util/loader/gating.h"
+#include "util/loader/span.h"
 
 struct probed_object {
 	struct bpf_file file;
-	VEC(struct source) sources; /* one for each program, in the same order */
+	sources_t sources; /* one for each program, in the same order */
 	/* Probing and loading continue after a program fails, so that check can list all errors. */
 	VEC(struct error) failures;
 	struct gating gating;

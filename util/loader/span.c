@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/attach/span.h"
+#include "util/loader/span.h"
 
 #include <sys/sysinfo.h>
 #include <unistd.h>

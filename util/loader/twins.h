@@ -4,8 +4,8 @@
  * have the same program twice, as tp_btf and raw_tp or as fentry and kprobe, and its own loader
  * picks one. perf-bpf would run both, and everything would be counted twice.
  */
-#ifndef UTIL_ATTACH_TWINS_H
-#define UTIL_ATTACH_TWINS_H
+#ifndef UTIL_LOADER_TWINS_H
+#define UTIL_LOADER_TWINS_H
 
 #include "util/object/bpf-file.h"
 

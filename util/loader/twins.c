@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/attach/twins.h"
+#include "util/loader/twins.h"
 
 #include <bpf/libbpf.h>
 #include <string.h>

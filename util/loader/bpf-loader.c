@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/attach/bpf-loader.h"
+#include "util/loader/bpf-loader.h"
 
 #include <bpf/libbpf.h>
 
@@ -9,7 +9,7 @@
 #include "util/insn/prologue.h"
 #include "util/insn/verdict.h"
 
-EMBED_BPF(built_in_object, "attach/built-in");
+EMBED_BPF(built_in_object, "loader/built-in");
 
 #define SPAN_ENDS(object) &(object)->sources.items[0], &(object)->sources.items[1]
 
@@ -33,6 +33,7 @@ int bpf__prepare_load(struct probed_object *object, const struct event_spec *spe
 	vec__for_each(program, &object->file.programs) {
 		struct source source = { .ops = source_ops__of(program->spec.kind),
 					 .file = &object->file,
+					 .siblings = &object->sources,
 					 .program = program };
 
 		if (source.ops && source.ops->attach_type)

@@ -8,8 +8,8 @@
  * map. The end adds the result and the duration, and sends the record if the span was slow. The
  * start's tracefs event has those two fields only so that its format can describe the samples.
  */
-#ifndef UTIL_ATTACH_SPAN_H
-#define UTIL_ATTACH_SPAN_H
+#ifndef UTIL_LOADER_SPAN_H
+#define UTIL_LOADER_SPAN_H
 
 #include "util/attach/source.h"
 

@@ -9,8 +9,8 @@
  * subprogram. If the kernel rejects a program with these additions, it is retried with fewer, and
  * the run warns about what is lost.
  */
-#ifndef UTIL_ATTACH_GATING_H
-#define UTIL_ATTACH_GATING_H
+#ifndef UTIL_LOADER_GATING_H
+#define UTIL_LOADER_GATING_H
 
 #include "util/attach/source.h"
 #include "util/scope/task-scope.h"
