@@ -163,3 +163,17 @@ test_what_is_missing_without_privileges() {
 	expect_match 'may not load BPF programs' err
 	expect_match 'verdict +unknown' out
 }
+
+test_an_anonymous_type_takes_one_line() {
+	needs root
+	c_source a.c <<-'EOF'
+		struct { int a, b; } one = { 1 }, two[2] = { { 1 } }, *pointer;
+		struct __attribute__((packed)) { char a; int b; } packed = { 1 };
+		SEC("raw_tp/sys_enter") int raw(void *ctx) { return one.a + two[0].a + packed.a + !pointer; }
+	EOF
+	expect_status 0 perf-bpf check a.c
+	expect_equal types "$(sed -nE 's/^  global ([^=]*[^= ])( =.*)?$/\1/p' out | sort)" 'one: struct
+packed: struct
+pointer: struct *
+two: struct[2]'
+}

@@ -210,21 +210,22 @@ static __printf(2, 0) void add_text(void *out, const char *fmt, va_list args)
 void typed_value__print_type(const struct btf *btf, u32 type, struct buf *out)
 {
 	LIBBPF_OPTS(btf_dump_emit_type_decl_opts, opts, .field_name = "", .strip_mods = true);
-	const struct btf_type *t = btf__type_by_id(btf, type);
-	struct btf_dump *dump;
+	struct buf declaration = {};
+	struct btf_dump *dump = btf_dump__new(btf, add_text, &declaration, NULL);
+	const char *text, *body, *rest;
 
-	while (btf_is_mod(t))
-		t = btf__type_by_id(btf, t->type);
-	/* btf_dump would print an anonymous type's whole definition, over several lines. */
-	if (!t->name_off && (btf_is_composite(t) || btf_is_any_enum(t))) {
-		buf__printf(out, "%s",
-			    btf_is_union(t)  ? "union" :
-			    btf_is_struct(t) ? "struct" :
-					       "enum");
-		return;
-	}
-	dump = btf_dump__new(btf, add_text, out, NULL);
 	if (dump)
 		btf_dump__emit_type_decl(dump, type, &opts);
 	btf_dump__free(dump);
+	/* btf_dump prints an anonymous type's whole definition, over several lines. Drop it. */
+	text = buf__text(&declaration);
+	body = strstr(text, " {");
+	rest = body ? strrchr(body, '}') : NULL;
+	if (rest)
+		buf__printf(out, "%.*s%s", (int)(body - text), text,
+			    text__after(rest, "} __attribute__((packed))") ?: rest + 1);
+	else
+		buf__printf(out, "%s", text);
+	out->failed |= declaration.failed;
+	buf__exit(&declaration);
 }

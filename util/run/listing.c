@@ -58,8 +58,8 @@ static void list_program(struct text_stream *out, const struct source *source, b
 	vec__for_each(tev, &source->tevs)
 		list_event(out, source, *tev);
 	if (!program->left_out && source->why_less)
-		text_stream__line(out, DETAIL " %s",
-				  source__has(source, ADD_GATE) ? "no wrapper" : "no gate",
+		text_stream__line(out, DETAIL "%s",
+				  source__has(source, ADD_GATE) ? "no wrapper " : "no gate",
 				  source->why_less);
 	if (program->rejected)
 		text_stream__line(out, DETAIL "rejected", "verdict");
