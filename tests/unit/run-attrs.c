@@ -11,6 +11,7 @@ static const struct kernel_features new_kernel = {
 	.build_id = true,
 	.format_lost = true,
 	.inherit_and_read = true,
+	.stable_clock = true,
 	.max_frequency = 100000,
 };
 
@@ -115,6 +116,21 @@ UNIT_TEST(a_ring_buffer_gives_every_event_its_clock)
 	evlist__exit(&evlist);
 }
 
+UNIT_TEST(an_unstable_clock_is_replaced_only_where_times_are_matched)
+{
+	struct evlist evlist = {};
+	struct evsel *first = add(&evlist, "faults");
+
+	configure(&evlist, &old_kernel, TARGET_CPUS);
+	assert_false(first->attr.use_clockid);
+	first->sampling.call_graph = CALL_GRAPH_UNWIND;
+	configure(&evlist, &new_kernel, TARGET_CPUS);
+	assert_false(first->attr.use_clockid);
+	configure(&evlist, &old_kernel, TARGET_CPUS);
+	assert_true(first->attr.use_clockid && first->attr.clockid == CLOCK_MONOTONIC);
+	evlist__exit(&evlist);
+}
+
 UNIT_TEST(a_gates_event_is_opened_as_an_output_and_recorded_as_its_tracepoint)
 {
 	const struct probe_trace_event tev = { .ops = &(struct probe_ops){}, .id = 321 };
@@ -156,6 +172,7 @@ int main(void)
 		cmocka_unit_test(the_target_decides_when_events_start_and_what_samples_say),
 		cmocka_unit_test(only_an_inherited_uprobe_forbids_the_swap_of_events),
 		cmocka_unit_test(a_ring_buffer_gives_every_event_its_clock),
+		cmocka_unit_test(an_unstable_clock_is_replaced_only_where_times_are_matched),
 		cmocka_unit_test(
 			a_gates_event_is_opened_as_an_output_and_recorded_as_its_tracepoint),
 		cmocka_unit_test(a_user_who_may_not_see_the_kernel_gets_user_space),

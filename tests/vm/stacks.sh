@@ -23,6 +23,9 @@ guest_return_probes() {
 	record_returns "$FRAMED" several.o fp
 }
 check_return_probes() {
+	# QEMU's TSC is unstable, so perf's own clock could give a sample the time of a later call.
+	stock evlist -v >evlist.txt
+	expect_match 'use_clockid: 1.*clockid: 1' evlist.txt
 	expect_returns
 	mv one.data perf.data
 	expect_returns

@@ -287,6 +287,20 @@ static bool has_uprobes(const struct evlist *evlist)
 }
 
 /*
+ * Returns whether the recorder matches samples with other records by their times: with calls of
+ * probed functions, with copies of strings, or with mappings. An unstable perf clock stands still
+ * while a timer tick is late, and a sample would then be matched with a later record.
+ */
+static bool matches_by_time(const struct evlist *evlist)
+{
+	evlist__for_each(evsel, evlist) {
+		if (evsel__copies_strings(evsel) || evsel->sampling.call_graph == CALL_GRAPH_UNWIND)
+			return true;
+	}
+	return evlist->calls.tev;
+}
+
+/*
  * Restricts a counter to user space and appends the u modifier to its name. perf does the same for
  * a user who may not sample the kernel.
  */
@@ -322,7 +336,8 @@ int evlist__configure(struct evlist *evlist, const struct attr_opts *opts, struc
 		 * perf's clock. Also, scripts rely on CLOCK_MONOTONIC for outputs when the target
 		 * is a command or a list of tasks.
 		 */
-		.shared_clock = ringbufs || (outputs && opts->target != TARGET_CPUS),
+		.shared_clock = ringbufs || (outputs && opts->target != TARGET_CPUS) ||
+				(!opts->kernel->stable_clock && matches_by_time(evlist)),
 	};
 
 	evlist__for_each(evsel, evlist) {

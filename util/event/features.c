@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/event/features.h"
 
+#include <string.h>
+
 #include "util/base/file.h"
 #include "util/sys/perf-event.h"
 
@@ -11,6 +13,19 @@ static int try_attr(struct perf_event_attr attr)
 
 	file__close(&fd);
 	return ret;
+}
+
+/* perf's clock is as stable as the counter behind it. The kernel does not offer an unstable TSC. */
+static bool has_stable_clock(void)
+{
+	struct buf sources = {};
+	bool stable;
+
+	file__read(&sources, "/sys/devices/system/clocksource/clocksource0/available_clocksource");
+	stable = strstr(buf__text(&sources), "tsc") ||
+		 strstr(buf__text(&sources), "arch_sys_counter");
+	buf__exit(&sources);
+	return stable;
 }
 
 struct kernel_features kernel_features__probe(void)
@@ -30,6 +45,7 @@ struct kernel_features kernel_features__probe(void)
 		.format_lost = !try_attr(format_lost),
 		.inherit_and_read = !try_attr(inherit_and_read),
 		.user_only = try_attr(kernel) == -EACCES,
+		.stable_clock = has_stable_clock(),
 		.max_frequency = rate,
 	};
 }

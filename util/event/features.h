@@ -10,6 +10,7 @@ struct kernel_features {
 	bool format_lost; /* PERF_FORMAT_LOST, from 6.0. See compat/lost-records.h. */
 	bool inherit_and_read; /* PERF_SAMPLE_READ with inherit, from 6.12: compat/context-swap.h */
 	bool user_only;	       /* kernel.perf_event_paranoid forbids sampling the kernel */
+	bool stable_clock;     /* perf's own clock advances steadily, and alike on all CPUs */
 	u64 max_frequency;     /* kernel.perf_event_max_sample_rate */
 };
 
