@@ -197,9 +197,15 @@ static bool take_next_count(struct analysis *analysis)
 	return false;
 }
 
+static int settle(const struct analysis *analysis)
+{
+	return analysis->settle ? analysis->settle(analysis->settle_arg) : 0;
+}
+
 static int take_deferred_sample(struct analysis *analysis, struct error *err)
 {
-	if (deferred__next(&analysis->deferred, &analysis->sample, &analysis->offset))
+	if (settle(analysis) ||
+	    deferred__next(&analysis->deferred, &analysis->sample, &analysis->offset))
 		return error__nomem(err);
 	return 1;
 }
@@ -212,6 +218,8 @@ static int next_sample(struct analysis *analysis, struct error *err)
 
 		if (unlikely(deferred__has_ready(&analysis->deferred)))
 			return take_deferred_sample(analysis, err);
+		if (feed__is_drained(&analysis->feed) && settle(analysis))
+			return error__nomem(err);
 		if (feed__is_drained(&analysis->feed) && analysis->before_reading &&
 		    analysis->before_reading(analysis->reading_arg, err))
 			return error__code(err);
@@ -227,12 +235,15 @@ static int next_sample(struct analysis *analysis, struct error *err)
 				       0;
 		}
 		progress__update(&analysis->progress, next->record.offset);
-		if (unlikely(next->time >= analysis->machine.next_change))
+		if (unlikely(next->time >= analysis->machine.next_change)) {
+			if (settle(analysis))
+				return error__nomem(err);
 			machine__advance(&analysis->machine, next->time);
+		}
 		if (unlikely(analysis->tap) && analysis->tap(next, analysis->tap_arg, err))
 			return error__code(err);
 		if (next->record.data->header.type != PERF_RECORD_SAMPLE) {
-			if (take_other_record(analysis, next))
+			if (settle(analysis) || take_other_record(analysis, next))
 				return error__nomem(err);
 		} else if (take_sample(analysis, next) && !analysis->sample.nr_counts) {
 			break;

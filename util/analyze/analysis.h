@@ -42,6 +42,13 @@ struct analysis {
 	const struct tep_format_field **probed_fields;
 	bool lacks_formats;
 
+	/*
+	 * Optional callback for a caller that resolves stacks late. It is called before the records
+	 * of earlier samples are freed, and before any maps change. That is the last chance to
+	 * resolve those samples' stacks. Returns 0 or -ENOMEM.
+	 */
+	int (*settle)(void *arg);
+	void *settle_arg;
 	/* Optional callback that gets every record, in time order, before it is processed. */
 	int (*tap)(const struct timed_record *record, void *arg, struct error *err);
 	void *tap_arg;

@@ -11,7 +11,7 @@ static int compare_chains(const void *left, const void *right)
 		return !!first->left - !!second->left;
 	a = chain__function(first);
 	b = chain__function(second);
-	if (a == b)
+	if (a == b && a->name)
 		return 0;
 	if (a->inlined != b->inlined)
 		return a->inlined - b->inlined;
@@ -19,9 +19,19 @@ static int compare_chains(const void *left, const void *right)
 		return strcmp(b->name, a->name);
 	if (a->dso != b->dso)
 		return (int)(a->dso ? a->dso->index : 0) - (int)(b->dso ? b->dso->index : 0);
-	if (a->start != b->start)
-		return a->start < b->start ? 1 : -1;
+	if (*first->start != *second->start)
+		return *first->start < *second->start ? 1 : -1;
 	return !a->name != !b->name ? !a->name - !b->name : a->level - b->level;
+}
+
+/* Functions without a name are the same if they are shown alike. */
+static bool is_same_function(const struct chain *first, const struct chain *second)
+{
+	const struct function *a = chain__function(first), *b = chain__function(second);
+
+	if (a->name || b->name)
+		return a == b;
+	return a->dso == b->dso && a->level == b->level && *first->start == *second->start;
 }
 
 /* Returns how many of the leading @chains have the same next function. @total gets their weight. */
@@ -30,8 +40,7 @@ static size_t measure_branch(const struct chain *chains, size_t nr, struct weigh
 	size_t len = 0;
 
 	*total = (struct weight){};
-	while (len < nr && chains[len].left &&
-	       function__equals(chain__function(&chains[len]), chain__function(chains)))
+	while (len < nr && chains[len].left && is_same_function(&chains[len], chains))
 		weight__add(total, *chains[len++].weight);
 	return len;
 }

@@ -11,6 +11,7 @@
 /* A cursor over a tally's stack: @left frames remain, from @at on, in the direction of @step. */
 struct chain {
 	struct frame *const *at;
+	const u64 *start; /* of the function at @at */
 	u32 left;
 	s32 step;
 	const struct weight *weight;
@@ -37,9 +38,11 @@ struct chain_node *chain_tree__build(struct arena *arena, chain_list *chains, u6
 static inline struct chain chain__new(const struct tally *tally, bool caller_first)
 {
 	const struct stack *stack = tally->key->stack;
+	const u32 first = caller_first && stack->depth ? stack->depth - 1 : 0;
 
 	return (struct chain){
-		.at = caller_first ? stack->frames + stack->depth - 1 : stack->frames,
+		.at = stack->frames + first,
+		.start = tally->starts->frames + first,
 		.left = stack->depth,
 		.step = caller_first ? -1 : 1,
 		.weight = &tally->weight,
@@ -54,6 +57,7 @@ static inline const struct function *chain__function(const struct chain *chain)
 static inline void chain__advance(struct chain *chain)
 {
 	chain->at += chain->step;
+	chain->start += chain->step;
 	chain->left--;
 }
 

@@ -7,9 +7,6 @@
 #include "util/sym/demangle.h"
 #include "util/unwind/cuts.h"
 
-/* With their memos, this many short-lived frames fit in the cache of one core. */
-#define MAX_SHORT_LIVED 4096
-
 /* A function that is not short-lived, with the frame that frames__keep() returns for it. */
 struct kept_function {
 	struct function function;
@@ -84,7 +81,7 @@ static struct frame *findnew_frame(struct frames *frames, const void *key, size_
 
 void frames__trim(struct frames *frames)
 {
-	if (frames->nr_short_lived < MAX_SHORT_LIVED)
+	if (!frames__need_trim(frames))
 		return;
 	frames->nr_short_lived = 0;
 	memset(frames->recent, 0, sizeof(frames->recent));
@@ -149,8 +146,7 @@ static struct frame *findnew_in_dso(struct frames *frames, struct dso *dso, u64 
 struct frame *frames__keep(struct frames *frames, const struct frame *frame)
 {
 	const struct function *function = frame->function;
-	const u64 key[] = { function->dso ? (uintptr_t)function->dso : (u8)function->level,
-			    function->start };
+	const u64 key[] = { (uintptr_t)function->dso, function->level };
 	struct kept_function *kept;
 	bool added;
 
@@ -159,6 +155,7 @@ struct frame *frames__keep(struct frames *frames, const struct frame *frame)
 	kept = hash_map__findnew(&frames->nameless, key, sizeof(key), sizeof(*kept), &added);
 	if (added) {
 		*kept = (struct kept_function){ *function, { .function = &kept->function } };
+		kept->function.start = 0;
 		kept->function.original = &kept->function;
 	}
 	return kept ? &kept->frame : NULL;

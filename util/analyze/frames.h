@@ -88,21 +88,22 @@ static inline struct frame *frames__find(struct frames *frames, const struct map
 					    frames__resolve(frames, maps, cpumode, own, recent);
 }
 
+/* With their memos, this many short-lived frames fit in the cache of one core. */
+#define MAX_SHORT_LIVED 4096
+
+static inline bool frames__need_trim(const struct frames *frames)
+{
+	return frames->nr_short_lived >= MAX_SHORT_LIVED;
+}
+
 /* Call this between samples. It may free all short-lived frames, and their nameless functions. */
 void frames__trim(struct frames *frames);
-
 /*
- * Returns a frame that stands for all frames of @frame's function, and is never short-lived. Only
- * its function is set. Returns NULL when out of memory.
+ * Returns a frame that is never short-lived, and stands for all frames of @frame's function. All
+ * nameless functions of one dso count as one here, whose start is 0. Only the frame's function is
+ * set. Returns NULL when out of memory.
  */
 struct frame *frames__keep(struct frames *frames, const struct frame *frame);
-
-/* Whether they are the same. Functions without a name are equal if they are shown alike. */
-static inline bool function__equals(const struct function *a, const struct function *b)
-{
-	return a == b || (!a->name && !b->name && a->dso == b->dso && a->start == b->start &&
-			  a->level == b->level);
-}
 
 /* Returns the frame that marks the end of a truncated stack, or NULL when out of memory. */
 struct frame *frames__cut(struct frames *frames);

@@ -3,7 +3,7 @@
 
 /* Fills @words with a row's hash key, two words for each sort key. Returns its size in bytes. */
 static size_t fill_key(const struct hist *hist, const struct tally_key *tally,
-		       const struct frame *frame, u64 *words)
+		       const struct frame *frame, u64 start, u64 *words)
 {
 	const struct sort_keys *keys = hist->profile->keys;
 	const struct function *function = frame->function;
@@ -25,7 +25,7 @@ static size_t fill_key(const struct hist *hist, const struct tally_key *tally,
 			break;
 		case SORT_SYM:
 			words[0] = function->name ? (uintptr_t)function : 0;
-			words[1] = function->start;
+			words[1] = start;
 			break;
 		case SORT_SRCLINE:
 			words[0] = (uintptr_t)frame->srcline;
@@ -40,7 +40,7 @@ static size_t fill_key(const struct hist *hist, const struct tally_key *tally,
 }
 
 static struct hist_entry *findnew_entry(struct hist *hist, const struct tally *tally,
-					struct frame *frame)
+					struct frame *frame, u64 start)
 {
 	const struct profile *profile = hist->profile;
 	u64 key[2 * MAX_SORT_KEYS];
@@ -51,12 +51,15 @@ static struct hist_entry *findnew_entry(struct hist *hist, const struct tally *t
 	    !frames__srcline(&profile->analysis->stacks.frames, frame))
 		return NULL;
 	entry = hash_map__findnew(
-		&hist->by_key, key, fill_key(hist, tally->key, frame, key),
+		&hist->by_key, key, fill_key(hist, tally->key, frame, start, key),
 		sizeof(*entry) + hist->leader->nr_members * sizeof(*entry->weights), &added);
 	if (!added)
 		return entry;
 	entry->tally = tally;
-	entry->frame = frame;
+	entry->comm = tally->key->comm;
+	entry->function = *frame->function;
+	entry->function.start = start;
+	entry->srcline = frame->srcline;
 	entry->hist = hist;
 	entry->order = hist->entries.nr;
 	return vec__append(&hist->entries, entry) ? NULL : entry;
@@ -87,9 +90,10 @@ static int add_tally(struct hist *hist, const struct tally *tally)
 {
 	const struct stack *stack = tally->key->stack;
 	/* A return probe's values, such as a duration, belong to the probed function. */
-	struct hist_entry *own = findnew_entry(
-		hist, tally,
-		tally->values.nr && tally->key->probed ? tally->key->probed : stack->own);
+	struct hist_entry *own =
+		tally->values.nr && tally->key->probed ?
+			findnew_entry(hist, tally, tally->key->probed, tally->starts->probed) :
+			findnew_entry(hist, tally, stack->own, tally->starts->own);
 	struct chain chain = chain__new(tally, hist->conf.caller_first);
 	int ret = credit(hist, own, tally, &chain);
 
@@ -100,13 +104,16 @@ static int add_tally(struct hist *hist, const struct tally *tally)
 	vec__for_each(value, &tally->values)
 		ret = ret ?: vec__append(&own->values, *value);
 	for (; !ret && hist->conf.children && chain.left; chain__advance(&chain))
-		ret = credit(hist, findnew_entry(hist, tally, *chain.at), tally, &chain);
+		ret = credit(hist, findnew_entry(hist, tally, *chain.at, *chain.start), tally,
+			     &chain);
 	return ret;
 }
 
 /* NULL names sort last. */
 static int compare_names(const char *a, const char *b)
 {
+	if (a == b)
+		return 0;
 	return a && b ? strcmp(a, b) : COMPARE(!a, !b);
 }
 
@@ -117,27 +124,26 @@ static int compare_values(const struct sort_value *a, const struct sort_value *b
 
 static int compare_by_key(const struct hist_entry *a, const struct hist_entry *b, int i)
 {
-	const struct function *fa = a->frame->function, *fb = b->frame->function;
-	const struct tally_key *ka = a->tally->key, *kb = b->tally->key;
+	const struct function *fa = &a->function, *fb = &b->function;
 
 	switch (a->hist->profile->keys->keys[i].kind) {
 	case SORT_COMM:
-		return strcmp(ka->comm, kb->comm);
+		return compare_names(a->comm, b->comm);
 	case SORT_THREAD:
-		return COMPARE(ka->tid, kb->tid);
+		return COMPARE(a->tally->key->tid, b->tally->key->tid);
 	case SORT_CPU:
-		return COMPARE(ka->cpu, kb->cpu);
+		return COMPARE(a->tally->key->cpu, b->tally->key->cpu);
 	case SORT_DSO:
 		return compare_names(fa->dso ? fa->dso->short_name : NULL,
 				     fb->dso ? fb->dso->short_name : NULL);
 	case SORT_SYM:
 		return compare_names(fa->name, fb->name) ?: COMPARE(fa->start, fb->start);
 	case SORT_SRCLINE:
-		return strcmp(a->frame->srcline, b->frame->srcline);
+		return strcmp(a->srcline, b->srcline);
 	case SORT_TRACE:
-		return compare_values(ka->values[i], kb->values[i]);
+		return compare_values(a->tally->key->values[i], b->tally->key->values[i]);
 	case SORT_FIELD:
-		return compare_values(kb->values[i], ka->values[i]);
+		return compare_values(b->tally->key->values[i], a->tally->key->values[i]);
 	}
 	return 0;
 }

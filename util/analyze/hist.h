@@ -18,8 +18,11 @@ struct hist_weights {
 };
 
 struct hist_entry {
-	const struct tally *tally; /* the first tally of this row; @frame is in its stack */
-	const struct frame *frame;
+	const struct tally *tally; /* the first tally of this row */
+	/* Copies from that tally and one of its frames, which spare cache misses in sorting. */
+	const char *comm;
+	struct function function;
+	const char *srcline;
 	const struct hist *hist;
 	size_t order;
 

@@ -78,17 +78,32 @@ static const struct tally_key *keep_key(struct profile *profile, const struct ta
 	return stack->own ? kept : NULL;
 }
 
-/* Resolves the current sample's stack, and returns its tally. @rest is its key without a stack. */
-static struct tally *findnew_tally(struct profile *profile, const struct tally_key *rest)
+static const struct stack_starts *keep_starts(struct profile *profile, const struct tally_key *key)
 {
-	struct analysis *analysis = profile->analysis;
+	const struct stack *stack = key->stack;
+	struct stack_starts *starts =
+		arena__alloc(&profile->arena, sizeof(*starts) + stack->depth * sizeof(u64));
+
+	if (!starts)
+		return NULL;
+	starts->own = stack->own->function->start;
+	starts->probed = key->probed ? key->probed->function->start : 0;
+	for (u32 i = 0; i < stack->depth; i++)
+		starts->frames[i] = stack->frames[i]->function->start;
+	return starts;
+}
+
+/* Resolves the stack of a sample whose fingerprint is not cached, and returns its tally. */
+static struct tally *resolve_tally(struct profile *profile, const struct waiting_sample *waiting)
+{
 	struct fingerprint print = {};
-	struct tally_key key = *rest;
+	struct tally_key key = waiting->key;
 	struct stack stack;
 	struct tally *tally;
 	bool added;
 
-	if (stacks__name(&analysis->stacks, analysis->thread->maps, &analysis->sample, &stack))
+	if (stacks__resolve_again(&profile->analysis->stacks, waiting->maps, &waiting->sample,
+				  &stack))
 		return NULL;
 	key.stack = &stack;
 	fingerprint__add(&print, key.event->index, stack.depth);
@@ -101,40 +116,83 @@ static struct tally *findnew_tally(struct profile *profile, const struct tally_k
 	tally = hash_map__findnew(&profile->tallies, &print, sizeof(print), sizeof(*tally), &added);
 	if (added) {
 		tally->key = keep_key(profile, &key);
-		tally->first_tid = analysis->sample.tid;
+		tally->starts = keep_starts(profile, &key);
+		tally->first_tid = waiting->sample.tid;
 	}
-	return tally && tally->key ? tally : NULL;
+	return tally && tally->key && tally->starts ? tally : NULL;
+}
+
+static int count_oldest(struct profile *profile)
+{
+	struct waiting_sample *waiting = &profile->waiting[profile->nr_counted++ % PROFILE_WAITING];
+	struct weight weight = { waiting->sample.period, 1 };
+	int ret = 0;
+
+	if (!weight_cache__add(&profile->by_print, waiting->print, weight)) {
+		struct tally *tally = resolve_tally(profile, waiting);
+
+		ret = tally ? weight_cache__start(&profile->by_print, waiting->print, weight,
+						  &tally->weight) :
+			      -ENOMEM;
+	}
+	maps__put(waiting->maps);
+	return ret;
+}
+
+static int count_all_waiting(void *arg)
+{
+	struct profile *profile = arg;
+	int ret = 0;
+
+	while (profile->nr_counted < profile->nr_read)
+		ret = count_oldest(profile) ?: ret;
+	return ret;
+}
+
+/* Bypasses the weight cache, which holds only sums: the tally needs every single value. */
+static int measure_sample(struct profile *profile)
+{
+	struct analysis *analysis = profile->analysis;
+	struct waiting_sample now = { .sample = analysis->sample, .maps = analysis->thread->maps };
+	const struct weight weight = { now.sample.period, 1 };
+	struct tally *tally;
+	u64 value;
+
+	if (!quantity__read(profile->measured, &now.sample, &value))
+		return 0;
+	weight__add(&profile->totals[now.sample.event->index], weight);
+	if (!analysis__keeps(analysis))
+		return 0;
+	tally = fill_key(profile, &now.key) ? NULL : resolve_tally(profile, &now);
+	if (!tally)
+		return -ENOMEM;
+	weight__add(&tally->weight, weight);
+	return vec__append(&tally->values, value);
 }
 
 static int add_sample(struct profile *profile)
 {
+	struct waiting_sample *waiting = &profile->waiting[profile->nr_read % PROFILE_WAITING];
 	struct analysis *analysis = profile->analysis;
 	const struct sample *sample = &analysis->sample;
-	const struct weight weight = { sample->period, 1 };
-	struct cached_stack *cached;
-	struct fingerprint print;
-	struct tally_key key;
-	struct tally *tally;
-	u64 value = 0;
 
-	if (profile->measured && !quantity__read(profile->measured, sample, &value))
-		return 0;
-	weight__add(&profile->totals[sample->event->index], weight);
+	weight__add(&profile->totals[sample->event->index], (struct weight){ sample->period, 1 });
 	if (!analysis__keeps(analysis))
 		return 0;
-	if (fill_key(profile, &key) ||
+	if (fill_key(profile, &waiting->key) ||
 	    stacks__unwind(&analysis->stacks, analysis->thread->maps, sample))
 		return -ENOMEM;
-	print = analysis__fingerprint(analysis, key.probed);
-	print_key(profile, &key, &print);
-	cached = stack_cache__findnew(&profile->recent, print);
-	if (!cached)
-		return -ENOMEM;
-	tally = cached->pointer = cached->pointer ?: findnew_tally(profile, &key);
-	if (!tally)
-		return -ENOMEM;
-	weight__add(&tally->weight, weight);
-	return profile->measured ? vec__append(&tally->values, value) : 0;
+	waiting->print = analysis__fingerprint(analysis, waiting->key.probed);
+	print_key(profile, &waiting->key, &waiting->print);
+	weight_cache__prefetch(&profile->by_print, waiting->print);
+	waiting->sample = *sample;
+	waiting->maps = maps__get(analysis->thread->maps);
+	profile->nr_read++;
+	/* A waiting sample's key can point to a short-lived frame. */
+	if (frames__need_trim(&analysis->stacks.frames))
+		return count_all_waiting(profile);
+	return profile->nr_read - profile->nr_counted == PROFILE_WAITING ? count_oldest(profile) :
+									   0;
 }
 
 int profile__read(struct profile *profile, struct analysis *analysis, struct sort_keys *keys,
@@ -153,15 +211,24 @@ int profile__read(struct profile *profile, struct analysis *analysis, struct sor
 	profile->by_address |= sort_keys__have(keys, SORT_SRCLINE);
 	if (!profile->by_address)
 		stacks__prefer_short_lived(&analysis->stacks, events);
+	analysis->settle = count_all_waiting;
+	analysis->settle_arg = profile;
 	while ((ret = analysis__next(analysis, err)) > 0) {
-		if (add_sample(profile))
-			return error__nomem(err);
-		frames__trim(&analysis->stacks.frames);
+		if (profile->measured ? measure_sample(profile) : add_sample(profile)) {
+			ret = error__nomem(err);
+			break;
+		}
+		if (profile->nr_counted == profile->nr_read)
+			frames__trim(&analysis->stacks.frames);
 	}
-	stack_cache__exit(&profile->recent);
+	if (count_all_waiting(profile) && !ret)
+		ret = error__nomem(err);
+	weight_cache__flush(&profile->by_print);
+	if (ret)
+		return ret;
 	hash_map__for_each(struct tally, tally, &profile->tallies)
 		missing_names__add(&analysis->missing, tally->key->stack, tally->weight.count);
-	return ret;
+	return 0;
 }
 
 void profile__exit(struct profile *profile)
@@ -169,7 +236,6 @@ void profile__exit(struct profile *profile)
 	hash_map__for_each(struct tally, tally, &profile->tallies)
 		vec__exit(&tally->values);
 	hash_map__exit(&profile->tallies);
-	stack_cache__exit(&profile->recent);
 	arena__exit(&profile->arena);
 	free(profile->totals);
 }

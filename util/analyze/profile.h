@@ -7,19 +7,8 @@
 #define UTIL_ANALYZE_PROFILE_H
 
 #include "util/analyze/sort.h"
-#include "util/analyze/stack-cache.h"
+#include "util/analyze/weight-cache.h"
 #include "util/weigh/distribution.h"
-
-struct weight {
-	u64 period;
-	u64 count;
-};
-
-static inline void weight__add(struct weight *sum, struct weight more)
-{
-	sum->period += more.period;
-	sum->count += more.count;
-}
 
 /* @tid, @cpu and @values are 0 unless a sort key uses them. */
 struct tally_key {
@@ -33,9 +22,20 @@ struct tally_key {
 	const struct sort_value *values[MAX_SORT_KEYS];
 };
 
+/*
+ * The start of each function in a tally's key. A nameless function is shown as that address, and a
+ * frame from frames__keep() does not have it.
+ */
+struct stack_starts {
+	u64 own;
+	u64 probed;
+	u64 frames[];
+};
+
 struct tally {
 	struct weight weight;
 	const struct tally_key *key;
+	const struct stack_starts *starts;
 	s32 first_tid;
 	values_t values; /* each sample's value of the profile's @measured */
 };
@@ -57,6 +57,16 @@ static inline struct frame *tally_key__frame(const struct tally_key *key, u32 in
 	return key->stack->depth ? key->stack->frames[index] : key->stack->own;
 }
 
+/* A sample that is queued while its weight_cache slot is prefetched. */
+struct waiting_sample {
+	struct fingerprint print;
+	struct sample sample;
+	struct maps *maps;
+	struct tally_key key;
+};
+
+#define PROFILE_WAITING 8
+
 struct profile {
 	const struct quantity *measured; /* if set, each sample's value of this is kept */
 	/* Keep each frame's address. Otherwise a stack has the frames of frames__keep(). */
@@ -64,11 +74,14 @@ struct profile {
 
 	struct analysis *analysis;
 	struct sort_keys *keys;
-	struct hash_map tallies;   /* by the fingerprint of their key */
-	struct arena arena;	   /* the keys and their stacks */
-	struct stack_cache recent; /* tallies */
-	struct weight *totals;	   /* by event, including filtered-out threads */
-	int nr_values;		   /* entries in use in tally_key.values */
+	struct hash_map tallies;      /* by the fingerprint of their key */
+	struct arena arena;	      /* the keys and their stacks */
+	struct weight_cache by_print; /* by fingerprint of the raw stack and the rest of the key */
+	struct weight *totals;	      /* by event, including filtered-out threads */
+	int nr_values;		      /* entries in use in tally_key.values */
+	struct waiting_sample waiting[PROFILE_WAITING];
+	size_t nr_read;
+	size_t nr_counted;
 };
 
 /*

@@ -282,6 +282,12 @@ int stacks__name(struct stacks *stacks, const struct maps *maps, const struct sa
 	return ret;
 }
 
+int stacks__resolve_again(struct stacks *stacks, const struct maps *maps,
+			  const struct sample *sample, struct stack *stack)
+{
+	return find_addresses(stacks, maps, sample) ?: stacks__name(stacks, maps, sample, stack);
+}
+
 int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
 		    struct stack *stack)
 {

@@ -38,7 +38,7 @@ struct stacks {
 	VEC(struct frame *) found;
 };
 
-/* @stacks must be zeroed. This and the next three functions return 0 or -ENOMEM. */
+/* @stacks must be zeroed. This and the next four functions return 0 or -ENOMEM. */
 int stacks__init(struct stacks *stacks, const struct stack_conf *conf, struct machine *machine,
 		 const struct reader *reader);
 /* Finds the addresses of @sample's stack, and counts the stack in @stacks->cuts. */
@@ -49,10 +49,13 @@ int stacks__name(struct stacks *stacks, const struct maps *maps, const struct sa
 /* Calls stacks__unwind(), and then stacks__name(). */
 int stacks__resolve(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
 		    struct stack *stack);
+/* Like stacks__resolve(), for a sample that is already counted in @stacks->cuts. */
+int stacks__resolve_again(struct stacks *stacks, const struct maps *maps,
+			  const struct sample *sample, struct stack *stack);
 
 /*
  * Sets *@entries to the entries of @sample's callchain that come before @stacks->unwound, with the
- * link register inserted if the caller is missing. Call one of the three functions above first. The
+ * link register inserted if the caller is missing. Call one of the four functions above first. The
  * entries are valid until the next call. Returns 0 or -ENOMEM.
  */
 int stacks__recorded(struct stacks *stacks, const struct maps *maps, const struct sample *sample,

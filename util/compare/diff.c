@@ -82,7 +82,7 @@ static int add_event(struct adding *adding, const struct data_event *event, stru
 static void add_cell(const struct sort_key *key, int index, const struct hist_entry *entry,
 		     struct buf *out)
 {
-	const struct function *function = entry->frame->function;
+	const struct function *function = &entry->function;
 
 	if (key->kind == SORT_DSO && function->dso && function->dso->kind == DSO_JIT)
 		put__text(out, JIT_LABEL);

@@ -1,15 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/export/playback.h"
 
+#include "util/base/huge-pages.h"
 #include "util/base/put.h"
 #include "util/base/text.h"
 
 /* perf record --off-cpu gives its totals fake timestamps, from this value up. */
 #define TIME_OF_SUMS (~0ULL << 32)
 
-/* In the stack cache, a value is a call's index, with these flags. */
-#define CACHED	    (1ULL << 32)
-#define LACKS_NAMES (1ULL << 33) /* see missing_names__concern() */
+#define RECENT_CALLS 65536
+
+/* A cache entry. A recently seen stack needs no symbol resolution and no call tree lookup. */
+struct recent_call {
+	struct fingerprint print;
+	u32 call;
+	bool used;
+	bool lacks_names; /* see missing_names__concern() */
+};
+
+/* Returns the entry for @print, which is unused if the stack is not in the cache. */
+static struct recent_call *find_recent(struct playback *playback, struct fingerprint print)
+{
+	struct recent_call *pair = &playback->calls_by_print[print.low % RECENT_CALLS & ~1UL];
+
+	for (struct recent_call *recent = pair; recent < pair + 2; recent++) {
+		if (recent->print.low == print.low && recent->print.high == print.high)
+			return recent;
+	}
+	pair[1] = pair[0];
+	*pair = (struct recent_call){ .print = print };
+	return pair;
+}
 
 /* Returns the call for the current sample's stack, or NO_CALL when out of memory. */
 static u32 findnew_call(struct playback *playback)
@@ -17,26 +38,34 @@ static u32 findnew_call(struct playback *playback)
 	struct analysis *analysis = playback->analysis;
 	struct stack stack;
 	struct tally_key key = { .stack = &stack };
-	struct cached_stack *cached;
-	u32 call;
+	struct recent_call *recent;
 
 	if (analysis__find_probed(analysis, &key.probed) ||
 	    stacks__unwind(&analysis->stacks, analysis->thread->maps, &analysis->sample))
 		return NO_CALL;
-	cached =
-		stack_cache__findnew(&playback->calls, analysis__fingerprint(analysis, key.probed));
-	if (!cached)
-		return NO_CALL;
-	if (cached->number && !(cached->number & LACKS_NAMES)) {
+	recent = find_recent(playback, analysis__fingerprint(analysis, key.probed));
+	if (recent->used && !recent->lacks_names) {
 		analysis->missing.samples++;
-		return (u32)cached->number;
+		return recent->call;
 	}
 	if (stacks__name(&analysis->stacks, analysis->thread->maps, &analysis->sample, &stack))
 		return NO_CALL;
 	missing_names__add(&analysis->missing, &stack, 1);
-	call = cached->number ? (u32)cached->number : call_tree__findnew(&playback->tree, &key);
-	cached->number = call | CACHED | (missing_names__concern(&stack) ? LACKS_NAMES : 0);
-	return call;
+	if (!recent->used) {
+		recent->call = call_tree__findnew(&playback->tree, &key);
+		recent->lacks_names = missing_names__concern(&stack);
+		recent->used = true;
+	}
+	return recent->call;
+}
+
+static int start(struct playback *playback)
+{
+	struct analysis *analysis = playback->analysis;
+
+	stacks__prefer_short_lived(&analysis->stacks, &analysis->reader->events);
+	playback->calls_by_print = huge_pages__calloc(RECENT_CALLS, sizeof(struct recent_call));
+	return playback->calls_by_print ? 0 : -ENOMEM;
 }
 
 static struct playback_thread *findnew_thread(struct playback *playback)
@@ -69,8 +98,8 @@ int playback__next(struct playback *playback, struct moment *moment, struct erro
 	u32 call;
 	int ret;
 
-	if (is_first)
-		stacks__prefer_short_lived(&analysis->stacks, &analysis->reader->events);
+	if (!playback->calls_by_print && start(playback))
+		return error__nomem(err);
 	do {
 		frames__trim(&analysis->stacks.frames);
 		ret = analysis__next(analysis, err);
@@ -110,7 +139,7 @@ void playback__exit(struct playback *playback)
 {
 	call_tree__exit(&playback->tree);
 	hash_map__exit(&playback->threads);
-	stack_cache__exit(&playback->calls);
+	free(playback->calls_by_print);
 }
 
 void json__add_scaled(struct buf *out, u64 value, int places)

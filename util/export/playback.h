@@ -31,7 +31,7 @@ struct playback {
 	struct hash_map threads; /* struct playback_thread */
 	u64 first, last;	 /* the time range of all moments so far */
 
-	struct stack_cache calls;
+	struct recent_call *calls_by_print;
 	struct playback_thread *recent;
 };
 

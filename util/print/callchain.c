@@ -52,7 +52,7 @@ static void add_name(const struct printer *p, const struct chain *chain)
 	const struct function *function = chain__function(chain);
 
 	if (!function->name)
-		buf__printf(p->buf, "%#" PRIx64, function->start);
+		buf__printf(p->buf, "%#" PRIx64, *chain->start);
 	else if (p->conf->mode == CALLCHAIN_FOLDED)
 		escape__folded(p->buf, function->name);
 	else

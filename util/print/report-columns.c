@@ -23,22 +23,21 @@ static void add_symbol(const struct function *function, struct buf *out)
 void report_column__add_text(const struct report_column *column, const struct hist_entry *entry,
 			     struct buf *out)
 {
-	const struct function *function = entry->frame->function;
-	const struct tally_key *tally = entry->tally->key;
+	const struct function *function = &entry->function;
 
 	switch (column->key->kind) {
 	case SORT_COMM:
-		escape__terminal(out, tally->comm);
+		escape__terminal(out, entry->comm);
 		break;
 	case SORT_THREAD:
-		put__signed(out, tally->tid, 7, ' ');
+		put__signed(out, entry->tally->key->tid, 7, ' ');
 		put__text(out, ":");
 		escape__terminal(out, machine__find_thread(&entry->hist->profile->analysis->machine,
-							   tally->tid)
+							   entry->tally->key->tid)
 					      ->comm);
 		break;
 	case SORT_CPU:
-		put__signed(out, tally->cpu, 3, '0');
+		put__signed(out, entry->tally->key->cpu, 3, '0');
 		break;
 	case SORT_DSO:
 		escape__terminal(out, function->dso ? function->dso->short_name : "[unknown]");
@@ -47,11 +46,11 @@ void report_column__add_text(const struct report_column *column, const struct hi
 		add_symbol(function, out);
 		break;
 	case SORT_SRCLINE:
-		escape__terminal(out, entry->frame->srcline);
+		escape__terminal(out, entry->srcline);
 		break;
 	case SORT_TRACE:
 	case SORT_FIELD:
-		escape__terminal(out, tally->values[column->index]->text);
+		escape__terminal(out, entry->tally->key->values[column->index]->text);
 		break;
 	}
 }
@@ -74,7 +73,7 @@ void report_column__measure(struct report_column *column, const struct hist *his
 		buf__truncate(scratch, 0);
 		report_column__add_text(column, entry, scratch);
 		column->width = max(column->width, scratch->len);
-		if (key->kind == SORT_DSO && !entry->frame->function->name)
+		if (key->kind == SORT_DSO && !entry->function.name)
 			column->width = max_t(size_t, column->width, NAMELESS_DSO_WIDTH);
 	}
 }
@@ -103,7 +102,7 @@ void report_column__add_cell(const struct report_column *column, const struct hi
 		put__repeat(out, ' ', room);
 		report_column__add_text(column, entry, out);
 	}
-	if (kind == SORT_SYM && entry->frame->function->inlined)
+	if (kind == SORT_SYM && entry->function.inlined)
 		put__text(out, " (inlined)");
 	if (!last || kind == SORT_COMM || kind == SORT_THREAD || kind == SORT_DSO)
 		put__repeat(out, ' ', column->width - (out->len - start));
