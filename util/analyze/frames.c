@@ -114,6 +114,20 @@ static struct frame *findnew_nameless(struct frames *frames, struct function sho
 	return frame && frame->function ? frame : NULL;
 }
 
+/* The symbol remembers its function, which spares a lookup in a hash map. */
+static const struct function *findnew_by_symbol(struct frames *frames, struct function wanted,
+						const struct dso_symbol *symbol)
+{
+	const struct function *function = symbol->priv ? *symbol->priv : NULL;
+
+	wanted.name = symbol->name;
+	wanted.start = symbol->start;
+	function = function ?: findnew_function(frames, wanted);
+	if (symbol->priv)
+		*symbol->priv = function;
+	return function;
+}
+
 /* Returns the frame at the offset @mapped of @dso. Without a symbol, it is shown as that offset. */
 static struct frame *findnew_in_dso(struct frames *frames, struct dso *dso, u64 mapped, char level)
 {
@@ -134,12 +148,9 @@ static struct frame *findnew_in_dso(struct frames *frames, struct dso *dso, u64 
 	if (dso__find_symbol(dso, mapped, &symbol))
 		return NULL;
 	frame->mapped = mapped;
-	if (symbol.name) {
-		wanted.name = symbol.name;
-		wanted.start = symbol.start;
-		frame->offset = symbol.offset;
-	}
-	frame->function = (symbol.name ? findnew_function : new_nameless)(frames, wanted);
+	frame->offset = symbol.offset;
+	frame->function = symbol.name ? findnew_by_symbol(frames, wanted, &symbol) :
+					new_nameless(frames, wanted);
 	return frame->function ? frame : NULL;
 }
 

@@ -8,7 +8,7 @@
 #include "util/base/huge-pages.h"
 
 #define MIN_SLOTS 1024
-#define MAX_SLOTS (1 << 18)
+#define MAX_SLOTS (1 << 17)
 /* Keep most slots free: a collision costs a mispredicted branch on top of a cache miss. */
 #define SLOTS_PER_ENTRY 4
 
@@ -30,7 +30,7 @@ static void release(struct weight_cache *cache)
 
 static int grow(struct weight_cache *cache)
 {
-	size_t old = cache->slots ? cache->mask + 1 : 0, nr_slots = old ? 4 * old : MIN_SLOTS;
+	size_t old = cache->slots ? cache->mask + 1 : 0, nr_slots = old ? 2 * old : MIN_SLOTS;
 	struct weight_cache grown = {
 		.slots = huge_pages__calloc(nr_slots, sizeof(*grown.slots)),
 		.targets = huge_pages__calloc(nr_slots, sizeof(*grown.targets)),
@@ -50,12 +50,23 @@ static int grow(struct weight_cache *cache)
 	return 0;
 }
 
+static void add_sums(const struct weight_cache *cache)
+{
+	for (size_t i = 0; cache->slots && i <= cache->mask; i++) {
+		if (cache->slots[i].sum.count)
+			weight__add(cache->targets[i], cache->slots[i].sum);
+	}
+}
+
 int weight_cache__start(struct weight_cache *cache, struct fingerprint print, struct weight weight,
 			struct weight *target)
 {
-	if (SLOTS_PER_ENTRY * cache->nr >= MAX_SLOTS)
-		weight_cache__flush(cache);
-	if (SLOTS_PER_ENTRY * cache->nr >= cache->mask && grow(cache))
+	if (SLOTS_PER_ENTRY * cache->nr >= MAX_SLOTS) {
+		add_sums(cache);
+		memset(cache->slots, 0, MAX_SLOTS * sizeof(*cache->slots));
+		cache->nr = 0;
+	}
+	if ((!cache->slots || SLOTS_PER_ENTRY * cache->nr > cache->mask) && grow(cache))
 		return -ENOMEM;
 	insert(cache, (struct weight_slot){ print, weight }, target);
 	return 0;
@@ -63,9 +74,6 @@ int weight_cache__start(struct weight_cache *cache, struct fingerprint print, st
 
 void weight_cache__flush(struct weight_cache *cache)
 {
-	for (size_t i = 0; cache->slots && i <= cache->mask; i++) {
-		if (cache->slots[i].sum.count)
-			weight__add(cache->targets[i], cache->slots[i].sum);
-	}
+	add_sums(cache);
 	release(cache);
 }

@@ -185,7 +185,7 @@ int dso__load(struct dso *dso)
 
 int dso__find_symbol(struct dso *dso, u64 mapped, struct dso_symbol *found)
 {
-	const struct symbol *symbol = NULL;
+	struct symbol *symbol = NULL;
 	const struct packed_place *place;
 	u64 addr;
 
@@ -198,11 +198,12 @@ int dso__find_symbol(struct dso *dso, u64 mapped, struct dso_symbol *found)
 		return -ENOMEM;
 	place = packed_dso__find(dso->packed, mapped);
 	if (place)
-		*found = (struct dso_symbol){ place->symbol, place->start, place->offset };
+		*found = (struct dso_symbol){ place->symbol, place->start, place->offset, NULL };
 	else if (dso__link_address(dso, mapped, &addr))
 		symbol = symtab__find(&dso->symtab, addr);
 	if (symbol)
-		*found = (struct dso_symbol){ symbol->name, symbol->start, addr - symbol->start };
+		*found = (struct dso_symbol){ symbol->name, symbol->start, addr - symbol->start,
+					      &symbol->priv };
 	return 0;
 }
 

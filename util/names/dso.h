@@ -90,7 +90,8 @@ bool dso__link_address(const struct dso *dso, u64 mapped, u64 *addr);
 struct dso_symbol {
 	const char *name; /* NULL if there is no symbol; valid as long as the dso */
 	u64 start;
-	u64 offset; /* of the address from the symbol's start */
+	u64 offset;	   /* of the address from the symbol's start */
+	const void **priv; /* the symbol's own, until the next lookup; NULL in a packed recording */
 };
 
 /*

@@ -55,6 +55,14 @@ struct slot {
 	u64 resolver;
 };
 
+/* The two architectures have no type number in common. */
+static bool fills_got_slot(u32 type)
+{
+	return type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT ||
+	       type == R_X86_64_IRELATIVE || type == R_AARCH64_JUMP_SLOT ||
+	       type == R_AARCH64_GLOB_DAT || type == R_AARCH64_IRELATIVE;
+}
+
 static int add_slots(struct hash_map *slots, Elf *elf, Elf_Scn *section, const GElf_Shdr *shdr)
 {
 	Elf_Scn *table = elf_getscn(elf, shdr->sh_link);
@@ -64,12 +72,10 @@ static int add_slots(struct hash_map *slots, Elf *elf, Elf_Scn *section, const G
 
 	gelf_getshdr(table, &table_shdr);
 	for (int i = 0; gelf_getrela(relocs, i, &rela); i++) {
-		u32 type = GELF_R_TYPE(rela.r_info);
 		struct slot *slot;
 		GElf_Sym sym;
 
-		if (!GELF_R_SYM(rela.r_info) && type != R_X86_64_IRELATIVE &&
-		    type != R_AARCH64_IRELATIVE)
+		if (!fills_got_slot(GELF_R_TYPE(rela.r_info)))
 			continue;
 		slot = hash_map__findnew(slots, &rela.r_offset, sizeof(u64), sizeof(*slot), NULL);
 		if (!slot)

@@ -166,12 +166,12 @@ static bool is_newer(const struct symtab *symtab, const struct symbol *a, const 
 }
 
 /* Searches the first @nr symbols, which are those that start at or below @addr. */
-static const struct symbol *find_newest(const struct symtab *symtab, size_t nr, u64 addr)
+static struct symbol *find_newest(const struct symtab *symtab, size_t nr, u64 addr)
 {
-	const struct symbol *best = NULL;
+	struct symbol *best = NULL;
 
 	while (nr--) {
-		const struct symbol *symbol = &symtab->symbols.items[nr];
+		struct symbol *symbol = &symtab->symbols.items[nr];
 
 		if (addr - symbol->start >= symbol->reach && symbol->reach != UINT32_MAX)
 			break;
@@ -182,7 +182,7 @@ static const struct symbol *find_newest(const struct symtab *symtab, size_t nr, 
 	return best;
 }
 
-const struct symbol *symtab__find(struct symtab *symtab, u64 addr)
+struct symbol *symtab__find(struct symtab *symtab, u64 addr)
 {
 	struct symbol *symbols = symtab->symbols.items, *best = NULL;
 	const u32 *bucket = symtab->buckets ? &symtab->buckets[bucket_of(symtab, addr)] : NULL;

@@ -15,6 +15,7 @@ struct symbol {
 	/* 0 if unknown: the symbol then extends to the next one, by at most @reach bytes. */
 	u64 size;
 	const char *name;
+	const void *priv; /* for the table's user, and NULL at first */
 	u32 reach;
 	u32 order : 27;	   /* how many symbols were added before this one */
 	u32 outranked : 1; /* a lookup has found an alias that is always preferred */
@@ -60,7 +61,7 @@ int symtab__add_binary(struct symtab *symtab, const struct elf_file *file,
 
 void symtab__sort(struct symtab *symtab);
 /* Returns the symbol that contains @addr, or NULL. Among aliases, picks the one that perf shows. */
-const struct symbol *symtab__find(struct symtab *symtab, u64 addr);
+struct symbol *symtab__find(struct symtab *symtab, u64 addr);
 void symtab__exit(struct symtab *symtab);
 
 #endif
