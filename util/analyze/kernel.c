@@ -6,6 +6,7 @@
 
 #include "util/annex/symbols.h"
 #include "util/base/log.h"
+#include "util/names/preload.h"
 #include "util/sym/debug-file.h"
 #include "util/sym/kallsyms.h"
 
@@ -135,8 +136,10 @@ static int load_kernel(struct kernel *kernel)
 {
 	struct dso *dso = kernel->text.dso;
 	const char *given = dso->conf->kallsyms;
-	int ret = given ? load_kallsyms(kernel, given) : find_symbols(kernel);
+	int ret;
 
+	preload__start(dso->conf->preload);
+	ret = given ? load_kallsyms(kernel, given) : find_symbols(kernel);
 	dso->loaded = true;
 	symtab__sort(&dso->symtab);
 	if (ret)

@@ -313,6 +313,7 @@ static int add_kernel(struct machine *machine)
 {
 	machine->next_change = UINT64_MAX;
 	machine->conf.stored = &machine->stored;
+	machine->conf.preload = &machine->preload;
 	machine->dsos.conf = &machine->conf;
 	machine->kernel.text.dso = dsos__findnew_kernel(&machine->dsos);
 	return machine->kernel.text.dso ? 0 : -ENOMEM;
@@ -340,9 +341,14 @@ int machine__init(struct machine *machine, const struct symbol_conf *conf, struc
 	if (*release && !uname(&here))
 		machine->conf.release =
 			strcmp(release, here.release) == 0 ? RELEASE_SAME : RELEASE_OTHER;
-	return add_kernel(machine)		       ?:
-		       read_build_ids(machine, reader) ?:
-							 machine__read_annexes(machine, reader);
+	if (add_kernel(machine) || read_build_ids(machine, reader) ||
+	    machine__read_annexes(machine, reader))
+		return -ENOMEM;
+	hash_map__for_each(const struct build_id, id, &machine->dsos.build_ids) {
+		if (!machine->conf.packed)
+			preload__add(&machine->preload, conf->symfs, hash_map__key(id), id);
+	}
+	return 0;
 }
 
 int machine__init_live(struct machine *machine)
@@ -355,6 +361,7 @@ void machine__exit(struct machine *machine)
 {
 	hash_map__for_each(struct thread, thread, &machine->threads)
 		maps__put(thread->maps);
+	preload__exit(&machine->preload);
 	dsos__exit(&machine->dsos);
 	kernel__exit(&machine->kernel);
 	stored_symbols__exit(&machine->stored);

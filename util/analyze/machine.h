@@ -6,6 +6,7 @@
 #include "util/analyze/dsos.h"
 #include "util/analyze/kernel.h"
 #include "util/annex/symbols.h"
+#include "util/names/preload.h"
 
 /* An exited thread keeps its maps until this many more threads have exited. */
 #define MACHINE_LATE_THREADS   4096
@@ -28,6 +29,7 @@ struct machine {
 	struct hash_map threads; /* by TID; a reused TID keeps its struct thread */
 	struct hash_map names;	 /* interned comms */
 	struct dsos dsos;
+	struct preload preload;
 	struct arena arena;
 	u64 last_version;
 	VEC(struct dso *) timed_jits; /* JIT dsos whose names change over time */

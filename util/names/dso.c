@@ -10,6 +10,7 @@
 #include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/base/text.h"
+#include "util/names/preload.h"
 #include "util/sym/debug-file.h"
 #include "util/sym/dwarf-file.h"
 #include "util/sym/vdso.h"
@@ -139,6 +140,7 @@ static int read_segments(struct dso *dso, const struct elf_file *file)
 
 static int load_binary(struct dso *dso)
 {
+	struct binary_symbols symbols = {};
 	struct elf_file file, debug = { .fd = -1 };
 	int ret;
 
@@ -152,9 +154,10 @@ static int load_binary(struct dso *dso)
 	if (dso->kind == DSO_FILE && elf_file__is_stripped(&file) &&
 	    !open_debug_file(dso, &file, &debug))
 		dso->lack = DSO_LACKS_SYMBOLS;
-	dso->is_python = elf_file__is_python(&file);
-	ret = read_segments(dso, &file) ?: symtab__add_binary(&dso->symtab, &file, &debug);
-	symtab__sort(&dso->symtab);
+	ret = read_segments(dso, &file) ?:
+					  preload__take(dso->conf->preload, &file, &debug, &symbols);
+	dso->symtab = symbols.symtab;
+	dso->is_python = symbols.is_python;
 	elf_file__close(&debug);
 	elf_file__close(&file);
 	return ret;

@@ -22,6 +22,7 @@ struct symbol_conf {
 		RELEASE_OTHER
 	} release;		       /* the recorded kernel release, compared with ours */
 	struct stored_symbols *stored; /* symbols that the recording stores */
+	struct preload *preload;
 	/* A packed recording's names, which need no files. NULL if it is not packed. */
 	const struct packed_names *packed;
 };
