@@ -63,6 +63,35 @@ test_debug_files_by_link_and_by_build_id() {
 	expect_equal "with another build's debug file" "$(awk '/program\)$/ { print $2 }' out | sort -u)" '[unknown]'
 }
 
+# A second thread loads the symbols of a large file, without its debug file.
+test_a_large_binary_has_the_same_names() {
+	local wanted
+	head -c 5M /dev/zero >padding
+	objcopy --add-section .padding=padding "$WORKLOADS/call-tree" program
+	stock_record -N --buildid-all -g -e "$GETPRIORITY" -- ./program 10
+	wanted=$(stock script -F ip,sym | grep -c ' step[0-7][0-7]$')
+	((wanted >= 120))
+	expect_equal 'from the file' "$(named_frames)" "$wanted"
+	objcopy --only-keep-debug program program.dbg
+	objcopy --strip-all --add-gnu-debuglink=program.dbg program
+	expect_equal 'from its debug file' "$(named_frames)" "$wanted"
+	rm program.dbg
+	expect_equal 'without either' "$(named_frames)" 0
+}
+
+# If each child had a copy of its parent's mappings, they would take 300 MB.
+test_forks_share_their_parents_mappings() {
+	local few many
+	stock_record -o few.data -m 8M -e page-faults:u -c 1 -- "$WORKLOADS/mappings" 10000 1
+	stock_record -m 8M -e page-faults:u -c 1 -- "$WORKLOADS/mappings" 10000 1000
+	"$WORKLOADS/measure" figures perf-bpf script -i few.data -F ip,sym >out
+	expect_equal visits "$(grep -c ' visit$' out)" 10002
+	"$WORKLOADS/measure" figures perf-bpf script -F ip,sym >out
+	expect_equal visits "$(grep -c ' visit$' out)" 12000
+	{ read -r _ _ few && read -r _ _ many; } <figures
+	((${many%.*} < ${few%.*} + 50)) || fail "the reader's peak memory grows from $few to $many MiB"
+}
+
 test_a_link_without_a_build_id_is_checked_by_its_crc() {
 	cc -D_GNU_SOURCE -O1 -fno-omit-frame-pointer -pthread -Wl,--build-id=none -o program \
 		"$TOP/tests/workloads/call-tree.c"

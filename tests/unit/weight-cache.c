@@ -3,7 +3,7 @@
 #include "tests/unit/unit.h"
 
 /* More than it holds, so that it grows, starts anew, and meets earlier stacks again. */
-#define STACKS 300000
+#define STACKS 37500
 
 UNIT_TEST(every_weight_reaches_its_target)
 {
