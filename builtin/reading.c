@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "builtin/reading.h"
 
+#include <malloc.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -139,6 +140,13 @@ void reading__init(struct reading *reading)
 {
 	reading->conf = ANALYSIS_CONF_DEFAULT;
 	reading->out = TEXT_STREAM_STDOUT;
+	/*
+	 * libelf and libdw allocate and free much. Reuse large buffers rather than fault new ones
+	 * in, and do without fast bins, which each large allocation would have to merge.
+	 */
+	mallopt(M_MMAP_THRESHOLD, 32 * MiB);
+	mallopt(M_TOP_PAD, 16 * MiB);
+	mallopt(M_MXFAST, 0);
 }
 
 int reading__read(struct reading *reading, int (*print)(void *state, struct error *err),

@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 
-#include "util/base/buf.h"
 #include "util/sym/modules.h"
 
 /* Turns "/lib/modules/.../snd-hda.ko.xz" into "[snd_hda]", which is how kallsyms spells it. */
@@ -20,17 +19,17 @@ static const char *intern_module_name(struct dsos *dsos, const char *path)
 static struct dso *findnew_dso(struct dsos *dsos, enum dso_kind kind, const char *path,
 			       const struct build_id *tag, u64 inode)
 {
-	struct buf key = {};
+	struct buf *key = &dsos->key;
 	struct dso *dso = NULL;
 	bool added = false;
 
-	buf__add_u32(&key, kind);
-	buf__add(&key, tag, sizeof(*tag));
-	buf__add_u64(&key, inode);
-	buf__add(&key, path, strlen(path));
-	if (!key.failed)
-		dso = hash_map__findnew(&dsos->all, key.data, key.len, sizeof(*dso), &added);
-	buf__exit(&key);
+	buf__truncate(key, 0);
+	buf__add_u32(key, kind);
+	buf__add(key, tag, sizeof(*tag));
+	buf__add_u64(key, inode);
+	buf__add(key, path, strlen(path));
+	if (!key->failed)
+		dso = hash_map__findnew(&dsos->all, key->data, key->len, sizeof(*dso), &added);
 	if (!added)
 		return dso;
 	dso->kind = kind;
@@ -146,4 +145,5 @@ void dsos__exit(struct dsos *dsos)
 	hash_map__exit(&dsos->all);
 	hash_map__exit(&dsos->names);
 	hash_map__exit(&dsos->build_ids);
+	buf__exit(&dsos->key);
 }

@@ -4,6 +4,7 @@
 #define UTIL_ANALYZE_DSOS_H
 
 #include "util/analyze/mmap-record.h"
+#include "util/base/buf.h"
 #include "util/base/hash-map.h"
 
 /* Set @conf, and leave the rest zero. */
@@ -12,6 +13,7 @@ struct dsos {
 	struct hash_map all;	   /* struct dso by kind, build ID, inode and path */
 	struct hash_map names;	   /* the dsos' interned short names */
 	struct hash_map build_ids; /* by path, for mmap records that have no build ID */
+	struct buf key;		   /* scratch space */
 };
 
 /* Each of these finds or creates a dso, and returns NULL when out of memory. */

@@ -143,8 +143,15 @@ int elf_file__for_each_symbol(const struct elf_file *file, u32 table, elf_symbol
 bool elf_file__find_symbol(const struct elf_file *file, u32 table, const char *name, GElf_Sym *sym)
 {
 	GElf_Shdr shdr = {};
-	Elf_Data *symbols = elf_getdata(elf_file__section_by_type(file, table, &shdr), NULL);
+	Elf_Scn *section = elf_file__section_by_type(file, table, &shdr);
+	const Elf_Data *names =
+		section ? elf_getdata(elf_getscn(file->elf, shdr.sh_link), NULL) : NULL;
+	Elf_Data *symbols;
 
+	/* Most files lack the name altogether, and this finds that out far sooner. */
+	if (!names || !names->d_buf || !memmem(names->d_buf, names->d_size, name, strlen(name) + 1))
+		return false;
+	symbols = elf_getdata(section, NULL);
 	for (int i = 0; gelf_getsym(symbols, i, sym); i++) {
 		if (strcmp(elf_strptr(file->elf, shdr.sh_link, sym->st_name) ?: "", name) == 0)
 			return true;
