@@ -192,6 +192,15 @@ expect_stacks_of_perf() {
 	cmp theirs.txt ours.txt
 }
 
+# On this recording perf's unwinder ends most stacks early, and some with a false frame. So only each
+# sample's thread, time and innermost frame are compared here. bench_dwarf compares whole stacks.
+expect_samples_of_perf() {
+	local args=(script -i ours.data --no-inline -F 'tid,time,ip')
+	perf-bpf "${args[@]}" 2>err | awk -v RS= '{ print $1, $2, $3 }' >ours.txt
+	stock "${args[@]}" | awk -v RS= '{ print $1, $2, $3 }' >theirs.txt
+	cmp theirs.txt ours.txt
+}
+
 bench_compiler() {
 	local export=(export -q --format firefox -o -)
 	record_build -g -F 4000
@@ -204,8 +213,9 @@ bench_compiler() {
 	against_samply "export --format firefox of it" "${export[@]}"
 
 	record_build --call-graph dwarf -F 400
-	reading "script, a build of this project, $(samples_in ours.data) samples with DWARF stacks" \
-		without_plt_names script --no-inline
+	expect_samples_of_perf
+	in_turns "script, a build of this project, $(samples_in ours.data) samples with DWARF stacks" \
+		script --no-inline -- perf script --no-inline -i ours.data
 	against_samply "the same" script --no-inline
 }
 
