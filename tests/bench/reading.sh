@@ -219,11 +219,15 @@ bench_compiler() {
 	against_samply "the same" script --no-inline
 }
 
+only_visits() {
+	grep -a ' visit+0x' | as_printed
+}
+
 # mappings TITLE N [CHILDREN]: each mapping has a sample.
 mappings() {
 	forget
 	stock_record -o ours.data -e page-faults:u -c 1 "$WORKLOADS/mappings" "${@:2}"
-	SLOW_TURNS=1 reading "script, $1" without_plt_names script
+	SLOW_TURNS=1 reading "script, $1" only_visits script
 	compare "its peak memory" MiB "$MEMORY"
 }
 
