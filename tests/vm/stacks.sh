@@ -21,11 +21,17 @@ guest_return_probes() {
 	record_returns "$FRAMED" one.o fp
 	mv perf.data one.data
 	record_returns "$FRAMED" several.o fp
+	cat /sys/devices/system/clocksource/clocksource0/available_clocksource >clocks
 }
 check_return_probes() {
-	# QEMU's TSC is unstable, so perf's own clock could give a sample the time of a later call.
+	# Older kernels find QEMU's TSC unstable. perf's own clock could then give a sample the time of
+	# a later call.
 	stock evlist -v >evlist.txt
-	expect_match 'use_clockid: 1.*clockid: 1' evlist.txt
+	if grep -q tsc clocks; then
+		expect_no_match use_clockid evlist.txt
+	else
+		expect_match 'use_clockid: 1.*clockid: 1' evlist.txt
+	fi
 	expect_returns
 	mv one.data perf.data
 	expect_returns

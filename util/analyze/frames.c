@@ -114,18 +114,18 @@ static struct frame *findnew_nameless(struct frames *frames, struct function sho
 	return frame && frame->function ? frame : NULL;
 }
 
-/* The symbol remembers its function, which spares a lookup in a hash map. */
+/* Short-lived frames are resolved often, so there the symbol remembers its function. */
 static const struct function *findnew_by_symbol(struct frames *frames, struct function wanted,
 						const struct dso_symbol *symbol)
 {
-	const struct function *function = symbol->priv ? *symbol->priv : NULL;
+	const void **known = frames->short_lived ? symbol->priv : NULL;
 
 	wanted.name = symbol->name;
 	wanted.start = symbol->start;
-	function = function ?: findnew_function(frames, wanted);
-	if (symbol->priv)
-		*symbol->priv = function;
-	return function;
+	if (!known)
+		return findnew_function(frames, wanted);
+	*known = *known ?: findnew_function(frames, wanted);
+	return *known;
 }
 
 /* Returns the frame at the offset @mapped of @dso. Without a symbol, it is shown as that offset. */

@@ -59,7 +59,11 @@ struct frames {
 	struct hash_map originals; /* the first copy of each inlined function, by name */
 	struct hash_map strings;   /* interned names and source lines */
 	struct arena arena;	   /* what belongs to frames, such as memos */
-	bool short_lived;	   /* set this before the first lookup, and call frames__trim() */
+	/*
+	 * Set this before the first lookup, and call frames__trim(). The symbols of @machine then
+	 * point into this struct, so only the frames that last as long as @machine may set it.
+	 */
+	bool short_lived;
 	size_t nr_short_lived;
 	struct recent_frame recent[1 << RECENT_FRAMES_BITS];
 };

@@ -111,7 +111,7 @@ static int add_recorded(struct stacks *stacks, const struct maps *maps, const u6
 int stacks__recorded(struct stacks *stacks, const struct maps *maps, const struct sample *sample,
 		     const u64 **entries, size_t *nr_entries)
 {
-	u64 link = stacks->link, *at;
+	u64 link = sample->callchain ? stacks->link : 0, *at;
 	size_t nr = *nr_entries = stacks->nr_recorded, next = 2;
 	const u64 *ips = *entries = sample->callchain;
 	int lacks = 0;
