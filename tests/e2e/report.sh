@@ -66,7 +66,7 @@ without_later_quirks() {
 # Stubs in a PLT have other names, and perf cuts a comm short and guesses the level of an address
 # that is not mapped.
 comparable_rows() {
-	grep -vE '@plt$|\] (0x)?[0-9a-f]{16}$|^# (\.|Children|Overhead)' |
+	grep -vE '[@.]plt$|\] (0x)?[0-9a-f]{16}$|^# (\.|Children|Overhead)' |
 		without_later_quirks | sed -E 's/ +/ /g' | LC_ALL=C sort
 }
 
