@@ -11,8 +11,8 @@ static int compare_chains(const void *left, const void *right)
 		return !!first->left - !!second->left;
 	a = chain__function(first);
 	b = chain__function(second);
-	if (a == b && a->name)
-		return 0;
+	if (a == b)
+		return COMPARE(*second->start, *first->start);
 	if (a->inlined != b->inlined)
 		return a->inlined - b->inlined;
 	if (a->inlined)

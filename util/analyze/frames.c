@@ -51,7 +51,9 @@ static const struct function *findnew_function(struct frames *frames, struct fun
 	bool added;
 
 	kept = hash_map__findnew(&frames->functions, key, sizeof(key), sizeof(*kept), &added);
-	function = kept ? &kept->function : NULL;
+	if (!kept)
+		return NULL;
+	function = &kept->function;
 	if (!added)
 		return function;
 	kept->frame.function = function;
