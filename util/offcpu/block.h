@@ -32,6 +32,7 @@ enum thread_phase {
 /* A thread's latest block. If it lasted long enough, this struct is sent to the ring buffer. */
 struct block {
 	u64 phase_start;
+	u64 cpu_time; /* the thread's total when it last left the CPU */
 	u8 phase;
 	u8 found;   /* the block began before the run, so the user stack is not in @stacks */
 	u8 refuted; /* a found block that had ended by the time it was added to the map */

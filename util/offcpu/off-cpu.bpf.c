@@ -47,6 +47,7 @@ struct css_set {
 
 struct sched_entity {
 	unsigned char sched_delayed;
+	__u64 sum_exec_runtime;
 } RELOCATED;
 
 struct task_struct {
@@ -337,16 +338,32 @@ static __always_inline bool is_chosen(int origin)
 	return !settings.original_only || origin == SCOPE_ORIGINAL;
 }
 
+/*
+ * A kernel may skip both the wakeup and the switch to a thread, so that a thread that we take to be
+ * blocked leaves the CPU. Its block then ended before the CPU time that it has used since.
+ */
+static __always_inline void catch_up(struct block *block, struct task_struct *task, __u64 now)
+{
+	if (block->phase != THREAD_RUNNING)
+		enter_phase(block, THREAD_RUNNING,
+			    now - (task->se.sum_exec_runtime - block->cpu_time));
+}
+
 /* A task may be preempted after it has set its state, and is then still on its run queue. */
 static __always_inline void leave_cpu(void *ctx, struct task_struct *task, bool preempted)
 {
 	const __u32 state = preempted ? 0 : state_of(task);
 	struct block *block;
 	__u32 pid, tid;
+	__u64 now;
 	int found;
 
 	if (state & TASK_DEAD) {
-		bpf_map_delete_elem(&threads, &task);
+		block = bpf_map_lookup_elem(&threads, &task);
+		if (block) {
+			catch_up(block, task, bpf_ktime_get_ns());
+			bpf_map_delete_elem(&threads, &task);
+		}
 		return;
 	}
 	found = task->pid ? perf_bpf__find_task(&perf_bpf_target, &perf_bpf_tasks) : 0;
@@ -358,7 +375,10 @@ static __always_inline void leave_cpu(void *ctx, struct task_struct *task, bool 
 			count_loss(unfollowed);
 		return;
 	}
-	block->phase_start = bpf_ktime_get_ns();
+	now = bpf_ktime_get_ns();
+	catch_up(block, task, now);
+	block->phase_start = now;
+	block->cpu_time = task->se.sum_exec_runtime;
 	block->found = false;
 	if (state) {
 		block->pid = pid;
@@ -445,6 +465,7 @@ int find_blocked(struct bpf_iter__task *ctx)
 		return 0;
 	block->phase = THREAD_BLOCKED;
 	block->found = true;
+	block->cpu_time = task->se.sum_exec_runtime;
 	block->cpu = task->wake_cpu;
 	read_regs(block, task);
 	if (settings.kernel_room)
