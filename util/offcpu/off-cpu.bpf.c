@@ -325,12 +325,13 @@ static __always_inline bool has_ended(void)
 
 static __always_inline struct block *find_or_add(struct task_struct *task)
 {
-	struct block *block = bpf_map_lookup_elem(&threads, &task);
+	const __u64 key = (__u64)task;
+	struct block *block = bpf_map_lookup_elem(&threads, &key);
 
 	if (block || !(block = element(&spares, SPARE_BLANK)))
 		return block;
-	bpf_map_update_elem(&threads, &task, block, BPF_NOEXIST);
-	return bpf_map_lookup_elem(&threads, &task);
+	bpf_map_update_elem(&threads, &key, block, BPF_NOEXIST);
+	return bpf_map_lookup_elem(&threads, &key);
 }
 
 static __always_inline bool is_chosen(int origin)
@@ -359,10 +360,13 @@ static __always_inline void leave_cpu(void *ctx, struct task_struct *task, bool 
 	int found;
 
 	if (state & TASK_DEAD) {
-		block = bpf_map_lookup_elem(&threads, &task);
+		/* Some verifiers forget the type of a pointer whose address a helper has had. */
+		const __u64 key = (__u64)task;
+
+		block = bpf_map_lookup_elem(&threads, &key);
 		if (block) {
 			catch_up(block, task, bpf_ktime_get_ns());
-			bpf_map_delete_elem(&threads, &task);
+			bpf_map_delete_elem(&threads, &key);
 		}
 		return;
 	}
