@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "util/base/clock.h"
 #include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/event/attr.h"
@@ -12,6 +13,9 @@
 #include "util/sink/stat-print.h"
 #include "util/sink/summary.h"
 #include "util/sym/build-id-store.h"
+
+#define MARKED_ROUND_NS	  (100 * NSEC_PER_MSEC)
+#define MARKED_ROUND_SIZE (256 * KiB)
 
 static struct file_sink *to_file(struct sink *sink)
 {
@@ -224,12 +228,30 @@ bool file_sink__tidy(struct file_sink *file)
 	return true;
 }
 
+/*
+ * A reader can sort a record that is one marked round late. A stalled CPU can delay a record by
+ * milliseconds, so in a file short rounds are marked as one, unless the reader would hold too much.
+ */
+static void mark_round(struct file_sink *file)
+{
+	const u64 now = clock__now(CLOCK_MONOTONIC);
+
+	if (!file->writer.out.stream && now - file->marked_time < MARKED_ROUND_NS &&
+	    file->writer.raw_size - file->marked_size < MARKED_ROUND_SIZE) {
+		writer__flush(&file->writer);
+		return;
+	}
+	writer__end_round(&file->writer);
+	file->marked_time = now;
+	file->marked_size = file->writer.raw_size;
+}
+
 static bool file__round(struct sink *sink, int *wait_ms)
 {
 	struct file_sink *file = to_file(sink);
 
 	kernel_maps__update(&file->kernel, &file->binaries, &file->own_records);
-	writer__end_round(&file->writer);
+	mark_round(file);
 	file_sink__tidy(file);
 	if (file->writer.out.stream)
 		*wait_ms = min(*wait_ms, LIVE_ROUND_MS);

@@ -12,7 +12,8 @@
 struct file_sink {
 	struct sink sink;
 	struct writer writer;
-	bool is_open; /* a file is open; false between the dumps of a series */
+	u64 marked_time, marked_size; /* at the last PERF_RECORD_FINISHED_ROUND */
+	bool is_open;		      /* a file is open; false between the dumps of a series */
 	struct binaries binaries;
 	struct kernel_maps kernel;
 	struct jit_files jit;
