@@ -99,7 +99,8 @@ test_mistakes() {
 	expect_error 'takes no block of actions' perf-bpf check 'kprobe:vfs_read { @ = count(); }'
 	expect_error 'no variable arg0' perf-bpf check "uprobe:$CALLS:hit arg0"
 	expect_match 'the first is \$arg1' err
-	expect_error 'term overwrite: "no" is neither 0 nor 1' perf-bpf record -e faults/overwrite=no/ true
+	expect_error 'term overwrite: "maybe" is neither yes, no nor a number' \
+		perf-bpf record -e faults/overwrite=maybe/ true
 	expect_error 'does not say what to probe' perf-bpf check kprobe/
 	expect_error 'is not FILE:FUNCTION' perf-bpf check uprobe:malloc
 	expect_error 'only a return probe has \$retval' perf-bpf check "uprobe/$CALLS:hit \$retval"

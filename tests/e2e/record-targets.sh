@@ -10,6 +10,20 @@ test_no_inherit() {
 	expect_samples perf_bpf_probe:hit 100
 }
 
+test_the_inherit_term_takes_a_value() {
+	needs uprobes
+	local term
+	object hit.o "$ON_HIT" "$HIT_1_IN_7"
+	for term in inherit{,=1,=2,=yes,=True,=on} no-inherit={0,no}; do
+		record -i -e "hit.o/$term/" "$CALLS" -t 1 700
+		expect_samples perf_bpf_probe:hit 200
+	done
+	for term in inherit={0,no,off} no-inherit{,=yes}; do
+		record -e "hit.o/$term/" "$CALLS" -t 1 700
+		expect_samples perf_bpf_probe:hit 100
+	done
+}
+
 test_another_process_is_left_out() {
 	needs uprobes
 	take_tracepoint

@@ -101,12 +101,17 @@ int sampling__parse_clock(struct sampling *sampling, const char *text, struct er
 	return error__hint(err, "use monotonic, monotonic_raw, realtime, boottime or tai");
 }
 
-/* Stores a term that is on when bare or 1, and off when 0. @inverted stores the opposite. */
+/* Stores a term that is on when bare, "yes" or any number but 0. @inverted stores the opposite. */
 static int parse_switch(const char *value, bool inverted, bool *to, struct error *err)
 {
-	if (*value && strcmp(value, "0") != 0 && strcmp(value, "1") != 0)
-		return error__set(err, EINVAL, "\"%s\" is neither 0 nor 1", value);
-	*to = (*value != '0') != inverted;
+	bool on = true;
+	u64 number;
+
+	if (text__to_u64(value, &number))
+		on = number;
+	else if (*value && !text__to_bool(value, &on))
+		return error__set(err, EINVAL, "\"%s\" is neither yes, no nor a number", value);
+	*to = on != inverted;
 	return 0;
 }
 
