@@ -189,7 +189,7 @@ void swap_guard__add_thread(struct swap_guard *guard, pid_t tid)
 		mark(guard, task);
 		task->state = MARKER_SETTLED;
 	}
-	fork_watch__add(&guard->watch, tid);
+	fork_log__add(&guard->watch.log, tid);
 	pthread_mutex_unlock(&guard->watch.lock);
 }
 

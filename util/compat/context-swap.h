@@ -21,6 +21,7 @@
 
 #include "util/compat/fork-watch.h"
 #include "util/event/evlist.h"
+#include "util/scope/target.h"
 
 struct guarded_task;
 

@@ -12,11 +12,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 
-#include "util/data/format.h"
-#include "util/ring/perf-ring.h"
-#include "util/scope/target.h"
-
-typedef VEC(struct perf_record_fork) task_records_t;
+#include "util/ring/fork-log.h"
 
 /*
  * Receives FORK and EXIT @records in time order, with the watch's lock held. Returns true to be
@@ -26,8 +22,7 @@ typedef bool (*fork_watch_fn)(const task_records_t *records, void *arg);
 
 struct fork_watcher {
 	struct fork_watch *watch;
-	struct perf_ring ring;
-	int cpu;
+	const struct perf_ring *ring;
 	pthread_t thread;
 	bool running;
 };
@@ -39,9 +34,8 @@ struct fork_watch {
 	sem_t ready; /* posted by each thread once it has set its CPU and priority */
 	int stop_fd;
 	VEC(struct fork_watcher) watchers;
-	VEC(int) fds;
+	struct fork_log log; /* add threads to it with the lock held */
 	task_records_t records;
-	u64 gaps; /* how often records were lost */
 };
 
 /*
@@ -50,8 +44,6 @@ struct fork_watch {
  */
 int fork_watch__start(struct fork_watch *watch, const struct perf_cpu_map *cpus, fork_watch_fn fn,
 		      void *arg);
-/* Watches the thread @tid and all its future descendants. The caller must hold @watch->lock. */
-void fork_watch__add(struct fork_watch *watch, pid_t tid);
 /* Stops the threads and frees everything. Returns how often records were lost. */
 u64 fork_watch__stop(struct fork_watch *watch);
 

@@ -22,14 +22,22 @@ struct opener {
 	struct evlist *evlist;
 	struct target *target;
 	const struct open_hooks *hooks;
+	u64 hook_fds; /* at most this many fds have been opened by the hooks */
 };
 
-static int check_fd_limit(const struct opener *opener, size_t new_threads, struct error *err)
+/* The most fds that the hooks open for a thread, which a rescan found if @new is set. */
+static u64 hook_fds_per_thread(const struct opener *opener, bool new)
+{
+	return opener->hooks->fds_per_thread + (new ? perf_cpu_map__nr(opener->target->cpus) : 0);
+}
+
+static int check_fd_limit(const struct opener *opener, size_t threads, bool new, struct error *err)
 {
 	const u64 events = opener->evlist->all.nr + !!opener->evlist->calls.tev,
 		  cpus = perf_cpu_map__nr(opener->target->cpus);
-	const u64 needed = ((events + 1) * cpus + opener->hooks->fds_per_thread) * new_threads +
-			   opener->fds->all.nr + 2 * events + 2 * cpus + SPARE_FDS;
+	const u64 needed = ((events + 1) * cpus + hook_fds_per_thread(opener, new)) * threads +
+			   opener->fds->all.nr + opener->hook_fds + 2 * events + 3 * cpus +
+			   SPARE_FDS;
 	struct rlimit limit = {};
 
 	if (getrlimit(RLIMIT_NOFILE, &limit) || needed <= limit.rlim_cur ||
@@ -128,12 +136,35 @@ static int open_thread(const struct opener *opener, pid_t tid, struct error *err
 	return ret == -ESRCH ? 0 : ret;
 }
 
+/* Opens the events on the target's threads from index @first, which a rescan found if @new. */
+static int open_scanned(struct opener *opener, size_t first, bool new, struct error *err)
+{
+	const struct open_hooks *hooks = opener->hooks;
+	const pids_t *tids = &opener->target->tids;
+
+	if (check_fd_limit(opener, tids->nr - first, new, err))
+		return error__code(err);
+	/* Start with the newest threads, which are the most likely to exit soon. */
+	for (size_t i = tids->nr; i > first; i--) {
+		const pid_t tid = tids->items[i - 1];
+
+		if (hooks->is_heir(hooks->arg, tid))
+			continue;
+		if (open_thread(opener, tid, err))
+			return error__code(err);
+		if (new)
+			hooks->after_new_thread(hooks->arg, tid);
+		opener->hook_fds += hook_fds_per_thread(opener, new);
+	}
+	return 0;
+}
+
 /*
  * Opens the events on all threads of the target, and rescans for new threads. A new thread may have
- * inherited all, some or none of the events, and the kernel does not say which. So the events are
+ * inherited all, some or none of the events. Unless it is known to have them all, the events are
  * opened on it too. No hit is missed, and the drain drops the duplicate samples.
  */
-static int open_threads(const struct opener *opener, struct error *err)
+static int open_threads(struct opener *opener, struct error *err)
 {
 	struct event_fds *fds = opener->fds;
 	struct target *target = opener->target;
@@ -142,20 +173,15 @@ static int open_threads(const struct opener *opener, struct error *err)
 	for (int scan = 0, quiet = 0; quiet < QUIET_SCANS; scan++) {
 		const size_t opened = fds->all.nr, first = done;
 
-		if (check_fd_limit(opener, target->tids.nr - done, err))
-			return error__code(err);
 		quiet = done == target->tids.nr ? quiet + 1 : 0;
-		/* Start with the newest threads, which are the most likely to exit soon. */
-		for (size_t i = target->tids.nr; i > done; i--) {
-			if (open_thread(opener, target->tids.items[i - 1], err))
-				return error__code(err);
-		}
+		if (open_scanned(opener, first, scan, err))
+			return error__code(err);
 		done = target->tids.nr;
 		fds->may_overlap |= scan && fds->all.nr > opened;
 		fds->may_miss |= scan && !quiet;
 		if (scan == RESCANS)
 			break;
-		if (quiet && fds->running_tasks)
+		if (fds->all.nr == opened && fds->running_tasks)
 			usleep(FORK_US);
 		/* If a thread already had all its events, its children have inherited them all. */
 		if (target__add_new_tasks(target, first, err))
@@ -167,7 +193,7 @@ static int open_threads(const struct opener *opener, struct error *err)
 int event_fds__open(struct event_fds *fds, struct evlist *evlist, struct target *target,
 		    const struct open_hooks *hooks, struct error *err)
 {
-	const struct opener opener = { fds, evlist, target, hooks };
+	struct opener opener = { .fds = fds, .evlist = evlist, .target = target, .hooks = hooks };
 
 	fds->running_tasks = target->kind == TARGET_TASKS;
 	if (open_evsels(&opener, ANY_TASK, true, err) || open_threads(&opener, err))

@@ -83,7 +83,8 @@ static bool is_tracker(const struct event_fd *event)
 	return event->evsel->kind == EVSEL_TRACKER || event->evsel->kind == EVSEL_CALLS;
 }
 
-int event_fds__enable(const struct event_fds *fds, bool tracker, struct error *err)
+int event_fds__enable(const struct event_fds *fds, bool tracker, void (*between)(void *arg),
+		      void *arg, struct error *err)
 {
 	const int passes = !fds->running_tasks ? 1 :
 			   fds->may_miss       ? CHURN_ENABLE_PASSES :
@@ -95,8 +96,10 @@ int event_fds__enable(const struct event_fds *fds, bool tracker, struct error *e
 	 * the fork has finished by then.
 	 */
 	for (int pass = 0; pass < passes; pass++) {
-		if (pass)
+		if (pass) {
 			usleep(FORK_US << (pass - 1) % (ENABLE_PASSES - 1));
+			between(arg);
+		}
 		vec__for_each(event, &fds->all) {
 			if (event->core && is_tracker(event) == tracker &&
 			    !event->evsel->attr.enable_on_exec && perf_evsel__enable(event->core))

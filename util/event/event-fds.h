@@ -35,8 +35,12 @@ struct open_hooks {
 	int (*before_thread)(void *arg, pid_t tid, struct error *err);
 	/* Called as soon as @event is open, so that few tasks can inherit it first. */
 	int (*after_event)(void *arg, const struct event_fd *event, struct error *err);
+	/* Called once all events are open on a thread that a rescan found. May take an fd a CPU. */
+	void (*after_new_thread)(void *arg, pid_t tid);
+	/* Returns true if @tid is certain to have inherited the events, and so needs none. */
+	bool (*is_heir)(void *arg, pid_t tid);
 	void *arg;
-	u64 fds_per_thread; /* fds that the callbacks open, counted toward RLIMIT_NOFILE */
+	u64 fds_per_thread; /* fds that before_thread() opens, counted toward RLIMIT_NOFILE */
 };
 
 /*
@@ -57,9 +61,11 @@ int event_fds__open(struct event_fds *fds, struct evlist *evlist, struct target 
 		    const struct open_hooks *hooks, struct error *err);
 /*
  * Enables the tracking events if @tracker is set, and all other events if it is not. Events with
- * enable_on_exec are left for the workload's exec to enable.
+ * enable_on_exec are left for the workload's exec to enable. On running tasks this takes several
+ * passes, and @between is called with @arg between them.
  */
-int event_fds__enable(const struct event_fds *fds, bool tracker, struct error *err);
+int event_fds__enable(const struct event_fds *fds, bool tracker, void (*between)(void *arg),
+		      void *arg, struct error *err);
 void event_fds__disable_evsel(const struct event_fds *fds, const struct evsel *evsel);
 void event_fds__disable(const struct event_fds *fds);
 /* Reads the kernel's current counts into the ledger of each evsel. */

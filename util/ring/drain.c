@@ -320,6 +320,11 @@ static void take_ringbuf_record(const struct bpf_ringbuf *ringbuf, const void *d
 	deliver_built(drain, evsel, result);
 }
 
+void drain__trackers(void *arg)
+{
+	take_rings(arg, RING_TRACKER);
+}
+
 void drain__round(struct drain *drain)
 {
 	take_rings(drain, RING_NONE);

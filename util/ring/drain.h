@@ -33,6 +33,8 @@ int drain__init(struct drain *drain, struct sink *sink, struct cpu_rings *rings,
 		const struct bpf_ringbufs *ringbufs, struct error *err);
 /* Empties each ring buffer once. Samples for which the sink has no room count as lost. */
 void drain__round(struct drain *drain);
+/* Empties only the tracker's ring buffers. @arg is the drain. */
+void drain__trackers(void *arg);
 /*
  * Handles a task record (FORK, COMM, MMAP and so on), from the tracker or synthesized. This is a
  * record_fn, and @arg is the drain.

@@ -10,8 +10,8 @@
 #define LOOKS	 20
 #define PAUSE_US 500
 /* A thread appears in /proc before its PERF_RECORD_FORK, on a busy machine long before. */
-#define RECORD_WAITS   25
-#define RECORD_WAIT_US 20000
+#define RECORD_WAITS   250
+#define RECORD_WAIT_US 2000
 
 /* Returns the tid that the kernel allocated last, which is the last field of /proc/loadavg. */
 static pid_t newest_tid(void)
@@ -50,12 +50,14 @@ static pid_t without_record(const pids_t *seen, pid_t newest, const pids_t *know
 
 static bool threads_were_missed(struct drain *drain, const struct target *target)
 {
-	const pid_t newest = newest_tid();
 	pids_t seen = {}, known = {};
 	bool has_exited = false;
 	struct proc_task task;
-	pid_t missed;
+	pid_t newest, missed;
 
+	/* Make room first. A thread whose record is lost would look like a missed one. */
+	drain__round(drain);
+	newest = newest_tid();
 	list_threads(target, &known);
 	drain->forked = &known;
 	for (int look = 0; look < LOOKS; look++) {

@@ -5,12 +5,14 @@
 #include "util/compat/lost-records.h"
 #include "util/event/output-evsels.h"
 #include "util/object/library-log.h"
+#include "util/run/heirs.h"
 #include "util/sys/perf-event.h"
 #include "util/sys/privilege.h"
 
 struct opening {
 	struct session *session;
 	const struct plan *plan;
+	struct heirs heirs;
 };
 
 static int open_anchors(const struct opening *opening, pid_t tid, struct error *err)
@@ -52,18 +54,39 @@ static int after_event(void *arg __maybe_unused, const struct event_fd *event, s
 						     0;
 }
 
+static void after_new_thread(void *arg, pid_t tid)
+{
+	struct opening *opening = arg;
+
+	if (opening->plan->evlist.tracker.attr.inherit)
+		heirs__follow(&opening->heirs, opening->plan->target.cpus, tid);
+}
+
+static bool is_heir(void *arg, pid_t tid)
+{
+	struct opening *opening = arg;
+
+	return heirs__include(&opening->heirs, tid);
+}
+
 static int open_events(struct session *session, struct plan *plan, struct error *err)
 {
+	struct opening opening = { .session = session, .plan = plan };
 	struct open_hooks hooks = { .before_thread = before_thread,
 				    .after_event = after_event,
-				    .arg = &(struct opening){ session, plan } };
+				    .after_new_thread = after_new_thread,
+				    .is_heir = is_heir,
+				    .arg = &opening };
+	int ret;
 
 	if (swap_guard__start(&session->swap_guard, &plan->evlist, &plan->target, err))
 		return error__code(err);
 	if (session->swap_guard.evlist)
 		hooks.fds_per_thread = perf_cpu_map__nr(plan->target.cpus) + 1;
 	hooks.fds_per_thread += plan->evlist.anchors.nr;
-	return event_fds__open(&session->fds, &plan->evlist, &plan->target, &hooks, err);
+	ret = event_fds__open(&session->fds, &plan->evlist, &plan->target, &hooks, err);
+	heirs__exit(&opening.heirs);
+	return ret;
 }
 
 static int attach_programs(struct session *session, const struct plan *plan, struct error *err)

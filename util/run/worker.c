@@ -138,6 +138,13 @@ static int record_until_told(struct worker *worker, struct error *err)
 	return 0;
 }
 
+/* A target that keeps starting threads would fill the tracker's ring buffers in the meantime. */
+static int enable_events(struct worker *worker, bool tracker, struct error *err)
+{
+	return event_fds__enable(&worker->session.fds, tracker, drain__trackers, &worker->drain,
+				 err);
+}
+
 /*
  * Synthesizes records for the tasks that already run. The tracker is enabled before /proc is read,
  * so that no change in between is missed.
@@ -149,7 +156,7 @@ static int describe_running_tasks(struct worker *worker, struct error *err)
 	const struct synthesizer to = { drain__task_record, &worker->drain,
 					sample_id__size(tracker) };
 
-	if (event_fds__enable(&worker->session.fds, true, err))
+	if (enable_events(worker, true, err))
 		return error__code(err);
 	if (worker->sink->ops->counts_suffice && !plan->tables.has_stacks)
 		return 0;
@@ -205,7 +212,7 @@ static int start(struct worker *worker, struct error *err)
 	    off_cpu__attach(&worker->plan.off_cpu, &worker->plan.target, err))
 		return error__code(err);
 	missed_threads__warn(&worker->drain);
-	if (sink->ops->start(sink, err) || event_fds__enable(&session->fds, false, err))
+	if (sink->ops->start(sink, err) || enable_events(worker, false, err))
 		return error__code(err);
 	return off_cpu__start(&worker->plan.off_cpu, err);
 }
