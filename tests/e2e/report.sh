@@ -78,6 +78,15 @@ test_compiler_run() {
 	expect_same comparable_rows report --stdio -n --no-children -g none -s dso
 }
 
+# Here report bypasses the weight cache for most samples, and tries it again in between.
+test_stacks_that_seldom_repeat() {
+	stock_record -g -e "$GETPRIORITY" -- "$WORKLOADS/call-tree" 12000 1000000
+	expect_same comparable_rows report --stdio -n -g none -s sym
+	ours report --folded >folded
+	expect_equal samples "$(awk '{ n += $NF } END { print n }' folded)" 36000
+	(($(wc -l <folded) > 30000))
+}
+
 test_groups_and_several_events() {
 	stock_record -e '{cpu-clock,page-faults}' -e "$GETPRIORITY" -- "$WORKLOADS/call-tree" 3000
 	expect_same comparable_rows report --stdio -n -s dso

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/analyze/profile.h"
 
+/* The weight cache is judged on this many samples. It passes if it knows half of them. */
+#define TRIAL_SAMPLES 4096
+#define LONGEST_REST  (64 * TRIAL_SAMPLES)
+
 /* Fills in all of @key except the stack. */
 static int fill_key(struct profile *profile, struct tally_key *key)
 {
@@ -93,31 +97,27 @@ static const struct stack_starts *keep_starts(struct profile *profile, const str
 	return starts;
 }
 
-/* Resolves the stack of a sample whose fingerprint is not cached, and returns its tally. */
-static struct tally *resolve_tally(struct profile *profile, const struct waiting_sample *waiting)
+/* Returns the tally for @key, which lacks its stack, and @stack. */
+static struct tally *findnew_tally(struct profile *profile, struct tally_key *key,
+				   const struct stack *stack, s32 tid)
 {
 	struct fingerprint print = {};
-	struct tally_key key = waiting->key;
-	struct stack stack;
 	struct tally *tally;
 	bool added;
 
-	if (stacks__resolve_again(&profile->analysis->stacks, waiting->maps, &waiting->sample,
-				  &stack))
-		return NULL;
-	key.stack = &stack;
-	fingerprint__add(&print, key.event->index, stack.depth);
-	print_key(profile, &key, &print);
-	print_frame(profile, stack.own, &print);
-	for (u32 i = 0; i < stack.depth; i++)
-		print_frame(profile, stack.frames[i], &print);
-	if (key.probed)
-		print_frame(profile, key.probed, &print);
+	key->stack = stack;
+	fingerprint__add(&print, key->event->index, stack->depth);
+	print_key(profile, key, &print);
+	print_frame(profile, stack->own, &print);
+	for (u32 i = 0; i < stack->depth; i++)
+		print_frame(profile, stack->frames[i], &print);
+	if (key->probed)
+		print_frame(profile, key->probed, &print);
 	tally = hash_map__findnew(&profile->tallies, &print, sizeof(print), sizeof(*tally), &added);
 	if (added) {
-		tally->key = keep_key(profile, &key);
-		tally->starts = keep_starts(profile, &key);
-		tally->first_tid = waiting->sample.tid;
+		tally->key = keep_key(profile, key);
+		tally->starts = keep_starts(profile, key);
+		tally->first_tid = tid;
 	}
 	return tally && tally->key && tally->starts ? tally : NULL;
 }
@@ -129,8 +129,13 @@ static int count_oldest(struct profile *profile)
 	int ret = 0;
 
 	if (!weight_cache__add(&profile->by_print, waiting->print, weight)) {
-		struct tally *tally = resolve_tally(profile, waiting);
+		struct tally *tally = NULL;
+		struct stack stack;
 
+		profile->trial.misses++;
+		if (!stacks__resolve_again(&profile->analysis->stacks, waiting->maps,
+					   &waiting->sample, &stack))
+			tally = findnew_tally(profile, &waiting->key, &stack, waiting->sample.tid);
 		ret = tally ? weight_cache__start(&profile->by_print, waiting->print, weight,
 						  &tally->weight) :
 			      -ENOMEM;
@@ -149,25 +154,54 @@ static int count_all_waiting(void *arg)
 	return ret;
 }
 
-/* Bypasses the weight cache, which holds only sums: the tally needs every single value. */
+/* Adds the current sample to its tally without the weight cache, and returns the tally or NULL. */
+static struct tally *count_now(struct profile *profile)
+{
+	struct analysis *analysis = profile->analysis;
+	const struct sample *sample = &analysis->sample;
+	struct tally_key key;
+	struct stack stack;
+	struct tally *tally;
+
+	if (fill_key(profile, &key) ||
+	    stacks__resolve(&analysis->stacks, analysis->thread->maps, sample, &stack))
+		return NULL;
+	tally = findnew_tally(profile, &key, &stack, sample->tid);
+	if (tally)
+		weight__add(&tally->weight, (struct weight){ sample->period, 1 });
+	return tally;
+}
+
+/* The weight cache holds only sums, and here the tally needs every single value. */
 static int measure_sample(struct profile *profile)
 {
 	struct analysis *analysis = profile->analysis;
-	struct waiting_sample now = { .sample = analysis->sample, .maps = analysis->thread->maps };
-	const struct weight weight = { now.sample.period, 1 };
+	const struct sample *sample = &analysis->sample;
 	struct tally *tally;
 	u64 value;
 
-	if (!quantity__read(profile->measured, &now.sample, &value))
+	if (!quantity__read(profile->measured, sample, &value))
 		return 0;
-	weight__add(&profile->totals[now.sample.event->index], weight);
+	weight__add(&profile->totals[sample->event->index], (struct weight){ sample->period, 1 });
 	if (!analysis__keeps(analysis))
 		return 0;
-	tally = fill_key(profile, &now.key) ? NULL : resolve_tally(profile, &now);
-	if (!tally)
-		return -ENOMEM;
-	weight__add(&tally->weight, weight);
-	return vec__append(&tally->values, value);
+	tally = count_now(profile);
+	return tally ? vec__append(&tally->values, value) : -ENOMEM;
+}
+
+/* After each trial that the weight cache fails, it rests for twice as many samples as before. */
+static int end_trial(struct profile *profile)
+{
+	struct cache_trial *trial = &profile->trial;
+	const int ret = count_all_waiting(profile);
+
+	if (trial->misses > TRIAL_SAMPLES / 2)
+		trial->rest = min(2 * (trial->rest ?: TRIAL_SAMPLES), LONGEST_REST);
+	else
+		trial->rest = 0;
+	trial->rest_left = trial->rest;
+	trial->misses = 0;
+	return ret;
 }
 
 static int add_sample(struct profile *profile)
@@ -179,6 +213,10 @@ static int add_sample(struct profile *profile)
 	weight__add(&profile->totals[sample->event->index], (struct weight){ sample->period, 1 });
 	if (!analysis__keeps(analysis))
 		return 0;
+	if (profile->trial.rest_left) {
+		profile->trial.rest_left--;
+		return count_now(profile) ? 0 : -ENOMEM;
+	}
 	if (fill_key(profile, &waiting->key) ||
 	    stacks__unwind(&analysis->stacks, analysis->thread->maps, sample))
 		return -ENOMEM;
@@ -187,7 +225,8 @@ static int add_sample(struct profile *profile)
 	weight_cache__prefetch(&profile->by_print, waiting->print);
 	waiting->sample = *sample;
 	waiting->maps = maps__get(analysis->thread->maps);
-	profile->nr_read++;
+	if (++profile->nr_read % TRIAL_SAMPLES == 0)
+		return end_trial(profile);
 	/* A waiting sample's key can point to a short-lived frame. */
 	if (frames__need_trim(&analysis->stacks.frames))
 		return count_all_waiting(profile);

@@ -67,6 +67,13 @@ struct waiting_sample {
 
 #define PROFILE_WAITING 8
 
+/* Where few stacks repeat, as in a build, the weight cache only costs time. It is then bypassed. */
+struct cache_trial {
+	int misses;
+	int rest;      /* how many samples bypass the cache after the last trial */
+	int rest_left; /* how many of those are still to come */
+};
+
 struct profile {
 	const struct quantity *measured; /* if set, each sample's value of this is kept */
 	/* Keep each frame's address. Otherwise a stack has the frames of frames__keep(). */
@@ -80,6 +87,7 @@ struct profile {
 	struct weight *totals;	      /* by event, including filtered-out threads */
 	int nr_values;		      /* entries in use in tally_key.values */
 	struct waiting_sample waiting[PROFILE_WAITING];
+	struct cache_trial trial;
 	size_t nr_read;
 	size_t nr_counted;
 };

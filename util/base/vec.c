@@ -3,9 +3,12 @@
 
 #include <string.h>
 
+/* Many vectors never hold more than an item or two. */
+#define FIRST_BYTES 64
+
 int vec__grow(void **items, size_t *cap, size_t at_least, size_t size)
 {
-	size_t new_cap = max(at_least, *cap ? 2 * *cap : 8);
+	size_t new_cap = max(at_least, *cap ? 2 * *cap : DIV_ROUND_UP(FIRST_BYTES, size));
 	void *grown = reallocarray(*items, new_cap, size);
 
 	if (!grown)
