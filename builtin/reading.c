@@ -114,7 +114,11 @@ static int finish(struct reading *reading, int ret, struct error *err)
 	ret = ret ?: text_stream__flush(&reading->out, err);
 	if (reading->analysis && !ret)
 		analysis__warn(reading->analysis);
-	analysis__free(reading->analysis);
+	/* exit() frees the many small parts far sooner. A sanitizer would take them for leaks. */
+	if (reading->is_last && !SANITIZED)
+		analysis__stop(reading->analysis);
+	else
+		analysis__free(reading->analysis);
 	if (ret == -EPIPE)
 		return EXIT_SUCCESS;
 	if (ret)
@@ -179,6 +183,7 @@ int reading__run(struct reading *reading, const struct command_line *cmd, int ar
 	int status, next;
 
 	reading__init(reading);
+	reading->is_last = true;
 	next = options__parse(cmd, argc, argv, state, &status);
 	if (next == argc)
 		status = reading__read(reading, print, state);

@@ -58,6 +58,7 @@ struct reading {
 	bool header;
 	bool header_only;
 	bool no_pager;
+	bool is_last; /* the process exits after this recording */
 	struct analysis_conf conf;
 
 	struct reader *reader;

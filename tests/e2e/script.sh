@@ -137,6 +137,24 @@ test_a_large_file() {
 	expect_equal messages "$(cat err)" ''
 }
 
+# A large file is unwound on a second thread, which leaves some stacks to the first. A pipe is not.
+test_a_large_file_is_unwound_like_a_pipe() {
+	needs g++
+	local build=(gcc -D_GNU_SOURCE -O1 -pthread "$TOP/tests/workloads/call-tree.c" -fno-asynchronous-unwind-tables)
+	"${build[@]}" -g -fomit-frame-pointer -o debug-frame
+	"${build[@]}" -fno-omit-frame-pointer -o no-cfi
+	stock_record -e "$GETPRIORITY" -e cpu-clock/freq=500/ --call-graph dwarf -o - -- sh -c \
+		'"$1" 100; ./debug-frame 100; ./no-cfi 100; g++ -O2 -o templates "$2"' \
+		sh "$WORKLOADS/call-tree" "$TOP/tests/workloads/templates.cc" >pipe.data
+	(($(stat -c %s pipe.data) > 5000000))
+	perf-bpf script -i pipe.data >from-file 2>file.err
+	perf-bpf script -i - < <(cat pipe.data) >from-pipe 2>pipe.err
+	cmp from-file from-pipe
+	cmp file.err pipe.err
+	expect_equal 'whole stacks' "$(awk -v RS= "/$GETPRIORITY/"' && / (_start|start_thread)[+]/ { n++ }
+		END { print n }' from-file)" 900
+}
+
 test_json() {
 	needs jq
 	record_tree -g

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/analyze/analysis.h"
 
+#include "util/analyze/unwind-ahead.h"
 #include "util/base/log.h"
 #include "util/base/text.h"
 
@@ -91,6 +92,7 @@ int analysis__new(struct analysis **analysis, struct reader *reader, struct anal
 	if (!new->lost_by_event || find_probed_fields(new) ||
 	    machine__init(&new->machine, &conf->symbols, reader) ||
 	    stacks__init(&new->stacks, &conf->stacks, &new->machine, reader) ||
+	    unwind_ahead__new(&new->ahead, &new->feed, &new->stacks) ||
 	    (reader->events.tep &&
 	     tep_set_function_resolver(reader->events.tep, name_address, new))) {
 		analysis__free(new);
@@ -104,14 +106,22 @@ int analysis__new(struct analysis **analysis, struct reader *reader, struct anal
 	return 0;
 }
 
-void analysis__free(struct analysis *analysis)
+void analysis__stop(struct analysis *analysis)
 {
 	if (!analysis)
 		return;
 	progress__end(&analysis->progress);
+	feed__exit(&analysis->feed);
+}
+
+void analysis__free(struct analysis *analysis)
+{
+	if (!analysis)
+		return;
+	analysis__stop(analysis);
 	payload_text__exit(&analysis->payload_text);
 	deferred__exit(&analysis->deferred);
-	feed__exit(&analysis->feed);
+	unwind_ahead__delete(analysis->ahead);
 	stacks__exit(&analysis->stacks);
 	machine__exit(&analysis->machine);
 	weights__exit(&analysis->weights);
@@ -165,8 +175,12 @@ static bool take_sample(struct analysis *analysis, const struct timed_record *ne
 	analysis->offset = next->record.offset;
 	analysis->record = next->record.data;
 	analysis->next_count = 0;
-	if (next->event && sample__parse(&analysis->sample, next->event, next->record.data))
+	if (next->event && sample__parse(&analysis->sample, next->event, next->record.data)) {
+		if (analysis->ahead)
+			analysis->sample.unwound = unwind_ahead__take(
+				analysis->ahead, &analysis->feed.batch, analysis->record);
 		return true;
+	}
 	analysis->sample.nr_counts = 0;
 	data_input__damaged(&analysis->reader->input, analysis->offset,
 			    next->event ? "a sample is shorter than its fields" :

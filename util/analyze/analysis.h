@@ -70,12 +70,15 @@ struct analysis {
 	u64 lost_tracking;
 
 	struct deferred deferred;
+	struct unwind_ahead *ahead; /* or NULL */
 	struct feed feed;
 };
 
 /* Starts a pass over @reader. @reader and @conf must outlive the analysis. */
 int analysis__new(struct analysis **analysis, struct reader *reader, struct analysis_conf *conf,
 		  struct error *err);
+/* Ends the use of the reader and the terminal. Freeing does that too. Both accept NULL. */
+void analysis__stop(struct analysis *analysis);
 void analysis__free(struct analysis *analysis);
 
 /*

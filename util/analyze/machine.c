@@ -344,16 +344,32 @@ int machine__init(struct machine *machine, const struct symbol_conf *conf, struc
 	if (add_kernel(machine) || read_build_ids(machine, reader) ||
 	    machine__read_annexes(machine, reader))
 		return -ENOMEM;
-	hash_map__for_each(const struct build_id, id, &machine->dsos.build_ids) {
-		if (!machine->conf.packed)
-			preload__add(&machine->preload, conf->symfs, hash_map__key(id), id);
-	}
+	if (machine->conf.packed)
+		return 0;
+	hash_map__for_each(const struct build_id, id, &machine->dsos.build_ids)
+		preload__add(&machine->preload, conf->symfs, hash_map__key(id), id);
 	return 0;
 }
 
 int machine__init_live(struct machine *machine)
 {
 	machine->conf = (struct symbol_conf){ .symfs = "", .live = true, .release = RELEASE_SAME };
+	return add_kernel(machine);
+}
+
+int machine__init_for_eh_frame(struct machine *machine, const struct machine *like)
+{
+	machine->conf = (struct symbol_conf){ .symfs = like->conf.symfs,
+					      .release = like->conf.release,
+					      .packed = like->conf.packed,
+					      .eh_frame_only = true };
+	hash_map__for_each(const struct build_id, id, &like->dsos.build_ids) {
+		struct build_id *copy = dsos__findnew_build_id(&machine->dsos, hash_map__key(id));
+
+		if (!copy)
+			return -ENOMEM;
+		*copy = *id;
+	}
 	return add_kernel(machine);
 }
 

@@ -57,6 +57,11 @@ int machine__process(struct machine *machine, struct reader *reader, const struc
 void machine__advance(struct machine *machine, u64 time);
 /* Sets up @machine for the running system. Pass a NULL reader to machine__process() for it. */
 int machine__init_live(struct machine *machine);
+/*
+ * Sets up @machine to follow the same records as the new machine @like, on another thread. See
+ * @eh_frame_only in struct symbol_conf. Pass a NULL reader to machine__process() for it.
+ */
+int machine__init_for_eh_frame(struct machine *machine, const struct machine *like);
 void machine__exit(struct machine *machine);
 
 /* Returns the thread @tid, and creates it if needed. Returns NULL when out of memory. */

@@ -28,16 +28,17 @@ static int read_table(struct dso_table *own, const struct unwind_arch *arch, str
 	if (!dso__open(dso, &own->file))
 		return 0;
 	own->dso = dso;
-	ret = cfi_table__init(&own->table, arch, &own->file, find_dwarf, own);
+	ret = cfi_table__init(&own->table, arch, &own->file,
+			      dso->conf->eh_frame_only ? NULL : find_dwarf, own);
+	own->table.is_python = dso->is_python;
 	/* Close the fd: a system-wide recording can have more files than RLIMIT_NOFILE allows. */
 	elf_cntl(own->file.elf, ELF_C_FDDONE);
 	file__close(&own->file.fd);
 	return ret;
 }
 
-static const struct cfi_rule *find_rule(const struct code_space *space, u64 ip)
+static const struct cfi_rule *find_any_rule(struct mapped_cfi *cfi, u64 ip)
 {
-	struct mapped_cfi *cfi = container_of(space, struct mapped_cfi, space);
 	const struct map *map = maps__find(cfi->maps, ip);
 	struct dso_table *own;
 	bool added;
@@ -51,6 +52,17 @@ static const struct cfi_rule *find_rule(const struct code_space *space, u64 ip)
 	if (!own || (added && read_table(own, cfi->unwinder.arch, map->dso)))
 		return NULL;
 	return own->table.arch ? cfi_table__find(&own->table, map__offset(map, ip)) : &cfi_missing;
+}
+
+static const struct cfi_rule *find_rule(const struct code_space *space, u64 ip)
+{
+	struct mapped_cfi *cfi = container_of(space, struct mapped_cfi, space);
+	const struct cfi_rule *rule = find_any_rule(cfi, ip);
+
+	return cfi->only_exact && rule &&
+			       (rule->kind == CFI_MISSING || rule->kind == CFI_UNMAPPED) ?
+		       NULL :
+		       rule;
 }
 
 const struct code_space *mapped_cfi__space(struct mapped_cfi *cfi, const struct maps *maps)

@@ -9,6 +9,7 @@
 /* Set @unwinder.arch, and leave the rest zero. */
 struct mapped_cfi {
 	struct unwinder unwinder;
+	bool only_exact; /* a walk fails, as if out of memory, at code that has no rule */
 	struct code_space space;
 	const struct maps *maps;
 	struct hash_map tables; /* CFI tables by dso index */

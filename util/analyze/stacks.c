@@ -4,7 +4,6 @@
 #include "util/analyze/link-register.h"
 #include "util/base/log.h"
 
-#define MAX_UNWOUND 4096
 /* The LBR depth of Intel CPUs since Skylake. It is used if the recording does not give one. */
 #define DEFAULT_LBR_DEPTH 32
 
@@ -206,6 +205,13 @@ static int walk_copy(struct stacks *stacks, const struct maps *maps, const struc
 		if (!stacks->warned_of_arch)
 			pr_warning("DWARF stacks are unwound only for 64-bit x86 and Arm programs");
 		stacks->warned_of_arch = true;
+		return 0;
+	}
+	stacks->nr_walks++;
+	if (sample->unwound) {
+		stacks->nr_unwound = sample->unwound->nr;
+		stacks->cut = sample->unwound->cut;
+		memcpy(stacks->unwound, sample->unwound->ips, stacks->nr_unwound * sizeof(u64));
 		return 0;
 	}
 	nr = unwinder__walk(&stacks->cfi.unwinder, mapped_cfi__space(&stacks->cfi, maps), sample,

@@ -6,6 +6,16 @@
 #include "util/analyze/frames.h"
 #include "util/analyze/mapped-cfi.h"
 
+#define MAX_UNWOUND 4096
+
+/* What unwinder__walk() found for a sample. */
+struct unwound_stack {
+	const union perf_event *record;
+	u32 nr;
+	enum stack_cut cut;
+	u64 ips[];
+};
+
 struct stack {
 	struct frame *own;	     /* the frame at the sample's ip */
 	struct frame *const *frames; /* the callchain, innermost first */
@@ -26,6 +36,7 @@ struct stacks {
 	bool warned_of_arch;
 	u64 lbr_depth;
 	struct cut_counts cuts;
+	u64 nr_walks; /* how often a stack copy was needed */
 
 	/* The results of stacks__unwind(). */
 	u64 *unwound; /* user addresses from a stack dump or from an LBR call stack */

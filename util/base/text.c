@@ -81,13 +81,6 @@ char *text__printf(const char *fmt, ...)
 	return text;
 }
 
-const char *text__after(const char *text, const char *prefix)
-{
-	size_t len = strlen(prefix);
-
-	return strncmp(text, prefix, len) == 0 ? text + len : NULL;
-}
-
 bool text__ends_with(const char *text, const char *suffix)
 {
 	size_t len = strlen(text), suffix_len = strlen(suffix);

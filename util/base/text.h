@@ -4,6 +4,7 @@
 #define UTIL_BASE_TEXT_H
 
 #include <stdarg.h>
+#include <string.h>
 
 #include "util/base/types.h"
 
@@ -30,7 +31,13 @@ char *text__escape_formatted(const char *fmt, va_list args) __printf(1, 0);
 char *text__printf(const char *fmt, ...) __printf(1, 2);
 
 /* Returns what follows @prefix in @text, or NULL if @text does not start with @prefix. */
-const char *text__after(const char *text, const char *prefix);
+static inline const char *text__after(const char *text, const char *prefix)
+{
+	const size_t len = strlen(prefix);
+
+	return strncmp(text, prefix, len) == 0 ? text + len : NULL;
+}
+
 bool text__ends_with(const char *text, const char *suffix);
 
 /* Returns the plural suffix for a noun that follows @count. */

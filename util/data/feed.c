@@ -11,7 +11,16 @@ static int fill_coming(void *arg, struct error *err)
 {
 	struct feed *feed = arg;
 
-	return order__fill(&feed->order, &feed->coming, err);
+	if (order__fill(&feed->order, &feed->coming, err))
+		return error__code(err);
+	if (feed->prepare)
+		feed->prepare(feed->prepare_arg, &feed->coming);
+	return 0;
+}
+
+bool feed__reads_ahead(const struct feed *feed)
+{
+	return feed->order.reader->input.size >= READ_AHEAD_FROM;
 }
 
 int feed__refill(struct feed *feed, struct error *err)
@@ -26,7 +35,7 @@ int feed__refill(struct feed *feed, struct error *err)
 	feed->coming = used;
 	feed->next = 0;
 	feed->ended = !feed->batch.records.nr;
-	feed->reads_ahead = !feed->ended && feed->order.reader->input.size >= READ_AHEAD_FROM;
+	feed->reads_ahead = !feed->ended && feed__reads_ahead(feed);
 	if (feed->reads_ahead)
 		job_thread__start(&feed->thread, fill_coming, feed);
 	return !feed->ended;

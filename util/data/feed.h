@@ -25,10 +25,15 @@ struct feed {
 
 	/* The reading thread uses the members below, which are in separate cache lines. */
 	struct job_thread thread;
+	/* Optional callback that gets each batch before the caller does. */
+	void (*prepare)(void *arg, struct batch *batch);
+	void *prepare_arg;
 	struct batch coming;
 	struct order order;
 };
 
+/* Whether the batches after the first are read on a second thread. */
+bool feed__reads_ahead(const struct feed *feed);
 /* Replaces the current batch. Returns 1, or 0 at the end of the recording, or a negative errno. */
 int feed__refill(struct feed *feed, struct error *err);
 void feed__exit(struct feed *feed);

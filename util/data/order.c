@@ -263,4 +263,5 @@ void batch__exit(struct batch *batch)
 {
 	free_chunks(batch->chunks);
 	vec__exit(&batch->records);
+	buf__exit(&batch->notes);
 }

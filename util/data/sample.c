@@ -106,6 +106,7 @@ bool sample__parse(struct sample *sample, const struct data_event *event,
 		sample->regs = cursor__array(&cur, __builtin_popcountll(attr->sample_regs_user),
 					     sizeof(u64));
 	sample->stack = NULL;
+	sample->unwound = NULL;
 	sample->stack_size = 0;
 	if (type & PERF_SAMPLE_STACK_USER)
 		parse_user_stack(sample, &cur);

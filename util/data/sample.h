@@ -41,6 +41,7 @@ struct sample {
 	const void *regs; /* a u64 for each bit of attr.sample_regs_user */
 	const u8 *stack;
 	u64 stack_size;
+	const struct unwound_stack *unwound; /* set by a reader that has unwound @stack already */
 };
 
 /* Parses @record into @sample. Returns false if it is too short for the sample_type of @event. */

@@ -77,7 +77,7 @@ static bool open_binary(const struct dso *dso, struct elf_file *file)
 		return (dso->pid && open_under(dso, task_root(dso, root), file)) ||
 		       open_under(dso, dso->conf->symfs, file) || open_deleted(dso, file) ||
 		       debug_file__open_cached(file, id, "elf") ||
-		       (!dso->conf->live &&
+		       (!dso->conf->live && !dso->conf->eh_frame_only &&
 			debug_file__download(file, DEBUGINFOD_BINARY, id, dso->path));
 	case DSO_VDSO:
 		return debug_file__open_cached(file, id, "vdso") || open_own_vdso(dso, file);
@@ -176,7 +176,7 @@ int dso__load(struct dso *dso)
 	if (dso->loaded)
 		return 0;
 	dso->loaded = true;
-	if (dso->kind == DSO_JIT)
+	if (dso->kind == DSO_JIT || dso->conf->eh_frame_only)
 		return 0;
 	if (!dso->conf->packed)
 		return load_binary(dso);

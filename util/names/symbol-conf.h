@@ -13,6 +13,8 @@ struct symbol_conf {
 	bool force;	      /* accept JIT files that belong to other users */
 	/* The records describe the running system. Nothing is downloaded: the run cannot wait. */
 	bool live;
+	/* Files are opened only for their .eh_frame. Nothing else is loaded, downloaded or said. */
+	bool eh_frame_only;
 	bool monotonic;	 /* the recording uses CLOCK_MONOTONIC, as jitdumps do */
 	bool notes_uses; /* each dso keeps the addresses that were looked up in it */
 	time_t recorded; /* the recording's modification time, or 0 if it is not a file */

@@ -223,6 +223,7 @@ const struct cfi_rule *code_files__find_rule(const struct code_files *files, str
 		code->table_read = true;
 		if (cfi_table__init(&code->table, files->arch, &code->file, find_dwarf, code))
 			return NULL;
+		code->table.is_python = elf_file__is_python(&code->file);
 	}
 	rule = cfi_table__find(&code->table, offset);
 	if (rule && rule->kind == CFI_MISSING && is_probed_entry(files->probes, code, offset))

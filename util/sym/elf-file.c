@@ -88,18 +88,36 @@ bool elf_file__is_python(const struct elf_file *file)
 	       sym.st_shndx != SHN_UNDEF;
 }
 
-/* Linkers add a DT_DEBUG entry only to executables, including position-independent ones. */
-bool elf_file__is_program(const struct elf_file *file)
+bool elf_file__dynamic(const struct elf_file *file, s64 tag, u64 *value)
 {
 	GElf_Shdr shdr;
 	Elf_Data *data = elf_getdata(elf_file__section_by_type(file, SHT_DYNAMIC, &shdr), NULL);
 	GElf_Dyn entry;
 
 	for (int i = 0; gelf_getdyn(data, i, &entry); i++) {
-		if (entry.d_tag == DT_DEBUG)
+		if (entry.d_tag == tag) {
+			*value = entry.d_un.d_val;
 			return true;
+		}
 	}
-	return file->ehdr.e_type == ET_EXEC;
+	return false;
+}
+
+/* Linkers add a DT_DEBUG entry only to executables, including position-independent ones. */
+bool elf_file__is_program(const struct elf_file *file)
+{
+	u64 unused;
+
+	return elf_file__dynamic(file, DT_DEBUG, &unused) || file->ehdr.e_type == ET_EXEC;
+}
+
+bool elf_file__is_loader(const struct elf_file *file)
+{
+	GElf_Sym sym;
+	u64 unused;
+
+	return !elf_file__is_program(file) && !elf_file__dynamic(file, DT_NEEDED, &unused) &&
+	       elf_file__find_symbol(file, SHT_DYNSYM, "_dl_allocate_tls", &sym);
 }
 
 bool elf_file__is_in_code_section(const struct elf_file *file, u64 addr)

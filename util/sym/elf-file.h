@@ -45,6 +45,10 @@ bool elf_file__is_stripped(const struct elf_file *file);
 bool elf_file__is_python(const struct elf_file *file);
 /* Whether @file is an executable rather than a shared library. */
 bool elf_file__is_program(const struct elf_file *file);
+/* Whether @file is glibc's ld.so. */
+bool elf_file__is_loader(const struct elf_file *file);
+/* Stores the value of the first entry with @tag in the dynamic section. Returns false if none. */
+bool elf_file__dynamic(const struct elf_file *file, s64 tag, u64 *value);
 /*
  * Whether @addr is in an executable section. This is stricter than checking the segment, since an
  * executable segment may also hold headers and constants.

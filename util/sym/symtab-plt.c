@@ -63,10 +63,25 @@ static bool fills_got_slot(u32 type)
 	       type == R_AARCH64_GLOB_DAT || type == R_AARCH64_IRELATIVE;
 }
 
-static int add_slots(struct hash_map *slots, Elf *elf, Elf_Scn *section, const GElf_Shdr *shdr)
+/* Leaves out the relative relocations that come first, of which a library can have megabytes. */
+static Elf_Data *read_relocs(const struct elf_file *file, Elf_Scn *section, const GElf_Shdr *shdr)
 {
+	const size_t size = gelf_fsize(file->elf, ELF_T_RELA, 1, EV_CURRENT);
+	u64 addr, nr;
+
+	if (!elf_file__dynamic(file, DT_RELA, &addr) || addr != shdr->sh_addr ||
+	    !elf_file__dynamic(file, DT_RELACOUNT, &nr) || nr >= shdr->sh_size / size)
+		return elf_getdata(section, NULL);
+	return elf_getdata_rawchunk(file->elf, shdr->sh_offset + nr * size,
+				    shdr->sh_size - nr * size, ELF_T_RELA);
+}
+
+static int add_slots(struct hash_map *slots, const struct elf_file *file, Elf_Scn *section,
+		     const GElf_Shdr *shdr)
+{
+	Elf *elf = file->elf;
 	Elf_Scn *table = elf_getscn(elf, shdr->sh_link);
-	Elf_Data *relocs = elf_getdata(section, NULL), *symbols = elf_getdata(table, NULL);
+	Elf_Data *relocs = read_relocs(file, section, shdr), *symbols = elf_getdata(table, NULL);
 	GElf_Shdr table_shdr = {};
 	GElf_Rela rela;
 
@@ -111,8 +126,9 @@ static int add_stubs(struct symtab *symtab, const struct plt_arch *arch,
 	return ret;
 }
 
-static int add_all(struct symtab *symtab, const struct plt_arch *arch, Elf *elf)
+static int add_all(struct symtab *symtab, const struct plt_arch *arch, const struct elf_file *file)
 {
+	Elf *elf = file->elf;
 	struct hash_map slots = {};
 	Elf_Scn *section = NULL;
 	size_t names = 0;
@@ -122,7 +138,7 @@ static int add_all(struct symtab *symtab, const struct plt_arch *arch, Elf *elf)
 	while (!ret && (section = elf_nextscn(elf, section))) {
 		if (gelf_getshdr(section, &shdr) && shdr.sh_type == SHT_RELA &&
 		    (shdr.sh_flags & SHF_ALLOC))
-			ret = add_slots(&slots, elf, section, &shdr);
+			ret = add_slots(&slots, file, section, &shdr);
 	}
 	elf_getshdrstrndx(elf, &names);
 	while (!ret && (section = elf_nextscn(elf, section))) {
@@ -139,7 +155,7 @@ int symtab__add_plt(struct symtab *symtab, const struct elf_file *file)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(plt_archs); i++) {
 		if (plt_archs[i].machine == file->ehdr.e_machine)
-			return add_all(symtab, &plt_archs[i], file->elf);
+			return add_all(symtab, &plt_archs[i], file);
 	}
 	return 0;
 }

@@ -45,7 +45,7 @@ int cfi_table__init(struct cfi_table *table, const struct unwind_arch *arch,
 
 	*table = (struct cfi_table){ .arch = arch,
 				     .eh_frame = dwarf_getcfi_elf(file->elf),
-				     .is_python = elf_file__is_python(file),
+				     .is_loader = elf_file__is_loader(file),
 				     .find_dwarf = find_dwarf,
 				     .arg = arg };
 	for (int i = 0; gelf_getphdr(file->elf, i, &phdr); i++) {
@@ -58,8 +58,7 @@ int cfi_table__init(struct cfi_table *table, const struct unwind_arch *arch,
 			return -ENOMEM;
 	}
 	/* Ignore e_entry in a library, where older linkers set it to the start of the code. */
-	if (elf_file__is_program(file) ||
-	    elf_file__find_symbol(file, SHT_DYNSYM, "_dl_allocate_tls", &sym))
+	if (elf_file__is_program(file) || table->is_loader)
 		table->entry = file->ehdr.e_entry;
 	if (arch->link && elf_file__find_symbol(file, SHT_DYNSYM, "__kernel_rt_sigreturn", &sym))
 		table->sigreturn = sym.st_value;
@@ -72,20 +71,28 @@ void cfi_table__exit(struct cfi_table *table)
 	vec__exit(&table->segments);
 	vec__exit(&table->plts);
 	hash_map__exit(&table->rules);
-	arena__exit(&table->arena);
+	hash_map__exit(&table->interned);
+}
+
+/* Returns the table's one copy of the @size bytes at @data, or NULL. */
+static const void *intern(struct cfi_table *table, const void *data, size_t size)
+{
+	const void *value = hash_map__findnew(&table->interned, data, size, 0, NULL);
+
+	return value ? hash_map__key(value) : NULL;
 }
 
 static bool keep_expr(struct cfi_table *table, struct cfi_place *place, const Dwarf_Op *ops,
 		      size_t nr)
 {
-	place->expr = (struct cfi_expr){ arena__copy(&table->arena, ops, nr * sizeof(*ops)), nr };
+	place->expr = (struct cfi_expr){ intern(table, ops, nr * sizeof(*ops)), nr };
 	return place->expr.ops;
 }
 
 static int keep_saved(struct cfi_table *table, struct cfi_rule *rule, const struct cfi_place *saved,
 		      int nr)
 {
-	rule->saved = arena__copy(&table->arena, saved, nr * sizeof(*saved));
+	rule->saved = intern(table, saved, nr * sizeof(*saved));
 	if (!rule->saved)
 		return -ENOMEM;
 	rule->nr_saved = nr;
@@ -96,15 +103,15 @@ static int keep_saved(struct cfi_table *table, struct cfi_rule *rule, const stru
 static int read_rule(struct cfi_table *table, Dwarf_Frame *frame, struct cfi_rule *rule)
 {
 	const struct unwind_arch *arch = table->arch;
+	const int return_reg = dwarf_frame_info(frame, NULL, NULL, &rule->signal_frame);
 	struct cfi_place saved[CFI_MAX_REGS];
 	Dwarf_Op room[3], *ops;
 	int nr_saved = 0;
 	size_t nr;
 
-	rule->return_reg = dwarf_frame_info(frame, NULL, NULL, &rule->signal_frame);
-	if (rule->return_reg < 0 || rule->return_reg > arch->pc ||
-	    dwarf_frame_cfa(frame, &ops, &nr) || !nr)
+	if (return_reg < 0 || return_reg > arch->pc || dwarf_frame_cfa(frame, &ops, &nr) || !nr)
 		return 0;
+	rule->return_reg = return_reg;
 	if (nr == 1 && ops->atom == DW_OP_bregx && ops->number < CFI_MAX_REGS)
 		rule->cfa = (struct cfi_place){ .reg = ops->number, .offset = ops->number2 };
 	else if (!keep_expr(table, &rule->cfa, ops, nr))
@@ -198,6 +205,13 @@ static int load_rule(struct cfi_table *table, u64 offset, struct cfi_rule *rule)
 			*rule = *cfi_rule__at_entry(table->arch);
 			return 0;
 		}
+		/* Every stack that is taken while a program is loaded ends here. */
+		if (table->is_loader && addr - table->entry < START_CODE_SIZE) {
+			rule->kind = CFI_OUTERMOST;
+			return 0;
+		}
+		if (!table->find_dwarf)
+			return 0;
 		/* Go, and C built without unwind tables, have only .debug_frame. */
 		if (dwarf_cfi_addrframe(dwarf_getcfi(table->find_dwarf(table->arg)), addr,
 					&frame)) {
@@ -213,14 +227,14 @@ static int load_rule(struct cfi_table *table, u64 offset, struct cfi_rule *rule)
 
 const struct cfi_rule *cfi_table__find(struct cfi_table *table, u64 offset)
 {
-	bool added;
-	struct cfi_rule *rule =
-		hash_map__findnew(&table->rules, &offset, sizeof(offset), sizeof(*rule), &added);
+	const struct cfi_rule **known =
+		hash_map__findnew(&table->rules, &offset, sizeof(offset), sizeof(*known), NULL);
+	struct cfi_rule rule = {};
 
-	if (!added)
-		return rule;
-	if (load_rule(table, offset, rule))
+	if (!known || *known)
+		return known ? *known : NULL;
+	if (load_rule(table, offset, &rule))
 		return NULL;
-	rule->in_python = table->is_python;
-	return rule;
+	rule.in_python = table->is_python;
+	return *known = intern(table, &rule, sizeof(rule));
 }

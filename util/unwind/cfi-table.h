@@ -21,18 +21,19 @@ enum cfi_kind {
  * The location of the CFA or a saved register. Nearly all need only an offset, not an expression.
  */
 struct cfi_place {
-	int reg;
+	s64 reg;
 	s64 offset;
 	struct cfi_expr expr; /* used instead of @offset if it is not empty */
 };
 
+/* This and struct cfi_place are hash keys, so they have no padding. */
 struct cfi_rule {
 	enum cfi_kind kind;
 	bool signal_frame;
 	bool in_python; /* the code is in the file that holds the Python interpreter */
-	int return_reg;
+	u8 return_reg;
+	u8 nr_saved;
 	struct cfi_place cfa;
-	int nr_saved;
 	const struct cfi_place *saved; /* where each register is saved, relative to the CFA */
 };
 
@@ -49,15 +50,19 @@ typedef Dwarf *(*find_dwarf_fn)(void *arg);
 struct cfi_table {
 	const struct unwind_arch *arch;
 	Dwarf_CFI *eh_frame;
-	find_dwarf_fn find_dwarf; /* called only for code that .eh_frame does not cover */
+	find_dwarf_fn
+		find_dwarf; /* called only for code that .eh_frame does not cover; may be NULL */
 	void *arg;
 	VEC(GElf_Phdr) segments;
 	VEC(GElf_Shdr) plts;
-	u64 entry;     /* the entry point of a program or ld.so, or 0 */
-	u64 sigreturn; /* __kernel_rt_sigreturn in arm64's vDSO, or 0 */
-	bool is_python;
-	struct hash_map rules; /* cache of struct cfi_rule, by file offset */
-	struct arena arena;
+	u64 entry;	       /* the entry point of a program or ld.so, or 0 */
+	u64 sigreturn;	       /* __kernel_rt_sigreturn in arm64's vDSO, or 0 */
+	bool is_loader;	       /* the file is ld.so */
+	bool is_python;	       /* the caller sets it, before the first lookup */
+	struct hash_map rules; /* the rules that were looked up, by file offset */
+	/* The rules and their parts. A few hundred serve a whole file, and stay in the CPU's cache.
+	 */
+	struct hash_map interned;
 };
 
 /*

@@ -224,8 +224,8 @@ int unwinder__walk(struct unwinder *unwinder, const struct code_space *space,
 		int nr =
 			walk_from(unwinder, space, sample, cfi_rule__at_entry(arch), ips, max, cut);
 
-		if (nr > 2 && !*cut && has_kind(unwinder, space, ips[1], CFI_FOUND) &&
-		    has_kind(unwinder, space, ips[nr - 1], CFI_OUTERMOST))
+		if (nr < 0 || (nr > 2 && !*cut && has_kind(unwinder, space, ips[1], CFI_FOUND) &&
+			       has_kind(unwinder, space, ips[nr - 1], CFI_OUTERMOST)))
 			return nr;
 	}
 	return walk_from(unwinder, space, sample, NULL, ips, max, cut);
