@@ -51,6 +51,18 @@ test_unwind_from_code_without_cfi_or_frame() {
 	expect_stacks 'libc main libc _start'
 }
 
+# gold puts .eh_frame before .eh_frame_hdr, and the others put it after.
+test_unwind_whatever_the_linker() {
+	needs uprobes perf ld.gold ld.lld mold
+	local linker
+	for linker in gold lld mold; do
+		gcc -D_GNU_SOURCE -O2 -fomit-frame-pointer -fno-ipa-icf -pthread -fuse-ld="$linker" \
+			-o "$linker" "$TOP/tests/workloads/stacks.c"
+		record --call-graph unwind -e "uprobe/./$linker:leaf" "./$linker" plain
+		expect_stacks "$PLAIN"
+	done
+}
+
 test_unwind_writes_an_ordinary_recording() {
 	needs root perf
 	record -g -d -e "$IN_LEAF" "$BARE" big=4000

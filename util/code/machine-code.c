@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "util/sym/dwarf-file.h"
+
 #define SWEEP_BYTES_MAX	   4096
 #define FUNCTION_BYTES_MAX (16 * MiB)
 /* The reach of an x86 jump with an 8-bit displacement, including the instruction's length. */
@@ -169,7 +171,7 @@ bool machine_code__is_not_called(struct machine_code *code, u64 addr)
 	size_t nr = 0;
 
 	if (!code->cfi_tried)
-		code->cfi = dwarf_getcfi_elf(code->file->elf);
+		code->cfi = dwarf_file__eh_frame(code->file->elf);
 	code->cfi_tried = true;
 	if (!code->isa || !code->cfi || dwarf_cfi_addrframe(code->cfi, addr, &frame))
 		return false;

@@ -7,6 +7,7 @@
 #include "util/base/log.h"
 #include "util/base/text.h"
 #include "util/sym/die.h"
+#include "util/sym/dwarf-file.h"
 
 #define NESTING_MAX 512
 #define NOT_LOADED  ((Dwarf_Addr)-1)
@@ -25,7 +26,7 @@ struct debuginfo *debuginfo__new(Elf *elf, Elf *code, u64 bias, const char *titl
 		debuginfo__delete(info);
 		return NULL;
 	}
-	info->eh_cfi = code ? dwarf_getcfi_elf(code) : NULL;
+	info->eh_cfi = code ? dwarf_file__eh_frame(code) : NULL;
 	return info;
 }
 

@@ -9,6 +9,24 @@
 /* ELFCOMPRESS_ZSTD. libelf supports it since 0.189, if it was built with zstd. */
 #define COMPRESSED_BY_ZSTD 2
 
+/*
+ * libdw uses the search table in .eh_frame_hdr only if that section's header comes first, and gold
+ * puts it second. Without the table, a lookup parses all functions up to the one it wants, which in
+ * a large library takes 0.1 s. So swap the two headers in libelf's copy.
+ */
+Dwarf_CFI *dwarf_file__eh_frame(Elf *elf)
+{
+	const struct elf_file file = { .elf = elf };
+	GElf_Shdr frames_shdr, table_shdr;
+	Elf_Scn *frames = elf_file__section_by_name(&file, ".eh_frame", &frames_shdr);
+	Elf_Scn *table = elf_file__section_by_name(&file, ".eh_frame_hdr", &table_shdr);
+
+	if (frames && table && elf_ndxscn(frames) < elf_ndxscn(table) &&
+	    gelf_update_shdr(frames, &table_shdr))
+		gelf_update_shdr(table, &frames_shdr);
+	return dwarf_getcfi_elf(elf);
+}
+
 Dwarf *dwarf_file__open(Elf *elf, const char *title)
 {
 	Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);

@@ -10,6 +10,9 @@
 /* Returns the DWARF of @elf, or NULL if none can be read. @title names the file in warnings. */
 Dwarf *dwarf_file__open(Elf *elf, const char *title);
 
+/* Like dwarf_getcfi_elf(). Nothing else may have read the .eh_frame or .eh_frame_hdr of @elf. */
+Dwarf_CFI *dwarf_file__eh_frame(Elf *elf);
+
 struct unit_cursor {
 	Dwarf_CU *cu;
 	Dwarf_Die die; /* for split DWARF, the unit in the .dwo file, if that file is found */

@@ -4,6 +4,8 @@
 
 #include <dwarf.h>
 
+#include "util/sym/dwarf-file.h"
+
 /* The most code at an ELF entry point. In glibc's ld.so on x86-64, that code has no CFI. */
 #define START_CODE_SIZE 128
 /* The offset from the stack pointer to the saved registers in arm64's struct rt_sigframe. */
@@ -44,7 +46,7 @@ int cfi_table__init(struct cfi_table *table, const struct unwind_arch *arch,
 	GElf_Sym sym;
 
 	*table = (struct cfi_table){ .arch = arch,
-				     .eh_frame = dwarf_getcfi_elf(file->elf),
+				     .eh_frame = dwarf_file__eh_frame(file->elf),
 				     .is_loader = elf_file__is_loader(file),
 				     .find_dwarf = find_dwarf,
 				     .arg = arg };
