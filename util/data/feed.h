@@ -1,17 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Delivers a recording's records in time order. For a large file, a second thread reads the next
- * batch while the caller works on the current one.
+ * batches while the caller works on the current one.
  */
 #ifndef UTIL_DATA_FEED_H
 #define UTIL_DATA_FEED_H
 
-#include "util/base/job-thread.h"
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+
 #include "util/data/order.h"
 
 #define FEED_PREFETCH_DISTANCE 12
 #define FEED_PREFETCH_LINES    4
 #define CACHE_LINE	       64
+
+/* The most batches that are read ahead. */
+#define FEED_DEPTH 4
+
+struct feed_slot {
+	struct batch batch;
+	bool failed;
+};
 
 /*
  * To initialize, set order.reader and leave the rest zero. The reading thread may update the
@@ -21,14 +32,18 @@ struct feed {
 	struct batch batch;
 	size_t next; /* index of the next record in @batch */
 	bool ended;
-	bool reads_ahead;
+	bool has_thread;
+	size_t nr_batches;
+	pthread_t thread;
 
 	/* The reading thread uses the members below, which are in separate cache lines. */
-	struct job_thread thread;
+	struct error err;
+	sem_t free, filled; /* these count @slots */
+	atomic_bool stopping;
 	/* Optional callback that gets each batch before the caller does. */
 	void (*prepare)(void *arg, struct batch *batch);
 	void *prepare_arg;
-	struct batch coming;
+	struct feed_slot slots[FEED_DEPTH];
 	struct order order;
 };
 

@@ -103,6 +103,7 @@ static void pass_chunks(struct order *order, struct batch *batch)
 		} else {
 			move_chunk(link, &batch->chunks);
 			order->nr_chunks--;
+			batch->size += CHUNK_SIZE;
 		}
 	}
 }
@@ -224,7 +225,7 @@ int order__fill(struct order *order, struct batch *batch, struct error *err)
 
 	order->reader->stream.borrow = lend_chunk;
 	order->reader->stream.lender = order;
-	batch->records.nr = 0;
+	batch->records.nr = batch->size = 0;
 	while (batch->chunks)
 		move_chunk(&batch->chunks, &order->spare);
 	while (more && (!batch->records.nr || order->nr_chunks < enough)) {

@@ -21,6 +21,7 @@ typedef VEC(struct timed_record) timed_records;
 struct batch {
 	timed_records records;
 	struct order_chunk *chunks; /* memory in which no later batch has records */
+	size_t size;		    /* of @chunks */
 	struct buf notes;	    /* for the feed's prepare() callback to fill */
 	size_t notes_taken;
 };
