@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/analyze/hist.h"
 
+#define PREFETCHED_ROWS 32
+
 /* Fills @words with a row's hash key, two words for each sort key. Returns its size in bytes. */
 static size_t fill_key(const struct hist *hist, const struct tally_key *tally,
 		       const struct frame *frame, u64 start, u64 *words)
@@ -169,11 +171,32 @@ static int compare_entries(const void *left, const void *right)
 	return order ?: COMPARE(a->order, b->order);
 }
 
+/* Prefetches the rows of some tallies from @next on. Returns the tally after those. */
+static const struct tally *prefetch_rows(const struct hist *hist, const struct tally *next)
+{
+	u64 keys[PREFETCHED_ROWS][2 * MAX_SORT_KEYS];
+	size_t size = 0;
+	int nr = 0;
+
+	for (; next && nr < PREFETCHED_ROWS; next = hash_map__next(next), nr++) {
+		size = fill_key(hist, next->key, next->key->stack->own, next->starts->own,
+				keys[nr]);
+		hash_map__prefetch_slot(&hist->by_key, keys[nr], size);
+	}
+	for (int i = 0; i < nr; i++)
+		hash_map__prefetch_value(&hist->by_key, keys[i], size);
+	return next;
+}
+
 int hist__build(struct hist *hist, const struct profile *profile, const struct data_event *leader,
 		const struct hist_conf *conf)
 {
+	const struct tally *unfetched = profile->tallies.first;
+
 	*hist = (struct hist){ .profile = profile, .leader = leader, .conf = *conf };
 	hash_map__for_each(const struct tally, tally, &profile->tallies) {
+		if (tally == unfetched)
+			unfetched = prefetch_rows(hist, tally);
 		if (tally->key->event->leader == leader &&
 		    (!conf->only || tally->key->event == conf->only) && add_tally(hist, tally))
 			return -ENOMEM;

@@ -57,12 +57,14 @@ static struct frame *keep_frame(const struct profile *profile, struct frame *fra
 	return profile->by_address ? frame : frames__keep(&profile->analysis->stacks.frames, frame);
 }
 
-/* Returns a copy of @key that lasts as long as @profile, or NULL when out of memory. */
-static const struct tally_key *keep_key(struct profile *profile, const struct tally_key *key)
+/* Returns a copy of @key with the stack @from, which lasts as long as @profile, or NULL when out of
+ * memory. */
+static const struct tally_key *keep_key(struct profile *profile, const struct tally_key *key,
+					const struct stack *from)
 {
 	const size_t size =
 		offsetof(struct tally_key, values) + profile->nr_values * sizeof(*key->values);
-	const u32 depth = key->stack->depth;
+	const u32 depth = from->depth;
 	struct tally_key *kept = arena__alloc(&profile->arena, size);
 	struct stack *stack = arena__alloc(&profile->arena, sizeof(*stack));
 	struct frame **frames = arena__alloc(&profile->arena, depth * sizeof(*frames));
@@ -70,11 +72,11 @@ static const struct tally_key *keep_key(struct profile *profile, const struct ta
 	if (!kept || !stack || !frames)
 		return NULL;
 	for (u32 i = 0; i < depth; i++) {
-		frames[i] = keep_frame(profile, key->stack->frames[i]);
+		frames[i] = keep_frame(profile, from->frames[i]);
 		if (!frames[i])
 			return NULL;
 	}
-	*stack = (struct stack){ keep_frame(profile, key->stack->own), frames, depth };
+	*stack = (struct stack){ keep_frame(profile, from->own), frames, depth };
 	memcpy(kept, key, size);
 	kept->stack = stack;
 	if (key->probed && !(kept->probed = keep_frame(profile, key->probed)))
@@ -82,9 +84,9 @@ static const struct tally_key *keep_key(struct profile *profile, const struct ta
 	return stack->own ? kept : NULL;
 }
 
-static const struct stack_starts *keep_starts(struct profile *profile, const struct tally_key *key)
+static const struct stack_starts *keep_starts(struct profile *profile, const struct tally_key *key,
+					      const struct stack *stack)
 {
-	const struct stack *stack = key->stack;
 	struct stack_starts *starts =
 		arena__alloc(&profile->arena, sizeof(*starts) + stack->depth * sizeof(u64));
 
@@ -97,15 +99,12 @@ static const struct stack_starts *keep_starts(struct profile *profile, const str
 	return starts;
 }
 
-/* Returns the tally for @key, which lacks its stack, and @stack. */
-static struct tally *findnew_tally(struct profile *profile, struct tally_key *key,
-				   const struct stack *stack, s32 tid)
+/* Returns the fingerprint of @key with the resolved @stack, which identifies a tally. */
+static struct fingerprint print_tally(const struct profile *profile, const struct tally_key *key,
+				      const struct stack *stack)
 {
 	struct fingerprint print = {};
-	struct tally *tally;
-	bool added;
 
-	key->stack = stack;
 	fingerprint__add(&print, key->event->index, stack->depth);
 	print_key(profile, key, &print);
 	print_frame(profile, stack->own, &print);
@@ -113,33 +112,69 @@ static struct tally *findnew_tally(struct profile *profile, struct tally_key *ke
 		print_frame(profile, stack->frames[i], &print);
 	if (key->probed)
 		print_frame(profile, key->probed, &print);
+	return print;
+}
+
+/* Resolves the stack of @waiting, and returns its tally or NULL. */
+static struct tally *resolve_tally(struct profile *profile, struct waiting_sample *waiting)
+{
+	struct fingerprint print;
+	struct stack stack;
+	struct tally *tally;
+	bool added;
+
+	if (stacks__resolve_again(&profile->analysis->stacks, waiting->maps, &waiting->sample,
+				  &stack))
+		return NULL;
+	print = print_tally(profile, &waiting->key, &stack);
 	tally = hash_map__findnew(&profile->tallies, &print, sizeof(print), sizeof(*tally), &added);
 	if (added) {
-		tally->key = keep_key(profile, key);
-		tally->starts = keep_starts(profile, key);
-		tally->first_tid = tid;
+		tally->key = keep_key(profile, &waiting->key, &stack);
+		tally->starts = keep_starts(profile, &waiting->key, &stack);
+		tally->first_tid = waiting->sample.tid;
 	}
 	return tally && tally->key && tally->starts ? tally : NULL;
 }
 
+static int count_in_cache(struct profile *profile, struct waiting_sample *waiting,
+			  struct weight weight)
+{
+	struct tally *tally;
+
+	if (weight_cache__add(&profile->by_print, waiting->print, weight))
+		return 0;
+	profile->trial.misses++;
+	tally = resolve_tally(profile, waiting);
+	return tally ? weight_cache__start(&profile->by_print, waiting->print, weight,
+					   &tally->weight) :
+		       -ENOMEM;
+}
+
+static int count_in_tally(struct profile *profile, struct waiting_sample *waiting,
+			  struct weight weight)
+{
+	struct tally *tally =
+		hash_map__find(&profile->tallies, &waiting->print, sizeof(waiting->print)) ?:
+			resolve_tally(profile, waiting);
+
+	if (!tally)
+		return -ENOMEM;
+	weight__add(&tally->weight, weight);
+	return 0;
+}
+
+static struct waiting_sample *waiting_at(struct profile *profile, size_t index)
+{
+	return &profile->waiting[index % PROFILE_WAITING];
+}
+
 static int count_oldest(struct profile *profile)
 {
-	struct waiting_sample *waiting = &profile->waiting[profile->nr_counted++ % PROFILE_WAITING];
-	struct weight weight = { waiting->sample.period, 1 };
-	int ret = 0;
+	struct waiting_sample *waiting = waiting_at(profile, profile->nr_counted++);
+	const struct weight weight = { waiting->sample.period, 1 };
+	const int ret = profile->trial.rests ? count_in_tally(profile, waiting, weight) :
+					       count_in_cache(profile, waiting, weight);
 
-	if (!weight_cache__add(&profile->by_print, waiting->print, weight)) {
-		struct tally *tally = NULL;
-		struct stack stack;
-
-		profile->trial.misses++;
-		if (!stacks__resolve_again(&profile->analysis->stacks, waiting->maps,
-					   &waiting->sample, &stack))
-			tally = findnew_tally(profile, &waiting->key, &stack, waiting->sample.tid);
-		ret = tally ? weight_cache__start(&profile->by_print, waiting->print, weight,
-						  &tally->weight) :
-			      -ENOMEM;
-	}
 	maps__put(waiting->maps);
 	return ret;
 }
@@ -154,79 +189,83 @@ static int count_all_waiting(void *arg)
 	return ret;
 }
 
-/* Adds the current sample to its tally without the weight cache, and returns the tally or NULL. */
-static struct tally *count_now(struct profile *profile)
-{
-	struct analysis *analysis = profile->analysis;
-	const struct sample *sample = &analysis->sample;
-	struct tally_key key;
-	struct stack stack;
-	struct tally *tally;
-
-	if (fill_key(profile, &key) ||
-	    stacks__resolve(&analysis->stacks, analysis->thread->maps, sample, &stack))
-		return NULL;
-	tally = findnew_tally(profile, &key, &stack, sample->tid);
-	if (tally)
-		weight__add(&tally->weight, (struct weight){ sample->period, 1 });
-	return tally;
-}
-
-/* The weight cache holds only sums, and here the tally needs every single value. */
+/* Bypasses the queue, since the tally needs every single value. */
 static int measure_sample(struct profile *profile)
 {
 	struct analysis *analysis = profile->analysis;
-	const struct sample *sample = &analysis->sample;
+	struct waiting_sample now = { .sample = analysis->sample, .maps = analysis->thread->maps };
+	const struct weight weight = { now.sample.period, 1 };
 	struct tally *tally;
 	u64 value;
 
-	if (!quantity__read(profile->measured, sample, &value))
+	if (!quantity__read(profile->measured, &now.sample, &value))
 		return 0;
-	weight__add(&profile->totals[sample->event->index], (struct weight){ sample->period, 1 });
+	weight__add(&profile->totals[now.sample.event->index], weight);
 	if (!analysis__keeps(analysis))
 		return 0;
-	tally = count_now(profile);
-	return tally ? vec__append(&tally->values, value) : -ENOMEM;
+	tally = fill_key(profile, &now.key) ? NULL : resolve_tally(profile, &now);
+	if (!tally)
+		return -ENOMEM;
+	weight__add(&tally->weight, weight);
+	return vec__append(&tally->values, value);
 }
 
 /* After each trial that the weight cache fails, it rests for twice as many samples as before. */
-static int end_trial(struct profile *profile)
+static int end_phase(struct profile *profile)
 {
 	struct cache_trial *trial = &profile->trial;
 	const int ret = count_all_waiting(profile);
 
-	if (trial->misses > TRIAL_SAMPLES / 2)
+	if (trial->rests)
+		trial->rests = false;
+	else if ((trial->rests = trial->misses > TRIAL_SAMPLES / 2))
 		trial->rest = min(2 * (trial->rest ?: TRIAL_SAMPLES), LONGEST_REST);
 	else
 		trial->rest = 0;
-	trial->rest_left = trial->rest;
+	trial->end = profile->nr_read + (trial->rests ? trial->rest : TRIAL_SAMPLES);
 	trial->misses = 0;
 	return ret;
 }
 
+/* Sets @waiting->print for the current sample, and prefetches what it will be looked up in. */
+static int fill_print(struct profile *profile, struct waiting_sample *waiting)
+{
+	const struct fingerprint *halfway =
+		&waiting_at(profile, profile->nr_read + PROFILE_WAITING / 2)->print;
+	struct analysis *analysis = profile->analysis;
+	struct stack stack;
+
+	if (!profile->trial.rests) {
+		waiting->print = analysis__fingerprint(analysis, waiting->key.probed);
+		print_key(profile, &waiting->key, &waiting->print);
+		weight_cache__prefetch(&profile->by_print, waiting->print);
+		return 0;
+	}
+	if (stacks__name(&analysis->stacks, analysis->thread->maps, &analysis->sample, &stack))
+		return -ENOMEM;
+	waiting->print = print_tally(profile, &waiting->key, &stack);
+	hash_map__prefetch_slot(&profile->tallies, &waiting->print, sizeof(waiting->print));
+	hash_map__prefetch_value(&profile->tallies, halfway, sizeof(*halfway));
+	return 0;
+}
+
 static int add_sample(struct profile *profile)
 {
-	struct waiting_sample *waiting = &profile->waiting[profile->nr_read % PROFILE_WAITING];
+	struct waiting_sample *waiting = waiting_at(profile, profile->nr_read);
 	struct analysis *analysis = profile->analysis;
 	const struct sample *sample = &analysis->sample;
 
 	weight__add(&profile->totals[sample->event->index], (struct weight){ sample->period, 1 });
 	if (!analysis__keeps(analysis))
 		return 0;
-	if (profile->trial.rest_left) {
-		profile->trial.rest_left--;
-		return count_now(profile) ? 0 : -ENOMEM;
-	}
 	if (fill_key(profile, &waiting->key) ||
-	    stacks__unwind(&analysis->stacks, analysis->thread->maps, sample))
+	    stacks__unwind(&analysis->stacks, analysis->thread->maps, sample) ||
+	    fill_print(profile, waiting))
 		return -ENOMEM;
-	waiting->print = analysis__fingerprint(analysis, waiting->key.probed);
-	print_key(profile, &waiting->key, &waiting->print);
-	weight_cache__prefetch(&profile->by_print, waiting->print);
 	waiting->sample = *sample;
 	waiting->maps = maps__get(analysis->thread->maps);
-	if (++profile->nr_read % TRIAL_SAMPLES == 0)
-		return end_trial(profile);
+	if (++profile->nr_read == profile->trial.end)
+		return end_phase(profile);
 	/* A waiting sample's key can point to a short-lived frame. */
 	if (frames__need_trim(&analysis->stacks.frames))
 		return count_all_waiting(profile);
@@ -242,6 +281,7 @@ int profile__read(struct profile *profile, struct analysis *analysis, struct sor
 
 	profile->analysis = analysis;
 	profile->keys = keys;
+	profile->trial.end = TRIAL_SAMPLES;
 	if (sort_keys__have(keys, SORT_TRACE) || sort_keys__have(keys, SORT_FIELD))
 		profile->nr_values = keys->nr;
 	profile->totals = calloc(events->list.nr, sizeof(*profile->totals));

@@ -57,9 +57,9 @@ static inline struct frame *tally_key__frame(const struct tally_key *key, u32 in
 	return key->stack->depth ? key->stack->frames[index] : key->stack->own;
 }
 
-/* A sample that is queued while its weight_cache slot is prefetched. */
+/* A sample that is queued while its slot in the weight cache, or its tally, is prefetched. */
 struct waiting_sample {
-	struct fingerprint print;
+	struct fingerprint print; /* the key of either */
 	struct sample sample;
 	struct maps *maps;
 	struct tally_key key;
@@ -69,9 +69,11 @@ struct waiting_sample {
 
 /* Where few stacks repeat, as in a build, the weight cache only costs time. It is then bypassed. */
 struct cache_trial {
+	size_t end; /* the trial, or the rest after it, ends when this many samples have been read
+		     */
 	int misses;
-	int rest;      /* how many samples bypass the cache after the last trial */
-	int rest_left; /* how many of those are still to come */
+	int rest; /* the number of samples in the last rest, or 0 */
+	bool rests;
 };
 
 struct profile {

@@ -7,6 +7,8 @@
 
 #include "util/base/huge-pages.h"
 
+#define PREFETCH_LINES 4
+
 /* An entry's header. The value follows it, and then the key. */
 struct hash_entry {
 	void *next;
@@ -138,6 +140,30 @@ void *hash_map__findnew(struct hash_map *map, const void *key, size_t len, size_
 			*added = slot->value;
 	}
 	return slot->value;
+}
+
+void hash_map__prefetch_slot(const struct hash_map *map, const void *key, size_t len)
+{
+	if (map->nr)
+		__builtin_prefetch(&map->slots[hash_bytes(key, len) & (map->nr_slots - 1)]);
+}
+
+void hash_map__prefetch_value(const struct hash_map *map, const void *key, size_t len)
+{
+	const u64 hash = hash_bytes(key, len);
+
+	for (size_t i = hash; map->nr; i++) {
+		const struct hash_slot *slot = &map->slots[i & (map->nr_slots - 1)];
+
+		if (!slot->value)
+			return;
+		if (slot->hash == hash) {
+			for (int line = 0; line < PREFETCH_LINES; line++)
+				__builtin_prefetch((char *)entry_of(slot->value) +
+						   line * CACHE_LINE);
+			return;
+		}
+	}
 }
 
 const char *hash_map__intern(struct hash_map *map, const char *text)

@@ -31,6 +31,13 @@ void *hash_map__findnew(struct hash_map *map, const void *key, size_t len, size_
 			bool *added);
 
 /*
+ * A lookup in a large map misses the CPU's cache twice. To avoid that, call the first function well
+ * before the lookup, and the second about halfway between.
+ */
+void hash_map__prefetch_slot(const struct hash_map *map, const void *key, size_t len);
+void hash_map__prefetch_value(const struct hash_map *map, const void *key, size_t len);
+
+/*
  * Interns @text in @map, which is used as a set of strings, and returns the map's copy. Returns
  * NULL if @text is NULL, or when out of memory.
  */

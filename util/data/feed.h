@@ -14,7 +14,6 @@
 
 #define FEED_PREFETCH_DISTANCE 12
 #define FEED_PREFETCH_LINES    4
-#define CACHE_LINE	       64
 
 /* The most batches that are read ahead. */
 #define FEED_DEPTH 4
