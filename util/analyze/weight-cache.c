@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "util/base/huge-pages.h"
-
 #define MIN_SLOTS 1024
 #define MAX_SLOTS (1 << 17)
 /* Keep most slots free: a collision costs a mispredicted branch on top of a cache miss. */
@@ -32,8 +30,8 @@ static int grow(struct weight_cache *cache)
 {
 	size_t old = cache->slots ? cache->mask + 1 : 0, nr_slots = old ? 2 * old : MIN_SLOTS;
 	struct weight_cache grown = {
-		.slots = huge_pages__calloc(nr_slots, sizeof(*grown.slots)),
-		.targets = huge_pages__calloc(nr_slots, sizeof(*grown.targets)),
+		.slots = calloc(nr_slots, sizeof(*grown.slots)),
+		.targets = calloc(nr_slots, sizeof(*grown.targets)),
 		.mask = nr_slots - 1,
 	};
 

@@ -5,11 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "util/base/huge-pages.h"
-
+/* Within these limits, a block is as large as all earlier ones together. */
 #define MIN_BLOCK ((size_t)512)
-/* A block is as large as all earlier ones together. From this total on, it is a huge page. */
-#define HUGE_FROM (512 * KiB)
+#define MAX_BLOCK ((size_t)(2 * MiB))
 
 struct arena_block {
 	struct arena_block *next;
@@ -18,10 +16,9 @@ struct arena_block {
 
 static bool add_block(struct arena *arena, size_t at_least)
 {
-	const size_t usual = arena->size < HUGE_FROM ? max(arena->size, MIN_BLOCK) :
-						       HUGE_PAGE_SIZE - sizeof(struct arena_block);
+	const size_t usual = min(max(arena->size, MIN_BLOCK), MAX_BLOCK);
 	const size_t size = max(at_least, usual);
-	struct arena_block *block = huge_pages__calloc(1, sizeof(*block) + size);
+	struct arena_block *block = calloc(1, sizeof(*block) + size);
 
 	if (!block)
 		return false;

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "util/base/huge-pages.h"
-
 #define PREFETCH_LINES 4
 
 /* An entry's header. The value follows it, and then the key. */
@@ -75,7 +73,7 @@ static struct hash_slot *probe(const struct hash_map *map, u64 hash, const void 
 static bool grow(struct hash_map *map)
 {
 	size_t nr_slots = map->nr_slots ? 2 * map->nr_slots : 16;
-	struct hash_slot *slots = huge_pages__calloc(nr_slots, sizeof(*slots));
+	struct hash_slot *slots = calloc(nr_slots, sizeof(*slots));
 
 	if (!slots)
 		return false;

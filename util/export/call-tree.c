@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/export/call-tree.h"
 
-#include "util/base/huge-pages.h"
 #include "util/print/flames.h"
 
 #define FIRST_SLOTS 1024
@@ -57,7 +56,7 @@ static struct call_slot *find_slot(const struct call_tree *tree, struct call cal
 static int grow(struct call_tree *tree)
 {
 	const size_t nr = 2 * tree->nr_slots ?: FIRST_SLOTS;
-	struct call_slot *slots = nr <= NO_CALL ? huge_pages__calloc(nr, sizeof(*slots)) : NULL;
+	struct call_slot *slots = nr <= NO_CALL ? calloc(nr, sizeof(*slots)) : NULL;
 
 	if (!slots)
 		return -ENOMEM;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/export/playback.h"
 
-#include "util/base/huge-pages.h"
 #include "util/base/put.h"
 #include "util/base/text.h"
 
@@ -64,7 +63,7 @@ static int start(struct playback *playback)
 	struct analysis *analysis = playback->analysis;
 
 	stacks__prefer_short_lived(&analysis->stacks, &analysis->reader->events);
-	playback->calls_by_print = huge_pages__calloc(RECENT_CALLS, sizeof(struct recent_call));
+	playback->calls_by_print = calloc(RECENT_CALLS, sizeof(struct recent_call));
 	return playback->calls_by_print ? 0 : -ENOMEM;
 }
 

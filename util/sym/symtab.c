@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "util/base/huge-pages.h"
 #include "util/sym/demangle.h"
 
 /* How many start addresses to search backwards, to find a function that encloses other symbols. */
@@ -77,7 +76,7 @@ static bool is_sorted(const struct symbol *symbols, size_t nr)
 /* Moves each symbol to its bucket. That leaves only the few symbols within a bucket to sort. */
 static int sort_by_index(struct symtab *symtab)
 {
-	struct symbol *sorted = huge_pages__calloc(symtab->symbols.nr, sizeof(*sorted));
+	struct symbol *sorted = calloc(symtab->symbols.nr, sizeof(*sorted));
 	u32 *buckets = symtab->buckets;
 
 	if (!sorted)
