@@ -151,7 +151,7 @@ test_a_large_file_is_unwound_like_a_pipe() {
 	perf-bpf script -i - < <(cat pipe.data) >from-pipe 2>pipe.err
 	cmp from-file from-pipe
 	cmp file.err pipe.err
-	expect_equal 'whole stacks' "$(awk -v RS= "/$GETPRIORITY/"' && / (_start|start_thread)[+]/ { n++ }
+	expect_equal 'whole stacks' "$(awk -v RS= "/$GETPRIORITY/"' && / run[+]/ && !/truncated/ { n++ }
 		END { print n }' from-file)" 900
 }
 
