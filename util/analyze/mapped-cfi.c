@@ -59,10 +59,9 @@ static const struct cfi_rule *find_rule(const struct code_space *space, u64 ip)
 	struct mapped_cfi *cfi = container_of(space, struct mapped_cfi, space);
 	const struct cfi_rule *rule = find_any_rule(cfi, ip);
 
-	return cfi->only_exact && rule &&
-			       (rule->kind == CFI_MISSING || rule->kind == CFI_UNMAPPED) ?
-		       NULL :
-		       rule;
+	if (cfi->only_exact && rule && (rule->kind == CFI_MISSING || rule->kind == CFI_UNMAPPED))
+		return NULL;
+	return rule;
 }
 
 const struct code_space *mapped_cfi__space(struct mapped_cfi *cfi, const struct maps *maps)

@@ -216,12 +216,11 @@ static int end_phase(struct profile *profile)
 	struct cache_trial *trial = &profile->trial;
 	const int ret = count_all_waiting(profile);
 
-	if (trial->rests)
-		trial->rests = false;
-	else if ((trial->rests = trial->misses > TRIAL_SAMPLES / 2))
+	if (trial->misses > TRIAL_SAMPLES / 2)
 		trial->rest = min(2 * (trial->rest ?: TRIAL_SAMPLES), LONGEST_REST);
-	else
+	else if (!trial->rests)
 		trial->rest = 0;
+	trial->rests = !trial->rests && trial->rest;
 	trial->end = profile->nr_read + (trial->rests ? trial->rest : TRIAL_SAMPLES);
 	trial->misses = 0;
 	return ret;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Unwinds the stack copies of the next batch on the feed's thread, while the caller works on the
+ * Unwinds the stack copies of the next batches on the feed's thread, while the caller works on the
  * current one. It shares nothing with the caller: it follows the mappings in a machine of its own.
  * It gives up on any stack that needs more than the .eh_frame of files that are at hand, and leaves
  * that stack to the caller.
