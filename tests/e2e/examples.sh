@@ -69,6 +69,9 @@ test_event_loop() {
 test_off_cpu() {
 	needs root jq slow
 	start_bystander
+	# A task that is preempted as soon as it wakes leaves the CPU twice from one schedule() call.
+	# A real-time task is not, where the system grants that priority.
+	chrt --fifo --pid 1 "$BASHPID" || true
 	counted --json -e "$EXAMPLES/off-cpu.bpf.c" "$WAITS" sleep 3 100
 	expect_no_match 'whole machine' err
 	expect_json '[.[].maps.off_cpu[].key.comm] | unique' '["waits"]'
