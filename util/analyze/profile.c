@@ -57,8 +57,7 @@ static struct frame *keep_frame(const struct profile *profile, struct frame *fra
 	return profile->by_address ? frame : frames__keep(&profile->analysis->stacks.frames, frame);
 }
 
-/* Returns a copy of @key with the stack @from, which lasts as long as @profile, or NULL when out of
- * memory. */
+/* Returns a lasting copy of @key, with the stack @from, or NULL when out of memory. */
 static const struct tally_key *keep_key(struct profile *profile, const struct tally_key *key,
 					const struct stack *from)
 {

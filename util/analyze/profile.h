@@ -69,8 +69,7 @@ struct waiting_sample {
 
 /* Where few stacks repeat, as in a build, the weight cache only costs time. It is then bypassed. */
 struct cache_trial {
-	size_t end; /* the trial, or the rest after it, ends when this many samples have been read
-		     */
+	size_t end; /* the value of nr_read at which this trial, or this rest, ends */
 	int misses;
 	int rest; /* the number of samples in the last rest, or 0 */
 	bool rests;

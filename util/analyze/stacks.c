@@ -224,7 +224,7 @@ static int find_addresses(struct stacks *stacks, const struct maps *maps,
 			  const struct sample *sample)
 {
 	const struct unwind_arch *arch = stacks->cfi.unwinder.arch;
-	const size_t max = min_t(u32, stacks->conf.max_depth, MAX_UNWOUND);
+	const size_t max = stack_conf__max_unwound(&stacks->conf);
 	int ret = 0;
 
 	stacks->nr_unwound = stacks->link = 0;

@@ -28,6 +28,12 @@ struct stack_conf {
 	u32 max_depth;
 };
 
+/* Returns the most user frames to unwind for one sample. */
+static inline u32 stack_conf__max_unwound(const struct stack_conf *conf)
+{
+	return min_t(u32, conf->max_depth, MAX_UNWOUND);
+}
+
 struct stacks {
 	struct stack_conf conf;
 	struct frames frames;

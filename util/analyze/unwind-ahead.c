@@ -99,7 +99,7 @@ int unwind_ahead__new(struct unwind_ahead **ahead, struct feed *feed, const stru
 	(*ahead)->wanted = true;
 	(*ahead)->cfi.unwinder.arch = stacks->cfi.unwinder.arch;
 	(*ahead)->cfi.only_exact = true;
-	(*ahead)->max_depth = min_t(u32, stacks->conf.max_depth, MAX_UNWOUND);
+	(*ahead)->max_depth = stack_conf__max_unwound(&stacks->conf);
 	feed->prepare = unwind_batch;
 	feed->prepare_arg = *ahead;
 	return machine__init_for_eh_frame(&(*ahead)->machine, stacks->frames.machine);

@@ -187,6 +187,11 @@ static bool is_in_plt(const struct cfi_table *table, u64 addr)
 	return false;
 }
 
+static bool is_start_code(const struct cfi_table *table, u64 addr)
+{
+	return table->entry && addr - table->entry < START_CODE_SIZE;
+}
+
 static int load_rule(struct cfi_table *table, u64 offset, struct cfi_rule *rule)
 {
 	Dwarf_Frame *frame = NULL;
@@ -208,7 +213,7 @@ static int load_rule(struct cfi_table *table, u64 offset, struct cfi_rule *rule)
 			return 0;
 		}
 		/* Every stack that is taken while a program is loaded ends here. */
-		if (table->is_loader && addr - table->entry < START_CODE_SIZE) {
+		if (table->is_loader && is_start_code(table, addr)) {
 			rule->kind = CFI_OUTERMOST;
 			return 0;
 		}
@@ -217,7 +222,7 @@ static int load_rule(struct cfi_table *table, u64 offset, struct cfi_rule *rule)
 		/* Go, and C built without unwind tables, have only .debug_frame. */
 		if (dwarf_cfi_addrframe(dwarf_getcfi(table->find_dwarf(table->arg)), addr,
 					&frame)) {
-			if (table->entry && addr - table->entry < START_CODE_SIZE)
+			if (is_start_code(table, addr))
 				rule->kind = CFI_OUTERMOST;
 			return 0;
 		}

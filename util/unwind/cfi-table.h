@@ -50,8 +50,8 @@ typedef Dwarf *(*find_dwarf_fn)(void *arg);
 struct cfi_table {
 	const struct unwind_arch *arch;
 	Dwarf_CFI *eh_frame;
-	find_dwarf_fn
-		find_dwarf; /* called only for code that .eh_frame does not cover; may be NULL */
+	/* Optional. It is called only for code that .eh_frame does not cover. */
+	find_dwarf_fn find_dwarf;
 	void *arg;
 	VEC(GElf_Phdr) segments;
 	VEC(GElf_Shdr) plts;
@@ -60,8 +60,7 @@ struct cfi_table {
 	bool is_loader;	       /* the file is ld.so */
 	bool is_python;	       /* the caller sets it, before the first lookup */
 	struct hash_map rules; /* the rules that were looked up, by file offset */
-	/* The rules and their parts. A few hundred serve a whole file, and stay in the CPU's cache.
-	 */
+	/* The rules and their parts. A few hundred serve a whole file. */
 	struct hash_map interned;
 };
 
